@@ -1,0 +1,1 @@
+"""Learning itself: arrays in, arrays out."""
