@@ -1,0 +1,96 @@
+"""What a user can say about a table. Whatever is left unsaid is guessed."""
+
+from collections.abc import Sequence
+from typing import Literal
+
+from pydantic import BaseModel, ConfigDict, Field, field_validator
+
+from app.data.tables.wording import fold, listed, quoted
+from app.errors import Refusal
+from app.limits import MAX_COLUMNS, MAX_NAME_LENGTH
+
+Task = Literal["classes", "regression"]
+Decimal = Literal["point", "comma"]
+Separator = Literal["comma", "semicolon", "tab", "bar", "blanks"]
+Encoding = Literal[
+    "utf-8", "utf-16", "cp1250", "cp1251", "cp1252", "cp1253", "cp1254", "cp1255", "cp1256", "cp1257",
+    "cp874", "cp932", "cp949", "cp950", "gb18030", "mac-roman",
+]  # fmt: skip
+
+_LONGEST_LIST = MAX_COLUMNS * (MAX_NAME_LENGTH + 3)
+
+
+class Choices(BaseModel):
+    """How to read a table. An empty value counts as no choice."""
+
+    model_config = ConfigDict(extra="forbid", frozen=True)
+
+    label: str | None = Field(default=None, description="The name of the column to predict.")
+    features: str | None = Field(
+        default=None,
+        max_length=_LONGEST_LIST,
+        description="The input columns, as comma-separated names. With no header they are `column 1`, `column 2`, …",
+    )
+    header: bool | None = Field(default=None, description="Whether the table's first row holds the column names.")
+    task: Task | None = Field(default=None, description="Whether the label holds classes or a number to predict.")
+    classes: str | None = Field(
+        default=None, max_length=_LONGEST_LIST, description="Keep only the rows of these comma-separated classes."
+    )
+    positive: str | None = Field(default=None, description="Set this class, as the positive one, against the rest.")
+    sheet: str | None = Field(default=None, description="The name of the workbook's sheet to read.")
+    skip: int | None = Field(default=None, ge=0, description="The number of lines above the table and its header.")
+    separator: Separator | None = Field(default=None, description="What stands between the columns of a text file.")
+    decimal: Decimal | None = Field(
+        default=None, description="The decimal mark, which settles numbers such as 1,234 that read both ways."
+    )
+    encoding: Encoding | None = Field(default=None, description="The character encoding of a text file.")
+
+    @field_validator("*", mode="before")
+    @classmethod
+    def _blank_is_unsaid(cls, value: object) -> object:
+        # A form sends its untouched controls as empty text.
+        return None if value == "" else value
+
+
+def pick_one(wanted: str, known: Sequence[str], field: str, kind: str) -> int:
+    """The position of a name among those known. The exact spelling wins; else case and padding do not matter."""
+    position = _find(wanted, _positions(known))
+    if position is None:
+        raise _unknown(wanted, known, field, kind)
+    return position
+
+
+def pick_many(wanted: str, known: Sequence[str], field: str, kind: str) -> list[int]:
+    """The positions of comma-separated names. Names may hold commas, so the longest known name is taken first."""
+    positions = _positions(known)
+    most_pieces = 1 + max((name.count(",") for name in known), default=0)
+    pieces = wanted.split(",")
+    picked: list[int] = []
+    start = 0
+    while start < len(pieces):
+        for end in range(min(start + most_pieces, len(pieces)), start, -1):
+            position = _find(",".join(pieces[start:end]), positions)
+            if position is not None:
+                picked.append(position)
+                break
+        else:
+            if pieces[start].strip():
+                raise _unknown(pieces[start], known, field, kind)
+        start = end
+    if not picked:
+        raise Refusal(field, f"no {kind} is named")
+    return list(dict.fromkeys(picked))
+
+
+def _positions(known: Sequence[str]) -> dict[str, int]:
+    return {fold(name): i for i, name in enumerate(known)} | {name: i for i, name in enumerate(known)}
+
+
+def _find(name: str, positions: dict[str, int]) -> int | None:
+    name = name.strip()
+    spellings = (name, fold(name), fold(name.removeprefix('"').removesuffix('"')))
+    return next((positions[spelling] for spelling in spellings if spelling in positions), None)
+
+
+def _unknown(name: str, known: Sequence[str], field: str, kind: str) -> Refusal:
+    return Refusal(field, f"there is no {kind} {quoted(name)}; the file has {listed(known, most=12)}")

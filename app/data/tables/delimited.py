@@ -1,0 +1,106 @@
+"""Text whose columns are split by a separator or by runs of blanks."""
+
+import csv
+import io
+import re
+from collections.abc import Iterator
+from itertools import islice
+
+from app.data.tables.choices import Separator
+from app.data.tables.numbers import is_number
+from app.data.tables.source import MAX_SEPARATORS, Source, collect, too_large
+from app.errors import Refusal
+from app.limits import MAX_COLUMNS
+
+_MARKS: dict[Separator, str] = {"comma": ",", "semicolon": ";", "tab": "\t", "bar": "|"}
+_SEPARATORS = {mark: name for name, mark in _MARKS.items()}
+_WORD = re.compile(r'"([^"]*)"|(\S+)')
+
+
+def read_delimited(text: str, separator: Separator | None) -> Source:
+    # Excel's own way to name the separator. The line stays, empty, so that the others keep their numbers.
+    if hint := re.match(r'"?sep=([,;\t|])"?[,;\t]*(?=\n)', text):
+        text, separator = text[hint.end() :], separator or _SEPARATORS[hint[1]]
+    separator, quote = _dialect(_sample(text), separator)
+    notes: list[str] = []
+    rows = _split_at_blanks(text) if separator == "blanks" else _split(text, _MARKS[separator], quote, notes)
+    return Source(collect(rows), notes, separator=separator)
+
+
+def _sample(text: str) -> list[str]:
+    """The starts of the first lines that are not comments. CleverCSV is very slow on long cells."""
+    sample = []
+    for line in islice((line for line in io.StringIO(text) if line.strip() and line[0] not in "#%`"), 60):
+        start = line[:1000].rstrip("\n")
+        # Cutting by cells keeps the lines alike; commas get more room because they may be decimal marks.
+        for mark, most in ((";", 20), ("\t", 20), ("|", 20), (",", 45)):
+            start = mark.join(start.split(mark)[:most])
+        sample.append(start)
+    return sample
+
+
+def _dialect(sample: list[str], chosen: Separator | None) -> tuple[Separator, str]:
+    """The separator and the quote character."""
+    import clevercsv  # takes 0.2 s, which starting the server should not pay
+
+    marks = [_MARKS[chosen]] if chosen in _MARKS else list(_SEPARATORS)
+    dialect = clevercsv.Detector().detect("\n".join(sample), delimiters=marks)
+    quote = "'" if dialect and dialect.quotechar == "'" else '"'
+    if chosen:
+        return chosen, quote
+    if dialect is None:
+        raise Refusal("separator", "it is unclear what separates the columns; choose the separator")
+    if not dialect.delimiter or _aligned_with_blanks(sample, dialect.delimiter):
+        return "blanks", quote
+    return _SEPARATORS[dialect.delimiter], quote
+
+
+def _aligned_with_blanks(sample: list[str], mark: str) -> bool:
+    """Whether the tabs are only some of the blanks between columns, or the commas only decimal marks and prose."""
+    if mark == "\t":
+        uneven = len({line.count("\t") for line in sample[1:]}) > 1
+        if uneven and len({len(line.split()) for line in sample[1:]}) == 1:
+            return True
+        aligned = [any(_several_numbers(cell) for cell in line.split("\t")) for line in sample]
+    else:
+        aligned = [
+            len(line.split()) > 1 and all(is_number(word) for word in line.split() if mark in word) for line in sample
+        ]
+    return 2 * sum(aligned) > len(sample)
+
+
+def _several_numbers(cell: str) -> bool:
+    return sum(map(is_number, cell.split())) > 1 and not is_number(cell.strip())
+
+
+def _split(text: str, mark: str, quote: str, notes: list[str]) -> Iterator[tuple[int, list[str]]]:
+    reader = csv.reader(_lines(text, mark), delimiter=mark, quotechar=quote, skipinitialspace=True)
+    line = 1
+    longest = 0, 0
+    try:
+        for cells in reader:
+            yield line, cells
+            longest = max(longest, (reader.line_num - line, line))
+            line = reader.line_num + 1
+    except csv.Error as error:
+        raise Refusal("file", f"line {line} has an overlong cell, or a quotation mark that is never closed") from error
+    extra, first = longest
+    if extra:
+        notes.append(
+            f"A quotation mark on line {first} stays open until line {first + extra}, so these lines count as one row."
+        )
+
+
+def _lines(text: str, mark: str) -> Iterator[str]:
+    for line in io.StringIO(text):
+        if len(line) > MAX_SEPARATORS and line.count(mark) > MAX_SEPARATORS:
+            raise too_large(MAX_COLUMNS, "columns")
+        yield line
+
+
+def _split_at_blanks(text: str) -> Iterator[tuple[int, list[str]]]:
+    for number, line in enumerate(io.StringIO(text), 1):
+        if '"' in line:
+            yield number, [word[1] or word[2] or "" for word in islice(_WORD.finditer(line), MAX_COLUMNS + 1)]
+        else:
+            yield number, line.split(maxsplit=MAX_COLUMNS)

@@ -1,0 +1,81 @@
+"""Guesses which column is to be predicted, and whether it holds classes."""
+
+import re
+
+from app.data.tables.columns import Column
+from app.data.tables.wording import fold, listed, quoted
+from app.limits import MAX_CLASSES
+
+# The surest first. A plain y is as often a coordinate, so it counts only when it holds classes.
+_LABEL_NAMES = (
+    re.compile(r"(class[ _.-]?)?labels?|targets?|survived"),
+    re.compile(r"class(es)?|klasse|classe|clase|outcome|species|variety|diagnosis|response|output|churn"),
+    re.compile(r"y|.*[ _.-](label|class|target)|(target|class)[ _.-].*"),
+    re.compile(r"quality|(sale ?)?price"),
+)
+
+
+def is_label_name(name: str) -> bool:
+    return any(pattern.fullmatch(fold(name)) for pattern in _LABEL_NAMES[:2])
+
+
+def holds_classes(column: Column) -> bool:
+    """Whether it has a few values that repeat, and these are words, whole numbers or just two."""
+    different = len(column.counts)
+    if different == 2:
+        return True
+    return 2 < different <= min(MAX_CLASSES, 2 * sum(column.counts) // 3) and (column.whole or not column.numeric)
+
+
+def guess_label(columns: list[Column], regression: bool) -> tuple[Column, list[str]]:
+    """The likeliest label among columns that have values and are not ids, and a note on any doubt."""
+    if regression:
+        columns = [column for column in columns if column.numeric] or columns
+    named = _named_as_labels(columns)
+    first, last = columns[0], columns[-1]
+    if named:
+        label = named[0]
+        rivals = [column for column in columns if column in named or (column is last and holds_classes(last))]
+    else:
+        label = last if regression else _by_position(columns)
+        rivals = [c for c in columns if c is last or (holds_classes(c) and (c is first or not c.numeric))]
+        # Where every column is 0 or 1, as in a truth table, only the position says anything.
+        if label is last and all(column.numeric and holds_classes(column) for column in columns):
+            rivals = []
+    others = [column.name for column in rivals if column is not label]
+    if others:
+        doubt = f"{quoted(label.name)} was taken as the label, but it could also be {listed(others)}."
+        return label, [f"{doubt} If so, choose the label."]
+    return label, []
+
+
+def _named_as_labels(columns: list[Column]) -> list[Column]:
+    return [
+        column
+        for rank, pattern in enumerate(_LABEL_NAMES)
+        for column in reversed(columns)
+        if pattern.fullmatch(fold(column.name)) and (rank != 2 or holds_classes(column))
+        if rank != 3 or not holds_classes(columns[-1]) or column is columns[-1]
+    ]
+
+
+def _by_position(columns: list[Column]) -> Column:
+    first, last = columns[0], columns[-1]
+    # The corner pixel of an image is nearly always 0, and the label then comes first.
+    lopsided = len(columns) > 50 and last.numeric and max(last.counts) > 0.9 * sum(last.counts)
+    if holds_classes(last) and not (lopsided and holds_classes(first)):
+        return last
+    if _repeats_words(last):
+        return last
+    if holds_classes(first) or _repeats_words(first):
+        return first
+    if last.numeric:
+        return last
+    # The last column is free text, such as a name or a remark.
+    rest = columns[-2::-1]
+    return next((c for c in rest if holds_classes(c)), next((c for c in rest if c.numeric), last))
+
+
+def _repeats_words(column: Column) -> bool:
+    """Classes, though perhaps too many to use all at once."""
+    return not column.numeric and 1 < len(column.counts) <= min(100, sum(column.counts) // 5)

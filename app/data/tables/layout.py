@@ -1,0 +1,240 @@
+"""Finds the table among a file's rows: what is a comment, a title, the header, data or a footer."""
+
+import re
+from collections import Counter
+from dataclasses import dataclass, field
+from itertools import pairwise
+
+from app.data.tables.label import is_label_name
+from app.data.tables.numbers import is_gap, is_gap_among_numbers, is_number, parse
+from app.data.tables.source import SPARE_ROWS, Dropped, Row
+from app.data.tables.wording import fold, quoted
+from app.errors import Refusal
+from app.limits import MAX_CLASSES
+
+_SUMMARY = re.compile(r"(grand |sub)?totals?|sum(me)?|gesamt|mean|average|avg|median|min|max|count|std\.? ?(dev)?")
+
+
+@dataclass
+class Layout:
+    body: list[Row]
+    names: list[str] | None = None
+    notes: list[str] = field(default_factory=list)
+    dropped: list[Dropped] = field(default_factory=list)
+
+    def drop(self, rows: list[Row], reason: str) -> None:
+        if rows:
+            lines = [row.line for row in rows]
+            self.dropped.append(Dropped.at(lines, reason))
+            gone = set(lines)
+            self.body = [row for row in self.body if row.line not in gone]
+
+
+class _Shape:
+    """What an ordinary row of the table looks like, judged from rows spread over its later part."""
+
+    def __init__(self, rows: list[Row]) -> None:
+        later = rows[len(rows) // 3 :] if len(rows) > 2 else rows[-1:]
+        sample = later[:: max(1, len(later) // 40)]
+        self.width = _commonest([row.width for row in sample])
+        self.filled = _commonest([_filled(row) for row in sample])
+        numbers: Counter[int] = Counter()
+        texts: Counter[int] = Counter()
+        for row in sample:
+            for i, cell in enumerate(row.cells):
+                if not is_gap_among_numbers(cell):
+                    (numbers if is_number(cell) else texts)[i] += 1
+        self.numeric = {i for i in numbers if numbers[i] >= texts[i]}
+
+    def tally(self, row: Row) -> tuple[int, int]:
+        """How many numbers and how many words the row has in the columns of numbers."""
+        cells = [cell for i, cell in enumerate(row.cells) if i in self.numeric and not is_gap_among_numbers(cell)]
+        numbers = sum(map(is_number, cells))
+        return numbers, len(cells) - numbers
+
+    def is_full(self, row: Row) -> bool:
+        return 2 * _filled(row) > self.filled
+
+    def is_data(self, row: Row) -> bool:
+        numbers, words = self.tally(row)
+        return self.is_full(row) and (numbers > words or not self.numeric)
+
+    def is_prose(self, row: Row) -> bool:
+        """A short row of words, such as a title or a source, and not a row of data with gaps."""
+        numbers, words = self.tally(row)
+        return not self.is_full(row) and (words > 0 or not numbers) and not all(map(is_gap_among_numbers, row.cells))
+
+
+def find_table(rows: list[Row], header: bool | None, skip: int | None) -> Layout:
+    layout = Layout([row for row in rows if row.line > (skip or 0)])
+    if not layout.body:
+        raise Refusal("skip", f"nothing is left below line {skip}") if rows else Refusal("file", "it is empty")
+    comments = _take_comments(layout)
+    shape = _Shape(layout.body)
+    if skip is None:
+        _drop_titles(layout, shape)
+    first = layout.body[0]
+    commented = _commented_header(comments, first, shape) if header is not False else None
+    if commented:
+        comments.pop([row.line for row in comments].index(commented.line))
+        layout.names = commented.cells
+        layout.notes.append(f"The comment on line {commented.line} was taken as the header.")
+    elif _is_header(layout, shape) if header is None else header:
+        layout.names = _header_names(layout.body.pop(0), layout.body, shape)
+        _drop_other_headers(layout, first, shape)
+    layout.drop(comments, "a comment")
+    _drop_footer(layout, shape)
+    _drop_ragged(layout, shape)
+    return layout
+
+
+def _take_comments(layout: Layout) -> list[Row]:
+    def is_comment(row: Row) -> bool:
+        return row.cells[0].startswith(("#", "%", "//", "```")) and not is_gap(row.cells[0])
+
+    comments = [row for row in layout.body if is_comment(row)]
+    # A first column of colours or ranks (#ff0000, #1) runs to the end of the table, and comments do not.
+    if 2 * len(comments) > len(layout.body) and is_comment(layout.body[-1]) and len(layout.body[-1].cells) > 1:
+        return []
+    if len(comments) == len(layout.body):
+        raise Refusal("file", "it has only comments, and no rows of data")
+    layout.body = [row for row in layout.body if not is_comment(row)]
+    return comments
+
+
+def _commented_header(comments: list[Row], first: Row, shape: _Shape) -> Row | None:
+    """numpy's savetxt writes the names as a comment, and some tables call their first column #."""
+    above = next((row for row in comments if row.line == first.line - 1), None)
+    if above is None or above.cells[0].startswith("```") or shape.tally(first)[1]:
+        return None
+    start, *rest = above.cells
+    if start == "#" and len(rest) == len(first.cells):
+        return Row(above.line, rest, len(rest))
+    if len(above.cells) == len(first.cells) and (start != "#" or 0 in shape.numeric):
+        return Row(above.line, [start.removeprefix("#").strip() or start, *rest], above.width)
+    return None
+
+
+def _drop_titles(layout: Layout, shape: _Shape) -> None:
+    """Leave out what stands above the header, or above the first row of data where there is no header."""
+    top = layout.body[:SPARE_ROWS]
+    start = next((i for i, row in enumerate(top) if shape.is_data(row)), 0)
+
+    def fitness(i: int) -> tuple[int, bool]:
+        # Names are as many as the columns and all differ, unlike a title, units or the names of groups.
+        names = set(top[i].cells) - {""}
+        return len(names) - 2 * max(0, len(top[i].cells) - shape.width), top[start].line - top[i].line == start - i
+
+    headers = [i for i in range(start) if shape.is_full(top[i]) and shape.tally(top[i])[1]]
+    if headers and not _counts_up(top[start]):
+        start = max(headers, key=fitness)
+    else:
+        while start and top[start - 1].width == shape.width and not shape.is_prose(top[start - 1]):
+            start -= 1
+    if start:
+        layout.drop(top[:start], f"text above the table, starting {quoted(' '.join(top[0].cells))}")
+
+
+def _is_header(layout: Layout, shape: _Shape) -> bool:
+    """Whether the first row holds names. Where that is in doubt, a note says so."""
+    first, *below = layout.body[:1000]
+    numbers, words = shape.tally(first)
+    if words and words >= numbers:
+        return True
+    strangers = False
+    for i in {0, len(first.cells) - 1}:
+        cell, column = first.cells[i], [fold(row.cells[i]) for row in below if i < len(row.cells)]
+        if not is_gap(cell) and fold(cell) not in column:
+            if is_label_name(cell):
+                return True
+            # A value that never returns, in a column of a few that all do, would be a class of one row.
+            strangers |= 0 < len(set(column)) <= min(MAX_CLASSES, len(column) // 3)
+    fractions = any(parse(cell, "point") % 1 > 0 for row in below[:5] for cell in row.cells)
+    if _counts_up(first) and (strangers or words or fractions):
+        header = True
+    elif words or strangers or not shape.numeric:
+        header = not shape.numeric and bool(strangers)
+    else:
+        return False
+    taken, other = ("the header", "false") if header else ("data", "true")
+    layout.notes.append(
+        f"The first row, {quoted(', '.join(first.cells))}, could be a header or data. "
+        f"It was read as {taken}; if that is wrong, set header to {other}."
+    )
+    return header
+
+
+def _counts_up(row: Row) -> bool:
+    """Whether the row's numbers run 0, 1, 2 or 2019, 2020, as the names that pandas and yearly tables give."""
+    numbers = [int(cell) for cell in row.cells if re.fullmatch(r"[0-9]{1,9}", cell)]
+    others = [cell for cell in row.cells if cell and not cell.isdigit()]
+    if len(others) > 1 or any(map(is_number, others)):
+        return False
+    # pandas numbers a label that is joined on from 0 again.
+    if len(numbers) > 3 and numbers[0] == numbers[-1] == 0:
+        numbers.pop()
+    return len(numbers) > 1 and len(row.cells) > 2 and all(b == a + 1 for a, b in pairwise(numbers))
+
+
+def _header_names(header: Row, body: list[Row], shape: _Shape) -> list[str]:
+    # R's write.table gives the column of row names no cell in the header.
+    sample = body[:1000]
+    one_short = header.width == shape.width - 1 and any(len(row.cells) == shape.width for row in sample)
+    if one_short and len({row.cells[0] for row in sample}) == len(sample) and _names_rows(sample):
+        return ["", *header.cells]
+    return header.cells
+
+
+def _names_rows(rows: list[Row]) -> bool:
+    return all(row.cells[0].isdigit() or not is_number(row.cells[0]) for row in rows)
+
+
+def _drop_other_headers(layout: Layout, header: Row, shape: _Shape) -> None:
+    if not shape.is_data(header):
+        layout.drop([row for row in layout.body if row.cells == header.cells], "the header again")
+    units = []
+    for row in layout.body[:2]:
+        numbers, words = shape.tally(row)
+        if numbers or 2 * words <= len(shape.numeric):
+            break
+        units.append(row)
+    layout.drop(units, "words below the header, such as units, where numbers belong")
+
+
+def _drop_footer(layout: Layout, shape: _Shape) -> None:
+    def is_summary(row: Row) -> bool:
+        for i, cell in enumerate(row.cells):
+            if _SUMMARY.fullmatch(cell.lower().rstrip(":")):
+                # "average" is also a grade, but then it occurs more than once.
+                return sum(other.cells[i : i + 1] == [cell] for other in layout.body) == 1
+        return False
+
+    footer: list[Row] = []
+    for row in reversed(layout.body[1:][-20:]):
+        numbers, words = shape.tally(row)
+        if not (shape.is_prose(row) or (words > 1 and words > numbers) or is_summary(row)):
+            break
+        footer.insert(0, row)
+    if footer:
+        layout.drop(footer, f"a total or a remark below the table, starting {quoted(' '.join(footer[0].cells))}")
+
+
+def _drop_ragged(layout: Layout, shape: _Shape) -> None:
+    """A row with cells to spare has slipped, and no one can tell which of its cells belongs where."""
+    width = max(shape.width, len(layout.names or ()))
+    layout.drop([row for row in layout.body if len(row.cells) > width], f"more cells than the table's {width} columns")
+    usual = _commonest([len(row.cells) for row in layout.body] or [0])
+    short = [row.line for row in layout.body if row.width < usual]
+    if short:
+        layout.notes.append(
+            f"Some rows have too few cells, first on line {short[0]}. The missing ones were taken to be the last."
+        )
+
+
+def _filled(row: Row) -> int:
+    return len(row.cells) - row.cells.count("")
+
+
+def _commonest(values: list[int]) -> int:
+    counts = Counter(values)
+    return max(counts, key=lambda value: (counts[value], value))

@@ -1,0 +1,90 @@
+"""What every format is read into: rows of text cells with their line numbers, held within the size limits."""
+
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass, field
+
+from app.data.tables.choices import Decimal, Separator, Task
+from app.data.tables.wording import counted, on_lines
+from app.errors import Refusal
+from app.limits import MAX_CELLS, MAX_COLUMNS, MAX_ROWS
+
+# Titles, comments, a header and a footer come on top of the rows that the limits count.
+SPARE_ROWS = 200
+# A spreadsheet can save every one of its 1,048,576 rows and 16,384 columns, however few are filled.
+MAX_LINES = 1_100_000
+MAX_SEPARATORS = 16_384
+MAX_UNPACKED_BYTES = 200 * 1024 * 1024
+
+
+@dataclass(frozen=True, slots=True)
+class Row:
+    line: int
+    cells: list[str]  # up to the last one that is filled
+    width: int  # as written, with any empty cells at the end
+
+
+@dataclass(frozen=True)
+class Source:
+    """The rows of a file that are not empty, and what its format settles."""
+
+    rows: list[Row]
+    notes: list[str] = field(default_factory=list)
+    names: list[str] | None = None  # when the format declares its columns
+    task: Task | None = None  # when it declares that the last column is the label and the others are features
+    decimal: Decimal | None = None
+    separator: Separator | None = None
+    sheets: list[str] = field(default_factory=list)
+    sheet: str | None = None
+
+
+@dataclass(frozen=True)
+class Dropped:
+    """Rows that were left out for one reason."""
+
+    reason: str
+    count: int
+    lines: list[int]  # the first few
+
+    @classmethod
+    def at(cls, lines: Sequence[int], reason: str) -> "Dropped":
+        return cls(reason, len(lines), list(lines[:5]))
+
+    def __str__(self) -> str:
+        return f"Left out {counted(self.count, 'row')} ({on_lines(self.lines, self.count)}): {self.reason}."
+
+
+def too_large(limit: int, things: str) -> Refusal:
+    return Refusal("file", f"it has more than the limit of {limit:,} {things}", 413)
+
+
+def check_size(rows: int, columns: int, spare_rows: int = 0) -> None:
+    if columns > MAX_COLUMNS:
+        raise too_large(MAX_COLUMNS, "columns")
+    if rows - spare_rows > MAX_ROWS:
+        raise too_large(MAX_ROWS, "rows")
+    if (rows - spare_rows) * columns > MAX_CELLS:
+        raise too_large(MAX_CELLS, "cells")
+
+
+def collect(numbered: Iterable[tuple[int, list[str]]]) -> list[Row]:
+    """Strip each row's cells, pass over empty rows, and stop as soon as a limit is passed."""
+    rows: list[Row] = []
+    widest = 0
+    for line, written in numbered:
+        if not any(written):
+            continue
+        cells = list(map(str.strip, written))
+        while cells and not cells[-1]:
+            cells.pop()
+        if cells:
+            rows.append(Row(line, cells, len(written)))
+            widest = max(widest, len(cells))
+            check_size(len(rows), widest, SPARE_ROWS)
+    return rows
+
+
+def cell_text(value: object) -> str:
+    """A typed cell as a text file would hold it. A float's digits are enough to give the same float back."""
+    if isinstance(value, float):
+        return repr(value).removesuffix(".0")
+    return "" if value is None else str(value)
