@@ -4,6 +4,7 @@ from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cached_property
+from typing import Literal
 
 import numpy as np
 from numpy.typing import NDArray
@@ -11,6 +12,8 @@ from numpy.typing import NDArray
 from app.data.tables.choices import Decimal
 from app.data.tables.numbers import UNIT_SIGNS, decimal_evidence, is_gap, is_gap_among_numbers, parse
 from app.data.tables.wording import fold, listed, quoted
+
+Origin = Literal["user", "format", "guess"]
 
 
 @dataclass(frozen=True, eq=False)
@@ -47,8 +50,8 @@ class Column:
         return self.numeric and bool(np.all(numbers == np.floor(numbers)))
 
 
-def make_column(name: str, named: bool, cells: Sequence[str], decimal: Decimal, settled: bool) -> Column:
-    """`decimal` is the table's mark. Unless that is `settled`, the column's own cells can overrule it."""
+def make_column(name: str, named: bool, cells: Sequence[str], decimal: Decimal, origin: Origin) -> Column:
+    """`decimal` is the table's mark. If that was only guessed, the column's own cells can overrule it."""
     notes: list[str] = []
     values = _plain_numbers(cells) if decimal == "point" else None
     if values is not None:
@@ -56,7 +59,7 @@ def make_column(name: str, named: bool, cells: Sequence[str], decimal: Decimal, 
 
     spellings = dict.fromkeys(cells)
     proved, doubtful = decimal_evidence(spellings)
-    if len(proved) == 1 and not settled:
+    if len(proved) == 1 and origin == "guess":
         (decimal,) = proved
     parsed = {cell: parse(cell, decimal) for cell in spellings}
     values = np.fromiter(map(parsed.__getitem__, cells), np.float64, len(cells))
@@ -70,7 +73,7 @@ def make_column(name: str, named: bool, cells: Sequence[str], decimal: Decimal, 
         return Column(name, named, cells, values, _among(cells, {c for c in others if is_gap(fold(c))}), False, notes)
 
     # Nobody doubts that 1.234 has a decimal point, unless the table uses decimal commas.
-    if doubtful and proved != {decimal} and ("," in doubtful or decimal == "comma"):
+    if doubtful and origin != "user" and proved != {decimal} and ("," in doubtful or decimal == "comma"):
         notes.append(
             f"In {quoted(name)}, {quoted(doubtful)} reads two ways and was taken as {parsed[doubtful]:g}. "
             f"If that is wrong, set decimal to {'point' if decimal == 'comma' else 'comma'}."

@@ -44,7 +44,10 @@ def _dialect(sample: list[str], chosen: Separator | None) -> tuple[Separator, st
     import clevercsv  # takes 0.2 s, which starting the server should not pay
 
     marks = [_MARKS[chosen]] if chosen in _MARKS else list(_SEPARATORS)
-    dialect = clevercsv.Detector().detect("\n".join(sample), delimiters=marks)
+    try:
+        dialect = clevercsv.Detector().detect("\n".join(sample), delimiters=marks)
+    except clevercsv.Error as error:
+        raise Refusal("file", f"its first lines cannot be split into cells ({error})") from error
     quote = "'" if dialect and dialect.quotechar == "'" else '"'
     if chosen:
         return chosen, quote

@@ -1,5 +1,6 @@
 """Tells the formats apart by their content, since a paste has no file name and a name can mislead."""
 
+import math
 import re
 
 import charset_normalizer
@@ -17,6 +18,11 @@ _FORMATS = "CSV, TSV, xlsx, ARFF or JSON"
 _NOT_TABLES = {
     b"\xd0\xcf\x11\xe0": "an old Excel workbook (.xls) or one with a password",
     b"%PDF-": "a PDF",
+    b"\x89PNG": "a picture",
+    b"\xff\xd8\xff": "a picture",
+    b"MATLAB ": "a MATLAB file",
+    b"\x93NUMPY": "a numpy file",
+    b"PAR1": "a Parquet file",
     b"\x1f\x8b": "a gzip archive",
     b"{\\rtf": "rich text",
 }
@@ -35,7 +41,9 @@ def read_source(content: bytes, choices: Choices) -> Source:
         if content.startswith(signature):
             raise Refusal("file", f"it is {kind}; save the table as {_FORMATS}")
     text, notes = _decode(content, choices.encoding)
-    source = _read_text(text.removeprefix("\ufeff").replace("\r\n", "\n").replace("\r", "\n"), choices)
+    # Fixed-width exports pad their cells with NUL.
+    text = text.removeprefix("\ufeff").replace("\0", "").replace("\r\n", "\n").replace("\r", "\n")
+    source = _read_text(text, choices)
     source.notes.extend(notes)
     return source
 
@@ -46,10 +54,14 @@ def _decode(content: bytes, encoding: Encoding | None) -> tuple[str, list[str]]:
             return content.decode(encoding), []
         except UnicodeError as error:
             raise Refusal("encoding", f"the file is not {encoding} text") from error
-    match = charset_normalizer.from_bytes(content, cp_isolation=_LIKELY_ENCODINGS, preemptive_behaviour=False).best()
+    # The library ranks by likeness to prose, which a table lacks: set no bar for that, and let valid UTF-8 win.
+    matches = charset_normalizer.from_bytes(
+        content, threshold=math.inf, cp_isolation=_LIKELY_ENCODINGS, preemptive_behaviour=False
+    )
+    match = min(matches, key=lambda match: "utf_8" not in match.could_be_from_charset, default=None)
     if match is None:
         raise Refusal("file", f"it is not text in a common encoding; choose its encoding, or save it as {_FORMATS}")
-    if match.encoding.startswith("utf") or content.isascii():
+    if any(name.startswith("utf") for name in match.could_be_from_charset):
         return str(match), []
     return str(match), [f"The text is not UTF-8 and was read as {match.encoding}. If names look wrong, set encoding."]
 

@@ -139,7 +139,7 @@ def _is_header(layout: Layout, shape: _Shape) -> bool:
     """Whether the first row holds names. Where that is in doubt, a note says so."""
     first, *below = layout.body[:1000]
     numbers, words = shape.tally(first)
-    if words and words >= numbers:
+    if (words and words >= numbers) or not (below or numbers):
         return True
     strangers = False
     for i in {0, len(first.cells) - 1}:
@@ -148,7 +148,8 @@ def _is_header(layout: Layout, shape: _Shape) -> bool:
             if is_label_name(cell):
                 return True
             # A value that never returns, in a column of a few that all do, would be a class of one row.
-            strangers |= 0 < len(set(column)) <= min(MAX_CLASSES, len(column) // 3)
+            few = min(MAX_CLASSES, len(column) // 3) if shape.numeric else len(column) - 1
+            strangers |= 0 < len(set(column)) <= few
     fractions = any(parse(cell, "point") % 1 > 0 for row in below[:5] for cell in row.cells)
     if _counts_up(first) and (strangers or words or fractions):
         header = True

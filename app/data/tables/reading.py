@@ -7,7 +7,7 @@ from numpy.typing import NDArray
 
 from app.data.tables.choices import Choices, Decimal, Task, pick_many, pick_one
 from app.data.tables.classes import NO_CLASS, Label, find_classes, label_rows
-from app.data.tables.columns import Column, guess_decimal, make_column
+from app.data.tables.columns import Column, Origin, guess_decimal, make_column
 from app.data.tables.features import default_features, feature_values, reason_unused, suggests_scaling
 from app.data.tables.grid import Grid
 from app.data.tables.identifiers import identifier_reason
@@ -43,11 +43,12 @@ def interpret(grid: Grid, choices: Choices) -> Reading:
     """Uses the choices of label, features, task, classes, positive and decimal. Raises only `Refusal`."""
     if len(grid.columns) < 2:
         raise Refusal("file", "only one column was found, and a feature and a label take two; check the separator")
-    settled = choices.decimal or grid.declared_decimal
-    decimal = settled or guess_decimal(grid.cells, semicolons=grid.separator == "semicolon")
+    origin: Origin = "user" if choices.decimal else "format" if grid.declared_decimal else "guess"
+    decimal = (
+        choices.decimal or grid.declared_decimal or guess_decimal(grid.cells, semicolons=grid.separator == "semicolon")
+    )
     columns = [
-        make_column(name, i not in grid.unnamed, grid.cells[i], decimal, settled is not None)
-        for i, name in enumerate(grid.columns)
+        make_column(name, i not in grid.unnamed, grid.cells[i], decimal, origin) for i, name in enumerate(grid.columns)
     ]
     notes = list(grid.notes)
     label, features, ignored = _assign_roles(grid, columns, choices, notes)
