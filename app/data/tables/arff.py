@@ -26,7 +26,8 @@ def read_arff(text: str) -> Source:
     except _FAULTS as error:
         number = list(lines)[stream.getvalue().count("\n", 0, stream.tell()) - 1]
         raise Refusal(
-            "file", f"the ARFF file cannot be read at or just before line {number}: {quoted(str(error))}"
+            "file",
+            f"the ARFF file cannot be read at or just before line {number}: {quoted(str(error))}; mend it or use CSV",
         ) from error
     rows = collect(zip(data_lines, ([_text(value) for value in record.item()] for record in records), strict=False))
     return Source(rows, names=[_restore(name).strip("'\"") for name in meta.names()], decimal="point")

@@ -1,7 +1,7 @@
 """What each column of a grid holds: numbers or text, with gaps, and how many different values."""
 
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 from typing import Literal
@@ -14,6 +14,7 @@ from app.data.tables.numbers import UNIT_SIGNS, decimal_evidence, is_gap, is_gap
 from app.data.tables.wording import fold, listed, quoted
 
 Origin = Literal["user", "format", "guess"]
+_COMMON_GAPS = dict.fromkeys(("", "?", "NA"), "nan")
 
 
 @dataclass(frozen=True, eq=False)
@@ -53,7 +54,7 @@ class Column:
 def make_column(name: str, named: bool, cells: Sequence[str], decimal: Decimal, origin: Origin) -> Column:
     """`decimal` is the table's mark. If that was only guessed, the column's own cells can overrule it."""
     notes: list[str] = []
-    values = _plain_numbers(cells) if decimal == "point" else None
+    values = _plain_numbers(cells, decimal)
     if values is not None:
         return Column(name, named, cells, values, np.isnan(values), not np.isnan(values).all(), notes)
 
@@ -70,7 +71,15 @@ def make_column(name: str, named: bool, cells: Sequence[str], decimal: Decimal, 
     # A few words among numbers are slips; many make it a column of codes, such as ticket numbers.
     numeric = numbers > strays and strays <= max(2, numbers // 9)
     if not numeric:
-        return Column(name, named, cells, values, _among(cells, {c for c in others if is_gap(fold(c))}), False, notes)
+        return Column(
+            name,
+            named,
+            cells,
+            values,
+            _among(cells, {c for c in others if is_gap(c if c.isprintable() else fold(c))}),
+            False,
+            notes,
+        )
 
     # Nobody doubts that 1.234 has a decimal point, unless the table uses decimal commas.
     if doubtful and origin != "user" and proved != {decimal} and ("," in doubtful or decimal == "comma"):
@@ -95,14 +104,21 @@ def guess_decimal(columns: Sequence[Sequence[str]], semicolons: bool) -> Decimal
     return "comma" if votes["comma"] > votes["point"] else "point"
 
 
-def _plain_numbers(cells: Sequence[str]) -> NDArray[np.float64] | None:
-    """The quick way, for the usual column in which Python reads every cell."""
+def _plain_numbers(cells: Sequence[str], decimal: Decimal) -> NDArray[np.float64] | None:
+    """The quick way, for the usual column: one decimal mark beyond doubt, no grouping, and only the common gaps."""
+    written = "".join(cells)
+    # Python alone reads the code 12_3 as a number.
+    if "_" in written or (decimal == "comma" and "." in written):
+        return None
+    plain: Iterable[str] = map(_COMMON_GAPS.get, cells, cells)
+    if "," in written:
+        if decimal == "point" or decimal_evidence(cells[:200])[0] != {"comma"}:
+            return None
+        plain = (cell.replace(",", ".") for cell in plain)
     try:
-        values = np.fromiter(map(float, cells), np.float64, len(cells))
+        return np.fromiter(map(float, plain), np.float64, len(cells))
     except ValueError:
         return None
-    # Python alone reads the code 12_3 as a number.
-    return None if "_" in "".join(cells) else values
 
 
 def _among(cells: Sequence[str], wanted: set[str]) -> NDArray[np.bool_]:

@@ -108,6 +108,9 @@ def _commented_header(comments: list[Row], first: Row, shape: _Shape) -> Row | N
     if above is None or above.cells[0].startswith("```") or shape.tally(first)[1]:
         return None
     start, *rest = above.cells
+    # "# columns: 3" states a fact.
+    if any(cell.endswith(":") for cell in rest):
+        return None
     if start == "#" and len(rest) == len(first.cells):
         return Row(above.line, rest, len(rest))
     if len(above.cells) == len(first.cells) and (start != "#" or 0 in shape.numeric):
@@ -126,7 +129,7 @@ def _drop_titles(layout: Layout, shape: _Shape) -> None:
         return len(names) - 2 * max(0, len(top[i].cells) - shape.width), top[start].line - top[i].line == start - i
 
     headers = [i for i in range(start) if shape.is_full(top[i]) and shape.tally(top[i])[1]]
-    if headers and not _counts_up(top[start]):
+    if headers and not (len(top[start].cells) > 3 and _counts_up(top[start])):
         start = max(headers, key=fitness)
     else:
         while start and top[start - 1].width == shape.width and not shape.is_prose(top[start - 1]):
@@ -139,30 +142,35 @@ def _is_header(layout: Layout, shape: _Shape) -> bool:
     """Whether the first row holds names. Where that is in doubt, a note says so."""
     first, *below = layout.body[:1000]
     numbers, words = shape.tally(first)
-    if (words and words >= numbers) or not (below or numbers):
+    if not numbers and (words or not below):
         return True
-    strangers = False
-    for i in {0, len(first.cells) - 1}:
-        cell, column = first.cells[i], [fold(row.cells[i]) for row in below if i < len(row.cells)]
-        if not is_gap(cell) and fold(cell) not in column:
-            if is_label_name(cell):
-                return True
-            # A value that never returns, in a column of a few that all do, would be a class of one row.
-            few = min(MAX_CLASSES, len(column) // 3) if shape.numeric else len(column) - 1
-            strangers |= 0 < len(set(column)) <= few
-    fractions = any(parse(cell, "point") % 1 > 0 for row in below[:5] for cell in row.cells)
-    if _counts_up(first) and (strangers or words or fractions):
-        header = True
-    elif words or strangers or not shape.numeric:
-        header = not shape.numeric and bool(strangers)
-    else:
+    newcomers = [i for i in {0, len(first.cells) - 1} if _is_new(first.cells[i], _column(below, i))]
+    if any(is_label_name(first.cells[i]) for i in newcomers):
+        return True
+    # A value that never returns, in a column of a few that all do, would be a class of one row.
+    few = min(MAX_CLASSES, len(below) // 3) if shape.numeric else len(below) - 1
+    lone_class = any(1 < len(set(_column(below, i))) <= few for i in newcomers)
+    whole_above_fractions = all(cell.isdigit() for cell in first.cells if cell) and any(
+        all(parse(cell, "point") % 1 > 0 for cell in _column(below[:20], i)) for i in range(len(first.cells))
+    )
+    doubtful = bool(words) or lone_class or (whole_above_fractions and len(below) > 2)
+    if not doubtful:
         return False
+    header = words >= numbers or _counts_up(first)
     taken, other = ("the header", "false") if header else ("data", "true")
     layout.notes.append(
         f"The first row, {quoted(', '.join(first.cells))}, could be a header or data. "
         f"It was read as {taken}; if that is wrong, set header to {other}."
     )
     return header
+
+
+def _column(rows: list[Row], i: int) -> list[str]:
+    return [fold(row.cells[i]) if i < len(row.cells) else "" for row in rows]
+
+
+def _is_new(cell: str, column: list[str]) -> bool:
+    return not is_gap(cell) and fold(cell) not in column
 
 
 def _counts_up(row: Row) -> bool:
@@ -172,9 +180,9 @@ def _counts_up(row: Row) -> bool:
     if len(others) > 1 or any(map(is_number, others)):
         return False
     # pandas numbers a label that is joined on from 0 again.
-    if len(numbers) > 3 and numbers[0] == numbers[-1] == 0:
+    if len(numbers) > 2 and numbers[0] == numbers[-1] == 0:
         numbers.pop()
-    return len(numbers) > 1 and len(row.cells) > 2 and all(b == a + 1 for a, b in pairwise(numbers))
+    return len(numbers) > 1 and all(b == a + 1 for a, b in pairwise(numbers))
 
 
 def _header_names(header: Row, body: list[Row], shape: _Shape) -> list[str]:
@@ -225,6 +233,11 @@ def _drop_ragged(layout: Layout, shape: _Shape) -> None:
     width = max(shape.width, len(layout.names or ()))
     layout.drop([row for row in layout.body if len(row.cells) > width], f"more cells than the table's {width} columns")
     usual = _commonest([len(row.cells) for row in layout.body] or [0])
+    if layout.names and (len(layout.names) > shape.width or len(layout.names) < usual):
+        layout.notes.append(
+            f"The header has {len(layout.names)} cells, but most rows have {usual}, so names may be out of place. "
+            "Check the separator, the decimal mark and the lines to skip."
+        )
     short = [row.line for row in layout.body if row.width < usual]
     if short:
         layout.notes.append(

@@ -39,6 +39,8 @@ def is_number(cell: str) -> bool:
 
 def parse(cell: str, decimal: Decimal) -> float:
     """The cell's value, or NaN. The decimal mark given matters only to a cell that reads both ways."""
+    if cell[:1].isalpha() and cell[0] not in "iI":
+        return math.nan
     plain = _plain(cell)
     for mark in (decimal, _other(decimal)):
         if _PATTERNS[mark].fullmatch(plain):
@@ -68,4 +70,10 @@ def _other(decimal: Decimal) -> Decimal:
 def _plain(cell: str) -> str:
     if len(cell) > _LONGEST_NUMBER:
         return ""
-    return unicodedata.normalize("NFKC", cell).translate(_SIGNS).strip()
+    plain = unicodedata.normalize("NFKC", cell)
+    if not plain.isascii() or "$" in plain or "%" in plain:
+        plain = plain.translate(_SIGNS).strip()
+    # Accounting formats write −5 as (5) or 5-.
+    if plain.endswith("-"):
+        return "-" + plain[:-1]
+    return "-" + plain[1:-1] if plain.startswith("(") and plain.endswith(")") else plain

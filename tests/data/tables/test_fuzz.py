@@ -12,6 +12,7 @@ from app.errors import Refusal
 from app.limits import MAX_CLASSES, MAX_MAGNITUDE, MAX_NAME_LENGTH
 from tests.data.tables.samples import ARFF, BARE, CLEAN, NAMES, ROWS, X, Y, read, text, workbook
 
+ROUNDS = 300
 SCRAPS = [
     *(bytes([byte]) for byte in b",;\t \n\r\"'#%?-.0{}[]@\x00\xff"),
     *(word.encode() for word in ("NA", "inf", "1e999", "1,234", "Total", "null", "é", "²", "\\ud800", "9" * 500)),
@@ -78,14 +79,14 @@ def assert_usable(reading: Reading) -> None:
 
 
 @pytest.mark.parametrize("make", [damaged_text, damaged_workbook, odd_cells])
-def test_any_file_gives_a_usable_reading_or_a_refusal(make, rounds=300):
+def test_any_file_gives_a_usable_reading_or_a_refusal(make):
     chance = random.Random(1)
     outcomes = Counter()
-    for _ in range(rounds):
+    for _ in range(ROUNDS):
         choices = {name: chance.choice(values) for name, values in CHOICES.items() if chance.random() < 0.08}
         try:
             assert_usable(read(make(chance), **choices))
             outcomes["read"] += 1
         except Refusal:
             outcomes["refused"] += 1
-    assert min(outcomes["read"], outcomes["refused"]) > rounds / 20
+    assert min(outcomes["read"], outcomes["refused"]) > ROUNDS / 20

@@ -11,7 +11,7 @@ def test_without_a_header_columns_are_numbered_from_one():
     assert reading.notes == []
 
 
-@pytest.mark.parametrize("first", ["2,3,4", "0,1,2"])
+@pytest.mark.parametrize("first", ["2,3,4", "0,1,2", "0,1,0"])
 def test_a_header_of_numbers_is_taken_with_a_note_and_can_be_overruled(first):
     content = f"{first}\n{NUMBERED}"
     assert read(content).x.tolist() == X
@@ -67,6 +67,14 @@ def test_a_row_with_too_many_cells_is_dropped_and_counted():
     reading = read(CLEAN + "1,5,2.5,ash\n")
     assert reading.x.tolist() == X
     assert says(reading, "line 26", "more cells")
+
+
+def test_a_header_that_does_not_fit_the_rows_is_pointed_out():
+    assert says(read("tree length tree width kind\n" + text(ROWS, " ")), "header has 5 cells", "rows have 3")
+
+
+def test_a_comment_that_states_a_fact_is_not_a_header():
+    assert not read("# columns: 3\n" + text(ROWS, " ")).header
 
 
 def test_repeated_and_overlong_names_are_told_apart():

@@ -40,6 +40,10 @@ def test_a_column_of_points_keeps_them_among_columns_of_commas():
     assert read("a;b;c;y\n1,5;2,5;1.001;0\n2,5;3,5;0.99;1\n").x[:, 2].tolist() == [1.001, 0.99]
 
 
+def test_accounting_negatives_are_read():
+    assert column(["(1.5)", "2.5-", "3"]).x.ravel().tolist() == [-1.5, -2.5, 3]
+
+
 def test_a_percent_sign_is_dropped_with_a_note():
     reading = column(["12%", "50%"])
     assert reading.x.ravel().tolist() == [12, 50]
