@@ -1,0 +1,56 @@
+"""Randomness without a generator: every draw is a hash of (seed, purpose, turn, position).
+
+Nothing has to be carried from one step to the next, so a run can be replayed from any checkpoint,
+and a seed means the same under every version of numpy.
+"""
+
+import hashlib
+from collections.abc import Sequence
+from functools import lru_cache
+
+import numpy as np
+from numpy.typing import NDArray
+from scipy.special import ndtri
+
+from app.engine.arrays import Floats, Indices
+
+Seeds = int | Sequence[int]
+
+# The constants of the SplitMix64 mixing function.
+_STRIDE = np.array(0x9E3779B97F4A7C15, dtype=np.uint64)
+_ROUNDS = [
+    (np.array(shift, dtype=np.uint64), np.array(factor, dtype=np.uint64))
+    for shift, factor in ((30, 0xBF58476D1CE4E5B9), (27, 0x94D049BB133111EB))
+]
+
+
+def _key(seed: int, purpose: str, turn: int) -> int:
+    return int.from_bytes(hashlib.blake2b(f"{seed}/{purpose}/{turn}".encode(), digest_size=8).digest())
+
+
+@lru_cache(maxsize=8)
+def _positions(count: int) -> NDArray[np.uint64]:
+    return np.arange(count, dtype=np.uint64) * _STRIDE
+
+
+def _hashes(seeds: Seeds, purpose: str, turn: int, count: int) -> NDArray[np.uint64]:
+    """Shape (count,) for one seed, and (seeds, count) for several."""
+    keys = _key(seeds, purpose, turn) if isinstance(seeds, int) else [[_key(seed, purpose, turn)] for seed in seeds]
+    mixed = _positions(count) + np.array(keys, dtype=np.uint64)
+    for shift, factor in _ROUNDS:
+        mixed ^= mixed >> shift
+        mixed *= factor
+    return mixed
+
+
+def uniform(seeds: Seeds, purpose: str, count: int, turn: int = 0) -> Floats:
+    """Numbers strictly between 0 and 1."""
+    return ((_hashes(seeds, purpose, turn, count) >> np.uint64(12)) + 0.5) / 2.0**52
+
+
+def normal(seeds: Seeds, purpose: str, count: int, turn: int = 0) -> Floats:
+    return ndtri(uniform(seeds, purpose, count, turn))
+
+
+def permutation(seeds: Seeds, purpose: str, count: int, turn: int = 0) -> Indices:
+    return _hashes(seeds, purpose, turn, count).argsort()

@@ -1,0 +1,44 @@
+"""What descent minimises on a batch: the mean or summed loss, plus l1·Σ|w| + ½·l2·Σw². Biases are free."""
+
+import numpy as np
+
+from app.engine.arrays import Floats
+from app.engine.backprop import Model
+from app.engine.losses import example_losses
+from app.engine.task import Recipe
+
+
+class Objective:
+    def __init__(self, model: Model, recipe: Recipe) -> None:
+        self.model = model
+        self._recipe = recipe
+        self._l1 = recipe.l1 * model.network.is_weight
+        self._l2 = recipe.l2 * model.network.is_weight
+        self._free = model.network.is_weight if recipe.frozen_bias else np.ones(model.network.size)
+        self._shares: dict[int, Floats] = {}
+
+    def share(self, width: int) -> float:
+        """How much each of a batch's examples counts."""
+        return 1 / width if self._recipe.reduction == "mean" else 1.0
+
+    def value(self, x: Floats, y: Floats) -> Floats:
+        """One number for each network of the stack."""
+        network, params = self.model.network, self.model.params
+        losses = example_losses(network.loss, network.output, *self.model.forward(x), y)
+        penalty = np.abs(params) @ self._l1 + 0.5 * np.square(params) @ self._l2
+        total: Floats = losses.sum(axis=-1) * self.share(x.shape[-1]) + penalty
+        return total
+
+    def gradient(self, x: Floats, y: Floats) -> Floats:
+        """The model's own gradient array, filled in. A frozen bias gets 0."""
+        model, width = self.model, x.shape[-1]
+        if width not in self._shares:
+            self._shares[width] = self.share(width) * self._free
+        model.differentiate(x, y)
+        gradient = model.gradient
+        gradient *= self._shares[width]
+        if self._recipe.l1:
+            gradient += self._l1 * np.sign(model.params)
+        if self._recipe.l2:
+            gradient += self._l2 * model.params
+        return gradient

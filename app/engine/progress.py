@@ -1,0 +1,67 @@
+"""Where training stands. With its task, a Progress is all that is needed to carry on exactly."""
+
+from dataclasses import dataclass, field, replace
+from typing import Literal, Protocol, Self
+
+import numpy as np
+
+from app.engine.arrays import Floats, Indices
+
+Status = Literal["running", "converged", "cycling", "diverged", "stopped_early"]
+Counter = Literal["step", "updates", "epoch"]
+
+
+@dataclass(eq=False, slots=True)
+class Progress:
+    params: Floats
+    previous: Floats  # The weights before the last step.
+    epoch_params: Floats  # The weights when the last epoch ended.
+    last_rows: Indices | None = None  # The training rows of the last step: empty for all of them, None for no step.
+    memory: dict[str, Floats] = field(default_factory=dict)  # What the learner carries along, such as velocity.
+    status: Status = "running"
+    epoch: int = 0
+    step: int = 0
+    updates: int = 0
+    cursor: int = 0  # How far along this epoch's order the next step begins.
+    updates_this_epoch: int = 0
+    updates_last_epoch: int = 0
+    first_whole_epoch: int = 0  # From this epoch's end on, nothing was edited, so a repeat or a clean pass is proof.
+    best_epoch: int = 0  # The lowest validation loss so far, kept for `patience`.
+    best_loss: float | None = None
+    best_params: Floats | None = None
+
+    @classmethod
+    def at_start(cls, params: Floats) -> Self:
+        return cls(params.copy(), params.copy(), params.copy())
+
+    def copy(self) -> Self:
+        return replace(
+            self,
+            params=self.params.copy(),
+            previous=self.previous.copy(),
+            epoch_params=self.epoch_params.copy(),
+            memory={name: np.array(values) for name, values in self.memory.items()},
+        )
+
+    def count(self, counter: Counter) -> int:
+        return int(getattr(self, counter))
+
+    @property
+    def between_epochs(self) -> bool:
+        return self.cursor == 0 and self.updates_this_epoch == 0
+
+    def add_steps(self, steps: int, updates: int) -> None:
+        self.step += steps
+        self.updates += updates
+        self.updates_this_epoch += updates
+
+
+class Learner(Protocol):
+    """A way of changing weights. It is made for one Progress, which it changes in place."""
+
+    def learn(self, steps: int, updates: int) -> bool:
+        """Take at least one step, and stop at either limit or at the epoch's end. Return whether the epoch ended.
+
+        A learner may stop sooner, so that its caller can look at the clock.
+        """
+        ...
