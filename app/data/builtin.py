@@ -1,0 +1,98 @@
+"""The data sets that have a name: generated patterns, logic gates, and four real tables."""
+
+import csv
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass, replace
+from functools import cache, partial
+from importlib.resources import files
+from itertools import product
+from typing import Literal
+
+import numpy as np
+
+from app.data import generators
+from app.data.dataset import Dataset, Label
+from app.data.generators import Draw
+from app.errors import Refusal
+
+
+@dataclass(frozen=True)
+class Builtin:
+    title: str
+    kind: Literal["generated", "fixed", "table"]
+    make: Callable[[Draw], Dataset]
+    points: int = 0
+    noise: float = 0.0
+    credit: str = ""
+
+
+def _gate(answers: str, _: Draw) -> Dataset:
+    rows = list(product([0.0, 1.0], repeat=len(answers).bit_length() - 1))
+    return Dataset.of(np.array(rows), np.array([[float(answer)] for answer in answers]), (0, 1))
+
+
+@cache
+def _read_table(name: str) -> Dataset:
+    header, *rows = csv.reader(files("app.data").joinpath(f"bundled/{name}.csv").read_text("utf-8").splitlines())
+    classes = sorted({row[-1] for row in rows})
+    labels = np.array([[classes.index(row[-1])] for row in rows])
+    return Dataset.of(np.array([row[:-1] for row in rows], dtype=float), labels, classes, header[:-1])
+
+
+def _table(name: str, title: str, credit: str) -> Builtin:
+    return Builtin(title, "table", lambda _: _read_table(name), credit=credit)
+
+
+_UCI = "UCI Machine Learning Repository, CC BY 4.0"
+_GATES = {"and": "0001", "or": "0111", "xor": "0110", "nand": "1110", "nor": "1000", "not": "10"}
+
+BUILTINS = {
+    "blobs": Builtin("Blobs", "generated", generators.blobs, 30, 0.7),
+    "margin": Builtin("Margin", "generated", generators.margin, 60),
+    "outlier": Builtin("Outlier", "generated", generators.outlier, 20, 0.2),
+    "overlap": Builtin("Overlap", "generated", generators.overlap, 200, 0.55),
+    "circle": Builtin("Circle", "generated", generators.circle, 200, 0.1),
+    "quadrants": Builtin("Quadrants", "generated", generators.quadrants, 200),
+    "moons": Builtin("Moons", "generated", generators.moons, 200, 0.2),
+    "spiral": Builtin("Spiral", "generated", generators.spiral, 300, 0.06),
+    "clusters": Builtin("Three classes", "generated", generators.clusters, 120, 0.6),
+    **{name: Builtin(name.upper(), "fixed", partial(_gate, answers)) for name, answers in _GATES.items()},
+    "iris": _table("iris", "Iris", f"Measured by E. Anderson, published by R. A. Fisher (1936). {_UCI}."),
+    "penguins": _table("penguins", "Penguins", "K. Gorman and Palmer Station LTER; A. Horst and A. Hill (2020). CC0."),
+    "wine": _table("wine", "Wine", f"M. Forina and others. {_UCI}."),
+    "breast_cancer": _table("breast_cancer", "Breast cancer", f"W. Wolberg, W. N. Street, O. Mangasarian. {_UCI}."),
+    "line": Builtin("Line", "generated", generators.line, 30, 0.3),
+    "wave": Builtin("Wave", "generated", generators.wave, 50, 0.12),
+    "hills": Builtin("Hills", "generated", generators.hills, 300, 0.05),
+    "encoder": Builtin("Encoder", "fixed", lambda _: Dataset.of(np.eye(8), np.eye(8))),
+    "empty": Builtin("Blank", "fixed", lambda _: Dataset.of(np.empty((0, 2)), np.empty((0, 1)), (0, 1))),
+}
+DEFAULT_MARGIN = 0.3
+
+
+def load(
+    name: str, points: int | None = None, noise: float | None = None, seed: int = 0, margin: float | None = None
+) -> Dataset:
+    builtin = BUILTINS[name]
+    noise = builtin.noise if noise is None else noise
+    return builtin.make(Draw(points or builtin.points, noise, seed, margin or DEFAULT_MARGIN))
+
+
+def narrowed(dataset: Dataset, columns: Sequence[str] | None, classes: Sequence[Label] | None) -> Dataset:
+    """Only the named columns, in the order given, and only the rows of the named classes."""
+    if columns is None and classes is None:
+        return dataset
+    picked = _positions("data.columns", columns or dataset.columns, dataset.columns)
+    if classes is not None:
+        kept = sorted(_positions("data.classes", classes, dataset.classes))
+        dataset = dataset.keeping(np.isin(dataset.labels, kept))
+        labels = np.searchsorted(kept, dataset.targets).astype(float)
+        dataset = replace(dataset, targets=labels, classes=tuple(dataset.classes[i] for i in kept))
+    return Dataset.of(dataset.x[:, picked], dataset.targets, dataset.classes, [dataset.columns[i] for i in picked])
+
+
+def _positions(field: str, wanted: Sequence[Label], known: Sequence[Label]) -> list[int]:
+    for name in wanted:
+        if name not in known:
+            raise Refusal(field, f"This data set has no “{name}”. It has: {', '.join(map(str, known)) or 'none'}.")
+    return [known.index(name) for name in dict.fromkeys(wanted)]

@@ -1,0 +1,109 @@
+"""A data set: the points, which of them are held out, and the scaling in force. Edits return a new one."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+from functools import cached_property
+from typing import Self
+
+import numpy as np
+
+from app.engine.arrays import Flags, Floats, Indices
+from app.numerals import subscript
+
+Label = int | float | str
+
+# The plane shows this much more than the points' own extent.
+ROOM_AROUND_POINTS = 1.3
+
+
+@dataclass(frozen=True, eq=False)
+class Dataset:
+    x: Floats  # (rows, columns), unscaled
+    targets: Floats  # (rows, outputs); for classes, one column of positions in `classes`
+    classes: tuple[Label, ...]  # Sorted; empty for real targets.
+    columns: tuple[str, ...]
+    held_out: Flags
+    mean: Floats  # The model reads (x − mean) / deviation.
+    deviation: Floats
+    extent: Floats  # (2, columns + outputs): the lows and highs that the axes were fitted to.
+
+    @classmethod
+    def of(cls, x: Floats, targets: Floats, classes: Sequence[Label] = (), columns: Sequence[str] = ()) -> Self:
+        """All rows for training, unscaled."""
+        width = x.shape[1]
+        cells = np.concatenate([x, targets], axis=1)
+        blank = np.outer([-3.0, 3.0], np.ones(cells.shape[1]))
+        return cls(
+            x=x,
+            targets=targets.astype(float),
+            classes=tuple(classes),
+            columns=tuple(columns) or symbols(width),
+            held_out=np.zeros(len(x), dtype=bool),
+            mean=np.zeros(width),
+            deviation=np.ones(width),
+            extent=np.array([cells.min(axis=0), cells.max(axis=0)]) if len(x) else blank,
+        )
+
+    @cached_property
+    def labels(self) -> Indices:
+        """Each row's position in `classes`."""
+        return self.targets[:, 0].astype(np.intp)
+
+    @cached_property
+    def training_rows(self) -> Indices:
+        return np.flatnonzero(~self.held_out)
+
+    @cached_property
+    def validation_rows(self) -> Indices:
+        return np.flatnonzero(self.held_out)
+
+    @property
+    def is_scaled(self) -> bool:
+        return bool(self.mean.any() or (self.deviation != 1).any())
+
+    def scaled(self, x: Floats) -> Floats:
+        return (x - self.mean) / self.deviation
+
+    def standardised(self) -> Self:
+        """Scaled by the training rows' mean and population deviation. A constant column is only centred."""
+        training = self.x[self.training_rows]
+        if not len(training):
+            return self.unscaled()
+        deviation = training.std(axis=0)
+        varies = (np.ptp(training, axis=0) > 0) & (deviation > 0)
+        return replace(
+            self, mean=np.where(varies, training.mean(axis=0), training[0]), deviation=np.where(varies, deviation, 1)
+        )
+
+    def unscaled(self) -> Self:
+        return replace(self, mean=np.zeros_like(self.mean), deviation=np.ones_like(self.deviation))
+
+    def keeping(self, rows: Indices | Flags) -> Self:
+        return replace(self, x=self.x[rows], targets=self.targets[rows], held_out=self.held_out[rows])
+
+    def with_point(self, row: int, x: Floats, target: Floats, held_out: bool) -> Self:
+        """Replace a row, or add one if `row` is the number of rows. The others' split and the scaling stay."""
+        return replace(
+            self,
+            x=np.concatenate([self.x[:row], [x], self.x[row + 1 :]]),
+            targets=np.concatenate([self.targets[:row], [target], self.targets[row + 1 :]]),
+            held_out=np.concatenate([self.held_out[:row], [held_out], self.held_out[row + 1 :]]),
+            extent=self._extent_holding(np.concatenate([x, target])),
+        )
+
+    def with_class(self, label: Label) -> Self:
+        classes = tuple(sorted([*self.classes, label]))
+        return replace(self, classes=classes, targets=self.targets + (self.targets >= classes.index(label)))
+
+    def _extent_holding(self, point: Floats) -> Floats:
+        """Axes hold still unless a point falls off the plane, which is as wide as its widest input."""
+        width = self.x.shape[1]
+        reach = (self.extent[1] - self.extent[0]) / 2
+        reach[:width] = ((reach[:width] / self.deviation).max() or 1) * self.deviation
+        reach[reach == 0] = 1
+        outside = np.abs(point - self.extent.mean(axis=0)) > reach * ROOM_AROUND_POINTS * 1.001
+        return np.where(outside, [np.minimum(self.extent[0], point), np.maximum(self.extent[1], point)], self.extent)
+
+
+def symbols(count: int) -> tuple[str, ...]:
+    return ("x",) if count == 1 else tuple(f"x{subscript(i + 1)}" for i in range(count))

@@ -1,0 +1,33 @@
+"""Seeded, stratified choices of rows."""
+
+import numpy as np
+
+from app.data.dataset import Dataset
+from app.engine import chance
+from app.engine.arrays import Flags, Indices
+
+
+def shuffled_by_class(dataset: Dataset, seed: int, purpose: str) -> list[Indices]:
+    """Each class's rows in a seeded order. Real targets count as one class."""
+    order = chance.permutation(seed, purpose, len(dataset.x))
+    if not dataset.classes:
+        return [order]
+    return [order[dataset.labels[order] == label] for label in range(len(dataset.classes))]
+
+
+def hold_out(dataset: Dataset, share: float, seed: int, purpose: str = "validation") -> Flags:
+    """Mark `share` of the rows, to the nearest row, divided among the classes by largest remainder.
+
+    Every class keeps a row for training.
+    """
+    groups = shuffled_by_class(dataset, seed, purpose)
+    sizes = np.array([len(group) for group in groups])
+    most = np.maximum(sizes - 1, 0)
+    counts = np.minimum((share * sizes + 1e-9).astype(int), most)
+    wanted = min(max(int(share * sizes.sum() + 0.5), int(share > 0)), most.sum())
+    while counts.sum() < wanted:
+        counts[np.where(counts < most, share * sizes - counts, -np.inf).argmax()] += 1
+    held_out = np.zeros(len(dataset.x), dtype=bool)
+    for group, count in zip(groups, counts, strict=True):
+        held_out[group[:count]] = True
+    return held_out

@@ -1,0 +1,49 @@
+"""Numbers as people read and type them."""
+
+import re
+from fractions import Fraction
+from math import isfinite
+
+_SUBSCRIPTS = str.maketrans("0123456789", "₀₁₂₃₄₅₆₇₈₉")
+_DECIMAL = r"[-+]?(?:\d+\.?\d*|\.\d+)(?:e[-+]?\d{1,3})?"
+_TYPED = re.compile(rf"({_DECIMAL})(?:/({_DECIMAL}))?", re.ASCII)
+_MAYBE_THOUSANDS = re.compile(r"[-+]?[1-9]\d{0,2},\d{3}")
+
+
+def show(value: float, digits: int = 4) -> str:
+    """At most `digits` significant digits, but all of a whole part below a million, and a real minus sign."""
+    text = f"{value:.0f}" if 10**digits <= abs(value) + 0.5 < 1e6 else f"{value + 0.0:.{digits}g}"
+    return text.replace("e+0", "e").replace("e+", "e").replace("e-0", "e-").replace("-", "−")
+
+
+def shows_exactly(value: float, digits: int) -> bool:
+    return abs(float(show(value, digits).replace("−", "-")) - value) <= 1e-12 * abs(value)
+
+
+def percent(share: float) -> str:
+    return f"{show(100 * share, 3)}%"
+
+
+def counted(count: int, noun: str, plural: str | None = None) -> str:
+    return f"{count:,} {noun if count == 1 else plural or noun + 's'}"
+
+
+def subscript(number: int) -> str:
+    return str(number).translate(_SUBSCRIPTS)
+
+
+def parse(text: str) -> float:
+    """Read 0.75, 3/4, 0,75 or 7.5e-1. Raises ValueError with a message for whoever typed it."""
+    tidy = "".join(text[:80].split()).lower().replace("−", "-").replace("–", "-")
+    if _MAYBE_THOUSANDS.fullmatch(tidy):
+        raise ValueError(f"“{tidy}” could be {tidy.replace(',', '')} or {tidy.replace(',', '.')}. Type one of those.")
+    found = _TYPED.fullmatch(tidy.replace(",", "."))
+    if not found or len(text) > 80:
+        raise ValueError(f"“{text[:20]}” is not a number. Try 0.75 or 3/4.")
+    top, bottom = found[1], found[2] or "1"
+    if not Fraction(bottom):
+        raise ValueError("That divides by zero.")
+    value = Fraction(top) / Fraction(bottom)
+    if abs(value) > 10**300 or not isfinite(value):
+        raise ValueError("That number is too large.")
+    return float(value)
