@@ -1,0 +1,253 @@
+"""Everything that can be done to a run. The page and the API send the same commands."""
+
+import secrets
+from time import monotonic
+from typing import Any, Literal
+
+import numpy as np
+from pydantic import Field
+
+from app.data.dataset import Dataset
+from app.engine.arrays import Floats
+from app.engine.training import Goal
+from app.errors import Refusal
+from app.limits import MAX_CELLS, MAX_MAGNITUDE, MAX_ROWS, MAX_WORK_SECONDS
+from app.numerals import counted
+from app.runs import presets
+from app.runs.configuring import configure, load
+from app.runs.planning import layers_of, params_of
+from app.runs.points import dataset_of, sorted_classes
+from app.runs.run import Run
+from app.runs.setup import MAX_COUNT, BuiltinName, Label, Layers, Row, Seed, Strict, Whole
+from app.runs.view import View
+
+# What is left of a request's allowance goes to saving and replying.
+TRAINING_SECONDS = 0.85 * MAX_WORK_SECONDS
+
+
+class Command(Strict):
+    def apply(self, run: Run) -> None:
+        raise NotImplementedError
+
+
+class Step(Command):
+    unit: Literal["example", "mistake", "epoch"] = Field("example", description="A batch counts as one example.")
+    count: int = Field(1, strict=True, ge=-MAX_COUNT, le=MAX_COUNT, description="A negative count goes back.")
+    seconds: float = Field(MAX_WORK_SECONDS, gt=0, le=MAX_WORK_SECONDS, description="Stop after this long.")
+
+    def apply(self, run: Run) -> None:
+        if not self.count:
+            return
+        before = run.timeline.now
+        if self.count > 0 and run.plan.obstacle:
+            raise run.plan.obstacle
+        run.travel(self._goal(run), monotonic() + min(self.seconds, TRAINING_SECONDS))
+        after = run.timeline.now
+        if after.step > before.step and after.updates > before.updates:
+            run.head.ghost = before.progress
+
+    def _goal(self, run: Run) -> Goal:
+        """Going back from part of the way through a unit, its beginning counts as the first."""
+        progress, back = run.progress, self.count < 0
+        if self.unit == "example":
+            return Goal("step", progress.step + self.count)
+        if self.unit == "epoch":
+            part_way = not progress.between_epochs or progress.status == "diverged"
+            return Goal("epoch", progress.epoch + self.count + (back and part_way))
+        if back and progress.step:
+            probe = run.fork()
+            probe.travel(Goal("step", progress.step - 1), monotonic() + min(self.seconds, TRAINING_SECONDS) / 2)
+            if (
+                probe.arrived
+                and probe.timeline.now.updates == progress.updates
+                and probe.timeline.now != run.timeline.now
+            ):
+                return Goal("updates", progress.updates + self.count + 1)
+        return Goal("updates", progress.updates + self.count)
+
+
+class Seek(Command):
+    step: int | None = Field(None, strict=True, ge=0, le=2**53)
+    epoch: Whole | None = None
+    seconds: float = Field(MAX_WORK_SECONDS, gt=0, le=MAX_WORK_SECONDS)
+    snap: bool = Field(False, description="If time runs out, settle for the nearest checkpoint.")
+
+    def apply(self, run: Run) -> None:
+        if (self.step is None) == (self.epoch is None):
+            raise Refusal("step", "Give either a step or an epoch.")
+        goal = Goal("epoch", self.epoch or 0) if self.step is None else Goal("step", self.step)
+        run.travel(goal, monotonic() + min(self.seconds, TRAINING_SECONDS))
+        if self.snap and not run.arrived:
+            nearest = min(run.timeline.marks, key=lambda mark: abs(mark.at(goal.counter) - goal.value))
+            run.travel(Goal("step", nearest.step), 0)
+
+
+class Reset(Command):
+    """Back to the starting weights, with the present points and settings."""
+
+    def apply(self, run: Run) -> None:
+        run.restart(run.plan.settings, run.plan.dataset)
+
+
+class Reseed(Command):
+    seed: Seed | None = Field(None, description="Drawn at random if left out.")
+
+    def apply(self, run: Run) -> None:
+        plan = run.plan
+        seed = (plan.settings.seed + 1 + secrets.randbelow(9999)) % 10_000 if self.seed is None else self.seed
+        # A new seed that changed nothing would look broken, so a start that it cannot affect becomes a random one.
+        unaffected = plan.init == "zeros" and not plan.task.shuffles and plan.recipe.order != "random_mistake"
+        model = {"layers": None} | ({"init": "uniform"} if unaffected else {})
+        run.restart(plan.settings.merged({"seed": seed, "model": model}), plan.dataset)
+
+
+class Undo(Command):
+    def apply(self, run: Run) -> None:
+        run.undo()
+
+
+class Configure(Command):
+    changes: dict[str, Any]
+
+    def apply(self, run: Run) -> None:
+        configure(run, self.changes)
+
+
+class Preset(Command):
+    name: BuiltinName
+    model: Literal["suggested", "kept", "auto"] = Field(
+        "suggested", description="`auto` keeps a model that was changed by hand, and otherwise takes the suggested one."
+    )
+
+    def apply(self, run: Run) -> None:
+        settings, name = run.plan.settings, str(self.name)
+        setup = presets.suggested(name) if self.model == "suggested" else presets.opening(name)
+        offered = [make(settings.data.name or "empty") for make in (presets.suggested, presets.opening)]
+        untouched = any((settings.model, settings.training) == (one.model, one.training) for one in offered)
+        dataset = dataset_of(setup.data)
+        same_kind = bool(dataset.classes) == bool(run.plan.dataset.classes)
+        if self.model == "kept" or (self.model == "auto" and same_kind and not untouched):
+            return load(run, setup.data)
+        run.restart(setup.settings(), dataset)
+        run.head.view = View(**{name: getattr(run.head.view, name) for name in ("threshold", "panel", "lesson")})
+        return None
+
+
+class Suggest(Command):
+    """Keep the points, and take the model that their data set suggests."""
+
+    def apply(self, run: Run) -> None:
+        settings = run.plan.settings
+        if not settings.data.name:
+            raise Refusal("data.name", "Only built-in data sets suggest a model.")
+        setup = presets.suggested(settings.data.name)
+        model = setup.model.model_copy(update={"layers": None})
+        run.restart(settings.model_copy(update={"model": model, "training": setup.training}), run.plan.dataset)
+
+
+class PointChange(Command):
+    x: Row | None = None
+    y: Label | None = Field(None, description="The class, or the target if there is one real target.")
+    targets: Row | None = None
+    validation: bool | None = Field(None, description="Whether the point is held out.")
+    new_class: bool = Field(False, description="Allow a class that the run does not have yet, which restarts it.")
+
+    def put(self, run: Run, row: int) -> None:
+        settings, old = run.plan.settings, run.plan.dataset
+        dataset, is_new = self._with_its_class(old), row == len(old.x)
+        if self.x is not None and len(self.x) != len(old.columns):
+            raise Refusal("x", f"This run's points have {counted(len(old.columns), 'number')}, not {len(self.x)}.")
+        target = self._target(dataset)
+        if is_new and target is None:
+            raise Refusal("y", "A new point needs a class." if dataset.classes else "A new point needs its targets.")
+        dataset = dataset.with_point(
+            row,
+            dataset.x[row] if self.x is None else np.array(self.x),
+            dataset.targets[row] if target is None else target,
+            (not is_new and bool(dataset.held_out[row])) if self.validation is None else self.validation,
+        )
+        if dataset.classes == old.classes:
+            run.edit(settings, dataset)
+        else:
+            run.restart(settings.merged({"model": {"layers": None}}), dataset)
+
+    def _with_its_class(self, dataset: Dataset) -> Dataset:
+        if not dataset.classes or self.y is None or self.y in dataset.classes:
+            return dataset
+        if not self.new_class:
+            known = ", ".join(map(str, dataset.classes))
+            raise Refusal("y", f"“{self.y}” is not one of this run's classes ({known}). To add it, set new_class.")
+        sorted_classes("y", [*dataset.classes, self.y])
+        return dataset.with_class(self.y)
+
+    def _target(self, dataset: Dataset) -> Floats | None:
+        if dataset.classes:
+            if self.targets is not None:
+                raise Refusal("targets", "This run has classes. Give the point's class as y.")
+            return None if self.y is None else np.array([float(dataset.classes.index(self.y))])
+        if isinstance(self.y, str):
+            raise Refusal("y", "This run has real targets, so y must be a number.")
+        given = self.targets if self.y is None else [float(self.y)]
+        if given is not None and len(given) != dataset.targets.shape[1]:
+            raise Refusal("targets", f"This run's points have {counted(dataset.targets.shape[1], 'target')}.")
+        return None if given is None else np.array(given)
+
+
+class AddPoint(PointChange):
+    x: Row
+
+    def apply(self, run: Run) -> None:
+        rows, columns = run.plan.dataset.x.shape
+        if rows >= MAX_ROWS or (rows + 1) * columns > MAX_CELLS:
+            raise Refusal("x", f"The run is at the limit of {MAX_ROWS:,} rows or {MAX_CELLS:,} cells.")
+        self.put(run, rows)
+
+
+class ChangePoint(Command):
+    row: Whole
+    change: PointChange
+
+    def apply(self, run: Run) -> None:
+        self.change.put(run, _existing(run, self.row))
+
+
+class ErasePoints(Command):
+    row: Whole | None = Field(None, description="Every point, if left out.")
+
+    def apply(self, run: Run) -> None:
+        settings, dataset = run.plan.settings, run.plan.dataset
+        if self.row is None:
+            run.restart(settings, dataset.keeping(np.arange(0)))
+        else:
+            run.edit(settings, dataset.keeping(np.arange(len(dataset.x)) != _existing(run, self.row)))
+
+
+def _existing(run: Run, row: int) -> int:
+    if row >= len(run.plan.dataset.x):
+        raise Refusal("row", f"There is no row {row}: the {len(run.plan.dataset.x)} rows count from 0.", 404)
+    return row
+
+
+class SetWeights(Command):
+    layers: Layers
+
+    def apply(self, run: Run) -> None:
+        set_params(run, params_of(run.plan.network, self.layers, "layers"))
+
+
+def set_params(run: Run, params: Floats) -> None:
+    """Before the first step they become the start that Reset returns to; later they are an edit."""
+    plan, settings = run.plan, run.plan.settings
+    if not (np.abs(params) <= MAX_MAGNITUDE).all():
+        raise Refusal("layers", f"A weight is larger than the limit of {MAX_MAGNITUDE:g}.")
+    if run.timeline.now.step == 0:
+        model = settings.model.model_copy(update={"layers": layers_of(plan.network, params)})
+        settings = settings.model_copy(update={"model": model})
+    run.edit(settings, plan.dataset, params)
+
+
+class Look(Command):
+    changes: dict[str, Any]
+
+    def apply(self, run: Run) -> None:
+        run.head.view = View.read(run.head.view.model_dump() | self.changes)

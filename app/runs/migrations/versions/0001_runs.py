@@ -1,0 +1,27 @@
+"""Runs and their parts."""
+
+import sqlalchemy as sa
+from alembic import op
+
+revision = "0001"
+down_revision = None
+
+
+def upgrade() -> None:
+    op.create_table(
+        "runs",
+        sa.Column("id", sa.String(40), primary_key=True),
+        sa.Column("key_hash", sa.String(64), nullable=False),
+        sa.Column("parent", sa.String(240)),
+        sa.Column("revision", sa.BigInteger, nullable=False),
+        sa.Column("size", sa.BigInteger, nullable=False),
+        sa.Column("changed_at", sa.Float(53), nullable=False),
+        sa.Column("head", sa.LargeBinary, nullable=False),
+    )
+    op.create_index("runs_by_parent", "runs", ["parent"])
+    op.create_table(
+        "parts",
+        sa.Column("run_id", sa.String(40), primary_key=True),
+        sa.Column("name", sa.String(40), primary_key=True),
+        sa.Column("content", sa.LargeBinary, nullable=False),
+    )

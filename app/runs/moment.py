@@ -1,0 +1,87 @@
+"""A run at one position: all that a reply or a picture is made from."""
+
+from dataclasses import dataclass
+from functools import cached_property
+from typing import Self
+
+import numpy as np
+
+from app.engine.arrays import Flags, Floats, Indices
+from app.engine.backprop import Model
+from app.engine.progress import Progress
+from app.engine.scores import Scorer, classes_of, mistakes, predictions
+from app.engine.trace import Trace
+from app.engine.training import Goal, Trainer, record_of
+from app.runs.planning import Plan
+
+
+@dataclass(frozen=True, eq=False)
+class Moment:
+    plan: Plan
+    progress: Progress
+    recorded: Floats  # The history's stored rows up to this epoch.
+    origin: Progress  # Where the run stood after its last edit, or at its start.
+
+    @classmethod
+    def trained(cls, plan: Plan, epochs: int, deadline: float) -> Self:
+        """Train from the start, keeping nothing."""
+        origin = Progress.at_start(plan.starting_params())
+        progress, records = origin.copy(), [record_of(plan.task, origin)]
+        if plan.obstacle and (epochs or plan.obstacle.field.startswith("data")):
+            raise plan.obstacle
+        if epochs:
+            trainer = Trainer(plan.task, progress, [records[0].fingerprint])
+            trainer.advance(Goal("epoch", epochs), deadline)
+            records += trainer.records
+        return cls(plan, progress, np.array(records), origin)
+
+    @cached_property
+    def history(self) -> Floats:
+        """A `Record` a row, ending at the present epoch even where that one is not kept."""
+        if self.recorded[-1, 0] == self.progress.epoch:
+            return self.recorded
+        return np.concatenate([self.recorded, [record_of(self.plan.task, self.progress)]])
+
+    @cached_property
+    def layers(self) -> list[Floats]:
+        return self.plan.network.layers(self.progress.params)
+
+    @cached_property
+    def scores(self) -> tuple[Floats, Floats]:
+        """The (training, validation) losses and errors of the present weights, even in the middle of an epoch."""
+        with np.errstate(all="ignore"):
+            return Scorer(self.plan.network, self.progress.params, self.plan.task.examples)()
+
+    @cached_property
+    def _answers(self) -> tuple[Floats, Floats]:
+        return self.answers_to(self.plan.task.examples.inputs.T)
+
+    def answers_to(self, inputs: Floats) -> tuple[Floats, Floats]:
+        """The net inputs and outputs, each (outputs, rows), for what `Plan.inputs_for` gives."""
+        with np.errstate(all="ignore"):
+            z, a = Model(self.plan.network, self.progress.params).forward(inputs)
+        return np.nan_to_num(z, copy=False), np.nan_to_num(a, copy=False)
+
+    @cached_property
+    def _by_row(self) -> Indices:
+        return self.plan.rows.argsort(kind="stable")
+
+    @property
+    def outputs(self) -> Floats:
+        """(rows, outputs), in the data set's order like the two below."""
+        return self._answers[1].T[self._by_row]
+
+    @cached_property
+    def predicted(self) -> Indices:
+        return predictions(self.plan.network, self._answers[0])[self._by_row]
+
+    @cached_property
+    def wrong(self) -> Flags:
+        network, examples = self.plan.network, self.plan.task.examples
+        if not examples.are_classes:
+            return np.zeros(len(self._by_row), dtype=bool)
+        return mistakes(network, self._answers[0], classes_of(network, examples.targets))[self._by_row]
+
+    @cached_property
+    def trace(self) -> Trace | None:
+        return None if self.progress.last_rows is None else Trace(self.plan.task, self.progress)

@@ -1,0 +1,238 @@
+"""From settings and a data set to the engine's task: every default decided, every contradiction refused."""
+
+from dataclasses import dataclass, replace
+from functools import cached_property
+from math import floor, log10
+
+import numpy as np
+
+from app.data.dataset import Dataset, symbols
+from app.engine.activations import OutputName
+from app.engine.arrays import Floats, Indices
+from app.engine.features import Features
+from app.engine.losses import LossName
+from app.engine.network import Network, Start, with_ones
+from app.engine.task import Examples, Recipe, Rule, Task
+from app.errors import Refusal
+from app.limits import MAX_CELLS, MAX_COLUMNS, MAX_MAGNITUDE
+from app.numerals import counted
+from app.runs.setup import Layer, Settings
+
+
+@dataclass(frozen=True, eq=False)
+class Plan:
+    settings: Settings
+    dataset: Dataset
+    features: Features
+    task: Task
+
+    @property
+    def network(self) -> Network:
+        return self.task.network
+
+    @property
+    def recipe(self) -> Recipe:
+        return self.task.recipe
+
+    @property
+    def init(self) -> Start:
+        return self.settings.model.init or ("xavier" if self.network.hidden else "zeros")
+
+    @cached_property
+    def rows(self) -> Indices:
+        """The data set's row for each of the task's examples."""
+        return np.concatenate([self.dataset.training_rows, self.dataset.validation_rows])
+
+    @cached_property
+    def input_names(self) -> list[str]:
+        return self.features.names(symbols(self.features.columns))
+
+    def inputs_for(self, x: Floats) -> Floats:
+        """Unscaled rows as the network reads them: (inputs + 1, rows)."""
+        return with_ones(self.features(self.dataset.scaled(x))).T
+
+    def starting_params(self) -> Floats:
+        model = self.settings.model
+        if model.layers is not None:
+            return params_of(self.network, model.layers, "model.layers")
+        return self.network.starting_params(self.init, self.settings.seed, model.init_scale)
+
+    @cached_property
+    def resolved(self) -> Settings:
+        """The settings with their defaults filled in."""
+        recipe, settings = self.recipe, self.settings
+        decided = {
+            "rule": recipe.rule,
+            "learning_rate": recipe.learning_rate,
+            "batch_size": recipe.batch_size or "all",
+            "order": recipe.order,
+            "loss": self.network.loss,
+            "optimizer": recipe.optimizer,
+        }
+        model = settings.model.model_copy(update={"output": self.network.output, "init": self.init})
+        return settings.model_copy(update={"model": model, "training": settings.training.model_copy(update=decided)})
+
+    @cached_property
+    def obstacle(self) -> Refusal | None:
+        """Why this cannot be trained, though it can be evaluated and drawn."""
+        dataset, network, rule = self.dataset, self.network, self.recipe.rule
+        if not len(dataset.training_rows):
+            return Refusal("data.x", "There are no training points yet. Add some.")
+        if dataset.classes and len(present := np.unique(dataset.labels[dataset.training_rows])) < 2:
+            label = dataset.classes[present[0]]
+            return Refusal("data.y", f"Every training point is of one class, {label}. Add a point of another.")
+        if network.hidden and network.activation == "step":
+            return Refusal("model.activation", _FLAT_STEP + " Set the weights by hand, or use a smooth activation.")
+        if network.output == "step" and (rule != "perceptron" or network.hidden):
+            return Refusal("model.output", _FLAT_STEP + " Use backprop with a smooth output.")
+        if network.hidden and rule != "backprop":
+            return Refusal("training.rule", f"The {rule} rule trains a single layer. Hidden layers need backprop.")
+        if self.recipe.patience and not len(dataset.validation_rows):
+            return Refusal("training.patience", "Patience watches the validation loss, but no rows are held out.")
+        return None
+
+
+_FLAT_STEP = "A step's slope is 0 everywhere but at the jump, so no gradient gets through it and training cannot move."
+
+
+def plan_of(settings: Settings, dataset: Dataset) -> Plan:
+    features = Features(dataset.x.shape[1], tuple(settings.model.features), settings.model.degree)
+    if features.count > MAX_COLUMNS or features.count * len(dataset.x) > MAX_CELLS:
+        limits = f"{MAX_COLUMNS:,} columns and {MAX_CELLS:,} cells"
+        field = "model.degree" if features.degree > 1 else "model.features"
+        raise Refusal(field, f"That makes {features.count:,} inputs for each row, and the limits are {limits}.")
+    if not features.count:
+        raise Refusal("model.features", "One column has no products, so that leaves no inputs.")
+    rule = _rule(settings, dataset)
+    network = _network(settings, dataset, rule, features.count)
+    examples = _examples(dataset, features, network)
+    task = Task(examples, network, _recipe(settings, rule, network, examples), settings.seed)
+    return Plan(settings, dataset, features, task)
+
+
+def params_of(network: Network, layers: list[Layer], field: str) -> Floats:
+    if len(layers) != len(network.shapes):
+        raise Refusal(field, f"The network has {counted(len(network.shapes), 'layer')}, but {len(layers)} were given.")
+    params = np.zeros(network.size)
+    for index, (given, layer) in enumerate(zip(layers, network.layers(params), strict=True)):
+        units, inputs = layer.shape[0], layer.shape[1] - 1
+        if len(given.weights) != units or any(len(row) != inputs for row in given.weights):
+            shape = f"{counted(units, 'row')} of {counted(inputs, 'number')}"
+            raise Refusal(f"{field}[{index}].weights", f"Wrong shape: it needs {shape}, a row for each unit.")
+        if len(given.bias) != units:
+            raise Refusal(f"{field}[{index}].bias", f"Wrong shape: it needs {counted(units, 'number')}, one a unit.")
+        layer[:, :-1], layer[:, -1] = given.weights, given.bias
+    return params
+
+
+def layers_of(network: Network, params: Floats) -> list[Layer]:
+    return [
+        Layer.model_construct(weights=layer[:, :-1].tolist(), bias=layer[:, -1].tolist())
+        for layer in network.layers(params + 0.0)
+    ]
+
+
+def _rule(settings: Settings, dataset: Dataset) -> Rule:
+    if settings.training.rule == "perceptron" and not dataset.classes:
+        raise Refusal("training.rule", "The perceptron rule needs classes. For real targets use delta or backprop.")
+    is_network = settings.model.hidden or not dataset.classes or settings.training.optimizer
+    return settings.training.rule or ("backprop" if is_network else "perceptron")
+
+
+def _network(settings: Settings, dataset: Dataset, rule: Rule, inputs: int) -> Network:
+    model, classes = settings.model, len(dataset.classes)
+    chances: OutputName = "softmax" if classes > 2 else "sigmoid"
+    by_rule: dict[Rule, OutputName] = {"perceptron": "step", "delta": "identity", "logistic": chances}
+    output = model.output or by_rule.get(rule, chances if classes else "identity")
+    gives_chances = output in ("sigmoid", "softmax")
+    likelihood = gives_chances and (rule == "logistic" or (rule == "backprop" and classes))
+    loss: LossName = settings.training.loss or ("cross_entropy" if likelihood else "squared")
+    signed = settings.training.coding == "-1/+1" and bool(classes)
+    if rule == "perceptron" and output != "step":
+        raise Refusal("model.output", f"The perceptron rule needs a step output. For {output}, name another rule.")
+    if loss == "cross_entropy" and not gives_chances:
+        cause = f"Cross-entropy compares probabilities, which {output} does not give. Use a sigmoid or softmax output."
+        raise Refusal("training.loss", cause)
+    if signed and gives_chances and loss == "squared":
+        raise Refusal("training.coding", f"A {output} never goes below 0, so it cannot reach −1. Use 0/1, or tanh.")
+    outputs = dataset.targets.shape[1] if not classes else classes if classes > 2 or output == "softmax" else 1
+    if output == "softmax" and outputs == 1:
+        raise Refusal("model.output", "A softmax of one output is always 1. Use a sigmoid.")
+    if loss == "cross_entropy" and not classes:
+        _require_probabilities(dataset.targets, output)
+    # Cross-entropy on ±1 labels, ln(1 + exp(−yz)), is the same function as on 0/1 labels.
+    off = -1.0 if signed and not gives_chances else 0.0
+    return Network(inputs, outputs, tuple(model.hidden), model.activation, output, loss, model.tie, model.skip, off)
+
+
+def _require_probabilities(targets: Floats, output: OutputName) -> None:
+    if ((targets < 0) | (targets > 1)).any():
+        raise Refusal("data.targets", "Cross-entropy needs targets from 0 to 1. Use the squared loss.")
+    if output == "softmax" and not np.allclose(targets.sum(axis=1), 1, rtol=0, atol=1e-9):
+        raise Refusal("data.targets", "Cross-entropy on a softmax needs each row of targets to add up to 1.")
+
+
+def _examples(dataset: Dataset, features: Features, network: Network) -> Examples:
+    rows = np.concatenate([dataset.training_rows, dataset.validation_rows])
+    with np.errstate(all="ignore"):
+        inputs = with_ones(features(dataset.scaled(dataset.x[rows])))
+    if not (np.abs(inputs) <= MAX_MAGNITUDE).all():
+        raise Refusal("model.features", f"An input comes out larger than the limit of {MAX_MAGNITUDE:g}.")
+    targets = dataset.targets[rows]
+    if dataset.classes:
+        targets = np.where(targets == (np.arange(network.outputs) if network.outputs > 1 else 1), 1.0, network.off)
+    return Examples(inputs, targets, len(dataset.training_rows), bool(dataset.classes))
+
+
+def _recipe(settings: Settings, rule: Rule, network: Network, examples: Examples) -> Recipe:
+    training = settings.training
+    batch_size = training.batch_size or {"perceptron": 1, "backprop": 10}.get(rule, "all")
+    recipe = Recipe(
+        rule=rule,
+        batch_size=batch_size if isinstance(batch_size, int) else None,
+        order=training.order or ("shuffled" if rule == "backprop" else "given"),
+        reduction=training.reduction,
+        optimizer=training.optimizer or "sgd",
+        momentum=training.momentum,
+        l1=training.l1,
+        l2=training.l2,
+        frozen_bias=settings.model.bias == "frozen",
+        patience=training.patience,
+        stop_epoch=training.stop_epoch,
+        stop_loss=training.stop_loss,
+    )
+    _refuse_contradictions(recipe)
+    return replace(recipe, learning_rate=training.learning_rate or _sound_rate(recipe, network, examples))
+
+
+def _refuse_contradictions(recipe: Recipe) -> None:
+    if recipe.order.endswith("mistake") and recipe.rule != "perceptron":
+        raise Refusal("training.order", "Only the perceptron rule goes by mistakes. Use given or shuffled.")
+    if recipe.order.endswith("mistake") and recipe.batch_size != 1:
+        raise Refusal("training.batch_size", f"The {recipe.order} order takes one example at a time. Use a batch of 1.")
+    if recipe.rule == "perceptron":
+        for field in ("momentum", "l1", "l2", "optimizer"):
+            if getattr(recipe, field) not in (0, "sgd"):
+                raise Refusal(f"training.{field}", "The perceptron rule follows no gradient, so this does not apply.")
+    if recipe.momentum and recipe.optimizer != "sgd":
+        raise Refusal("training.momentum", f"Momentum goes with plain gradient descent, not with {recipe.optimizer}.")
+
+
+def _sound_rate(recipe: Recipe, network: Network, examples: Examples) -> float:
+    """A round rate that cannot overshoot on one layer, whose curvature is at most the mean ‖x‖² (a quarter with σ)."""
+    if recipe.rule == "perceptron":
+        return 1.0
+    if recipe.optimizer == "adam":
+        return 0.01
+    rows = examples.training_count
+    batch = min(recipe.batch_size or rows, rows)
+    sizes = np.square(examples.training_inputs).sum(axis=1)
+    curvature = float((sizes.max() if batch == 1 else sizes.mean()) if rows else 1)
+    if recipe.reduction == "sum":
+        curvature *= max(batch, 1)
+    if network.output == "identity":
+        safe = min(0.03 if network.hidden else 0.1, 1 / curvature)
+    else:
+        safe = min(0.1 if network.hidden else 0.3, 4 / curvature)
+    power = floor(log10(safe) + 1e-9)
+    return max(1e-100, float(f"{3 if safe >= 2.999 * 10.0**power else 1}e{power}"))

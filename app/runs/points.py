@@ -1,0 +1,147 @@
+"""From a set-up's `data` to a data set, and back."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+from typing import Any
+
+import numpy as np
+
+from app.data import builtin
+from app.data.dataset import Dataset, Label, symbols
+from app.data.split import hold_out
+from app.engine.arrays import Floats
+from app.errors import Refusal
+from app.limits import MAX_CELLS, MAX_CLASSES, MAX_UNITS
+from app.numerals import counted
+from app.runs.setup import Data, DataOptions
+
+
+def dataset_of(data: Data) -> Dataset:
+    dataset = prepared(_given(data) if data.name is None else _named(data), data)
+    if data.scaling is None:
+        return dataset
+    if data.scale != "standard":
+        raise Refusal("data.scaling", "This applies only when data.scale is “standard”.")
+    if {len(data.scaling.mean), len(data.scaling.deviation)} != {len(dataset.columns)}:
+        raise Refusal("data.scaling", f"Needs a mean and a deviation for each of the {len(dataset.columns)} columns.")
+    return replace(dataset, mean=np.array(data.scaling.mean), deviation=np.array(data.scaling.deviation))
+
+
+def prepared(dataset: Dataset, options: DataOptions) -> Dataset:
+    """Split, then scaled."""
+    if isinstance(options.validation, list):
+        held_out = np.zeros(len(dataset.x), dtype=bool)
+        if options.validation and max(options.validation) >= len(held_out):
+            cause = f"There is no row {max(options.validation)}: the {len(held_out)} rows count from 0."
+            raise Refusal("data.validation", cause)
+        held_out[options.validation] = True
+        if len(held_out) and held_out.all():
+            raise Refusal("data.validation", "Every row is held out, which leaves none to train on.")
+    else:
+        held_out = hold_out(dataset, options.validation or 0, options.seed)
+    return rescaled(replace(dataset, held_out=held_out), options)
+
+
+def rescaled(dataset: Dataset, options: DataOptions) -> Dataset:
+    return dataset.standardised() if options.scale == "standard" else dataset.unscaled()
+
+
+def data_fields(dataset: Dataset, options: DataOptions) -> dict[str, Any]:
+    """A set-up's `data` that gives this very data set again, with its actual points."""
+    fields: dict[str, Any] = {"x": dataset.x.tolist(), "seed": options.seed, "scale": options.scale}
+    fields["columns"] = list(dataset.columns)
+    if dataset.classes:
+        fields |= {"y": [dataset.classes[label] for label in dataset.labels], "classes": list(dataset.classes)}
+    else:
+        fields["targets"] = dataset.targets.tolist()
+    if dataset.held_out.any():
+        fields["validation"] = dataset.validation_rows.tolist()
+    fitted = rescaled(dataset, options)
+    if not (np.array_equal(fitted.mean, dataset.mean) and np.array_equal(fitted.deviation, dataset.deviation)):
+        fields["scaling"] = {"mean": dataset.mean.tolist(), "deviation": dataset.deviation.tolist()}
+    return fields
+
+
+def sorted_classes(field: str, labels: Sequence[Label]) -> list[Label]:
+    classes = {
+        int(label) if isinstance(label, float) and label.is_integer() and abs(label) < 2**53 else label
+        for label in set(labels)
+    }
+    if len({isinstance(label, str) for label in classes}) > 1:
+        raise Refusal(field, "The labels mix numbers and text. Use one or the other.")
+    if len(classes) > MAX_CLASSES:
+        cause = f"There are {len(classes):,} classes, and the limit is {MAX_CLASSES}. For real values use data.targets."
+        raise Refusal(field, cause)
+    return sorted(classes)
+
+
+def _named(data: Data) -> Dataset:
+    name = str(data.name)
+    for field in ("x", "y", "targets"):
+        if getattr(data, field) is not None:
+            raise Refusal(f"data.{field}", "Give either points or the name of a data set, not both.")
+    if builtin.BUILTINS[name].kind != "generated":
+        _refuse_generator_options(data, f"“{name}” is a fixed data set")
+    elif data.margin is not None and name != "margin":
+        raise Refusal("data.margin", "This applies only to the data set named “margin”.")
+    return builtin.narrowed(
+        builtin.load(name, data.points, data.noise, data.seed, data.margin), data.columns, data.classes
+    )
+
+
+def _refuse_generator_options(data: Data, reason: str) -> None:
+    for field in ("points", "noise", "margin"):
+        if getattr(data, field):
+            raise Refusal(f"data.{field}", f"This applies only to generated data, and {reason}.")
+
+
+def _given(data: Data) -> Dataset:
+    if data.x is None:
+        raise Refusal("data", "Give the points as data.x, or the name of a data set as data.name.")
+    _refuse_generator_options(data, "these points were given")
+    if (data.y is None) == (data.targets is None):
+        raise Refusal("data.y", "Give either class labels as data.y or real values as data.targets.")
+    if not data.x and not data.columns:
+        raise Refusal("data.x", "There are no points yet. Give at least one of each class.")
+    x = _table("data.x", data.x, len(data.columns or ()))
+    columns = data.columns or symbols(x.shape[1])
+    if len(columns) != x.shape[1]:
+        raise Refusal("data.columns", f"There are {len(columns)} names for {counted(x.shape[1], 'column')}.")
+    field, answers = ("data.targets", data.targets) if data.y is None else ("data.y", data.y)
+    if len(answers or ()) != len(x):
+        raise Refusal(field, f"It has {counted(len(answers or ()), 'row')}, but data.x has {len(x):,}.")
+    if data.y is None:
+        return Dataset.of(x, _real_targets(data), columns=columns)
+    classes = _classes(data, data.y)
+    positions = {label: position for position, label in enumerate(classes)}
+    return Dataset.of(x, np.array([positions[label] for label in data.y], dtype=float)[:, None], classes, columns)
+
+
+def _real_targets(data: Data) -> Floats:
+    if data.classes:
+        raise Refusal("data.classes", "Real targets have no classes.")
+    targets = _table("data.targets", data.targets or [], 1)
+    if targets.shape[1] > MAX_UNITS:
+        raise Refusal("data.targets", f"There are {targets.shape[1]} outputs, and the limit is {MAX_UNITS}.")
+    return targets
+
+
+def _classes(data: Data, y: Sequence[Label]) -> list[Label]:
+    present = sorted_classes("data.y", y)
+    classes = sorted_classes("data.classes", data.classes) if data.classes else present
+    if strangers := [label for label in present if label not in classes]:
+        raise Refusal("data.y", f"“{strangers[0]}” is not one of data.classes.")
+    if len(classes) < 2:
+        raise Refusal("data.y", "There is only one class, and learning a boundary takes at least two.")
+    return classes
+
+
+def _table(field: str, rows: list[list[float]], width_if_empty: int) -> Floats:
+    width = len(rows[0]) if rows else width_if_empty
+    for index, row in enumerate(rows):
+        if len(row) != width:
+            cause = f"The rows differ in length: row {index} has {counted(len(row), 'number')}, but row 0 has {width}."
+            raise Refusal(field, cause)
+    if len(rows) * width > MAX_CELLS:
+        raise Refusal(field, f"There are {len(rows) * width:,} cells, and the limit is {MAX_CELLS:,}.")
+    return np.array(rows, dtype=float).reshape(len(rows), width)

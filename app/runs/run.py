@@ -1,0 +1,208 @@
+"""A run: a replayable value. Going anywhere in it is "nearest checkpoint, then train"."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, field, replace
+from time import monotonic
+from typing import Self
+
+import numpy as np
+
+from app.data.dataset import Dataset
+from app.engine.arrays import Floats
+from app.engine.history import Record, column
+from app.engine.optimizers import LASTING_MEMORY
+from app.engine.progress import Progress
+from app.engine.training import UNLIMITED, Goal, Trainer, record_of
+from app.errors import Refusal
+from app.runs.moment import Moment
+from app.runs.parts import DATASET, PROGRESS, RECORDS, SETTINGS, Parts, size_of
+from app.runs.planning import Plan
+from app.runs.points import dataset_of
+from app.runs.setup import Settings, Setup
+from app.runs.timeline import TIMELINE, Mark, Timeline, with_checkpoint, with_edit
+from app.runs.view import View
+
+_RECORDS_IN_A_BLOCK = 128
+# Checkpoints are laid this often while training, which is the most that the next Back has to replay.
+_SECONDS_BETWEEN_CHECKPOINTS = 0.04
+_SECONDS_PER_WEIGHT = 2e-6
+_MOST_UNDOS = 50
+_UNDO_BYTES = 64 * 1024 * 1024
+
+
+@dataclass
+class Head:
+    """The small part of a run, which every change saves."""
+
+    timeline: Timeline
+    view: View = field(default_factory=View)
+    undo: tuple[str, ...] = ()  # Earlier timelines, the latest last.
+    gesture: str | None = None  # The drag that made the last edit: one Undo takes all of it back.
+    ghost: str | None = None  # The progress before the last move forward, whose boundary is drawn faintly.
+    commands: tuple[str, ...] = ()  # The ids of the latest commands, so that a retry is not applied twice.
+
+
+@dataclass
+class Run:
+    head: Head
+    parts: Parts
+    id: str = ""
+    revision: int = 0
+    key_hash: str | None = None  # None for a run that nobody owns.
+    arrived: bool = True  # Whether the last command got where it was going in its time.
+    _moment: tuple[Timeline, Moment] | None = None
+
+    @classmethod
+    def from_setup(cls, setup: Setup, view: View | None = None) -> Self:
+        parts = Parts()
+        return cls(Head(_fresh_timeline(parts, setup.settings(), dataset_of(setup.data)), view or View()), parts)
+
+    def fork(self) -> Self:
+        """A run that can be changed without touching this one."""
+        return replace(self, head=replace(self.head), parts=self.parts.fork())
+
+    @property
+    def timeline(self) -> Timeline:
+        return self.head.timeline
+
+    @property
+    def plan(self) -> Plan:
+        return self.parts.plan(self.timeline.now.settings, self.timeline.now.dataset)
+
+    @property
+    def progress(self) -> Progress:
+        return self.parts.get(PROGRESS, self.timeline.now.progress)
+
+    @property
+    def moment(self) -> Moment:
+        if self._moment is None or self._moment[0] is not self.timeline:
+            origin = self.parts.get(PROGRESS, self.timeline.last_edit.progress)
+            moment = Moment(self.plan, self.progress, self.records(self.timeline.now.epoch), origin)
+            self._moment = self.timeline, moment
+        return self._moment[1]
+
+    def records(self, up_to_epoch: int = UNLIMITED) -> Floats:
+        records = np.concatenate([self.parts.get(RECORDS, name) for name in self.timeline.history])
+        return records[: column(records, "epoch").searchsorted(up_to_epoch, side="right")]
+
+    def part_names(self) -> set[str]:
+        head = self.head
+        earlier = (self.parts.get(TIMELINE, name).parts for name in head.undo)
+        return set(self.timeline.parts).union(head.undo, [head.ghost] if head.ghost else [], *earlier)
+
+    def travel(self, goal: Goal, deadline: float) -> None:
+        """Go to the goal or an ending, through any edits on the way.
+
+        When time runs out, a run that is going forward stays as far as it got. One that is going back stays where it
+        was, with checkpoints laid, so that asking again gets further.
+        """
+        origin, mark = self.timeline.now, self.timeline.nearest_before(goal)
+        self.arrived, trainer = True, None
+        while mark.at(goal.counter) < goal.value and self.parts.get(PROGRESS, mark.progress).status == "running":
+            if trainer and monotonic() > deadline:
+                self.arrived = False
+                break
+            if trainer is None or mark.is_edit:
+                trainer = self._trainer_at(mark)
+            mark = self._train_a_while(trainer, mark, goal, deadline)
+        if not self.arrived and mark.step < origin.step:
+            mark = origin
+        self.head.timeline, self.head.ghost = replace(self.timeline, now=mark), None
+
+    def _trainer_at(self, mark: Mark) -> Trainer:
+        plan, progress = self.parts.plan(mark.settings, mark.dataset), self.parts.get(PROGRESS, mark.progress)
+        if plan.obstacle:
+            raise plan.obstacle
+        records = self.records(mark.epoch)
+        since_edit = records[column(records, "epoch") >= progress.first_whole_epoch]
+        return Trainer(plan.task, progress.copy(), column(since_edit, "fingerprint").tolist())
+
+    def _train_a_while(self, trainer: Trainer, start: Mark, goal: Goal, deadline: float) -> Mark:
+        edit, progress = self.timeline.next_edit(start.step), trainer.progress
+        pause = monotonic() + max(_SECONDS_BETWEEN_CHECKPOINTS, _SECONDS_PER_WEIGHT * progress.params.size)
+        trainer.advance(goal, min(deadline, pause), edit.step if edit else UNLIMITED)
+        if edit and progress.step >= edit.step:
+            return edit
+        mark = _mark(self.parts, progress.copy(), start.settings, start.dataset, is_edit=False)
+        marks = with_checkpoint(self.timeline.marks, mark, keep=self.timeline.now)
+        self.head.timeline = Timeline(self.timeline.now, marks, self._history_with(trainer.records))
+        trainer.records.clear()
+        return mark
+
+    def _history_with(self, records: Sequence[Record]) -> tuple[str, ...]:
+        *full, last = self.timeline.history
+        tail = self.parts.get(RECORDS, last)
+        last_epoch = tail[-1, 0]
+        new = [record for record in records if record.epoch > last_epoch]
+        return (*full, *blocks_of(self.parts, np.concatenate([tail, new]))) if new else self.timeline.history
+
+    def restart(self, settings: Settings, dataset: Dataset) -> None:
+        self.replace_timeline(_fresh_timeline(self.parts, settings, dataset))
+
+    def edit(self, settings: Settings, dataset: Dataset, params: Floats | None = None) -> None:
+        """Carry on from here with other settings, points or weights. The network's shape must stay."""
+        if self.timeline.now.step == 0:
+            return self.restart(settings, dataset)
+        names = self.parts.put(SETTINGS, settings), self.parts.put(DATASET, dataset)
+        plan = self.parts.plan(*names)
+        progress = _after_an_edit(self.progress, self.plan, plan, params)
+        records = self.records(progress.epoch)
+        if progress.between_epochs and records[-1, 0] == progress.epoch:
+            records = np.concatenate([records[:-1], [record_of(plan.task, progress)]])
+        mark = _mark(self.parts, progress, *names, is_edit=True)
+        return self.replace_timeline(
+            Timeline(mark, with_edit(self.timeline.marks, mark), blocks_of(self.parts, records))
+        )
+
+    def replace_timeline(self, timeline: Timeline) -> None:
+        """In a way that Undo can take back."""
+        if timeline == self.timeline:
+            return
+        head = self.head
+        head.undo = (*head.undo, self.parts.put(TIMELINE, self.timeline))[-_MOST_UNDOS:]
+        head.timeline, head.ghost = timeline, None
+        while len(head.undo) > 1 and sum(map(size_of, self.part_names() - timeline.parts)) > _UNDO_BYTES:
+            head.undo = head.undo[1:]
+
+    def undo(self) -> None:
+        head = self.head
+        if not head.undo:
+            raise Refusal("undo", "There is nothing to undo.", 409)
+        head.timeline, head.undo, head.ghost = self.parts.get(TIMELINE, head.undo[-1]), head.undo[:-1], None
+
+
+def blocks_of(parts: Parts, records: Floats) -> tuple[str, ...]:
+    starts = range(0, len(records), _RECORDS_IN_A_BLOCK)
+    return tuple(parts.put(RECORDS, records[start : start + _RECORDS_IN_A_BLOCK].copy()) for start in starts)
+
+
+def _mark(parts: Parts, progress: Progress, settings: str, dataset: str, *, is_edit: bool) -> Mark:
+    return Mark(
+        progress.step, progress.updates, progress.epoch, parts.put(PROGRESS, progress), settings, dataset, is_edit
+    )
+
+
+def _fresh_timeline(parts: Parts, settings: Settings, dataset: Dataset) -> Timeline:
+    names = parts.put(SETTINGS, settings), parts.put(DATASET, dataset)
+    plan = parts.plan(*names)
+    progress = Progress.at_start(plan.starting_params())
+    start = _mark(parts, progress, *names, is_edit=True)
+    return Timeline(start, (start,), blocks_of(parts, np.array([record_of(plan.task, progress)])))
+
+
+def _after_an_edit(before: Progress, old: Plan, new: Plan, params: Floats | None) -> Progress:
+    """Whatever was concluded under the old conditions no longer holds."""
+    progress = before.copy()
+    keeps_course = params is None and old.recipe.optimizer == new.recipe.optimizer and before.status != "diverged"
+    progress.memory = {
+        name: values for name, values in progress.memory.items() if keeps_course and name in LASTING_MEMORY
+    }
+    if params is not None:
+        progress.params = params
+    if before.between_epochs:
+        progress.epoch_params = progress.params.copy()
+    progress.status, progress.last_rows = "running", None
+    progress.best_loss = progress.best_params = None
+    progress.first_whole_epoch = progress.epoch + (not before.between_epochs)
+    progress.cursor = min(progress.cursor, max(new.task.examples.training_count - 1, 0))
+    return progress

@@ -1,0 +1,199 @@
+"""The set-up: one JSON object for training, runs, exports and lessons. Each setting is declared here and only here.
+
+A field left out, or null, takes the default that `planning.py` works out from the others.
+"""
+
+from typing import TYPE_CHECKING, Annotated, Any, Literal, Self, TypeVar
+
+from pydantic import BaseModel, ConfigDict, Field, ValidationError, ValidatorFunctionWrapHandler, WrapValidator
+
+from app.data.builtin import BUILTINS
+from app.engine.activations import HiddenName, OutputName, Tie
+from app.engine.features import Feature
+from app.engine.losses import LossName
+from app.engine.network import Start
+from app.engine.task import Optimizer, Order, Reduction, Rule
+from app.errors import Refusal, refusal_from
+from app.limits import (
+    MAX_CLASSES,
+    MAX_COLUMNS,
+    MAX_HIDDEN_LAYERS,
+    MAX_MAGNITUDE,
+    MAX_NAME_LENGTH,
+    MAX_ROWS,
+    MAX_UNITS,
+)
+
+MAX_COUNT = 10**9
+
+
+def _or_else(expected: str) -> WrapValidator:
+    """One plain message for a field that takes several kinds of value, instead of one message a kind."""
+
+    def check(value: object, handler: ValidatorFunctionWrapHandler) -> Any:
+        try:
+            return handler(value)
+        except ValidationError:
+            raise ValueError(f"Should be {expected}") from None
+
+    return WrapValidator(check)
+
+
+T = TypeVar("T")
+Number = Annotated[float, Field(strict=True, allow_inf_nan=False, ge=-MAX_MAGNITUDE, le=MAX_MAGNITUDE)]
+Whole = Annotated[int, Field(strict=True, ge=0, le=MAX_COUNT)]
+Positive = Annotated[int, Field(strict=True, ge=1, le=MAX_COUNT)]
+Seed = Annotated[int, Field(strict=True, ge=0, le=2**53)]
+Name = Annotated[str, Field(max_length=MAX_NAME_LENGTH)]
+Label = Annotated[
+    Annotated[int, Field(strict=True, ge=-(2**63), le=2**63)] | Number | Name,
+    _or_else(f"a finite number, or text of at most {MAX_NAME_LENGTH} characters"),
+]
+Row = Annotated[list[Number], Field(min_length=1, max_length=MAX_COLUMNS, fail_fast=True)]
+PerRow = Annotated[list[T], Field(max_length=MAX_ROWS, fail_fast=True)]
+Share = Annotated[float, Field(strict=True, ge=0, lt=1)]
+Validation = Annotated[Share | PerRow[Whole], _or_else("a share from 0 up to, but not, 1, or a list of row numbers")]
+BatchSize = Annotated[Positive | Literal["all"], _or_else("a whole number from 1 up, or “all”")]
+if TYPE_CHECKING:
+    BuiltinName = str
+else:
+    BuiltinName = Literal[tuple(BUILTINS)]
+
+
+class Strict(BaseModel):
+    model_config = ConfigDict(extra="forbid", frozen=True, allow_inf_nan=False)
+
+    @classmethod
+    def read(cls, fields: object) -> Self:
+        """Validate, and refuse in the product's own words."""
+        try:
+            return cls.model_validate(fields)
+        except ValidationError as error:
+            raise refusal_from(error.errors()) from None
+
+
+class DataOptions(Strict):
+    """Everything about the data but the points themselves."""
+
+    name: BuiltinName | None = Field(None, description="A built-in data set, instead of `x`.")
+    points: Positive | None = Field(None, ge=2, le=MAX_ROWS, title="Points", description="How many to generate.")
+    noise: Number | None = Field(None, ge=0, le=100, title="Noise", description="The deviation of the jitter added.")
+    margin: Number | None = Field(None, ge=1e-4, le=100, title="Margin", description="For the `margin` data set.")
+    columns: list[Name] | None = Field(
+        None,
+        min_length=1,
+        max_length=MAX_COLUMNS,
+        description="With `x`, its columns' names. With `name`, the columns to keep.",
+    )
+    classes: list[Label] | None = Field(
+        None,
+        min_length=2,
+        max_length=MAX_CLASSES,
+        description="With `y`, every class, even those with no point yet. With `name`, the classes to keep.",
+    )
+    validation: Validation | None = Field(
+        None, title="Held out", description="A share (seeded, stratified), or a list of row numbers from 0."
+    )
+    seed: Seed = Field(0, title="Data seed", description="Drives generated points and the split.")
+    scale: Literal["none", "standard"] = Field(
+        "none", title="Scaling", description="`standard` uses the training rows' mean and population deviation."
+    )
+
+
+class Scaling(Strict):
+    mean: Row
+    deviation: list[Annotated[Number, Field(gt=0)]] = Field(max_length=MAX_COLUMNS)
+
+
+class Data(DataOptions):
+    x: PerRow[Row] | None = Field(None, description="Rows of numbers.")
+    y: PerRow[Label] | None = Field(None, description="A class a row. Of two sorted classes the later is positive.")
+    targets: PerRow[Row] | None = Field(None, description="Rows of real targets, one column an output.")
+    scaling: Scaling | None = Field(
+        None, description="The scaling to use for `standard`. A run gives it when points were edited after the fit."
+    )
+
+
+class Layer(Strict):
+    weights: list[Annotated[list[Number], Field(max_length=MAX_COLUMNS + MAX_UNITS, fail_fast=True)]] = Field(
+        max_length=MAX_UNITS, fail_fast=True, description="[to][from]"
+    )
+    bias: list[Number] = Field(max_length=MAX_UNITS)
+
+
+Layers = Annotated[list[Layer], Field(max_length=MAX_HIDDEN_LAYERS + 1)]
+
+
+class ModelOptions(Strict):
+    hidden: list[Annotated[Positive, Field(le=MAX_UNITS)]] = Field(
+        [], max_length=MAX_HIDDEN_LAYERS, title="Hidden layers", description="Units in each hidden layer."
+    )
+    activation: HiddenName = Field("tanh", title="Activation", description="Of the hidden units.")
+    output: OutputName | None = Field(None, title="Output", description="By rule, if left out.")
+    tie: Tie = Field("fires", title="At z = 0", description="What a step unit does at a tie.")
+    bias: Literal["learned", "frozen"] = Field("learned", title="Bias")
+    skip: bool = Field(False, title="Skip connections", description="Later layers also read the raw inputs.")
+    features: list[Feature] = Field(
+        ["inputs"], min_length=1, max_length=4, title="Features", description="Worked out after scaling."
+    )
+    degree: Positive = Field(1, le=20, title="Polynomial degree", description="Adds every term of degree 2 to this.")
+    init: Start | None = Field(None, title="Start", description="Zeros for one layer and Xavier for more, if left out.")
+    init_scale: Number = Field(1.0, gt=0, le=1e6, title="Start within ±", description="For the uniform start.")
+    layers: Layers | None = Field(None, description="Starting values, instead of `init`.")
+
+
+class TrainingOptions(Strict):
+    rule: Rule | None = Field(None, title="Rule")
+    learning_rate: Number | None = Field(
+        None, ge=1e-100, le=1e12, title="Rate η", description="1 for the perceptron; else fitted to the inputs' size."
+    )
+    batch_size: BatchSize | None = Field(None, title="Batch size")
+    order: Order | None = Field(None, title="Order")
+    loss: LossName | None = Field(None, title="Loss")
+    reduction: Reduction = Field("mean", title="Over a batch", description="How a batch's gradients combine.")
+    coding: Literal["0/1", "-1/+1"] = Field("0/1", title="Targets", description="What two classes become.")
+    optimizer: Optimizer | None = Field(None, title="Optimizer")
+    momentum: Number = Field(0.0, ge=0, lt=1, title="Momentum")
+    l1: Number = Field(0.0, ge=0, le=1e12, title="L1 penalty", description="Adds l1·Σ|w|.")
+    l2: Number = Field(0.0, ge=0, le=1e12, title="L2 penalty", description="Adds ½·l2·Σw².")
+    patience: Positive | None = Field(
+        None, title="Patience", description="Stop after this many epochs with no better validation loss."
+    )
+    stop_epoch: Positive | None = Field(None, title="Stop at epoch")
+    stop_loss: Number | None = Field(None, ge=0, title="Stop at loss", description="Compared with the training loss.")
+
+
+class Settings(Strict):
+    """A set-up without its points."""
+
+    data: DataOptions
+    model: ModelOptions = ModelOptions()
+    training: TrainingOptions = TrainingOptions()
+    seed: Seed = Field(0, title="Seed", description="Drives starting weights, order and searches, never the data.")
+
+    def merged(self, changes: dict[str, Any]) -> Self:
+        """With `changes` laid over it field by field. A null puts a field back to its default."""
+        fields = self.model_dump(exclude_none=True)
+        for section, change in changes.items():
+            old = fields.get(section)
+            if isinstance(old, dict) and not isinstance(change, dict):
+                raise Refusal(section, "Should be an object of the fields to change.")
+            fields[section] = _without_nulls(old | change) if isinstance(old, dict) else change
+        return self.read(_without_nulls(fields))
+
+
+class Setup(Settings):
+    data: Data
+
+    def settings(self) -> Settings:
+        """What a run keeps beside its data set, which already holds the listed rows and names."""
+        options = {name: getattr(self.data, name) for name in DataOptions.model_fields}
+        if isinstance(self.data.validation, list):
+            options["validation"] = None
+        if self.data.name is None:
+            options |= {"columns": None, "classes": None}
+        return Settings(data=DataOptions(**options), model=self.model, training=self.training, seed=self.seed)
+
+
+def _without_nulls(fields: dict[str, Any]) -> dict[str, Any]:
+    return {name: value for name, value in fields.items() if value is not None}

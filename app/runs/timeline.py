@@ -1,0 +1,86 @@
+"""A run's past and future: checkpoints, the edits among them, and its history. It holds only the names of parts."""
+
+from dataclasses import dataclass
+from functools import cached_property
+from typing import NamedTuple
+
+import numpy as np
+from pydantic import TypeAdapter
+
+from app.engine.progress import Counter
+from app.engine.training import Goal
+from app.runs.parts import Codec, size_of
+
+_MOST_CHECKPOINTS, _FEWEST_CHECKPOINTS = 48, 4
+_CHECKPOINT_BYTES = 16 * 1024 * 1024
+_MOST_EDITS = 200
+_EDIT_BYTES = 64 * 1024 * 1024
+
+
+class Mark(NamedTuple):
+    """A checkpoint. Replay can find any other again, but not an edit: that is where the past was changed."""
+
+    step: int
+    updates: int
+    epoch: int
+    progress: str
+    settings: str
+    dataset: str
+    is_edit: bool
+
+    def at(self, counter: Counter) -> int:
+        return int(getattr(self, counter))
+
+    @property
+    def parts(self) -> tuple[str, str, str]:
+        return self.progress, self.settings, self.dataset
+
+
+@dataclass(frozen=True)
+class Timeline:
+    now: Mark
+    marks: tuple[Mark, ...]  # By step, `now` among them. The first is an edit, or the start.
+    history: tuple[str, ...]  # Blocks of records, as far as the run has ever got.
+
+    @cached_property
+    def parts(self) -> frozenset[str]:
+        return frozenset([*self.history, *(name for mark in self.marks for name in mark.parts)])
+
+    @property
+    def last_edit(self) -> Mark:
+        return next(mark for mark in reversed(self.marks) if mark.is_edit and mark.step <= self.now.step)
+
+    def next_edit(self, step: int) -> Mark | None:
+        return next((mark for mark in self.marks if mark.is_edit and mark.step > step), None)
+
+    def nearest_before(self, goal: Goal) -> Mark:
+        """The latest checkpoint that is not past the goal. Many positions share an epoch, but none share a step."""
+        limit = goal.value + (goal.counter == "step")
+        return next((mark for mark in reversed(self.marks) if mark.at(goal.counter) < limit), self.marks[0])
+
+
+TIMELINE = Codec[Timeline](TypeAdapter(Timeline).dump_json, TypeAdapter(Timeline).validate_json)
+
+
+def with_checkpoint(marks: tuple[Mark, ...], new: Mark, keep: Mark) -> tuple[Mark, ...]:
+    """Add one, and thin the others: densest near the new one, but never so sparse that the scrubber has gaps."""
+    kept = sorted([new, *(mark for mark in marks if mark.step != new.step)])
+    most = max(_FEWEST_CHECKPOINTS, min(_MOST_CHECKPOINTS, _CHECKPOINT_BYTES // size_of(new.progress)))
+    while sum(not mark.is_edit for mark in kept) > most:
+        steps = np.array([mark.step for mark in kept], dtype=float)
+        distance = np.minimum(np.abs(steps[1:-1] - new.step), (steps[-1] - steps[0]) / 4)
+        harm = (steps[2:] - steps[:-2]) / (distance + 1)
+        harm[[mark.is_edit or mark.step in (new.step, keep.step) for mark in kept[1:-1]]] = np.inf
+        del kept[1 + int(harm.argmin())]
+    return tuple(kept)
+
+
+def with_edit(marks: tuple[Mark, ...], edit: Mark) -> tuple[Mark, ...]:
+    """An edit discards the future. Past the allowance for edits, the run can go back only as far as those kept."""
+    kept = [*(mark for mark in marks if mark.step < edit.step), edit]
+    while True:
+        edits = [mark for mark in kept if mark.is_edit]
+        size = sum(map(size_of, {name for mark in edits for name in mark.parts}))
+        if len(edits) <= 2 or (len(edits) <= _MOST_EDITS and size <= _EDIT_BYTES):
+            return tuple(kept)
+        kept = kept[kept.index(edits[1]) :]

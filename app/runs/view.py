@@ -1,0 +1,51 @@
+"""How a run is being looked at. It is part of the run, so that followers see what its owner sees."""
+
+from typing import Annotated, Literal
+
+from pydantic import Field
+
+from app.runs.planning import Plan
+from app.runs.setup import Number, Strict
+
+Index = Annotated[int, Field(ge=0, le=1_000_000)]
+
+
+class View(Strict):
+    threshold: bool = Field(False, description="Show θ = −b instead of b.")
+    shading: Literal["regions", "probability"] = "probability"
+    axes: tuple[Index, Index] = Field((0, 1), description="The two columns on the plane.")
+    evidence: bool = Field(False, description="Draw the widest margin. Overlapping hulls are always drawn.")
+    lines: bool = Field(False, description="Draw each first-layer unit's line, or on a curve its contribution.")
+    unit: tuple[Index, Index] | None = Field(None, description="[layer, unit] to show on the plane.")
+    space: Index | None = Field(None, description="Show the points as this hidden layer sees them.")
+    space_axes: tuple[Index, Index] = Field((0, 1), description="Which two of its units.")
+    panel: Literal["arithmetic", "steps", "weights", "scores"] = "arithmetic"
+    phase: Index | None = Field(None, description="Of the last step: forward by layer, error, backward, update.")
+    example: Index = Field(0, description="Which example of the last batch is worked through.")
+    weight: tuple[Index, Index, Index] | None = Field(None, description="[layer, to, from]; the bias comes last.")
+    layer: Index = Field(0, description="The layer whose weights are listed.")
+    curve: Literal["loss", "error"] = "loss"
+    log_time: bool = False
+    norm: bool = Field(False, description="Draw ‖w‖ with the curves.")
+    pivot: tuple[Number, Number] | None = Field(None, description="The weight arrow stands near this point.")
+    arrow_scale: Number | None = Field(None, gt=0, description="The arrow's length for each unit of ‖w‖.")
+    lesson: str | None = Field(None, max_length=200, description="The lesson step that this run belongs to.")
+
+    def fitted(self, plan: Plan) -> "View":
+        """Without choices that point at something this model or data set does not have."""
+        shapes, hidden, columns = plan.network.shapes, plan.network.hidden, plan.features.columns
+        stale = {
+            "axes": max(self.axes) >= max(columns, 2) or self.axes[0] == self.axes[1] or columns == 1,
+            "unit": self.unit and not (self.unit[0] < len(shapes) and self.unit[1] < shapes[self.unit[0]][0]),
+            "space": self.space is not None and self.space >= len(hidden),
+            "space_axes": self.space is None or self.space >= len(hidden) or max(self.space_axes) >= hidden[self.space],
+            "weight": self.weight and not _holds(shapes, *self.weight),
+            "layer": self.layer >= len(shapes),
+            "phase": self.phase is not None and self.phase > 2 * len(shapes) + 1,
+            "curve": not plan.dataset.classes,
+        }
+        return self.model_copy(update={name: View.model_fields[name].default for name, gone in stale.items() if gone})
+
+
+def _holds(shapes: list[tuple[int, int]], layer: int, unit: int, column: int) -> bool:
+    return layer < len(shapes) and unit < shapes[layer][0] and column < shapes[layer][1]
