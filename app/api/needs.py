@@ -1,0 +1,28 @@
+"""What routes take from a request."""
+
+from typing import Annotated
+
+from fastapi import Depends, Request
+from fastapi.security import HTTPAuthorizationCredentials, HTTPBearer
+
+from app.runs.service import Runs
+
+_bearer = HTTPBearer(auto_error=False, description="The `key` that came with the run.")
+
+
+async def _runs(request: Request) -> Runs:
+    runs: Runs = request.app.state.runs
+    return runs
+
+
+async def _key(credentials: Annotated[HTTPAuthorizationCredentials | None, Depends(_bearer)]) -> str | None:
+    return credentials.credentials if credentials else None
+
+
+async def _root(request: Request) -> str:
+    return str(request.scope.get("root_path", ""))
+
+
+TheRuns = Annotated[Runs, Depends(_runs)]
+Key = Annotated[str | None, Depends(_key)]
+Root = Annotated[str, Depends(_root)]  # The path prefix that the server is reached under; usually empty.

@@ -1,0 +1,95 @@
+"""The state of a run, as replies give it."""
+
+from typing import Any, Literal
+
+import numpy as np
+from pydantic import BaseModel, Field
+
+from app.data.dataset import Label
+from app.engine.history import column
+from app.engine.progress import Status
+from app.engine.scores import confusion
+from app.runs.evidence import mistake_bound
+from app.runs.moment import Moment
+from app.runs.planning import layers_of
+from app.runs.verdict import verdict
+
+
+class Weights(BaseModel):
+    weights: list[list[float]] = Field(description="[to][from]")
+    bias: list[float]
+
+
+class History(BaseModel):
+    """Whole up to epoch 2,000, then thinned. A score that does not exist, such as a regression's error, is empty."""
+
+    epoch: list[int]
+    updates: list[int] = Field(description="In that epoch alone.")
+    train_loss: list[float | None]
+    train_error: list[float | None]
+    validation_loss: list[float | None]
+    validation_error: list[float | None]
+    weight_norm: list[float] = Field(description="Without the biases.")
+
+
+class Score(BaseModel):
+    loss: float
+    error: float | None
+    confusion: list[list[int]] | None = Field(description="Counts by [true class][predicted class].")
+
+
+class Scores(BaseModel):
+    """Of the present weights, even in the middle of an epoch."""
+
+    train: Score | None
+    validation: Score | None
+
+
+class State(BaseModel):
+    status: Status | Literal["out_of_time"]
+    message: str
+    epoch: int = Field(description="Finished passes.")
+    step: int = Field(description="Examples or batches seen.")
+    updates: int
+    layers: list[Weights]
+    history: History
+    classes: list[Label] = Field(description="Sorted; empty for real targets.")
+    scores: Scores
+    mistake_bound: int | None = Field(description="The most updates that an online perceptron can need in all.")
+
+
+def state_of(moment: Moment, in_time: bool = True) -> dict[str, Any]:
+    progress, dataset = moment.progress, moment.plan.dataset
+    late = f"Time ran out at epoch {progress.epoch:,}. A run carries on when asked again."
+    return {
+        "status": progress.status if in_time else "out_of_time",
+        "message": verdict(moment) if in_time else late,
+        "epoch": progress.epoch,
+        "step": progress.step,
+        "updates": progress.updates,
+        "layers": [dict(layer) for layer in layers_of(moment.plan.network, progress.params)],
+        "history": {name: _series(moment, name) for name in History.model_fields},
+        "classes": dataset.classes,
+        "scores": {"train": _score(moment, 0), "validation": _score(moment, 1)},
+        "mistake_bound": mistake_bound(moment),
+    }
+
+
+def _series(moment: Moment, name: str) -> list[float | None]:
+    values = column(moment.history, name)
+    missing = np.isnan(values)
+    if missing[-1]:
+        return []
+    # Rows can be held out, or erased, part of the way through. Before that there was nothing to score.
+    return list(np.where(missing, None, values)) if missing.any() else values.tolist()  # type: ignore[call-overload]
+
+
+def _score(moment: Moment, group: int) -> Score | None:
+    dataset, (loss, error) = moment.plan.dataset, moment.scores
+    rows = (dataset.training_rows, dataset.validation_rows)[group]
+    if not len(rows):
+        return None
+    if not dataset.classes:
+        return Score(loss=loss[group], error=None, confusion=None)
+    counts = confusion(dataset.labels[rows], moment.predicted[rows], len(dataset.classes))
+    return Score(loss=loss[group], error=error[group], confusion=counts.tolist())

@@ -1,0 +1,107 @@
+"""Routes that answer and store nothing."""
+
+from time import monotonic
+from typing import Annotated, Any
+
+import numpy as np
+from fastapi import APIRouter, Body
+from pydantic import BaseModel, Field
+
+from app.api.state import State, state_of
+from app.data.builtin import BUILTINS
+from app.data.dataset import Label
+from app.engine.separability import Overlap, guarantee, separate
+from app.errors import Refusal
+from app.runs import presets
+from app.runs.commands import TRAINING_SECONDS
+from app.runs.moment import Moment
+from app.runs.planning import plan_of
+from app.runs.points import dataset_of
+from app.runs.setup import Data, Setup, Strict, Whole
+
+router = APIRouter(tags=["training"])
+
+AND_GATE = {"x": [[0, 0], [0, 1], [1, 0], [1, 1]], "y": [0, 0, 0, 1]}
+TRAINING_EXAMPLES = [
+    {"data": AND_GATE, "epochs": 100},
+    {"data": {"name": "circle", "validation": 0.3}, "model": {"hidden": [4]}, "epochs": 200},
+]
+
+
+class Training(Setup):
+    epochs: Whole
+
+
+class Trained(State):
+    outputs: list[list[float]] = Field(description="For every row of `x`.")
+    predictions: list[Label] | None = Field(None, description="For classes only.")
+
+
+class SeparabilityQuestion(Strict):
+    data: Data
+
+
+class Separability(BaseModel):
+    """About the training rows, after scaling."""
+
+    separable: bool
+    weights: list[float] | None = Field(None, description="Of the widest separator, with length 1.")
+    bias: float | None = None
+    margin: float | None = Field(None, description="Its distance to the nearest point.")
+    mistake_bound: float | None = Field(None, description="(R/γ)², on inputs extended by 1.")
+    witness: list[float] | None = Field(None, description="A point in both classes' convex hulls.")
+
+
+class BuiltinData(BaseModel):
+    name: str
+    title: str
+    credit: str
+    suggested: dict[str, Any] = Field(description="A set-up that learns it.")
+
+
+@router.post("/train", response_model_exclude_unset=True)
+def train(training: Annotated[Training, Body(examples=TRAINING_EXAMPLES)]) -> Trained:
+    """Train from a set-up for a number of epochs, or until it ends."""
+    deadline = monotonic() + TRAINING_SECONDS - 1
+    dataset = dataset_of(training.data)
+    moment = Moment.trained(plan_of(training.settings(), dataset), training.epochs, deadline)
+    in_time = moment.progress.status != "running" or moment.progress.epoch >= training.epochs
+    answers: dict[str, Any] = {"outputs": moment.outputs.tolist()}
+    if dataset.classes:
+        answers["predictions"] = [dataset.classes[label] for label in moment.predicted]
+    return Trained(**state_of(moment, in_time), **answers)
+
+
+@router.post("/separability", response_model_exclude_unset=True)
+def separability(question: Annotated[SeparabilityQuestion, Body(examples=[{"data": AND_GATE}])]) -> Separability:
+    """Decide, by a linear programme, whether a hyperplane separates two classes."""
+    deadline = monotonic() + TRAINING_SECONDS - 1
+    dataset = dataset_of(question.data)
+    x, labels = dataset.scaled(dataset.x[dataset.training_rows]), dataset.labels[dataset.training_rows]
+    if len(dataset.classes) != 2 or len(np.unique(labels)) != 2:
+        raise Refusal("data.y", "Separability is a question about exactly two classes, each with a training point.")
+    try:
+        finding = separate(x, labels == 1, deadline)
+        if isinstance(finding, Overlap):
+            return Separability(separable=False, witness=finding.witness.tolist())
+        promise = guarantee(x, labels == 1, deadline)
+    except TimeoutError:
+        raise Refusal("data.x", "This is too large to decide within the limit of 10 s. Use fewer columns.") from None
+    bound = promise.most_updates(np.zeros(1), 1) if promise else None
+    return Separability(
+        separable=True, weights=finding.weights.tolist(), bias=finding.bias, margin=finding.margin, mistake_bound=bound
+    )
+
+
+@router.get("/datasets")
+def datasets() -> list[BuiltinData]:
+    """The built-in data sets."""
+    return [
+        BuiltinData(
+            name=name,
+            title=builtin.title,
+            credit=builtin.credit,
+            suggested=presets.suggested(name).model_dump(exclude_defaults=True),
+        )
+        for name, builtin in BUILTINS.items()
+    ]

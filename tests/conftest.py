@@ -1,0 +1,18 @@
+import pytest
+from fastapi.testclient import TestClient
+from hypothesis import HealthCheck, settings
+
+from app.main import create_app
+from app.settings import ServerSettings
+
+settings.register_profile(
+    "seeded", derandomize=True, deadline=None, database=None, max_examples=60, suppress_health_check=list(HealthCheck)
+)
+settings.load_profile("seeded")
+
+
+@pytest.fixture(scope="session")
+def client(tmp_path_factory):
+    database = f"sqlite:///{tmp_path_factory.mktemp('store') / 'halfplane.db'}"
+    with TestClient(create_app(ServerSettings(database=database))) as client:
+        yield client
