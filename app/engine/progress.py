@@ -22,6 +22,7 @@ class Progress:
     epoch: int = 0
     step: int = 0
     updates: int = 0
+    evaluations: int = 0  # Passes over the training rows, each for the loss or its gradient at one set of weights.
     cursor: int = 0  # How far along this epoch's order the next step begins.
     updates_this_epoch: int = 0
     updates_last_epoch: int = 0
@@ -49,6 +50,11 @@ class Progress:
     @property
     def between_epochs(self) -> bool:
         return self.cursor == 0 and self.updates_this_epoch == 0
+
+    @property
+    def is_settled(self) -> bool:
+        """Whether a full-batch optimizer has found that no step helps any more."""
+        return bool(self.memory.get("settled", False))
 
     def add_steps(self, steps: int, updates: int) -> None:
         self.step += steps

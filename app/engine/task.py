@@ -12,7 +12,7 @@ from app.engine.network import Network
 Rule = Literal["perceptron", "delta", "logistic", "backprop"]
 Order = Literal["given", "shuffled", "first_mistake", "random_mistake"]
 Reduction = Literal["mean", "sum"]
-Optimizer = Literal["sgd", "adam"]
+Optimizer = Literal["sgd", "adam", "newton", "lbfgs", "hill_climbing", "annealing", "genetic"]
 
 
 @dataclass(frozen=True, eq=False)
@@ -54,6 +54,16 @@ class Recipe:
     patience: int | None = None
     stop_epoch: int | None = None
     stop_loss: float | None = None
+
+    @property
+    def follows_batches(self) -> bool:
+        """Whether the rate, the batch size and the order mean anything. The others take all rows, at their own pace."""
+        return self.optimizer in ("sgd", "adam")
+
+    @property
+    def is_search(self) -> bool:
+        """Whether it learns without a gradient."""
+        return self.optimizer in ("hill_climbing", "annealing", "genetic")
 
 
 @dataclass(frozen=True, eq=False)

@@ -6,15 +6,27 @@ from typing import NamedTuple
 
 import numpy as np
 
+from app import effort
 from app.engine.arrays import Floats
 from app.engine.descent import Descent
+from app.engine.full_batch import FullBatch
 from app.engine.history import Record, fingerprint, is_recorded
+from app.engine.lbfgs import lbfgs
+from app.engine.newton import newton
 from app.engine.perceptron import PerceptronRule
 from app.engine.progress import Counter, Learner, Progress
 from app.engine.scores import Scorer, weight_norm
+from app.engine.searches import annealing, genetic, hill_climbing
 from app.engine.task import Task
 
 UNLIMITED = 2**62
+_METHODS = {
+    "newton": newton,
+    "lbfgs": lbfgs,
+    "hill_climbing": hill_climbing,
+    "annealing": annealing,
+    "genetic": genetic,
+}
 
 
 class Goal(NamedTuple):
@@ -31,7 +43,11 @@ class Goal(NamedTuple):
 
 
 def make_learner(task: Task, progress: Progress) -> Learner:
-    return PerceptronRule(task, progress) if task.recipe.rule == "perceptron" else Descent(task, progress)
+    if task.recipe.rule == "perceptron":
+        return PerceptronRule(task, progress)
+    if task.recipe.follows_batches:
+        return Descent(task, progress)
+    return FullBatch(task, progress, _METHODS[task.recipe.optimizer])
 
 
 def record_of(task: Task, progress: Progress) -> Record:
@@ -70,6 +86,7 @@ class Trainer:
         # Overflow is how divergence looks from inside; the learner deals with it.
         with np.errstate(all="ignore"):
             while progress.status == "running" and not goal.is_met(progress) and progress.step < last_step:
+                effort.check()
                 steps = min(goal.remaining("step", progress), last_step - progress.step)
                 if self._learner.learn(steps, goal.remaining("updates", progress)):
                     self._close_epoch()
@@ -80,6 +97,7 @@ class Trainer:
         progress, recipe = self.progress, self._task.recipe
         reached_the_end = progress.cursor >= self._task.examples.training_count
         progress.epoch += 1
+        progress.evaluations += self._passes_in_the_epoch(reached_the_end)
         progress.updates_last_epoch, progress.updates_this_epoch, progress.cursor = progress.updates_this_epoch, 0, 0
         progress.epoch_params = progress.params.copy()
         recorded = is_recorded(progress.epoch)
@@ -92,6 +110,15 @@ class Trainer:
             progress.status = "stopped_early"
         if recipe.rule == "perceptron":
             self._judge_perceptron(reached_the_end, recorded)
+
+    def _passes_in_the_epoch(self, reached_the_end: bool) -> int:
+        """Full-batch optimizers count their own. The mistake orders go over the rows again after every update."""
+        progress, recipe = self.progress, self._task.recipe
+        if recipe.order == "random_mistake":
+            return progress.updates_this_epoch + reached_the_end
+        if recipe.order == "first_mistake":
+            return max(1, -(-progress.step // self._task.examples.training_count) - progress.evaluations)
+        return int(recipe.follows_batches)
 
     def _stop_if_asked(self, record: Record) -> None:
         progress, recipe = self.progress, self._task.recipe

@@ -6,7 +6,9 @@ from math import floor, log10
 
 import numpy as np
 
+from app import effort
 from app.data.dataset import Dataset, symbols
+from app.engine import newton, searches
 from app.engine.activations import OutputName
 from app.engine.arrays import Floats, Indices
 from app.engine.features import Features
@@ -17,6 +19,9 @@ from app.errors import Refusal
 from app.limits import MAX_CELLS, MAX_COLUMNS, MAX_MAGNITUDE
 from app.numerals import counted
 from app.runs.setup import Layer, Settings
+
+# In multiplications: a few seconds' worth, and what an activation costs.
+_MOST_WORK_IN_AN_ITERATION, _WORK_IN_A_UNIT = 3e10, 100
 
 
 @dataclass(frozen=True, eq=False)
@@ -81,9 +86,10 @@ class Plan:
         if dataset.classes and len(present := np.unique(dataset.labels[dataset.training_rows])) < 2:
             label = dataset.classes[present[0]]
             return Refusal("data.y", f"Every training point is of one class, {label}. Add a point of another.")
-        if network.hidden and network.activation == "step":
+        needs_slopes = not self.recipe.is_search
+        if needs_slopes and network.hidden and network.activation == "step":
             return Refusal("model.activation", _FLAT_STEP + " Set the weights by hand, or use a smooth activation.")
-        if network.output == "step" and (rule != "perceptron" or network.hidden):
+        if needs_slopes and network.output == "step" and (rule != "perceptron" or network.hidden):
             return Refusal("model.output", _FLAT_STEP + " Use backprop with a smooth output.")
         if network.hidden and rule != "backprop":
             return Refusal("training.rule", f"The {rule} rule trains a single layer. Hidden layers need backprop.")
@@ -105,6 +111,7 @@ def plan_of(settings: Settings, dataset: Dataset) -> Plan:
         raise Refusal("model.features", "One column has no products, so that leaves no inputs.")
     rule = _rule(settings, dataset)
     network = _network(settings, dataset, rule, features.count)
+    effort.expect(rows=len(dataset.x), cells=features.count * len(dataset.x), weights=network.size)
     examples = _examples(dataset, features, network)
     task = Task(examples, network, _recipe(settings, rule, network, examples), settings.seed)
     return Plan(settings, dataset, features, task)
@@ -202,6 +209,9 @@ def _recipe(settings: Settings, rule: Rule, network: Network, examples: Examples
         stop_loss=training.stop_loss,
     )
     _refuse_contradictions(recipe)
+    if not recipe.follows_batches:
+        _refuse_what_is_too_large(recipe, network, examples.training_count)
+        recipe = replace(recipe, batch_size=None, order="given")
     return replace(recipe, learning_rate=training.learning_rate or _sound_rate(recipe, network, examples))
 
 
@@ -216,6 +226,22 @@ def _refuse_contradictions(recipe: Recipe) -> None:
                 raise Refusal(f"training.{field}", "The perceptron rule follows no gradient, so this does not apply.")
     if recipe.momentum and recipe.optimizer != "sgd":
         raise Refusal("training.momentum", f"Momentum goes with plain gradient descent, not with {recipe.optimizer}.")
+
+
+def _refuse_what_is_too_large(recipe: Recipe, network: Network, rows: int) -> None:
+    """An iteration cannot be interrupted, so it has to fit in a request."""
+    size, weights = network.size, f"this network has {network.size:,}"
+    if recipe.optimizer == "newton" and size > newton.MOST_WEIGHTS:
+        cause = f"Newton's method needs a second derivative for every pair of weights, and {weights} weights"
+        raise Refusal("training.optimizer", f"{cause}; its limit is {newton.MOST_WEIGHTS}. Use L-BFGS (lbfgs).")
+    if recipe.is_search and size > searches.MOST_WEIGHTS:
+        cause = f"A random search gets nowhere among more than {searches.MOST_WEIGHTS:,} weights, and {weights}"
+        raise Refusal("training.optimizer", f"{cause}. Use L-BFGS (lbfgs) or adam.")
+    passes = {"newton": 3 * size + 30, "lbfgs": 12}.get(recipe.optimizer, 2 * searches.POPULATION)
+    if passes * rows * (size + _WORK_IN_A_UNIT * (sum(network.hidden) + network.outputs)) > _MOST_WORK_IN_AN_ITERATION:
+        instead = "adam" if recipe.optimizer == "lbfgs" else "L-BFGS (lbfgs) or adam"
+        cause = f"One iteration of {recipe.optimizer} over {rows:,} rows and {size:,} weights would take too long"
+        raise Refusal("training.optimizer", f"{cause}. Use {instead}.")
 
 
 def _sound_rate(recipe: Recipe, network: Network, examples: Examples) -> float:
