@@ -1,49 +1,179 @@
 """The `halfplane` command."""
 
 import argparse
+import errno
+import http.client
+import ipaddress
+import math
 import os
 import socket
 import sys
 import threading
+import time
 import webbrowser
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
+from contextlib import closing, suppress
+from typing import NoReturn
 
 import uvicorn
 from pydantic import ValidationError
+from sqlalchemy import Engine
+from uvicorn.config import LOGGING_CONFIG
 
-from app.errors import refusal_from
+from app.errors import Refusal, refusal_from
+from app.numerals import counted
+from app.runs import pruning
+from app.runs.database import Unusable, connect
 from app.settings import ServerSettings
 
-
-def read_settings(arguments: Sequence[str] | None) -> ServerSettings:
-    parser = argparse.ArgumentParser("halfplane", description="Serve the Halfplane playground.")
-    for name, field in ServerSettings.model_fields.items():
-        action = "store_true" if field.annotation is bool else "store"
-        parser.add_argument(
-            f"--{name.replace('_', '-')}", action=action, default=argparse.SUPPRESS, help=field.description
-        )
-    try:
-        return ServerSettings(**vars(parser.parse_args(arguments)))
-    except ValidationError as error:
-        parser.error(f"--{refusal_from(error.errors())}")
+_SECONDS_IN_A_DAY = 86_400
+_PLACEHOLDERS = {"workers": "N", "database": "URL", "max_storage_mb": "MB", "public_url": "URL", "lessons": "FOLDER"}
+# Ours go where uvicorn's do. There is no access log: it would hold the addresses of runs.
+_LOGGING = LOGGING_CONFIG | {"root": {"handlers": ["default"], "level": "WARNING"}}
 
 
 def main(arguments: Sequence[str] | None = None) -> None:
-    settings = read_settings(arguments)
+    parser = _parser()
+    given = vars(parser.parse_args(arguments))
     try:
-        socket.create_server((settings.host, settings.port)).close()
-    except OSError as error:
-        sys.exit(f"halfplane: cannot listen on port {settings.port}: {error.strerror}. Choose another with --port.")
-    # Workers are new processes, and read their settings from the environment.
+        settings = ServerSettings(**{name: given[name] for name in ServerSettings.model_fields if name in given})
+    except ValidationError as error:
+        refusal = refusal_from(error.errors())
+        _fail(f"--{refusal.field.replace('_', '-')}: {refusal.cause}")
+    with suppress(KeyboardInterrupt):
+        if given["command"] == "prune":
+            _prune(settings, given["older_than"], given["dry_run"])
+        else:
+            _serve(settings)
+
+
+def _parser() -> argparse.ArgumentParser:
+    parser = argparse.ArgumentParser(
+        "halfplane",
+        description="Serve the Halfplane playground.",
+        epilog="Each of these flags can also be set as HALFPLANE_<NAME>, as in HALFPLANE_PUBLIC_URL.",
+        allow_abbrev=False,
+    )
+    _add_flags(parser, ServerSettings.model_fields)
+    summary = "delete runs that nobody has changed for a while"
+    commands = parser.add_subparsers(dest="command", title="other commands")
+    prune = commands.add_parser("prune", help=summary, description=f"{summary.capitalize()}.", allow_abbrev=False)
+    prune.add_argument("--older-than", metavar="DAYS", type=_days, required=True, help="days since the last change")
+    prune.add_argument("--dry-run", action="store_true", help="say what would go, and delete nothing")
+    _add_flags(prune, ["database"])
+    return parser
+
+
+def _add_flags(parser: argparse.ArgumentParser, names: Iterable[str]) -> None:
+    for name in names:
+        field, flag = ServerSettings.model_fields[name], f"--{name.replace('_', '-')}"
+        if field.annotation is bool:
+            parser.add_argument(flag, action="store_true", default=argparse.SUPPRESS, help=field.description)
+        else:
+            default = f" (default: {field.default})" if isinstance(field.default, int | str) else ""
+            text = f"{field.description}{default}"
+            parser.add_argument(flag, metavar=_PLACEHOLDERS.get(name), default=argparse.SUPPRESS, help=text)
+
+
+def _days(text: str) -> float:
+    with suppress(ValueError):
+        if 0 <= float(text) < math.inf:
+            return float(text)
+    raise argparse.ArgumentTypeError("give a number of days, such as 180")
+
+
+def _fail(message: str) -> NoReturn:
+    sys.exit(f"halfplane: {message}")
+
+
+def _open(settings: ServerSettings) -> Engine:
+    try:
+        return connect(settings.database)
+    except Unusable as error:
+        _fail(f"--database: {error}")
+
+
+def _prune(settings: ServerSettings, days: float, dry_run: bool) -> None:
+    engine, cutoff = _open(settings), time.time() - days * _SECONDS_IN_A_DAY
+    try:
+        old = pruning.stored(engine, cutoff) if dry_run else pruning.prune(engine, cutoff)
+        now = pruning.stored(engine)
+    except Refusal as refusal:
+        _fail(str(refusal))
+    finally:
+        engine.dispose()
+    print(f"{'Would delete' if dry_run else 'Deleted'} {_described(old)}. The database holds {_described(now)}.")
+
+
+def _described(amount: pruning.Amount) -> str:
+    return f"{counted(amount.runs, 'run')} ({amount.size / 2**20:,.1f} MB)"
+
+
+def _serve(settings: ServerSettings) -> None:
+    address, settings.port = _free_address(settings.host, settings.port)
+    _open(settings).dispose()
+    if settings.public_url and ipaddress.ip_address(address).is_loopback:
+        warning = f"only this machine can reach {address}. Unless a proxy here serves {settings.public_url}, add"
+        print(f"halfplane: warning: {warning} --host 0.0.0.0.", file=sys.stderr)
+    # Workers may be new processes, and read their settings from the environment.
     os.environ |= {f"HALFPLANE_{name.upper()}": str(value) for name, value in settings if value is not None}
-    if not settings.no_browser:
-        threading.Timer(1.5, webbrowser.open, [f"http://{settings.host}:{settings.port}/"]).start()
+    os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")  # Each of its idle threads would hold buffers.
+    threading.Thread(target=_announce_when_ready, args=[address, settings], daemon=True).start()
     uvicorn.run(
-        "app.main:create_app",
+        "app.worker:create_worker",
         factory=True,
-        host=settings.host,
+        host=address,
         port=settings.port,
         workers=settings.workers,
+        ws="none",
+        log_config=_LOGGING,
+        log_level="warning",
         access_log=False,
+        server_header=False,
+        # Longer than a proxy keeps its own, so that it never sends into a connection that is being closed.
+        timeout_keep_alive=75,
         timeout_graceful_shutdown=2,
+        timeout_worker_healthcheck=30,
     )
+
+
+def _free_address(host: str, port: int) -> tuple[str, int]:
+    try:
+        choices = socket.getaddrinfo(host.strip("[]"), port, type=socket.SOCK_STREAM)
+    except (OSError, UnicodeError):
+        _fail(f"--host: “{host}” is not an address or a known name. Try 127.0.0.1, or 0.0.0.0 to let others in.")
+    family, *_, address = min(choices)  # IPv4 first.
+    try:
+        with socket.create_server(address, family=family) as trial:
+            return trial.getsockname()[0], trial.getsockname()[1]
+    except OSError as error:
+        if error.errno == errno.EADDRINUSE:
+            _fail(f"--port: Port {port} is already in use, perhaps by another Halfplane. Choose another.")
+        if error.errno == errno.EACCES:
+            _fail(f"--port: You are not allowed to listen on port {port}. Choose one above 1023.")
+        _fail(f"--host: {host} is not one of this machine's addresses. Try 127.0.0.1, or 0.0.0.0 to let others in.")
+
+
+def _announce_when_ready(address: str, settings: ServerSettings) -> None:
+    host = {"0.0.0.0": "127.0.0.1", "::": "::1"}.get(address, address)
+    while not _is_ready(host, settings.port):
+        time.sleep(0.05)
+    url = f"http://{f'[{host}]' if ':' in host else host}:{settings.port}{settings.prefix}/"
+    elsewhere = f", and for the class at {settings.public_url}/" if settings.public_url else ""
+    print(f"Halfplane is ready at {url}{elsewhere} (Ctrl+C stops it)", flush=True)
+    if not settings.no_browser and _has_a_screen():
+        webbrowser.open(url)
+
+
+def _is_ready(host: str, port: int) -> bool:
+    try:
+        with closing(http.client.HTTPConnection(host, port, timeout=5)) as connection:
+            connection.request("GET", "/healthz")
+            return connection.getresponse().status == 200
+    except (OSError, http.client.HTTPException):
+        return False
+
+
+def _has_a_screen() -> bool:
+    """Over SSH, `webbrowser` would start a text browser on top of the server's own terminal."""
+    return sys.platform != "linux" or any(map(os.environ.get, ("DISPLAY", "WAYLAND_DISPLAY", "BROWSER")))

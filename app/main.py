@@ -4,18 +4,23 @@ from collections.abc import AsyncIterator
 from contextlib import asynccontextmanager
 from importlib.metadata import version
 
+from anyio.to_thread import current_default_thread_limiter
 from fastapi import FastAPI
 from fastapi.middleware.gzip import GZipMiddleware
-from fastapi.staticfiles import StaticFiles
 from threadpoolctl import threadpool_limits
 
 from app.api import classroom, experiments, files, lessons, runs, training
 from app.api.refusals import REFUSALS
 from app.folders import STATIC
-from app.limits import MAX_BODY_BYTES
 from app.runs.database import connect
 from app.runs.service import Runs
 from app.runs.store import Store
+from app.serving import api_docs
+from app.serving.admission import Admission
+from app.serving.assets import Assets
+from app.serving.headers import SafetyHeaders
+from app.serving.pool import Pool
+from app.serving.prefix import PathPrefix
 from app.settings import ServerSettings
 from app.web import classroom as classroom_pages
 from app.web import experiments as experiment_pages
@@ -37,37 +42,50 @@ PAGE_ROUTERS = [
     file_pages.router,
     lesson_pages.router,
     classroom_pages.router,
+    api_docs.router,
 ]
+# Threads share one interpreter, so more of them only make each request slower. The rest wait in order.
+_THREADS = 4
 
 
 @asynccontextmanager
 async def _lifespan(app: FastAPI) -> AsyncIterator[None]:
     # Small matrices gain nothing from BLAS's threads, and other workers need the cores.
     threadpool_limits(1)
-    engine = connect(app.state.settings.database)
-    app.state.runs = Runs(Store(engine))
-    yield
-    engine.dispose()
+    current_default_thread_limiter().total_tokens = _THREADS
+    settings: ServerSettings = app.state.settings
+    engine = connect(settings.database)
+    app.state.runs = Runs(Store(engine, settings.max_storage_mb * 2**20))
+    try:
+        yield
+    finally:
+        if app.state.pool:
+            app.state.pool.close()
+        engine.dispose()
 
 
-def create_app(settings: ServerSettings | None = None) -> FastAPI:
+def create_app(settings: ServerSettings | None = None, pool: Pool | None = None) -> FastAPI:
+    """Without a pool, heavy requests are served in this process like any other."""
     app = FastAPI(
         title="Halfplane",
         summary="Train perceptrons and small networks, one checkable step at a time.",
         version=version("halfplane-playground"),
         docs_url=None,
         redoc_url=None,
-        max_body_size=MAX_BODY_BYTES,
         lifespan=_lifespan,
     )
-    app.state.settings = settings or ServerSettings()
+    app.state.settings, app.state.pool = settings or ServerSettings(), pool
+    # A request meets these from the bottom up.
     app.add_middleware(GZipMiddleware, compresslevel=3)
+    app.add_middleware(Admission, pool=pool)
+    app.add_middleware(SafetyHeaders)
+    app.add_middleware(PathPrefix, prefix=app.state.settings.prefix)
     failures.install(app)
     for router in API_ROUTERS:
         app.include_router(router, prefix="/api/v1", responses=REFUSALS)
     for router in PAGE_ROUTERS:
         app.include_router(router, include_in_schema=False)
-    app.mount("/static", StaticFiles(directory=STATIC))
+    app.mount("/static", Assets(directory=STATIC))
 
     @app.get("/healthz", tags=["server"])
     async def health() -> dict[str, str]:

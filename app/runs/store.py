@@ -1,17 +1,24 @@
 """Loading and saving runs. A save succeeds only against the revision that was loaded."""
 
 import time
-from collections.abc import Collection
+from collections.abc import Collection, Iterator
+from contextlib import AbstractContextManager, contextmanager, nullcontext, suppress
 from functools import partial
+from threading import Lock
 
 from pydantic import TypeAdapter
-from sqlalchemy import Connection, Engine, bindparam, delete, insert, select, update
+from sqlalchemy import Engine, bindparam, delete, insert, select, update
 from sqlalchemy.exc import IntegrityError
 
+from app import effort
+from app.errors import Refusal
+from app.runs import bundles
 from app.runs.parts import Parts, size_of
+from app.runs.room import Room
 from app.runs.run import Head, Run
 from app.runs.tables import parts, runs
 
+_SMALL_PART_BYTES = 32 * 1024
 _HEAD = TypeAdapter(Head)
 _THIS_RUN = runs.c.id == bindparam("run")
 _THESE_PARTS = (parts.c.run_id == bindparam("run")) & parts.c.name.in_(bindparam("names", expanding=True))
@@ -20,8 +27,8 @@ _THESE_PARTS = (parts.c.run_id == bindparam("run")) & parts.c.name.in_(bindparam
 _LOAD = select(runs.c.head, runs.c.revision, runs.c.key_hash).where(_THIS_RUN)
 _REVISION = select(runs.c.revision, runs.c.key_hash).where(_THIS_RUN)
 _SAVE = update(runs).where(_THIS_RUN, runs.c.revision == bindparam("loaded"))
-_FETCH = select(parts.c.name, parts.c.content).where(_THESE_PARTS)
-_DROP = delete(parts).where(_THESE_PARTS)
+_FETCH = select(parts.c.name, parts.c.content, parts.c.bundle).where(_THESE_PARTS)
+_DROP = delete(parts).where(_THESE_PARTS).returning(parts.c.bundle)
 _ADD = insert(parts)
 
 
@@ -30,8 +37,11 @@ class Conflict(Exception):
 
 
 class Store:
-    def __init__(self, engine: Engine) -> None:
+    def __init__(self, engine: Engine, max_bytes: float = float("inf")) -> None:
         self.engine = engine
+        self.room = Room(engine, max_bytes)
+        # SQLite makes a second writer sleep and try again. A lock hands over at once.
+        self._writing: AbstractContextManager[object] = Lock() if engine.dialect.name == "sqlite" else nullcontext()
 
     def load(self, run_id: str) -> Run | None:
         with self.engine.connect() as connection:
@@ -50,40 +60,74 @@ class Store:
 
     def create(self, run: Run, parent: str | None = None) -> None:
         names = run.part_names()
-        contents = run.parts.contents(names)
         row = {"id": run.id, "key_hash": run.key_hash, "parent": parent} | _columns(run, names)
         try:
-            with self.engine.begin() as connection:
+            with self._new_parts(run, names) as added, self._writing, self.engine.begin() as connection:
                 connection.execute(insert(runs), row)
-                _add_parts(connection, run.id, contents)
+                connection.execute(_ADD, added)
         except IntegrityError:
             raise Conflict from None
         run.revision += 1
 
     def save(self, run: Run, stored: set[str]) -> None:
         """`stored` is the run's `part_names()` as it was loaded."""
-        names = run.part_names()
-        contents = run.parts.contents(names - stored)
+        names, dropped = run.part_names(), []
+        unused = stored - names
         row = {"run": run.id, "loaded": run.revision} | _columns(run, names)
-        with self.engine.begin() as connection:
+        with self._new_parts(run, names - stored, unused) as added, self._writing, self.engine.begin() as connection:
             if not connection.execute(_SAVE, row).rowcount:
                 raise Conflict
-            if unused := stored - names:
-                connection.execute(_DROP, {"run": run.id, "names": list(unused)})
-            _add_parts(connection, run.id, contents)
+            if unused:
+                dropped = list(connection.scalars(_DROP, {"run": run.id, "names": list(unused)}))
+            if added:
+                connection.execute(_ADD, added)
         run.revision += 1
+        self._tidy(dropped)
+
+    @contextmanager
+    def _new_parts(self, run: Run, names: set[str], unused: Collection[str] = ()) -> Iterator[list[dict[str, object]]]:
+        """Rows for the `parts` table. Where there is much to write, the larger ones point to bundles."""
+        size = _size(names)
+        effort.expect(stored_bytes=size)
+        self.room.claim(size - _size(unused))
+        contents = run.parts.contents(names)
+        large = [name for name in names if size > bundles.PIECE_BYTES and size_of(name) > _SMALL_PART_BYTES]
+        bundled = {name: bundles.new_name() for name in large}
+        try:
+            for name, bundle in bundled.items():
+                bundles.write(self.engine, bundle, contents[name])
+                contents[name] = b""
+        except Refusal:
+            self._tidy(bundled.values())
+            raise
+        try:
+            yield [
+                {"run_id": run.id, "name": name, "content": content, "bundle": bundled.get(name)}
+                for name, content in contents.items()
+            ]
+        except (Conflict, IntegrityError):
+            # Not after an outage, when the commit may have gone through unheard.
+            self._tidy(bundled.values())
+            raise
+
+    def _tidy(self, unused_bundles: Collection[str | None]) -> None:
+        """This must not fail a request whose change is saved. Pruning clears away whatever it leaves."""
+        with suppress(Refusal):
+            bundles.drop(self.engine, filter(None, unused_bundles))
 
     def _fetch(self, run_id: str, names: Collection[str]) -> dict[str, bytes]:
+        effort.expect(stored_bytes=_size(names))
         with self.engine.connect() as connection:
-            return {row.name: row.content for row in connection.execute(_FETCH, {"run": run_id, "names": list(names)})}
+            rows = connection.execute(_FETCH, {"run": run_id, "names": list(names)}).all()
+            found = {row.name: bundles.read(connection, row.bundle) if row.bundle else row.content for row in rows}
+        # A short one was dropped while it was being read.
+        return {name: content for name, content in found.items() if len(content) == size_of(name)}
+
+
+def _size(names: Collection[str]) -> int:
+    return sum(map(size_of, names))
 
 
 def _columns(run: Run, names: set[str]) -> dict[str, object]:
     head = _HEAD.dump_json(run.head)
-    size = len(head) + sum(map(size_of, names))
-    return {"head": head, "revision": run.revision + 1, "size": size, "changed_at": time.time()}
-
-
-def _add_parts(connection: Connection, run_id: str, contents: dict[str, bytes]) -> None:
-    if contents:
-        connection.execute(_ADD, [{"run_id": run_id, "name": name, "content": data} for name, data in contents.items()])
+    return {"head": head, "revision": run.revision + 1, "size": len(head) + _size(names), "changed_at": time.time()}

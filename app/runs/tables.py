@@ -1,6 +1,6 @@
 """The database's tables as they are today. A change here needs a migration."""
 
-from sqlalchemy import BigInteger, Column, Float, Index, LargeBinary, MetaData, String, Table
+from sqlalchemy import BigInteger, Column, Float, ForeignKey, Index, Integer, LargeBinary, MetaData, String, Table
 
 metadata = MetaData()
 
@@ -20,7 +20,17 @@ runs = Table(
 parts = Table(
     "parts",
     metadata,
-    Column("run_id", String(40), primary_key=True),
+    Column("run_id", String(40), ForeignKey("runs.id", ondelete="CASCADE"), primary_key=True),
     Column("name", String(40), primary_key=True),
+    Column("content", LargeBinary, nullable=False),  # Empty if it is in a bundle of pieces.
+    Column("bundle", String(32)),
+)
+
+pieces = Table(
+    "pieces",
+    metadata,
+    Column("bundle", String(32), primary_key=True),
+    Column("number", Integer, primary_key=True),
+    Column("written_at", Float(53), nullable=False),
     Column("content", LargeBinary, nullable=False),
 )

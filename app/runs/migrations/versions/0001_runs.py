@@ -21,7 +21,15 @@ def upgrade() -> None:
     op.create_index("runs_by_parent", "runs", ["parent"])
     op.create_table(
         "parts",
-        sa.Column("run_id", sa.String(40), primary_key=True),
+        sa.Column("run_id", sa.String(40), sa.ForeignKey("runs.id", ondelete="CASCADE"), primary_key=True),
         sa.Column("name", sa.String(40), primary_key=True),
+        sa.Column("content", sa.LargeBinary, nullable=False),
+        sa.Column("bundle", sa.String(32)),
+    )
+    op.create_table(
+        "pieces",
+        sa.Column("bundle", sa.String(32), primary_key=True),
+        sa.Column("number", sa.Integer, primary_key=True),
+        sa.Column("written_at", sa.Float(53), nullable=False),
         sa.Column("content", sa.LargeBinary, nullable=False),
     )

@@ -1,0 +1,111 @@
+"""A background process: the whole application, at low priority, serving requests that come down a pipe."""
+
+import asyncio
+import logging
+import os
+import pickle
+import signal
+import sys
+import threading
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
+from queue import SimpleQueue
+from typing import TYPE_CHECKING, Any, BinaryIO
+
+from app.limits import MAX_WORK_SECONDS
+
+if TYPE_CHECKING:
+    from starlette.types import ASGIApp, Message
+
+    from app.serving.exchange import WholeReply, WholeRequest
+
+# Work stops itself at its deadline. These are for whatever fails to.
+_PROCESSOR_SECONDS = 2 * MAX_WORK_SECONDS
+_MEMORY_BYTES = 1536 * 1024 * 1024
+_CHUNK_BYTES = 256 * 1024
+
+
+def main() -> None:
+    _keep_out_of_the_way()
+    replies = os.fdopen(os.dup(sys.stdout.fileno()), "wb")
+    os.dup2(sys.stderr.fileno(), sys.stdout.fileno())
+    asyncio.run(_serve(replies))
+
+
+def _keep_out_of_the_way() -> None:
+    """Before the heavy imports, which are themselves a second of work."""
+    signal.signal(signal.SIGINT, signal.SIG_IGN)  # Ctrl+C is for the worker, which then ends this process.
+    if sys.platform != "win32":
+        import resource
+
+        os.nice(15)
+        resource.setrlimit(resource.RLIMIT_CORE, (0, 0))
+        with suppress(ValueError):  # The limit is lower already, or this system has none.
+            resource.setrlimit(resource.RLIMIT_DATA, (_MEMORY_BYTES, _MEMORY_BYTES))
+
+
+async def _serve(replies: BinaryIO) -> None:
+    from app.main import create_app
+    from app.runs.database import Unusable
+
+    inbox: SimpleQueue[Any] = SimpleQueue()
+    threading.Thread(target=_listen, args=[inbox], daemon=True).start()
+    app = create_app(inbox.get())
+    try:
+        async with app.router.lifespan_context(app):
+            while True:
+                request = inbox.get()
+                with _limited_time():
+                    reply = await _answer(app, request)
+                pickle.dump(reply, replies)
+                replies.flush()
+                del request, reply
+    except Unusable as error:
+        logging.warning("The database failed: %s", error)
+        os._exit(1)
+
+
+def _listen(inbox: SimpleQueue[Any]) -> None:
+    """The pipe closes when the worker dies, however it dies. Then nobody is waiting for this work."""
+    try:
+        while True:
+            inbox.put(pickle.load(sys.stdin.buffer))
+    finally:
+        os._exit(0)
+
+
+@contextmanager
+def _limited_time() -> Iterator[None]:
+    """SIGPROF ends a process even in the middle of a library's call."""
+    if sys.platform != "win32":
+        signal.setitimer(signal.ITIMER_PROF, _PROCESSOR_SECONDS)
+    yield
+    if sys.platform != "win32":
+        signal.setitimer(signal.ITIMER_PROF, 0)
+
+
+async def _answer(app: "ASGIApp", request: "WholeRequest") -> "WholeReply":
+    from app.serving.pool import OUT_OF_MEMORY
+
+    reply: WholeReply = []
+
+    async def keep(message: "Message") -> None:
+        """In chunks, so that the worker never stops to copy a large reply at once."""
+        body = message.get("body", b"")
+        while len(body) > _CHUNK_BYTES:
+            view = memoryview(body)
+            reply.append({"type": message["type"], "body": bytes(view[:_CHUNK_BYTES]), "more_body": True})
+            body = view[_CHUNK_BYTES:]
+        reply.append({**message, "body": bytes(body)})
+
+    try:
+        await app(request.scope, request.receiver(), keep)
+    except MemoryError:
+        os._exit(OUT_OF_MEMORY)
+    except Exception:
+        logging.exception("A request failed in a background process.")  # Its 500 is in the reply already.
+    return reply
+
+
+if __name__ == "__main__":
+    main()

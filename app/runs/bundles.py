@@ -1,0 +1,60 @@
+"""Large parts, written a piece at a time.
+
+SQLite has one writer at a time, so a 40 MB data set in one transaction would hold up everybody's next step. Its pieces
+go in first, under a name that nothing refers to. The save itself then only points to them.
+"""
+
+import secrets
+import time
+from collections.abc import Iterable
+
+from sqlalchemy import Connection, Engine, delete, insert, select
+
+from app.runs.tables import parts, pieces
+
+PIECE_BYTES = 512 * 1024
+# Far longer than any request lives.
+_ABANDONED_SECONDS = 3600
+
+
+def new_name() -> str:
+    return secrets.token_hex(16)
+
+
+def write(engine: Engine, bundle: str, content: bytes) -> None:
+    for number, start in enumerate(range(0, len(content), PIECE_BYTES)):
+        piece = content[start : start + PIECE_BYTES]
+        with engine.begin() as connection:
+            connection.execute(
+                insert(pieces), {"bundle": bundle, "number": number, "written_at": time.time(), "content": piece}
+            )
+        _let_others_write()
+
+
+def read(connection: Connection, bundle: str) -> bytes:
+    return b"".join(
+        connection.scalars(select(pieces.c.content).where(pieces.c.bundle == bundle).order_by(pieces.c.number))
+    )
+
+
+def drop(engine: Engine, bundles: Iterable[str]) -> None:
+    for bundle in bundles:
+        its = pieces.c.bundle == bundle
+        first_few = select(pieces.c.number).where(its).limit(4).correlate(None)
+        while True:
+            with engine.begin() as connection:
+                if not connection.execute(delete(pieces).where(its, pieces.c.number.in_(first_few))).rowcount:
+                    break
+            _let_others_write()
+
+
+def abandoned(connection: Connection) -> list[str]:
+    """Bundles whose writer died before it could point to them, or drop them."""
+    in_use = select(parts.c.bundle).where(parts.c.bundle.is_not(None))
+    old = pieces.c.written_at < time.time() - _ABANDONED_SECONDS
+    return list(connection.scalars(select(pieces.c.bundle).distinct().where(old, pieces.c.bundle.not_in(in_use))))
+
+
+def _let_others_write() -> None:
+    """SQLite keeps no queue: a waiting writer sleeps and tries again, and needs a gap to land in."""
+    time.sleep(0.005)

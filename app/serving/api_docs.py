@@ -1,0 +1,13 @@
+"""The API's reference: Swagger UI, from files that are served here."""
+
+from fastapi import APIRouter, Request
+from fastapi.responses import HTMLResponse
+
+from app.web.rendering import page
+
+router = APIRouter()
+
+
+@router.get("/docs")
+def api_docs(request: Request) -> HTMLResponse:
+    return page(request, "api_docs.html")

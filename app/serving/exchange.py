@@ -1,0 +1,33 @@
+"""A whole request and a whole reply, as values that can be begun again or sent to another process."""
+
+import asyncio
+from typing import Any, NamedTuple
+
+from starlette.types import Message, Receive, Scope
+
+_PLAIN_KEYS = ("type", "asgi", "http_version", "method", "scheme", "server", "root_path", "path", "query_string")
+
+
+class WholeRequest(NamedTuple):
+    scope: dict[str, Any]
+    body: list[bytes]  # In the chunks that it came in: joining 25 MB would hold up the event loop.
+
+    @classmethod
+    def of(cls, scope: Scope, body: list[bytes]) -> "WholeRequest":
+        """Before routing, which writes to the scope."""
+        return cls({key: scope.get(key) for key in _PLAIN_KEYS} | {"headers": list(scope["headers"])}, body)
+
+    def receiver(self, afterwards: Receive | None = None) -> Receive:
+        unread = True
+
+        async def receive() -> Message:
+            nonlocal unread
+            if unread:
+                unread = False
+                return {"type": "http.request", "body": b"".join(self.body)}
+            return await (afterwards() if afterwards else asyncio.Future[Message]())
+
+        return receive
+
+
+WholeReply = list[Message]
