@@ -61,6 +61,11 @@ class Recipe:
         return self.optimizer in ("sgd", "adam")
 
     @property
+    def watches_loss(self) -> bool:
+        """Whether every epoch has to be scored, to know when to stop."""
+        return self.patience is not None or self.stop_loss is not None
+
+    @property
     def is_search(self) -> bool:
         """Whether it learns without a gradient."""
         return self.optimizer in ("hill_climbing", "annealing", "genetic")

@@ -17,7 +17,7 @@ from app.engine.perceptron import PerceptronRule
 from app.engine.progress import Counter, Learner, Progress
 from app.engine.scores import Scorer, weight_norm
 from app.engine.searches import annealing, genetic, hill_climbing
-from app.engine.task import Task
+from app.engine.task import Recipe, Task
 
 UNLIMITED = 2**62
 _METHODS = {
@@ -63,22 +63,44 @@ def _record(task: Task, progress: Progress, scores: tuple[Floats, Floats]) -> Re
     return Record(progress.epoch, progress.updates_last_epoch, loss[0], loss[1], error[0], error[1], norm, mark)
 
 
+def stop_if_asked(recipe: Recipe, progress: Progress, losses: Floats | None) -> None:
+    """At an epoch's end. `losses` are for training and validation, and are needed if the recipe watches them."""
+    if losses is not None and recipe.stop_loss is not None and losses[0] <= recipe.stop_loss:
+        progress.status = "stopped_early"
+    elif losses is not None and recipe.patience and progress.best_loss is not None and progress.best_params is not None:
+        if losses[1] < progress.best_loss:
+            _remember_best(progress, losses[1])
+        elif progress.epoch - progress.best_epoch >= recipe.patience:
+            progress.status = "stopped_early"
+            progress.params[...] = progress.best_params
+            progress.last_rows = None
+    if progress.epoch == recipe.stop_epoch:
+        progress.status = "stopped_early"
+
+
+def _remember_best(progress: Progress, loss: float) -> None:
+    progress.best_epoch, progress.best_loss, progress.best_params = progress.epoch, float(loss), progress.params.copy()
+
+
 class Trainer:
     """Moves `progress` forward in place, and collects the history's new rows in `records`.
 
     `seen` holds the fingerprints of the epochs recorded since the last edit.
     """
 
-    def __init__(self, task: Task, progress: Progress, seen: Iterable[float] = ()) -> None:
+    def __init__(
+        self, task: Task, progress: Progress, seen: Iterable[float] = (), *, keeps_history: bool = True
+    ) -> None:
         self.progress = progress
         self.records: list[Record] = []
         self._task = task
-        self._seen = set(seen)
+        self._keeps_history = keeps_history
+        self.seen = set(seen)
         self._score = Scorer(task.network, progress.params, task.examples)
         with np.errstate(all="ignore"):
             self._learner = make_learner(task, progress)
             if task.recipe.patience and progress.best_loss is None:
-                self._remember_best(self._score()[0][1])
+                _remember_best(progress, self._score()[0][1])
 
     def advance(self, goal: Goal, deadline: float = float("inf"), last_step: int = UNLIMITED) -> None:
         """Train until the goal, an ending, `last_step` or the deadline. Even a past deadline allows some work."""
@@ -101,13 +123,11 @@ class Trainer:
         progress.updates_last_epoch, progress.updates_this_epoch, progress.cursor = progress.updates_this_epoch, 0, 0
         progress.epoch_params = progress.params.copy()
         recorded = is_recorded(progress.epoch)
-        if recorded or recipe.patience or recipe.stop_loss is not None:
-            record = _record(self._task, progress, self._score())
-            if recorded:
-                self.records.append(record)
-            self._stop_if_asked(record)
-        if progress.epoch == recipe.stop_epoch:
-            progress.status = "stopped_early"
+        keeps = recorded and self._keeps_history
+        scores = self._score() if keeps or recipe.watches_loss else None
+        if keeps and scores:
+            self.records.append(_record(self._task, progress, scores))
+        stop_if_asked(recipe, progress, scores[0] if scores else None)
         if recipe.rule == "perceptron":
             self._judge_perceptron(reached_the_end, recorded)
 
@@ -120,26 +140,6 @@ class Trainer:
             return max(1, -(-progress.step // self._task.examples.training_count) - progress.evaluations)
         return int(recipe.follows_batches)
 
-    def _stop_if_asked(self, record: Record) -> None:
-        progress, recipe = self.progress, self._task.recipe
-        if recipe.stop_loss is not None and record.train_loss <= recipe.stop_loss:
-            progress.status = "stopped_early"
-        elif recipe.patience and progress.best_loss is not None and progress.best_params is not None:
-            if record.validation_loss < progress.best_loss:
-                self._remember_best(record.validation_loss)
-            elif progress.epoch - progress.best_epoch >= recipe.patience:
-                progress.status = "stopped_early"
-                progress.params[...] = progress.best_params
-                progress.last_rows = None
-
-    def _remember_best(self, loss: float) -> None:
-        progress = self.progress
-        progress.best_epoch, progress.best_loss, progress.best_params = (
-            progress.epoch,
-            float(loss),
-            progress.params.copy(),
-        )
-
     def _judge_perceptron(self, reached_the_end: bool, recorded: bool) -> None:
         progress, order = self.progress, self._task.recipe.order
         if progress.status != "running" and progress.best_params is not None:
@@ -149,8 +149,8 @@ class Trainer:
         if clean and progress.epoch > progress.first_whole_epoch:
             progress.status = "converged"
         elif order != "random_mistake" and not self._task.shuffles and progress.epoch >= progress.first_whole_epoch:
-            mark = self.records[-1].fingerprint if recorded else fingerprint(progress.params)
-            if mark in self._seen:
+            mark = self.records[-1].fingerprint if recorded and self._keeps_history else fingerprint(progress.params)
+            if mark in self.seen:
                 progress.status = "cycling"
             elif recorded:
-                self._seen.add(mark)
+                self.seen.add(mark)

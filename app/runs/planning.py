@@ -228,6 +228,11 @@ def _refuse_contradictions(recipe: Recipe) -> None:
         raise Refusal("training.momentum", f"Momentum goes with plain gradient descent, not with {recipe.optimizer}.")
 
 
+def work_for_a_row(network: Network) -> int:
+    """Roughly, in multiplications, one example's way forward."""
+    return network.size + _WORK_IN_A_UNIT * (sum(network.hidden) + network.outputs)
+
+
 def _refuse_what_is_too_large(recipe: Recipe, network: Network, rows: int) -> None:
     """An iteration cannot be interrupted, so it has to fit in a request."""
     size, weights = network.size, f"this network has {network.size:,}"
@@ -238,7 +243,7 @@ def _refuse_what_is_too_large(recipe: Recipe, network: Network, rows: int) -> No
         cause = f"A random search gets nowhere among more than {searches.MOST_WEIGHTS:,} weights, and {weights}"
         raise Refusal("training.optimizer", f"{cause}. Use L-BFGS (lbfgs) or adam.")
     passes = {"newton": 3 * size + 30, "lbfgs": 12}.get(recipe.optimizer, 2 * searches.POPULATION)
-    if passes * rows * (size + _WORK_IN_A_UNIT * (sum(network.hidden) + network.outputs)) > _MOST_WORK_IN_AN_ITERATION:
+    if passes * rows * work_for_a_row(network) > _MOST_WORK_IN_AN_ITERATION:
         instead = "adam" if recipe.optimizer == "lbfgs" else "L-BFGS (lbfgs) or adam"
         cause = f"One iteration of {recipe.optimizer} over {rows:,} rows and {size:,} weights would take too long"
         raise Refusal("training.optimizer", f"{cause}. Use {instead}.")

@@ -40,6 +40,7 @@ def _or_else(expected: str) -> WrapValidator:
 
 
 T = TypeVar("T")
+# The bounds in these win over any in a field's own `Field`, so a field with tighter ones is a plain int or float.
 Number = Annotated[float, Field(strict=True, allow_inf_nan=False, ge=-MAX_MAGNITUDE, le=MAX_MAGNITUDE)]
 Whole = Annotated[int, Field(strict=True, ge=0, le=MAX_COUNT)]
 Positive = Annotated[int, Field(strict=True, ge=1, le=MAX_COUNT)]
@@ -136,9 +137,13 @@ class ModelOptions(Strict):
     features: list[Feature] = Field(
         ["inputs"], min_length=1, max_length=4, title="Features", description="Worked out after scaling."
     )
-    degree: Positive = Field(1, le=20, title="Polynomial degree", description="Adds every term of degree 2 to this.")
+    degree: int = Field(
+        1, strict=True, ge=1, le=20, title="Polynomial degree", description="Adds every term of degree 2 to this."
+    )
     init: Start | None = Field(None, title="Start", description="Zeros for one layer and Xavier for more, if left out.")
-    init_scale: Number = Field(1.0, gt=0, le=1e6, title="Start within ±", description="For the uniform start.")
+    init_scale: float = Field(
+        1.0, strict=True, gt=0, le=1e6, title="Start within ±", description="For the uniform start."
+    )
     layers: Layers | None = Field(None, description="Starting values, instead of `init`.")
 
 
@@ -153,9 +158,9 @@ class TrainingOptions(Strict):
     reduction: Reduction = Field("mean", title="Over a batch", description="How a batch's gradients combine.")
     coding: Literal["0/1", "-1/+1"] = Field("0/1", title="Targets", description="What two classes become.")
     optimizer: Optimizer | None = Field(None, title="Optimizer")
-    momentum: Number = Field(0.0, ge=0, lt=1, title="Momentum")
-    l1: Number = Field(0.0, ge=0, le=1e12, title="L1 penalty", description="Adds l1·Σ|w|.")
-    l2: Number = Field(0.0, ge=0, le=1e12, title="L2 penalty", description="Adds ½·l2·Σw².")
+    momentum: float = Field(0.0, strict=True, ge=0, lt=1, title="Momentum")
+    l1: float = Field(0.0, strict=True, ge=0, le=1e12, title="L1 penalty", description="Adds l1·Σ|w|.")
+    l2: float = Field(0.0, strict=True, ge=0, le=1e12, title="L2 penalty", description="Adds ½·l2·Σw².")
     patience: Positive | None = Field(
         None, title="Patience", description="Stop after this many epochs with no better validation loss."
     )

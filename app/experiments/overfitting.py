@@ -1,0 +1,19 @@
+"""Overfitting: one long training, with the epoch of its lowest validation loss kept."""
+
+from dataclasses import replace
+
+from app.engine.cohort import milestones
+from app.engine.training import UNLIMITED
+from app.errors import Refusal
+from app.experiments.study import Study
+from app.runs.planning import Plan
+
+
+def watch_validation(plan: Plan, epochs: int) -> Study:
+    """Its one member's `best_epoch`, `best_loss` and `best_params` are exact: every epoch is looked at."""
+    if not plan.obstacle and not len(plan.dataset.validation_rows):
+        raise Refusal("data.validation", "Overfitting shows only on points that training never sees. Hold some out.")
+    # Endless patience remembers the best epoch without ever stopping for it.
+    recipe = replace(plan.recipe, patience=plan.recipe.patience or UNLIMITED)
+    watched = plan if plan.obstacle else replace(plan, task=replace(plan.task, recipe=recipe))
+    return Study.of([watched], milestones(epochs, evenly=150, growth=0.03), "model.hidden")

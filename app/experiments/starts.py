@@ -1,0 +1,24 @@
+"""Many starts: one set-up under consecutive seeds."""
+
+from dataclasses import replace
+
+from app.engine.cohort import milestones
+from app.experiments.study import Study
+from app.runs.planning import Plan
+
+MOST_STARTS = 100
+_SEEDS = 2**53 + 1
+
+
+def many_starts(plan: Plan, count: int, epochs: int) -> Study:
+    seeds = [(plan.settings.seed + offset) % _SEEDS for offset in range(count)]
+    plans = (
+        replace(plan, settings=plan.settings.model_copy(update={"seed": seed}), task=replace(plan.task, seed=seed))
+        for seed in seeds
+    )
+    return Study.of(plans, milestones(epochs, evenly=40), "count")
+
+
+def seed_matters(plan: Plan) -> bool:
+    random_start = plan.settings.model.layers is None and plan.init != "zeros"
+    return random_start or plan.task.shuffles or plan.recipe.order == "random_mistake" or plan.recipe.is_search

@@ -1,0 +1,89 @@
+"""What every experiment is made of: several plans, within the limits, trained abreast."""
+
+from collections.abc import Iterable, Iterator, Sequence
+from contextlib import contextmanager
+from dataclasses import dataclass
+from typing import Any, Literal, Self
+
+from app import effort
+from app.engine.cohort import Clock, Cohort, Standing
+from app.engine.progress import Status
+from app.errors import Refusal
+from app.numerals import counted
+from app.runs.allowance import hindrance
+from app.runs.planning import Plan, work_for_a_row
+from app.runs.setup import Settings
+
+# A partial set-up, to be laid over a whole one.
+Changes = dict[str, Any]
+
+_MOST_CELLS = 35_000_000
+# Scoring every model once cannot be interrupted. In multiplications, this is a second or two.
+_MOST_WORK_IN_A_SCORING = 1.5e10
+_COPIES_OF_THE_WEIGHTS = {"genetic": 48, "lbfgs": 28}
+
+
+@dataclass(frozen=True, eq=False)
+class Study:
+    plans: list[Plan]
+    cohort: Cohort
+
+    @classmethod
+    def of(cls, plans: Iterable[Plan], marks: Sequence[int], field: str, clock: Clock = "epoch") -> Self:
+        """`field` is the one to lower if they are too many. Plans are weighed as they are made, before they pile up."""
+        kept: list[Plan] = []
+        cells = work = 0
+        for plan in map(trainable, plans):
+            effort.check()
+            examples = plan.task.examples
+            if not kept or examples is not kept[-1].task.examples:
+                cells += examples.inputs.size + examples.targets.size
+            cells += plan.network.size * _COPIES_OF_THE_WEIGHTS.get(plan.recipe.optimizer, 8)
+            work += len(examples.inputs) * work_for_a_row(plan.network)
+            if cells > _MOST_CELLS or work > _MOST_WORK_IN_A_SCORING:
+                room = f"there is room for {counted(len(kept), 'model')} of this size on this data"
+                raise Refusal(field, f"That is too much to train at once: {room}. Ask for fewer, or smaller ones.")
+            kept.append(plan)
+        return cls(kept, Cohort([plan.task for plan in kept], [plan.starting_params() for plan in kept], marks, clock))
+
+    @property
+    def status(self) -> Status | Literal["out_of_time"]:
+        """The members' own if they all ended in one way."""
+        if not self.cohort.is_done:
+            return "out_of_time"
+        return self.cohort.statuses[0] if len(set(self.cohort.statuses)) == 1 else "running"
+
+    @property
+    def standings(self) -> list[Standing]:
+        """At the last milestone that all have passed."""
+        return [Standing(*row) for row in self.cohort.curves[:, self.cohort.passed - 1].tolist()]
+
+    @property
+    def epoch(self) -> int:
+        return int(self.cohort.curve("epoch")[:, -1].max())
+
+
+def varied(settings: Settings, changes: Changes) -> Settings:
+    """Another set-up for the same points. Starting values do not carry over to a network of another shape."""
+    new = settings.merged(changes)
+    if moved := [name for name, value in new.data if name != "scale" and value != getattr(settings.data, name)]:
+        raise Refusal(f"data.{moved[0]}", "All are trained on the same points. Of the data, only `scale` may vary.")
+    shape = ("hidden", "skip", "features", "degree")
+    reshaped = any(getattr(new.model, name) != getattr(settings.model, name) for name in shape)
+    return new.merged({"model": {"layers": None}}) if reshaped and "layers" not in changes.get("model", {}) else new
+
+
+@contextmanager
+def blaming(field: str) -> Iterator[None]:
+    """Say which of several set-ups a refusal is about."""
+    try:
+        yield
+    except Refusal as refusal:
+        raise Refusal(f"{field}.{refusal.field}".lstrip("."), refusal.cause, refusal.status) from None
+
+
+def trainable(plan: Plan) -> Plan:
+    if refusal := hindrance(plan):
+        raise refusal
+    plan.starting_params()
+    return plan
