@@ -4,11 +4,12 @@ A preview runs the stages itself, so that it can still show the grid when the ch
 """
 
 from app.data.tables.choices import Choices
+from app.data.tables.classes import TooManyClasses
 from app.data.tables.grid import Grid, read_grid
 from app.data.tables.reading import Reading, interpret
 from app.data.tables.source import Dropped
 
-__all__ = ["Choices", "Dropped", "Grid", "Reading", "interpret", "read_grid", "read_table"]
+__all__ = ["Choices", "Dropped", "Grid", "Reading", "TooManyClasses", "interpret", "read_grid", "read_table"]
 
 
 def read_table(content: bytes, choices: Choices) -> Reading:

@@ -25,7 +25,11 @@ class Choices(BaseModel):
 
     model_config = ConfigDict(extra="forbid", frozen=True)
 
-    label: str | None = Field(default=None, description="The name of the column to predict.")
+    label: str | None = Field(
+        default=None,
+        max_length=_LONGEST_LIST,
+        description="The name of the column to predict. Several comma-separated names are real targets.",
+    )
     features: str | None = Field(
         default=None,
         max_length=_LONGEST_LIST,

@@ -14,6 +14,13 @@ from app.limits import MAX_CLASSES, MAX_MAGNITUDE
 
 Label = int | float | str
 NO_CLASS = -1
+MOST_LISTED = 100
+
+
+class TooManyClasses(Refusal):
+    """With what it takes to choose among them."""
+
+    counts: dict[Label, int]
 
 
 @dataclass(frozen=True)
@@ -28,8 +35,9 @@ class Classes:
         return [str(label) for label in self.labels]
 
     def counts(self) -> dict[Label, int]:
+        """The rows of each class, sorted by class. Of very many classes, only the commonest."""
         counts = np.bincount(self.codes[self.codes != NO_CLASS], minlength=len(self.labels))
-        return dict(zip(self.labels, counts.tolist(), strict=True))
+        return {self.labels[i]: int(counts[i]) for i in np.sort(np.argsort(-counts, kind="stable")[:MOST_LISTED])}
 
     def outside(self, wanted: str) -> NDArray[np.bool_]:
         """The rows of classes other than the comma-separated ones."""
@@ -71,11 +79,13 @@ def label_rows(classes: Classes, kept: NDArray[np.bool_], positive: str | None) 
             "label", f"in the rows used, {quoted(classes.column)} has only the class {listed(names)}; two are needed"
         )
     if len(counts) > MAX_CLASSES:
-        raise Refusal(
+        refusal = TooManyClasses(
             "label",
             f"{quoted(classes.column)} has {len(counts):,} classes ({listed(names, most=30)}), past the limit of "
             f"{MAX_CLASSES}; keep some of them, set one against the rest, or choose another label or regression",
         )
+        refusal.counts = classes.counts()
+        raise refusal
     lonely = [str(label) for label, count in counts.items() if count == 1]
     if lonely and len(y) >= 20:
         return y, [*classes.notes, f"A class with a single row may be a slip of the keyboard: {listed(lonely)}."]

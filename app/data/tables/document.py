@@ -19,29 +19,39 @@ def read_document(text: str) -> Source:
     if not isinstance(answers, list) or len(answers) != len(x):
         raise Refusal("file", "the JSON needs “y” or “targets”, with one entry for each row of “x”")
     answers = [answer if isinstance(answer, list) else [answer] for answer in answers]
-    if any(len(answer) != 1 for answer in answers):
-        raise Refusal("file", f"each entry of “{key}” must be one value, as a table has one column to predict")
-    check_size(len(x), len(x[0]) + 1)
+    outputs = 1 if key == "y" else max(1, len(answers[0]))
+    if any(len(answer) != outputs for answer in answers):
+        raise Refusal("file", f"each entry of “{key}” must be {'one value' if outputs == 1 else f'{outputs} values'}")
+    check_size(len(x), len(x[0]) + outputs)
     return Source(
         collect(_rows(x, answers)),
-        names=_names(data.get("columns"), len(x[0]), "y" if key == "y" else "target"),
+        names=_names(data.get("columns"), len(x[0]), ["y"] if key == "y" else target_names(outputs)),
         task="classes" if key == "y" else "regression",
+        outputs=outputs,
         decimal="point",
     )
 
 
-def _data_object(text: str) -> dict[str, Any]:
+def target_names(outputs: int) -> list[str]:
+    return ["target"] if outputs == 1 else [f"target {i + 1}" for i in range(outputs)]
+
+
+def parse_json(text: str) -> object:
     # Parsed, a list takes thirty times the room of its text, so count before parsing.
     if text.count(",") > MAX_CELLS + MAX_LINES:
         raise too_large(MAX_CELLS, "cells")
     if text.count("[") + text.count("{") > MAX_LINES:
         raise too_large(MAX_LINES, "JSON lists and objects")
     try:
-        found = json.loads(text)
+        return json.loads(text)
     except json.JSONDecodeError as error:
         raise Refusal("file", f"the JSON is broken at line {error.lineno}, character {error.colno}") from error
     except (ValueError, RecursionError) as error:
         raise Refusal("file", "the JSON is nested too deeply or has an overlong number") from error
+
+
+def _data_object(text: str) -> dict[str, Any]:
+    found = parse_json(text)
     for key in ("setup", "data"):
         if isinstance(found, dict) and key in found:
             found = found[key]
@@ -58,9 +68,10 @@ def _rows(x: list[list[object]], answers: list[list[object]]) -> Iterator[tuple[
         yield number, list(map(cell_text, values))
 
 
-def _names(columns: object, inputs: int, label: str) -> list[str]:
+def _names(columns: object, inputs: int, labels: list[str]) -> list[str]:
     if not columns:
-        return [*(f"x{i + 1}" for i in range(inputs)), label]
-    if isinstance(columns, list) and len(columns) - inputs in (0, 1) and all(isinstance(c, str) for c in columns):
-        return [*columns, label][: inputs + 1]
+        return [*(f"x{i + 1}" for i in range(inputs)), *labels]
+    are_names = isinstance(columns, list) and all(isinstance(column, str) for column in columns)
+    if isinstance(columns, list) and are_names and len(columns) - inputs in (0, len(labels)):
+        return [*columns, *labels][: inputs + len(labels)]
     raise Refusal("file", f"“columns” must be a list of {inputs} names, one for each column of “x”")

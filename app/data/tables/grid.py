@@ -29,6 +29,7 @@ class Grid:
     sheet: str | None
     declared_decimal: Decimal | None
     declared_task: Task | None
+    declared_outputs: int
 
     @property
     def preview(self) -> list[list[str]]:
@@ -74,4 +75,5 @@ def read_grid(content: bytes, choices: Choices) -> Grid:
         sheet=source.sheet,
         declared_decimal=source.decimal,
         declared_task=source.task,
+        declared_outputs=source.outputs,
     )

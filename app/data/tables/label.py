@@ -73,7 +73,9 @@ def _by_position(columns: list[Column]) -> Column:
         return last
     # The last column is free text, such as a name or a remark.
     rest = columns[-2::-1]
-    return next((c for c in rest if holds_classes(c)), next((c for c in rest if c.numeric), last))
+    numeric = [column for column in rest if column.numeric]
+    # The only column of numbers is needed as the feature.
+    return next((column for column in rest if holds_classes(column)), numeric[0] if len(numeric) > 1 else last)
 
 
 def _repeats_words(column: Column) -> bool:

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 import numpy as np
 from numpy.typing import NDArray
 
-from app.data.tables.choices import Choices, Decimal, Task, pick_many, pick_one
+from app.data.tables.choices import Choices, Decimal, Task, pick_many
 from app.data.tables.classes import NO_CLASS, Label, find_classes, label_rows
 from app.data.tables.columns import Column, Origin, guess_decimal, make_column
 from app.data.tables.features import default_features, feature_values, reason_unused, suggests_scaling
@@ -15,7 +15,7 @@ from app.data.tables.label import guess_label, holds_classes
 from app.data.tables.source import Dropped
 from app.data.tables.wording import listed, quoted
 from app.errors import Refusal
-from app.limits import MAX_MAGNITUDE
+from app.limits import MAX_MAGNITUDE, MAX_UNITS
 
 
 @dataclass(frozen=True, eq=False)
@@ -24,9 +24,10 @@ class Reading:
 
     x: NDArray[np.float64]  # rows × features, unscaled
     y: list[Label] | None  # all numbers or all text; None for regression
-    targets: NDArray[np.float64] | None  # rows × 1; None for classes
+    targets: NDArray[np.float64] | None  # rows × outputs; None for classes
     columns: list[str]
-    label: str
+    label: str  # as the choice of that name would give it: several targets are separated by commas
+    outputs: list[str]
     features: list[str]
     header: bool
     task: Task
@@ -34,7 +35,7 @@ class Reading:
     notes: list[str]
     ignored: dict[str, str]  # column → why
     dropped: list[Dropped]
-    classes: dict[Label, int]  # every class in the file, sorted, with its rows before any is dropped
+    classes: dict[Label, int]  # the file's classes, sorted, with its rows before any is dropped
     suggest_scaling: bool
     preview: list[list[str]]
 
@@ -51,14 +52,15 @@ def interpret(grid: Grid, choices: Choices) -> Reading:
         make_column(name, i not in grid.unnamed, grid.cells[i], decimal, origin) for i, name in enumerate(grid.columns)
     ]
     notes = list(grid.notes)
-    label, features, ignored = _assign_roles(grid, columns, choices, notes)
-    task = _choose_task(grid, label, choices, notes)
+    outputs, features, ignored = _assign_roles(grid, columns, choices, notes)
+    label, task = outputs[0], _choose_task(grid, outputs, choices, notes)
 
     rows = _RowFilter(grid.lines)
     classes = find_classes(label) if task == "classes" else None
     if classes is None:
-        rows.need_numbers(label, label.values)
-        notes += label.notes
+        for column in outputs:
+            rows.need_numbers(column, column.values)
+            notes += column.notes
     else:
         rows.drop(classes.codes == NO_CLASS, f"no class in {quoted(label.name)}")
         if choices.classes is not None:
@@ -77,9 +79,10 @@ def interpret(grid: Grid, choices: Choices) -> Reading:
     return Reading(
         x=x,
         y=y,
-        targets=label.values[kept].reshape(-1, 1) if classes is None else None,
+        targets=np.column_stack([column.values[kept] for column in outputs]) if classes is None else None,
         columns=grid.columns,
-        label=label.name,
+        label=",".join(column.name for column in outputs),
+        outputs=[column.name for column in outputs],
         features=[column.name for column in features],
         header=grid.header,
         task=task,
@@ -95,36 +98,40 @@ def interpret(grid: Grid, choices: Choices) -> Reading:
 
 def _assign_roles(
     grid: Grid, columns: list[Column], choices: Choices, notes: list[str]
-) -> tuple[Column, list[Column], dict[Column, str]]:
-    """The label, the features, and why each other column is ignored."""
+) -> tuple[list[Column], list[Column], dict[Column, str]]:
+    """The label or targets, the features, and why each other column is ignored."""
     ids = {} if grid.declared_task else _identifiers(grid, columns)
     features = []
     if choices.features is not None:
         features = [columns[i] for i in pick_many(choices.features, grid.columns, "features", "column")]
 
     if choices.label is not None:
-        label = columns[pick_one(choices.label, grid.columns, "label", "column")]
+        outputs = [columns[i] for i in pick_many(choices.label, grid.columns, "label", "column")]
     elif grid.declared_task:
-        label = columns[-1]
+        outputs = columns[-grid.declared_outputs :]
     else:
         free = [column for column in columns if column.counts and column not in features]
         if not free:
             raise Refusal("label", "no column with values is left to be the label")
         label, doubts = guess_label([c for c in free if c not in ids] or free, choices.task == "regression")
+        outputs = [label]
         notes += doubts
-    if label in features:
-        raise Refusal("features", f"{quoted(label.name)} is the label, so it cannot also be a feature")
-    if not label.counts:
-        raise Refusal("label", f"{quoted(label.name)} is empty")
+    if len(outputs) > MAX_UNITS:
+        raise Refusal("label", f"there are {len(outputs):,} targets, past the limit of {MAX_UNITS}")
+    for label in outputs:
+        if label in features:
+            raise Refusal("features", f"{quoted(label.name)} is the label, so it cannot also be a feature")
+        if not label.counts:
+            raise Refusal("label", f"{quoted(label.name)} is empty")
 
-    others = [column for column in columns if column is not label and column not in features]
+    others = [column for column in columns if column not in outputs and column not in features]
     if features:
-        return label, features, {column: reason_unused(column, ids) for column in others}
+        return outputs, features, {column: reason_unused(column, ids) for column in others}
     features, ignored = default_features(others, ids)
     for reason in dict.fromkeys(ignored.values()):
         names = [column.name for column in ignored if ignored[column] == reason]
         notes.append(f"Ignored {'each of ' * (len(names) > 1)}{listed(names)}: {reason}.")
-    return label, features, ignored
+    return outputs, features, ignored
 
 
 def _identifiers(grid: Grid, columns: list[Column]) -> dict[Column, str]:
@@ -136,13 +143,17 @@ def _identifiers(grid: Grid, columns: list[Column]) -> dict[Column, str]:
     return ids
 
 
-def _choose_task(grid: Grid, label: Column, choices: Choices, notes: list[str]) -> Task:
+def _choose_task(grid: Grid, outputs: list[Column], choices: Choices, notes: list[str]) -> Task:
     about_classes = choices.classes is not None or choices.positive is not None
-    if choices.task == "regression":
+    if len(outputs) > 1 and choices.task == "classes":
+        raise Refusal("task", "classes come from one column; several columns can only be numbers to predict")
+    if choices.task == "regression" or len(outputs) > 1:
         if about_classes:
             raise Refusal("task", "regression has no classes to keep or to set against the rest")
-        if np.isnan(label.values).all():
-            raise Refusal("task", f"regression needs numbers, and {quoted(label.name)} holds text")
+        if text := next((column for column in outputs if np.isnan(column.values).all()), None):
+            raise Refusal("task", f"regression needs numbers, and {quoted(text.name)} holds text")
+        return "regression"
+    label = outputs[0]
     if task := choices.task or ("classes" if about_classes else grid.declared_task):
         return task
     if not label.numeric:

@@ -31,6 +31,7 @@ class Source:
     notes: list[str] = field(default_factory=list)
     names: list[str] | None = None  # when the format declares its columns
     task: Task | None = None  # when it declares that the last column is the label and the others are features
+    outputs: int = 1  # how many columns at the end that label is
     decimal: Decimal | None = None
     separator: Separator | None = None
     sheets: list[str] = field(default_factory=list)

@@ -4,11 +4,22 @@ import io
 import re
 import zipfile
 import zlib
+from collections.abc import Iterable, Iterator
 
 from python_calamine import CalamineError, CalamineSheet, CalamineWorkbook, SheetTypeEnum, SheetVisibleEnum
 
+from app import effort
 from app.data.tables.choices import pick_one
-from app.data.tables.source import MAX_UNPACKED_BYTES, SPARE_ROWS, Source, cell_text, check_size, collect, too_large
+from app.data.tables.source import (
+    MAX_LINES,
+    MAX_UNPACKED_BYTES,
+    SPARE_ROWS,
+    Source,
+    cell_text,
+    check_size,
+    collect,
+    too_large,
+)
 from app.data.tables.wording import listed, quoted, tidy
 from app.errors import Refusal
 
@@ -17,10 +28,15 @@ _MAX_PARTS = 2_000
 _CHUNK = 1 << 20
 # The address in a cell's opening tag. A tag that closes itself is an empty cell, there only for its colour or border.
 _FILLED_CELL = re.compile(rb"""r=["']([A-Za-z]{1,7})(\d{1,10})["'][^<>/]{0,200}>""")
+# An address may be left out, and the cell then follows the one before it.
+_BARE_CELL = re.compile(rb"""<(?:\w{1,20}:)?c(?=[\s/>])(?![^<>]{0,200}\sr=["'])""")
+_ANY_CELL = re.compile(rb"""<(?:\w{1,20}:)?c(?=[\s/>])(?:[^<>]{0,200}\sr=["']([A-Za-z]{1,7}))?""")
+_ROW = re.compile(rb"""<(?:\w{1,20}:)?row(?=[\s/>])(?:[^<>]{0,200}?\sr=["'](\d{1,10}))?""")
 _SHARED_CELL = re.compile(rb"""t=["']s["']""")
 
 
 def read_workbook(content: bytes, wanted: str | None) -> Source:
+    effort.heavy()
     try:
         _check_unpacked_size(content)
         with CalamineWorkbook.from_filelike(io.BytesIO(content)) as workbook:
@@ -73,17 +89,45 @@ def _check_unpacked_size(content: bytes) -> None:
 def _check_range(archive: zipfile.ZipFile, part: zipfile.ZipInfo) -> int:
     """Hold the rectangle that a sheet's filled cells span to the limits. Returns how many refer to shared texts."""
     height = width = cells = references = 0
+    has_bare_cells = False
+    for tags in _whole_tags(archive, part):
+        references += len(_SHARED_CELL.findall(tags))
+        has_bare_cells = has_bare_cells or bool(_BARE_CELL.search(tags))
+        if addresses := _FILLED_CELL.findall(tags):
+            columns, rows = map(set, zip(*addresses, strict=True))
+            width, height = max(width, *map(_column_number, columns)), max(height, *map(int, rows))
+            cells += len(addresses)
+            check_size(max(height, cells // width), width, SPARE_ROWS)
+    if has_bare_cells:
+        _count_off_range(_whole_tags(archive, part), height, width)
+    return references
+
+
+def _count_off_range(chunks: Iterable[bytes], height: int, width: int) -> None:
+    """The slower check for a sheet in which cells lack addresses, and are placed by counting."""
+    row = column = rows_seen = 0
+    for tags in chunks:
+        pieces = _ROW.split(tags)
+        rows_seen += len(pieces) // 2
+        if rows_seen > MAX_LINES:
+            raise too_large(MAX_LINES, "lines, empty ones included")
+        for index in range(0, len(pieces), 2):
+            if index:
+                row, column = int(pieces[index - 1] or row + 1), 0
+            if cells := _ANY_CELL.findall(pieces[index]):
+                placed = max(map(_column_number, set(cells)))
+                column = max(column, placed) + cells.count(b"")
+                height, width = max(height, row), max(width, column)
+                check_size(height, width, SPARE_ROWS)
+
+
+def _whole_tags(archive: zipfile.ZipFile, part: zipfile.ZipInfo) -> Iterator[bytes]:
+    """A part in chunks that do not end inside a tag."""
     tail = b""
     with archive.open(part) as stream:
         while chunk := stream.read(_CHUNK):
             tags, end, tail = (tail[-1000:] + chunk).rpartition(b">")
-            references += len(_SHARED_CELL.findall(tags))
-            if addresses := _FILLED_CELL.findall(tags + end):
-                columns, rows = map(set, zip(*addresses, strict=True))
-                width, height = max(width, *map(_column_number, columns)), max(height, *map(int, rows))
-                cells += len(addresses)
-                check_size(max(height, cells // width), width, SPARE_ROWS)
-    return references
+            yield tags + end
 
 
 def _column_number(letters: bytes) -> int:

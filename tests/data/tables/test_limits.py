@@ -83,3 +83,25 @@ def test_a_long_text_shared_by_many_cells_is_refused_unbuilt():
         archive.writestr("xl/sharedStrings.xml", f"<sst><si><t>{'a' * 2**20}</t></si></sst>")
     with pytest.raises(Refusal, match="once unpacked"):
         read(content.getvalue())
+
+
+@pytest.mark.usefixtures("unopened")
+@pytest.mark.parametrize(
+    ("rows", "limit"),
+    [
+        ([b"<row><c><v>1</v></c></row>" * (MAX_ROWS + 300)], "100,000 rows"),
+        ([b"<row>", b"<c/>" * MAX_COLUMNS, b"<c><v>1</v></c></row>"], "1,000 columns"),
+        ([b'<x:row r="900000"/><x:row><x:c><x:v>1</x:v></x:c></x:row>'], "100,000 rows"),
+        ([b'<row><c r="XFC1"/><c t="n"><v>1</v></c></row>'], "1,000 columns"),
+        ([b"<row>", b"<c><v>1</v></c>" * 900, b"</row>", b"<row><c><v>1</v></c></row>" * 9000], "cells"),
+    ],
+)
+def test_a_sheet_without_cell_addresses_is_held_to_the_limits_unbuilt(rows, limit):
+    with pytest.raises(Refusal, match=limit):
+        read(repacked("xl/worksheets/sheet1.xml", rows))
+
+
+def test_a_sheet_without_cell_addresses_is_read():
+    rows = "".join(f"<row><c><v>{x}</v></c><c><v>{y}</v></c></row>" for x, y in [(1.5, 0), (2.5, 1), (0.5, 0)])
+    sheet = f"<worksheet><sheetData>{rows}</sheetData></worksheet>"
+    assert read(repacked("xl/worksheets/sheet1.xml", [sheet.encode()])).x.tolist() == [[1.5], [2.5], [0.5]]

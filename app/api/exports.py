@@ -1,0 +1,118 @@
+"""Routes that take a run away, and bring one back."""
+
+from collections.abc import Callable
+from typing import Annotated, Any
+
+from fastapi import APIRouter, Body, Query, Response
+from pydantic import BaseModel, Field
+
+from app.api.needs import Root, TheRuns
+from app.api.runs import Created, created
+from app.api.tables import Content
+from app.api.training import AND_GATE
+from app.data.dataset import Label
+from app.errors import Refusal
+from app.exports import links, predicting, spreadsheets
+from app.exports.model_code import model_code
+from app.exports.reading import read_run
+from app.exports.schema import RunDocument
+from app.exports.writing import document_text
+from app.runs.run import Run
+from app.runs.service import Runs
+from app.runs.setup import PerRow, Row, Strict
+
+router = APIRouter(prefix="/runs", tags=["files"])
+
+_DOCUMENT = {
+    "schema": {"$ref": "#/components/schemas/RunDocument"},
+    "example": {"format": 1, "setup": {"data": AND_GATE}},
+}
+
+
+class Shared(BaseModel):
+    url: str = Field(description="A path that opens this run on any Halfplane server.")
+    epochs_kept: int | None = Field(description="If the curves had to be thinned to fit, how many points they keep.")
+
+
+class Inputs(Strict):
+    x: PerRow[Row] = Field(description="Unscaled rows, with the run's columns.")
+
+
+class Answers(BaseModel):
+    outputs: list[list[float]]
+    predictions: list[Label] | None = Field(None, description="For classes only.")
+
+
+def _download(runs: Runs, run_id: str, write: Callable[[Run], str], name: str, media_type: str) -> Response:
+    """The file's name holds none of the user's text."""
+    headers = {"Content-Disposition": f'attachment; filename="{name}"', "Cache-Control": "no-store"}
+    return Response(runs.read(run_id, write), headers=headers, media_type=media_type)
+
+
+def _text(media_type: str) -> dict[str, Any]:
+    return {"response_class": Response, "responses": {200: {"content": {media_type: {"schema": {"type": "string"}}}}}}
+
+
+@router.get("/{run_id}/export", response_model=RunDocument)
+def export(run_id: str, runs: TheRuns) -> Response:
+    """The run document: all that it takes to carry on exactly, on any server. It holds no key."""
+    return _download(runs, run_id, document_text, "halfplane-run.json", "application/json")
+
+
+@router.post(
+    "/import",
+    status_code=201,
+    openapi_extra={"requestBody": {"required": True, "content": {"application/json": _DOCUMENT}}},
+)
+def import_run(content: Content, runs: TheRuns, root: Root) -> Created:
+    """Open a run document as a new run."""
+    return created(runs, read_run(content), root)
+
+
+@router.get("/{run_id}/link")
+def link(run_id: str, runs: TheRuns, root: Root) -> Shared:
+    """A link that holds the run as it is now. A run that is too large for one is refused with 409."""
+    found = runs.read(run_id, links.link_to)
+    if found is None:
+        cause = f"This run does not fit in a link's {links.LONGEST_ID:,} characters. Export its document instead."
+        raise Refusal("run", cause, 409)
+    return Shared(url=f"{root}/runs/{found.run_id}", epochs_kept=found.epochs_kept)
+
+
+@router.get("/{run_id}/points.csv", **_text("text/csv"))
+def points(run_id: str, runs: TheRuns) -> Response:
+    """The points, unscaled."""
+    return _download(runs, run_id, spreadsheets.points_csv, "halfplane-points.csv", "text/csv")
+
+
+@router.get("/{run_id}/steps.csv", **_text("text/csv"))
+def steps(
+    run_id: str,
+    runs: TheRuns,
+    first: Annotated[int | None, Query(ge=1, le=2**53, description="Left out, the table ends at the present.")] = None,
+    count: Annotated[int, Query(ge=1, le=spreadsheets.MOST_STEPS)] = spreadsheets.USUAL_STEPS,
+) -> Response:
+    """A row for each step, with the weights after it. It is cut short at a million cells."""
+    return _download(
+        runs, run_id, lambda run: spreadsheets.steps_csv(run, first, count), "halfplane-steps.csv", "text/csv"
+    )
+
+
+@router.get("/{run_id}/curves.csv", **_text("text/csv"))
+def curves(run_id: str, runs: TheRuns) -> Response:
+    """The history, a row for each epoch."""
+    return _download(runs, run_id, spreadsheets.curves_csv, "halfplane-curves.csv", "text/csv")
+
+
+@router.get("/{run_id}/model.py", **_text("text/x-python"))
+def model(run_id: str, runs: TheRuns) -> Response:
+    """The model as a Python file that needs only numpy, and whose `predict` gives the same answers."""
+    return _download(runs, run_id, lambda run: model_code(run.moment), "halfplane_model.py", "text/x-python")
+
+
+@router.post("/{run_id}/predict", response_model_exclude_unset=True)
+def predict(run_id: str, runs: TheRuns, inputs: Annotated[Inputs, Body(examples=[{"x": [[0.5, 1]]}])]) -> Answers:
+    """The present model's answers for new rows. It changes nothing, and takes no key."""
+    outputs, labels = runs.read(run_id, lambda run: predicting.predict(run.moment, inputs.x))
+    answers = outputs.tolist()
+    return Answers(outputs=answers) if labels is None else Answers(outputs=answers, predictions=labels)

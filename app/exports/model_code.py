@@ -1,0 +1,133 @@
+"""The trained model as a short Python file that needs only numpy. Users' names enter it only through `repr`."""
+
+from app.engine.activations import NEGLIGIBLE
+from app.engine.features import Features
+from app.engine.network import Network
+from app.numerals import counted
+from app.runs.moment import Moment
+
+_SMOOTH = {
+    "tanh": "np.tanh(z)",
+    "sigmoid": "np.exp(-np.logaddexp(0, -z))  # 1 / (1 + exp(-z)), without overflow",
+    "relu": "np.maximum(z, 0)",
+    "identity": "z",
+}
+_SOFTMAX = [
+    "    e = np.exp(z - z.max(axis=1, keepdims=True))",
+    "    return e / e.sum(axis=1, keepdims=True)",
+]
+_SETTLED_SUM = f'''def settled_sum(a, weights, bias):
+    """The net input of step units. A sum that is 0 by hand, such as 0.1 + 0.2 - 0.3, counts as exactly 0."""
+    z = a @ weights.T + bias
+    return np.where(abs(z) <= {NEGLIGIBLE} * (abs(a) @ abs(weights).T + abs(bias)), 0.0, z)'''
+
+
+def model_code(moment: Moment) -> str:
+    network = moment.plan.network
+    has_steps = network.output == "step" or (network.hidden and network.activation == "step")
+    blocks = [
+        _constants(moment),
+        *([_SETTLED_SUM] if has_steps else []),
+        _inputs(moment),
+        _net_input(network),
+        _outputs(network),
+        _predict(moment),
+    ]
+    return "\n\n\n".join(blocks) + "\n"
+
+
+def _constants(moment: Moment) -> str:
+    plan, dataset = moment.plan, moment.plan.dataset
+    shape = "-".join(map(str, [plan.network.inputs, *plan.network.hidden, plan.network.outputs]))
+    example = dataset.x[0].tolist() if len(dataset.x) else [0.0] * len(dataset.columns)
+    lines = [
+        f'"""A {shape} model from Halfplane, after {counted(moment.progress.epoch, "epoch")}.',
+        "",
+        f"Give rows of unscaled numbers in the order of COLUMNS: predict([{example if len(example) <= 8 else 'row'}])",
+        '"""',
+        "",
+        "import numpy as np",
+        "",
+        f"COLUMNS = {list(dataset.columns)!r}",
+    ]
+    if dataset.classes:
+        lines.append(f"CLASSES = {list(dataset.classes)!r}")
+    if dataset.is_scaled:
+        lines += [f"MEAN = np.array({dataset.mean.tolist()})", f"DEVIATION = np.array({dataset.deviation.tolist()})"]
+    lines += ["", "# For each layer: a row of weights for each unit, then the units' biases.", "LAYERS = ["]
+    for layer in moment.layers:
+        rows = [f"            {row}," for row in (layer[:, :-1] + 0.0).tolist()]
+        bias = (layer[:, -1] + 0.0).tolist()
+        lines += ["    (", "        np.array([", *rows, "        ]),", f"        np.array({bias}),", "    ),"]
+    return "\n".join([*lines, "]"])
+
+
+def _inputs(moment: Moment) -> str:
+    lines = [
+        "def inputs(x):",
+        '    """What the first layer reads, a row for each row of x."""',
+        "    x = np.atleast_2d(np.asarray(x, dtype=float))",
+        "    if x.shape[1] != len(COLUMNS):",
+        '        raise ValueError(f"Each row needs a number for each of {COLUMNS}")',
+    ]
+    if moment.plan.dataset.is_scaled:
+        lines.append("    x = (x - MEAN) / DEVIATION")
+    return "\n".join([*lines, *_features(moment.plan.features)])
+
+
+def _features(features: Features) -> list[str]:
+    if features.are_plain:
+        return ["    return x"]
+    sines = ["np.sin(x)"] if "sines" in features.kinds else []
+    if not features.terms:
+        return [f"    return {sines[0]}"]
+    return [
+        f"    terms = {[list(term) for term in features.terms]}  # The columns to multiply.",
+        f"    return np.column_stack([{', '.join(['*(x[:, term].prod(axis=1) for term in terms)', *sines])}])",
+    ]
+
+
+def _sum(activation: str) -> str:
+    return "settled_sum(a, weights, bias)" if activation == "step" else "a @ weights.T + bias"
+
+
+def _activated(name: str, network: Network, off: float) -> str:
+    if name == "step":
+        return f"np.where(z {'>=' if network.tie == 'fires' else '>'} 0, 1.0, {off})"
+    return _SMOOTH[name]
+
+
+def _net_input(network: Network) -> str:
+    lines = ["def net_input(x):", '    """z of the last layer: (rows, outputs)."""']
+    lines.append("    a = raw = inputs(x)" if network.skip and network.hidden else "    a = inputs(x)")
+    if network.hidden:
+        lines += [
+            "    for weights, bias in LAYERS[:-1]:",
+            f"        z = {_sum(network.activation)}",
+            f"        a = {_activated(network.activation, network, 0.0)}",
+        ]
+        if network.skip:
+            lines.append("        a = np.hstack([a, raw])  # Later layers also read the inputs.")
+    return "\n".join([*lines, "    weights, bias = LAYERS[-1]", f"    return {_sum(network.output)}"])
+
+
+def _outputs(network: Network) -> str:
+    lines = ["def outputs(x):", f'    """The {network.output} of z: (rows, outputs)."""', "    z = net_input(x)"]
+    if network.output == "softmax":
+        return "\n".join([*lines, *_SOFTMAX])
+    return "\n".join([*lines, f"    return {_activated(network.output, network, network.off)}"])
+
+
+def _predict(moment: Moment) -> str:
+    network = moment.plan.network
+    if not moment.plan.dataset.classes:
+        return 'def predict(x):\n    """The predicted targets: (rows, outputs)."""\n    return outputs(x)'
+    if network.outputs > 1:
+        chosen = "net_input(x).argmax(axis=1)"
+    elif network.output == "step" and network.tie != "fires":
+        chosen = "net_input(x)[:, 0] > 0"
+    else:
+        chosen = f"net_input(x)[:, 0] >= {network.cut * (1 - NEGLIGIBLE) or 0}"
+        chosen += "  # Halfway between the targets, less a rounding error." if network.cut else ""
+    lines = ["def predict(x):", '    """The class of each row."""', f"    chosen = {chosen}"]
+    return "\n".join([*lines, "    return [CLASSES[int(index)] for index in chosen]"])

@@ -1,0 +1,126 @@
+"""From a run to its document."""
+
+import json
+from dataclasses import replace
+
+import numpy as np
+
+from app import effort
+from app.exports.positions import Fields, filled, saved_history, saved_position
+from app.exports.schema import FORMAT
+from app.exports.splices import saved_extent, splice_between
+from app.limits import MAX_BODY_BYTES
+from app.runs.parts import PROGRESS, size_of
+from app.runs.planning import Plan
+from app.runs.points import data_fields
+from app.runs.run import Run, blocks_of
+from app.runs.timeline import Mark
+
+SECTIONS = ("model", "training")
+_MOST_CHECKPOINTS, _CHECKPOINT_BYTES = 12, 1024 * 1024
+
+
+def document_text(run: Run) -> str:
+    """Small enough to be imported again wherever that can be done, by giving up the way back."""
+    text = laid_out(document_of(run))
+    marks = [mark for mark in run.timeline.marks if mark.is_edit]
+    while len(text.encode()) > MAX_BODY_BYTES and marks:
+        marks = sorted(marks, key=lambda mark: _remoteness(run, mark))[: len(marks) // 2]
+        text = laid_out(document_of(_keeping(run, marks)))
+    return text + "\n"
+
+
+def _remoteness(run: Run, mark: Mark) -> tuple[bool, int]:
+    return mark.step > run.timeline.now.step, abs(mark.step - run.timeline.now.step)
+
+
+def _keeping(run: Run, edits: list[Mark]) -> Run:
+    """The run with no past before these edits, and no future."""
+    run, now = run.fork(), run.timeline.now
+    past = sorted(mark for mark in edits if mark.step < now.step)
+    now = now._replace(is_edit=now.is_edit or not past)
+    records = run.records(now.epoch)
+    run.head.timeline = replace(run.timeline, now=now, marks=(*past, now), history=blocks_of(run.parts, records))
+    return run
+
+
+def document_of(run: Run, *, with_checkpoints: bool = True) -> Fields:
+    plan, timeline = run.plan, run.timeline
+    resolved = plan.resolved.model_dump(mode="json", exclude_none=True)
+    data = data_fields(plan.dataset, plan.settings.data)
+    if plan.settings.data.scale == "standard" and len(plan.dataset.x):
+        # Another machine may add the rows up in another order, and get another last digit.
+        data["scaling"] = {"mean": plan.dataset.mean.tolist(), "deviation": plan.dataset.deviation.tolist()}
+    checkpoints = _checkpoints(run) if with_checkpoints else [m for m in timeline.marks[-1:] if _is_spare(run, m)]
+    return {"format": FORMAT, "setup": resolved | {"data": data}} | filled(
+        automatic=[
+            f"{section}.{name}"
+            for section in SECTIONS
+            for name, value in getattr(plan.settings, section)
+            if value is None and name in resolved[section]
+        ],
+        origin=plan.settings.data.model_dump(mode="json", exclude_none=True, exclude={"seed", "scale"}),
+        position=_position(run, timeline.now),
+        history=saved_history(run.records()),
+        edits=_edits(run),
+        checkpoints=[_position(run, mark) for mark in checkpoints],
+        view=run.head.view.model_dump(mode="json", exclude_defaults=True, exclude={"lesson"}),
+    )
+
+
+def _plan(run: Run, mark: Mark) -> Plan:
+    return run.parts.plan(mark.settings, mark.dataset)
+
+
+def _position(run: Run, mark: Mark) -> Fields:
+    effort.check()
+    return saved_position(_plan(run, mark), run.parts.get(PROGRESS, mark.progress))
+
+
+def _is_spare(run: Run, mark: Mark) -> bool:
+    return not mark.is_edit and mark != run.timeline.now
+
+
+def _checkpoints(run: Run) -> list[Mark]:
+    """An even sample that ends with the furthest, which tells the scrubber how far the run has been."""
+    spare = [mark for mark in run.timeline.marks if _is_spare(run, mark)]
+    count = min(len(spare), _MOST_CHECKPOINTS, max(1, _CHECKPOINT_BYTES // size_of(run.timeline.now.progress)))
+    return [spare[index] for index in np.linspace(len(spare) - 1, 0, count).round().astype(int)[::-1]]
+
+
+def _edits(run: Run) -> list[Fields]:
+    marks = [mark for mark in run.timeline.marks if mark.is_edit]
+    present, edits = marks.index(run.timeline.last_edit), []
+    for index, mark in enumerate(marks):
+        plan = _plan(run, mark)
+        nearer = marks[index + (index < present) - (index > present)]
+        edits.append(
+            filled(
+                position=_position(run, mark),
+                settings=_differences(run.plan, plan),
+                points=nearer.dataset != mark.dataset and splice_between(_plan(run, nearer).dataset, plan.dataset),
+                extent=saved_extent(plan.dataset),
+            )
+        )
+    return edits
+
+
+def _differences(present: Plan, other: Plan) -> Fields:
+    """A null stands for a setting that the other does not have."""
+    now, then = (plan.resolved.model_dump(mode="json", include=set(SECTIONS)) for plan in (present, other))
+    return filled(**{key: {name: v for name, v in then[key].items() if v != now[key][name]} for key in SECTIONS})
+
+
+def laid_out(value: object, indent: str = "") -> str:
+    """JSON with a field on each line, but a whole list of numbers, or of rows of numbers, on one."""
+    inner = indent + " "
+    if isinstance(value, dict) and value:
+        lines = (f"{inner}{json.dumps(name)}: {laid_out(item, inner)}" for name, item in value.items())
+        return "{\n" + ",\n".join(lines) + f"\n{indent}}}"
+    if isinstance(value, list) and value and isinstance(value[0], dict):
+        return "[" + ", ".join(laid_out(item, indent) for item in value) + "]"
+    return compact(value)
+
+
+def compact(value: object) -> str:
+    return json.dumps(value, ensure_ascii=False, allow_nan=False, separators=(",", ":"))

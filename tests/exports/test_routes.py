@@ -1,0 +1,100 @@
+import json
+
+import pytest
+from sqlalchemy import func, select
+
+from app.runs.tables import runs
+from tests.exports.samples import AND
+
+
+def start(client, setup=None, epochs=2):
+    run = client.post("/api/v1/runs", json=setup or {"data": AND}).json()
+    train(client, run, epochs)
+    return run
+
+
+def train(client, run, count):
+    headers = {"Authorization": f"Bearer {run['key']}"}
+    return client.post(f"/api/v1/runs/{run['id']}/step", json={"unit": "epoch", "count": count}, headers=headers).json()
+
+
+def test_a_table_becomes_a_run(client):
+    table = client.post("/api/v1/tables", content="Id;size;kind\n1;1,5;a\n2;2,5;b\n3;NA;b\n4;0,5;a\n").json()
+    assert table["data"] == {"x": [[1.5], [2.5], [0.5]], "y": ["a", "b", "a"]}
+    assert (table["columns"], table["label"], table["features"]) == (["Id", "size", "kind"], "kind", ["size"])
+    assert table["dropped"] == [{"reason": "a gap in “size”", "count": 1, "lines": [4]}]
+    assert train(client, start(client, {"data": table["data"]}), 99)["status"] == "converged"
+
+
+def test_several_targets_are_read_from_json_or_named_columns(client):
+    data = {"x": [[1], [2]], "targets": [[0.5, 1], [1.5, 0]]}
+    assert client.post("/api/v1/tables", content=json.dumps(data)).json()["data"] == data
+    assert client.post("/api/v1/tables?label=b,c", content="a,b,c\n1,.5,1\n2,1.5,0\n").json()["data"] == data
+
+
+def test_too_many_classes_are_listed_to_choose_from(client):
+    text = "size,kind\n" + "".join(f"{i}.5,{'abcdefghijkl'[i % 12]}\n" for i in range(25))
+    reply = client.post("/api/v1/tables", content=text)
+    assert reply.status_code == 422
+    assert reply.json()["classes"][:2] == [{"label": "a", "rows": 3}, {"label": "b", "rows": 2}]
+    assert client.post("/api/v1/tables?classes=a,b", content=text).json()["data"]["y"] == list("ababa")
+
+
+@pytest.mark.parametrize(
+    ("query", "field"), [("label=nope", "label"), ("header=maybe", "header"), ("colour=red", "colour")]
+)
+def test_a_bad_choice_is_named(client, query, field):
+    reply = client.post(f"/api/v1/tables?{query}", content="a,b\n1,0\n2,1\n")
+    assert (reply.status_code, reply.json()["field"]) == (422, field)
+
+
+def test_an_export_holds_no_key_and_imports_as_a_new_run(client):
+    run = start(client)
+    exported = client.get(f"/api/v1/runs/{run['id']}/export")
+    assert exported.json()["format"] == 1
+    assert run["key"] not in exported.text
+    assert run["id"] not in exported.text
+    reply = client.post("/api/v1/runs/import", json=exported.json())
+    assert reply.status_code == 201
+    assert reply.json()["id"] != run["id"]
+    assert train(client, reply.json(), 99) == train(client, run, 99)
+
+
+def test_opening_a_link_stores_nothing_and_a_copy_of_it_carries_on(client):
+    def stored():
+        with client.app.state.runs.store.engine.connect() as connection:
+            return connection.scalar(select(func.count()).select_from(runs))
+
+    run = start(client)
+    url, before = client.get(f"/api/v1/runs/{run['id']}/link").json()["url"], stored()
+    assert client.get(f"/api/v1{url}").json()["step"] == 8
+    assert stored() == before
+    assert train(client, client.post(f"/api/v1{url}/copy").json(), 99) == train(client, run, 99)
+
+
+def test_a_run_too_large_for_a_link_is_told_to_export(client):
+    reply = client.get("/api/v1/runs/preset.breast_cancer/link")
+    assert (reply.status_code, "Export" in reply.json()["detail"]) == (409, True)
+
+
+def test_predictions_scale_their_inputs(client):
+    data = {"x": [[10], [30]], "y": ["low", "top"], "scale": "standard"}
+    setup = {"data": data, "model": {"layers": [{"weights": [[2]], "bias": [0]}]}, "training": {"rule": "delta"}}
+    url = f"/api/v1/runs/{start(client, setup, 0)['id']}/predict"
+    assert client.post(url, json={"x": [[15], [40]]}).json() == {"outputs": [[-1], [4]], "predictions": ["low", "top"]}
+    assert client.post(url, json={"x": []}).json() == {"outputs": [], "predictions": []}
+    assert client.post(url, json={"x": [[1, 2]]}).json()["field"] == "x[0]"
+
+
+@pytest.mark.parametrize(
+    ("name", "words"),
+    [("points.csv", "x₁,x₂,label"), ("steps.csv", "step,epoch"), ("curves.csv", "epoch,"), ("model.py", "def predict")],
+)
+def test_each_file_is_a_download(client, name, words):
+    reply = client.get(f"/api/v1/runs/preset.xor/{name}")
+    assert words in reply.text
+    assert reply.headers["content-disposition"].startswith("attachment")
+
+
+def test_the_document_is_described_in_openapi(client):
+    assert "position" in client.get("/openapi.json").json()["components"]["schemas"]["RunDocument"]["properties"]
