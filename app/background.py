@@ -10,14 +10,15 @@ import threading
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from queue import SimpleQueue
-from typing import TYPE_CHECKING, Any, BinaryIO
+from typing import Any, BinaryIO
+
+from starlette.types import ASGIApp, Message
 
 from app.limits import MAX_WORK_SECONDS
-
-if TYPE_CHECKING:
-    from starlette.types import ASGIApp, Message
-
-    from app.serving.exchange import WholeReply, WholeRequest
+from app.main import create_app
+from app.runs.database import Unusable
+from app.serving.exchange import WholeReply, WholeRequest
+from app.serving.pool import OUT_OF_MEMORY
 
 # Work stops itself at its deadline. These are for whatever fails to.
 _PROCESSOR_SECONDS = 2 * MAX_WORK_SECONDS
@@ -33,21 +34,18 @@ def main() -> None:
 
 
 def _keep_out_of_the_way() -> None:
-    """Before the heavy imports, which are themselves a second of work."""
+    """Only after the imports: at low priority on a busy machine they would keep the first request waiting."""
     signal.signal(signal.SIGINT, signal.SIG_IGN)  # Ctrl+C is for the worker, which then ends this process.
     if sys.platform != "win32":
         import resource
 
-        os.nice(15)
+        os.nice(10)
         resource.setrlimit(resource.RLIMIT_CORE, (0, 0))
         with suppress(ValueError):  # The limit is lower already, or this system has none.
             resource.setrlimit(resource.RLIMIT_DATA, (_MEMORY_BYTES, _MEMORY_BYTES))
 
 
 async def _serve(replies: BinaryIO) -> None:
-    from app.main import create_app
-    from app.runs.database import Unusable
-
     inbox: SimpleQueue[Any] = SimpleQueue()
     threading.Thread(target=_listen, args=[inbox], daemon=True).start()
     app = create_app(inbox.get())
@@ -84,18 +82,15 @@ def _limited_time() -> Iterator[None]:
         signal.setitimer(signal.ITIMER_PROF, 0)
 
 
-async def _answer(app: "ASGIApp", request: "WholeRequest") -> "WholeReply":
-    from app.serving.pool import OUT_OF_MEMORY
-
+async def _answer(app: ASGIApp, request: WholeRequest) -> WholeReply:
     reply: WholeReply = []
 
-    async def keep(message: "Message") -> None:
+    async def keep(message: Message) -> None:
         """In chunks, so that the worker never stops to copy a large reply at once."""
-        body = message.get("body", b"")
+        body = memoryview(message.get("body", b""))
         while len(body) > _CHUNK_BYTES:
-            view = memoryview(body)
-            reply.append({"type": message["type"], "body": bytes(view[:_CHUNK_BYTES]), "more_body": True})
-            body = view[_CHUNK_BYTES:]
+            reply.append({"type": message["type"], "body": bytes(body[:_CHUNK_BYTES]), "more_body": True})
+            body = body[_CHUNK_BYTES:]
         reply.append({**message, "body": bytes(body)})
 
     try:

@@ -19,6 +19,7 @@ from app.runs.run import Head, Run
 from app.runs.tables import parts, runs
 
 _SMALL_PART_BYTES = 32 * 1024
+_PARENT_LENGTH = 240  # A link that holds a whole set-up is an id too, and may be longer.
 _HEAD = TypeAdapter(Head)
 _THIS_RUN = runs.c.id == bindparam("run")
 _THESE_PARTS = (parts.c.run_id == bindparam("run")) & parts.c.name.in_(bindparam("names", expanding=True))
@@ -60,7 +61,9 @@ class Store:
 
     def create(self, run: Run, parent: str | None = None) -> None:
         names = run.part_names()
-        row = {"id": run.id, "key_hash": run.key_hash, "parent": parent} | _columns(run, names)
+        row = {"id": run.id, "key_hash": run.key_hash, "parent": parent and parent[:_PARENT_LENGTH]} | _columns(
+            run, names
+        )
         try:
             with self._new_parts(run, names) as added, self._writing, self.engine.begin() as connection:
                 connection.execute(insert(runs), row)

@@ -62,7 +62,7 @@ class Admission:
                 async for chunk in request.stream():
                     size += len(chunk)
                     _within_the_limit(size)
-                    if size > _LIGHT_BODY_BYTES and self._held_bytes > _MOST_HELD_BYTES:
+                    if size > _LIGHT_BODY_BYTES and self._held_bytes + len(chunk) > _MOST_HELD_BYTES:
                         raise busy()
                     body.append(chunk)
                     self._held_bytes += len(chunk)

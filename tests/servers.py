@@ -1,0 +1,129 @@
+"""Real servers for tests and benchmarks, each on a free port of the loopback address."""
+
+import os
+import secrets
+import shutil
+import signal
+import socket
+import subprocess
+import sys
+import tempfile
+import time
+from contextlib import suppress
+from pathlib import Path
+
+import httpx2
+
+COMMAND = [sys.executable, "-m", "app"]
+
+
+def free_port():
+    with socket.create_server(("127.0.0.1", 0)) as trial:
+        return trial.getsockname()[1]
+
+
+def is_listening(port):
+    with suppress(OSError), socket.create_connection(("127.0.0.1", port), timeout=1):
+        return True
+    return False
+
+
+def wait_until(condition, seconds=60):
+    give_up = time.monotonic() + seconds
+    while not (result := condition()):
+        assert time.monotonic() < give_up, f"Still waiting after {seconds} s"
+        time.sleep(0.02)
+    return result
+
+
+def clean_environment(**variables):
+    return {name: value for name, value in os.environ.items() if not name.startswith("HALFPLANE_")} | variables
+
+
+class Server:
+    """The `halfplane` command. It keeps its port and its log when it is started again."""
+
+    def __init__(self, database, *flags, port=None, **variables):
+        self.port = port or free_port()
+        self.url = f"http://127.0.0.1:{self.port}"
+        self._command = [*COMMAND, "--port", str(self.port), "--database", database, *flags]
+        self._environment = clean_environment(**{"HALFPLANE_NO_BROWSER": "true"} | variables)
+        self._log = tempfile.TemporaryFile("a+b")  # noqa: SIM115 (closed by __exit__)
+
+    def start(self):
+        announcements = self.log.count("is ready")
+        self.process = subprocess.Popen(
+            self._command, stdout=self._log, stderr=self._log, env=self._environment, start_new_session=True
+        )
+        wait_until(lambda: self.log.count("is ready") > announcements or self.process.poll() is not None)
+        assert self.process.poll() is None, self.log
+        return self
+
+    @property
+    def log(self):
+        self._log.seek(0)
+        return self._log.read().decode(errors="replace")
+
+    def client(self):
+        return httpx2.Client(base_url=self.url, timeout=60, trust_env=False)
+
+    def stop(self):
+        self.process.terminate()
+        return self.process.wait(30)
+
+    def kill(self):
+        """It and every process that it started, with no chance to tidy up."""
+        with suppress(ProcessLookupError, PermissionError):
+            os.killpg(self.process.pid, signal.SIGKILL)
+        self.process.wait()
+        wait_until(lambda: not is_listening(self.port))
+
+    def __enter__(self):
+        return self.start()
+
+    def __exit__(self, *_):
+        self.kill()
+        self._log.close()
+
+
+def find_program(name):
+    """Debian keeps these off an ordinary user's PATH."""
+    folders = [*map(str, sorted(Path("/usr/lib/postgresql").glob("*/bin"), reverse=True)), "/usr/sbin"]
+    return shutil.which(name, path=os.pathsep.join([*folders, os.environ.get("PATH", "")]))
+
+
+class PostgreSQL:
+    """A cluster of its own in a temporary folder, so that a test may stop it."""
+
+    def __init__(self):
+        self.port = free_port()
+        self._folder = Path(tempfile.mkdtemp(prefix="halfplane-postgresql-"))
+        self._user = "nobody" if os.geteuid() == 0 else None  # It refuses to run as root.
+        if self._user:
+            shutil.chown(self._folder, self._user)
+
+    def _run(self, program, *arguments):
+        environment = {name: value for name, value in os.environ.items() if not name.startswith("PG")}
+        command = [find_program(program), *arguments]
+        subprocess.run(command, user=self._user, cwd=self._folder, env=environment, check=True, capture_output=True)
+
+    def start(self):
+        options = f"-p {self.port} -c listen_addresses=127.0.0.1 -c unix_socket_directories='' -c fsync=off"
+        self._run("pg_ctl", "start", "--pgdata=data", "--log=log", "--wait", "-o", options)
+
+    def stop(self):
+        self._run("pg_ctl", "stop", "--pgdata=data", "--mode=fast", "--wait")
+
+    def new_database(self):
+        name = f"test_{secrets.token_hex(4)}"
+        self._run("createdb", "--host=127.0.0.1", f"--port={self.port}", "--username=halfplane", name)
+        return f"postgresql://halfplane@127.0.0.1:{self.port}/{name}"
+
+    def __enter__(self):
+        self._run("initdb", "--pgdata=data", "--username=halfplane", "--auth=trust", "--no-sync", "--encoding=UTF8")
+        self.start()
+        return self
+
+    def __exit__(self, *_):
+        self.stop()
+        shutil.rmtree(self._folder)
