@@ -24,12 +24,13 @@ class View(Strict):
     example: Index = Field(0, description="Which example of the last batch is worked through.")
     weight: tuple[Index, Index, Index] | None = Field(None, description="[layer, to, from]; the bias comes last.")
     layer: Index = Field(0, description="The layer whose weights are listed.")
-    curve: Literal["loss", "error"] = "loss"
+    curve: Literal["both", "loss", "error"] = "both"
     log_time: bool = False
     norm: bool = Field(False, description="Draw ‖w‖ with the curves.")
     pivot: tuple[Number, Number] | None = Field(None, description="The weight arrow stands near this point.")
     arrow_scale: Number | None = Field(None, gt=0, description="The arrow's length for each unit of ‖w‖.")
     lesson: str | None = Field(None, max_length=200, description="The lesson step that this run belongs to.")
+    answer: str | None = Field(None, max_length=200, description="The answer given to that step's question.")
 
     def fitted(self, plan: Plan) -> "View":
         """Without choices that point at something this model or data set does not have."""
@@ -42,7 +43,7 @@ class View(Strict):
             "weight": self.weight and not _holds(shapes, *self.weight),
             "layer": self.layer >= len(shapes),
             "phase": self.phase is not None and self.phase > 2 * len(shapes) + 1,
-            "curve": not plan.dataset.classes,
+            "curve": self.curve == "error" and not plan.dataset.classes,
         }
         return self.model_copy(update={name: View.model_fields[name].default for name, gone in stale.items() if gone})
 

@@ -1,3 +1,88 @@
-from fastapi import APIRouter
+"""The playground's routes: the page, a command, and the present frame."""
+
+from typing import Annotated, Any
+
+from fastapi import APIRouter, Header, Query, Request, Response
+from pydantic import Field
+
+from app.api.needs import Key, Root, TheRuns
+from app.errors import Refusal
+from app.runs.run import Run
+from app.runs.service import START, Order, holds_key
+from app.runs.setup import Name, Strict
+from app.web import panels
+from app.web.options import SPEEDS, hidden_parts
+from app.web.page_commands import command_from
+from app.web.rendering import environment, page, render
+from app.web.scene import Scene
 
 router = APIRouter()
+environment.globals["speeds"] = SPEEDS
+
+_SHORTEST_KEY = 16
+_NEVER_CACHED = {"Cache-Control": "no-store"}
+
+
+class Sent(Strict):
+    command: dict[str, Any]
+    id: Name
+    visit: Name = Field(description="One for each load of the page, so that quick clicks share one copy.")
+    gesture: Name | None = None
+    panels: dict[Name, Name] = Field({}, max_length=100, description="The keys of the panels that the page holds.")
+
+
+def _frame(run: Run, key: str | None, held: dict[str, str], root: str) -> Response:
+    html, keys = panels.frame(Scene(run), held, root)
+    headers = {
+        "ETag": f'"{run.revision}"',
+        "X-Owner": str(holds_key(run.key_hash, key)).lower(),
+        "X-Status": "blocked" if run.plan.obstacle else run.progress.status,
+        "X-Arrived": str(run.arrived).lower(),
+        "X-Keys": ",".join(f"{name}:{key}" for name, key in keys.items()),
+    }
+    if run.key_hash:
+        headers["X-Run"] = run.id
+    return Response(html, media_type="text/html", headers=headers | _NEVER_CACHED)
+
+
+@router.get("/")
+def start(request: Request, runs: TheRuns) -> Response:
+    return show(START, request, runs)
+
+
+@router.get("/runs/{run_id}")
+def show(run_id: str, request: Request, runs: TheRuns) -> Response:
+    response = runs.read(run_id, lambda run: page(request, "playground.html", scene=Scene(run)))
+    response.headers.update(_NEVER_CACHED)
+    return response
+
+
+@router.post("/runs/{run_id}/commands")
+def command(run_id: str, sent: Sent, request: Request, runs: TheRuns, key: Key, root: Root) -> Response:
+    if not key or len(key) < _SHORTEST_KEY:
+        raise Refusal("Authorization", f"A command needs a key of at least {_SHORTEST_KEY} characters.", 401)
+    order = Order(command_from(request, sent.command), sent.id, sent.gesture)
+    return runs.change_or_copy(run_id, key, sent.visit, order, lambda run: _frame(run, key, sent.panels, root))
+
+
+@router.get("/runs/{run_id}/frame")
+def present_frame(
+    run_id: str,
+    runs: TheRuns,
+    key: Key,
+    root: Root,
+    held: Annotated[str, Query(alias="panels", max_length=4000)] = "",
+    if_none_match: Annotated[str, Header()] = "",
+) -> Response:
+    """For followers and second tabs. The revision is the ETag, so asking again costs one small query."""
+    # A proxy that compresses the reply marks its ETag as weak.
+    if if_none_match and if_none_match.removeprefix("W/") == f'"{runs.stamp(run_id)[0]}"':
+        return Response(status_code=304, headers=_NEVER_CACHED)
+    keys = {name: key for name, _, key in (pair.partition(":") for pair in held.split(","))}
+    return runs.read(run_id, lambda run: _frame(run, key, keys, root))
+
+
+@router.get("/hide.css")
+async def hiding_styles(hide: Annotated[str, Query(max_length=1000)] = "") -> Response:
+    """?hide= as a stylesheet, so that it also holds for panels drawn later, and panels need not know about it."""
+    return Response(render("hide.css", parts=hidden_parts(hide)), media_type="text/css")

@@ -1,5 +1,7 @@
 """The template environment. Everything is escaped, and a name that is missing is an error."""
 
+import json
+from functools import partial
 from typing import Any
 
 from fastapi import Request
@@ -23,6 +25,7 @@ environment.filters |= {
     "counted": numerals.counted,
     "subscript": numerals.subscript,
     "thousands": "{:,}".format,
+    "json": partial(json.dumps, separators=(",", ":"), ensure_ascii=False),
 }
 
 
@@ -37,4 +40,6 @@ def fragment(request: Request, template: str, /, **context: Any) -> HTMLResponse
 
 def page(request: Request, template: str, /, **context: Any) -> HTMLResponse:
     """A template that extends base.html."""
-    return fragment(request, template, embed=request.query_params.get("embed") in ("1", "true"), **context)
+    asked = request.query_params
+    options = {"embed": asked.get("embed") in ("1", "true"), "hide": ",".join(asked.getlist("hide"))[:1000]}
+    return fragment(request, template, **options | {"speed": asked.get("speed", "")} | context)

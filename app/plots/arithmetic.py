@@ -1,0 +1,260 @@
+"""The last step's working, line by line: for a single unit, for a phase of a network, or for one weight."""
+
+from dataclasses import dataclass
+from functools import cached_property
+
+import numpy as np
+
+from app.engine.arrays import Floats
+from app.engine.trace import ExampleWork, work_through
+from app.numerals import show, subscript
+from app.plots.formulas import Equation, factor, number, total, vector, weighted_sum
+from app.plots.phases import Phase, phase_of
+from app.plots.plane import worked_position
+from app.runs.moment import Moment
+from app.runs.planning import Plan
+from app.runs.view import View
+
+_MOST_UNITS = 10
+_FUNCTIONS = {"sigmoid": "σ(z)", "identity": "z"}
+_SLOPES = {"tanh": "(1 − {a}²)", "sigmoid": "{a}×(1 − {a})"}
+_TIES = {"fires": "fires", "silent": "stays silent", "mistake": "is a mistake"}
+_ORDERS = {"given": "rows in order", "shuffled": "shuffled each epoch"}
+
+
+def is_single_unit(plan: Plan) -> bool:
+    return not plan.network.hidden and plan.network.outputs == 1
+
+
+def unit_name(plan: Plan, layer: int, unit: int) -> str:
+    """Layer −1 is the inputs."""
+    if layer < 0:
+        return plan.input_names[unit]
+    if layer < len(plan.network.hidden):
+        return (
+            f"h{subscript(unit + 1)}"
+            if len(plan.network.hidden) == 1
+            else f"h{subscript(layer + 1)}.{subscript(unit + 1)}"
+        )
+    return "out" if plan.network.outputs == 1 else f"out{subscript(unit + 1)}"
+
+
+def source_name(plan: Plan, layer: int, column: int) -> str:
+    """What a layer's column of weights reads from."""
+    if column == plan.network.shapes[layer][1] - 1:
+        return "bias"
+    before = plan.network.hidden[layer - 1] if layer else 0
+    return unit_name(plan, layer - 1, column) if column < before else plan.input_names[column - before]
+
+
+def conventions(plan: Plan) -> list[str]:
+    network, recipe, task = plan.network, plan.recipe, plan.task
+    said = [f"z = 0 {_TIES[network.tie]}"] if "step" in (network.output, network.activation) else []
+    if plan.dataset.classes:
+        said.append("targets −1/+1" if network.off else "targets 0/1")
+    said.append(_ORDERS.get(recipe.order, recipe.order.replace("_", " ")))
+    if task.batch_size > 1:
+        said.append(f"{recipe.reduction} over {task.batch_size:,} points")
+    said += ["bias frozen"] * recipe.frozen_bias
+    return [*said, "inputs standardised" if plan.dataset.is_scaled else "inputs unscaled"]
+
+
+@dataclass(frozen=True, eq=False)
+class Arithmetic:
+    moment: Moment
+    view: View
+
+    @property
+    def plan(self) -> Plan:
+        return self.moment.plan
+
+    @cached_property
+    def params(self) -> Floats:
+        return self.moment.trace.before if self.moment.trace else self.moment.progress.params
+
+    @cached_property
+    def layers(self) -> list[Floats]:
+        return self.plan.network.layers(self.params)
+
+    @cached_property
+    def work(self) -> ExampleWork | None:
+        position = worked_position(self.moment, self.view)
+        return None if position is None else work_through(self.plan.task, self.params, position)
+
+    @property
+    def choices(self) -> int:
+        """How many examples there are to page through."""
+        return len(self.moment.trace.rows) if self.moment.trace else self.plan.task.examples.training_count
+
+    @property
+    def phase(self) -> Phase | None:
+        return phase_of(self.plan.network, self.view.phase)
+
+    def given(self, work: ExampleWork) -> str:
+        return f"x = {vector(work.layers[0].inputs[:-1])}, y = {vector(work.target)}"
+
+    def single_unit(self, work: ExampleWork) -> list[Equation]:
+        lines = self._forward(work, 0, named=False)
+        if not self.moment.trace:
+            return lines
+        if self.plan.recipe.rule == "perceptron" and self.choices == 1 and not work.layers[0].delta.any():
+            return [*lines, Equation("Δw", "", "", "0", "ŷ is right, so nothing changes")]
+        return [*lines, *self._single_update(work)]
+
+    def _single_update(self, work: ExampleWork) -> list[Equation]:
+        trace, recipe, network, layer = self.moment.trace, self.plan.recipe, self.plan.network, work.layers[0]
+        assert trace
+        change, gradient = _change(trace.before, trace.after), trace.gradient()
+        is_plain = recipe.optimizer == "sgd" and not (recipe.momentum or recipe.l1 or recipe.l2)
+        error, y, a = -layer.delta[0], work.target[0], layer.a[0]
+        if network.output == "step":
+            formula = "y" if network.off else "(y − ŷ)"
+            working = factor(error) if network.off else f"({number(y)} − {number(y - error)})"
+        elif network.loss == "cross_entropy" or network.output == "identity":
+            formula, working = "(y − a)", f"({number(y)} − {factor(a)})"
+        else:
+            formula, working = "(y − a)f′(z)", f"({number(y)} − {factor(a)})×{number(layer.slope[0])}"
+        rate, x = number(recipe.learning_rate), vector(layer.inputs[:-1])
+        if is_plain and self.choices == 1:
+            lines = [Equation("Δw", f"η{formula}x", f"{rate}×{working}×{x}", vector(change[:-1]))]
+            bias_step = f"{rate}×{factor(error)}"
+        else:
+            lines = [
+                Equation("pull", f"{formula}x", f"{working}×{x}", vector(error * layer.inputs[:-1]), "this point's")
+            ]
+            combined = f"{recipe.reduction} of {self.choices:,} pulls" + " − penalty" * bool(recipe.l1 or recipe.l2)
+            if recipe.optimizer == "sgd" and not recipe.momentum:
+                lines.append(Equation("Δw", f"η×({combined})", f"{rate}×{vector(-gradient[:-1])}", vector(change[:-1])))
+            else:
+                lines.append(Equation("Δw", "", "", vector(change[:-1]), self._optimizer_remark))
+            bias_step = factor(change[-1])
+        lines.append(
+            Equation("w", "", f"{vector(trace.before[:-1])} + {vector(change[:-1])}", vector(trace.after[:-1]))
+        )
+        name, sign = ("θ", -1) if self.view.threshold else ("b", 1)
+        working = (
+            "" if recipe.frozen_bias else f"{number(sign * trace.before[-1])} {'+' if sign > 0 else '−'} {bias_step}"
+        )
+        return [*lines, Equation(name, "", working, number(sign * trace.after[-1]), "frozen" * recipe.frozen_bias)]
+
+    @property
+    def _optimizer_remark(self) -> str:
+        recipe = self.plan.recipe
+        return (
+            f"with momentum {show(recipe.momentum)}" if recipe.momentum else f"by {recipe.optimizer.replace('_', ' ')}"
+        )
+
+    def summary(self, work: ExampleWork) -> list[Equation]:
+        return [Equation("a", "", "", vector(work.layers[-1].a), "the output"), self._loss(work)]
+
+    def of_phase(self, work: ExampleWork, phase: Phase) -> list[Equation]:
+        if phase.kind == "forward":
+            return self._forward(work, phase.layer, named=True)
+        if phase.kind == "error":
+            return [self._loss(work)]
+        if phase.kind == "backward":
+            return [
+                self._delta(work, phase.layer, unit) for unit in range(min(len(self.layers[phase.layer]), _MOST_UNITS))
+            ]
+        return self._update()
+
+    def _forward(self, work: ExampleWork, index: int, named: bool) -> list[Equation]:
+        network, layer, lines = self.plan.network, work.layers[index], []
+        function = network.output if index == len(network.hidden) else network.activation
+        for unit, weights in enumerate(self.layers[index][:_MOST_UNITS]):
+            z, a, bias = layer.z[unit], layer.a[unit], weights[-1]
+            working = weighted_sum(weights[:-1], layer.inputs[:-1], bias)
+            if self.view.threshold:
+                working = f"{weighted_sum(weights[:-1], layer.inputs[:-1])} − {factor(-bias)}"
+            applied = _FUNCTIONS.get(function, f"{function}(z)")
+            if named:
+                lines.append(
+                    Equation(
+                        unit_name(self.plan, index, unit) + ": z",
+                        "",
+                        working,
+                        number(z),
+                        f"a = {applied} = {number(a)}",
+                    )
+                )
+                continue
+            lines.append(Equation("z", "w·x − θ" if self.view.threshold else "w·x + b", working, number(z)))
+            if function == "step":
+                reason = f"z = 0, which {_TIES[network.tie]}" if z == 0 else f"z {'>' if z > 0 else '<'} 0"
+                lines.append(Equation("ŷ", "", "", number(a), f"since {reason}"))
+            else:
+                lines.append(Equation("a", applied, "", number(a)))
+        return lines
+
+    def _loss(self, work: ExampleWork) -> Equation:
+        network = self.plan.network
+        pairs = list(zip(work.target.tolist(), work.layers[-1].a.tolist(), strict=True))
+        if network.loss == "squared":
+            formula, terms = "½Σ(y − a)²", [f"½({number(y)} − {factor(a)})²" for y, a in pairs]
+        elif network.output == "softmax":
+            formula, terms = "−Σ y ln a", [f"−{number(y)}×ln {number(a)}" for y, a in pairs if y]
+        else:
+            formula = "−y ln a − (1 − y) ln(1 − a)"
+            terms = [f"−{number(y)}×ln {number(a)} − {number(1 - y)}×ln(1 − {number(a)})" for y, a in pairs]
+        working = " + ".join(terms[:_MOST_UNITS]).replace("+ −", "− ") + " + …" * (len(terms) > _MOST_UNITS)
+        return Equation("loss", formula, working, number(work.loss))
+
+    def _delta(self, work: ExampleWork, index: int, unit: int) -> Equation:
+        """δ = ∂loss/∂z for one unit."""
+        network, layer = self.plan.network, work.layers[index]
+        name, a, delta = f"{unit_name(self.plan, index, unit)}: δ", layer.a[unit], number(layer.delta[unit])
+        if index < len(network.hidden):
+            slope = _SLOPES.get(network.activation, "{slope}").format(a=factor(a), slope=number(layer.slope[unit]))
+            sent_back = weighted_sum(self.layers[index + 1][:, unit], work.layers[index + 1].delta)
+            return Equation(name, "f′(z)×Σwδ", f"{slope}×({sent_back})", delta)
+        miss = f"{number(a)} − {factor(work.target[unit])}"
+        if network.output == "step":
+            return Equation(name, "sign of ŷ − y", "", delta)
+        if network.loss == "cross_entropy" or network.output == "identity":
+            return Equation(name, "a − y", miss, delta)
+        if network.output == "softmax":
+            shared = factor(float(layer.a @ (layer.a - work.target)))
+            return Equation(name, "a×(a − y − Σa(a − y))", f"{number(a)}×({miss} − {shared})", delta)
+        return Equation(name, "(a − y)×f′(z)", f"({miss})×{_SLOPES[network.output].format(a=factor(a))}", delta)
+
+    def _update(self) -> list[Equation]:
+        trace, lines = self.moment.trace, []
+        if not trace:
+            return []
+        changes = self.plan.network.layers(_change(trace.before, trace.after))
+        for index, (before, change, after) in enumerate(zip(self.layers, changes, self.moment.layers, strict=True)):
+            for unit in range(min(len(before), _MOST_UNITS)):
+                working = f"{vector(before[unit])} + {vector(change[unit])}"
+                lines.append(Equation(f"{unit_name(self.plan, index, unit)}: (w, b)", "", working, vector(after[unit])))
+        return lines
+
+    def of_weight(self, work: ExampleWork, layer: int, unit: int, column: int) -> list[Equation]:
+        """The chain rule for one weight, beside a finite difference."""
+        trace, recipe = self.moment.trace, self.plan.recipe
+        delta, source = work.layers[layer].delta[unit], work.layers[layer].inputs[column]
+        lines = [
+            self._delta(work, layer, unit)._replace(name="δ"),
+            Equation("∂loss/∂w", "δ×input", f"{number(delta)}×{factor(source)}", number(delta * source)),
+        ]
+        if not trace or recipe.rule == "perceptron":
+            return lines
+        check = trace.weight(layer, unit, column)
+        if self.choices > 1 or check.penalty_gradient:
+            formula = f"{recipe.reduction} over {self.choices:,} points" + " + penalty" * bool(check.penalty_gradient)
+            working = total([(check.data_gradient, ""), (check.penalty_gradient, "")]) if check.penalty_gradient else ""
+            lines.append(Equation("g", formula, working, number(check.gradient)))
+        nudged = f"({show(check.loss_above, 11)} − {show(check.loss_below, 11)}) / {show(2 * check.nudge, 7)}"
+        lines.append(Equation("check", "nudging w both ways", nudged, number(check.finite_difference)))
+        if recipe.frozen_bias and column == len(self.layers[layer][unit]) - 1:
+            return [*lines, Equation("w", "", "", number(check.after), "frozen")]
+        if recipe.optimizer == "sgd" and not recipe.momentum:
+            working = f"{number(check.before)} − {number(recipe.learning_rate)}×{factor(check.gradient)}"
+            return [*lines, Equation("w", "w − ηg", working, number(check.after))]
+        working = total([(check.before, ""), (check.change, "")])
+        return [*lines, Equation("w", "", working, number(check.after), self._optimizer_remark)]
+
+
+def _change(before: Floats, after: Floats) -> Floats:
+    """after − before, without the crumbs that subtracting two decimals leaves."""
+    places = 10.0 ** (12 - np.ceil(np.log10(np.maximum(np.maximum(np.abs(before), np.abs(after)), 1e-100))))
+    return np.asarray(np.rint((after - before) * places) / places + 0.0)

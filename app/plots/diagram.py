@@ -1,0 +1,173 @@
+"""What changes in a network's diagram as it learns: edges, biases, and a thumbnail of every unit."""
+
+from collections import defaultdict
+from dataclasses import dataclass
+from functools import cached_property
+from math import ceil
+from typing import NamedTuple
+
+import numpy as np
+
+from app.engine.arrays import Floats, Indices
+from app.engine.trace import work_through
+from app.numerals import show
+from app.plots import paths, pictures
+from app.plots.chart import Series
+from app.plots.field import centred, confidence, grid_inputs, sample, target_scale
+from app.plots.layout import HEIGHT, WIDTH, Layout, layout_of
+from app.plots.phases import Phase, phase_of
+from app.plots.plane import worked_position
+from app.runs.moment import Moment
+from app.runs.view import View
+
+# |w| at which an edge or a bias moves up to the next thickness.
+SIZES = np.array([0.02, 0.2, 0.5, 1, 2, 4])
+_PIXEL = 2  # How many units of the diagram one pixel of the thumbnails covers.
+_MOST_LABELLED_EDGES = 9
+_MOST_MATRIX_CELLS = 43
+
+
+class Text(NamedTuple):
+    x: float
+    y: float
+    text: str
+
+
+class Matrix(NamedTuple):
+    x: int
+    width: int
+    url: str
+
+
+def weight_kind(weight: float) -> str:
+    return f"{'positive' if weight > 0 else 'negative'} size-{SIZES.searchsorted(abs(weight))}"
+
+
+@dataclass(frozen=True, eq=False)
+class Diagram:
+    moment: Moment
+    view: View
+
+    @property
+    def layout(self) -> Layout:
+        return layout_of(self.moment.plan.network)
+
+    @cached_property
+    def phase(self) -> Phase | None:
+        return phase_of(self.moment.plan.network, self.view.phase)
+
+    @cached_property
+    def _params(self) -> Floats:
+        """Until a walk through the last step reaches its update, the weights are those from before it."""
+        trace, phase = self.moment.trace, self.phase
+        return trace.before if trace and phase and phase.kind != "update" else self.moment.progress.params
+
+    @property
+    def edges(self) -> list[Series]:
+        """Grouped by look into a few paths, because hundreds of separate ones are slow to paint."""
+        sizes, positive = SIZES.searchsorted(np.abs(self._params)).tolist(), (self._params > 0).tolist()
+        lit = self.phase.layer if self.phase and self.phase.kind != "update" else None
+        groups: dict[tuple[int, bool, bool], list[str]] = defaultdict(list)
+        for edge in self.layout.edges:
+            groups[sizes[edge.position], positive[edge.position], lit not in (None, edge.layer)].append(edge.path)
+        return [
+            Series(f"{'positive' if up else 'negative'} size-{size}{' dim' * dim}", "".join(group))
+            for (size, up, dim), group in sorted(groups.items())
+        ]
+
+    @property
+    def edge_labels(self) -> list[Text]:
+        edges = self.layout.edges
+        return [
+            Text(*edge.label_at, show(self._params[edge.position], 2))
+            for edge in edges
+            if len(edges) <= _MOST_LABELLED_EDGES
+        ]
+
+    @property
+    def biases(self) -> list[Series]:
+        groups: dict[str, str] = defaultdict(str)
+        for layer, column in zip(self.moment.plan.network.layers(self._params), self.layout.columns[1:], strict=True):
+            for bias, top in zip(layer[:, -1].tolist(), column.tops, strict=False):
+                groups[weight_kind(-bias if self.view.threshold else bias)] += f"M{column.x - 3} {top + 2}h0"
+        return [Series(*group) for group in sorted(groups.items())]
+
+    @property
+    def matrices(self) -> list[Matrix]:
+        layout, found = self.layout, []
+        for index, layer in enumerate(self.moment.plan.network.layers(self._params)):
+            if layout.is_matrix(index):
+                down, across = (ceil(size / _MOST_MATRIX_CELLS) for size in layer.shape)
+                shown = layer[::down, :-1:across]
+                url = pictures.signed(np.rint(4 * shown / (np.abs(shown).max() or 1)) / 4, 1)
+                left = layout.columns[index].x + layout.cell + 3
+                found.append(Matrix(left, layout.columns[index + 1].x - 8 - left, url))
+        return found
+
+    @cached_property
+    def _samples(self) -> list[tuple[Indices, Floats]]:
+        """For each column of the diagram, its units' colours and strengths over a small grid."""
+        plan, count = self.moment.plan, self.layout.cell // _PIXEL
+        network = plan.network
+        *hidden, z, outputs = sample(plan, self._params, self.view.axes, count, hidden=True)
+        inputs = grid_inputs(plan, self.view.axes, count)[:-1][:8].reshape(-1, count, count)
+        signed = [inputs / np.maximum(np.abs(inputs).max(axis=(1, 2), keepdims=True), 1e-30)]
+        signed += [centred(network, layer, values[:8]) for layer, values in enumerate(hidden)]
+        columns = [((values > 0).astype(np.intp), np.abs(values)) for values in signed]
+        if not plan.dataset.classes:
+            scaled = target_scale(plan, outputs)
+            return [*columns, ((scaled > 0).astype(np.intp), np.abs(scaled))]
+        if network.outputs == 1:
+            colour, strength = confidence(network, z, outputs)
+            return [*columns, (colour[None], strength[None])]
+        return [*columns, (np.broadcast_to(np.arange(network.outputs)[:, None, None], z.shape), outputs)]
+
+    @property
+    def thumbnails(self) -> str | None:
+        """One image the size of the diagram, clear except at the units."""
+        if len(self.moment.plan.dataset.columns) == 1:
+            return None
+        step = _PIXEL
+        colours, strengths = (
+            np.zeros((HEIGHT // step, WIDTH // step), np.intp),
+            np.zeros((HEIGHT // step, WIDTH // step), np.float32),
+        )
+        for column, (colour, strength) in zip(self.layout.columns, self._samples, strict=True):
+            for unit, top in enumerate(column.tops):
+                cell = np.s_[
+                    top // step : (top + self.layout.cell) // step,
+                    column.x // step : (column.x + self.layout.cell) // step,
+                ]
+                colours[cell], strengths[cell] = colour[unit], strength[unit]
+        return pictures.shaded(colours, strengths, 0.9, max(2, len(self.moment.plan.dataset.classes)))
+
+    @property
+    def sparklines(self) -> str:
+        """With a single input, a unit's thumbnail is its curve."""
+        if len(self.moment.plan.dataset.columns) > 1:
+            return ""
+        cell, curves = self.layout.cell, []
+        for column, (colour, strength) in zip(self.layout.columns, self._samples, strict=True):
+            for unit, top in enumerate(column.tops):
+                heights = np.minimum(strength[unit, 0], 1.15) * np.where(colour[unit, 0], 1, -1)
+                across = np.linspace(column.x + 2, column.x + cell - 2, len(heights))
+                curves.append(np.stack([across, top + cell / 2 - 0.38 * cell * heights], axis=1))
+        return paths.lines(curves)
+
+    @property
+    def values(self) -> list[Text]:
+        """During a walk: each unit's output on the way forward, and its δ on the way back."""
+        phase, position, layout = self.phase, worked_position(self.moment, self.view), self.layout
+        if phase is None or position is None or phase.kind == "update":
+            return []
+        work = work_through(self.moment.plan.task, self._params, position)
+        if phase.kind == "backward":
+            shown = {phase.layer + 1: [f"δ {show(delta, 2)}" for delta in work.layers[phase.layer].delta]}
+        else:
+            reached = {phase.layer: work.layers[phase.layer].inputs, phase.layer + 1: work.layers[phase.layer].a}
+            shown = {index: [show(value, 2) for value in values[:8]] for index, values in reached.items()}
+        return [
+            Text(layout.columns[index].x + layout.cell / 2, top + layout.cell / 2, text)
+            for index, texts in shown.items()
+            for top, text in zip(layout.columns[index].tops, texts, strict=False)
+        ]

@@ -1,0 +1,62 @@
+"""Formulas with the numbers filled in, as plain text."""
+
+from collections.abc import Iterable
+from typing import NamedTuple
+
+import numpy as np
+
+from app.engine.arrays import Floats
+from app.numerals import show, shows_exactly
+
+_MOST_TERMS = 9
+_DIGITS, _EXACT_DIGITS = 4, 7
+
+
+class Equation(NamedTuple):
+    """name = formula = working = result"""
+
+    name: str
+    formula: str
+    working: str
+    result: str
+    remark: str = ""
+
+
+def number(value: float) -> str:
+    """In full if it is short. Otherwise rounded, and marked with … so that nobody takes it for exact."""
+    return show(value, _EXACT_DIGITS) if shows_exactly(value, _EXACT_DIGITS) else _rounded(value)
+
+
+def _rounded(value: float) -> str:
+    digits, e, exponent = show(value, _DIGITS).partition("e")
+    return f"{digits}…{e}{exponent}"
+
+
+def factor(value: float) -> str:
+    return f"({number(value)})" if value < 0 else number(value)
+
+
+def vector(values: Floats) -> str:
+    shown = ", ".join(number(value) for value in values[:_MOST_TERMS].tolist())
+    if len(values) == 1:
+        return shown
+    return f"({shown}{f', and {len(values) - _MOST_TERMS} more' * (len(values) > _MOST_TERMS)})"
+
+
+def total(terms: Iterable[tuple[float, str]]) -> str:
+    """Each term is a number and the text that follows it. A negative one is subtracted."""
+    text = ""
+    for value, rest in terms:
+        text += f" {'−' if value < 0 else '+'} {number(abs(value))}{rest}" if text else f"{number(value)}{rest}"
+    return text
+
+
+def weighted_sum(weights: Floats, inputs: Floats, bias: float | None = None) -> str:
+    """Past the first few terms, the rest are added up into one."""
+    pairs = zip(weights[:_MOST_TERMS].tolist(), inputs[:_MOST_TERMS].tolist(), strict=True)
+    terms = [(weight, f"×{factor(value)}") for weight, value in pairs]
+    if len(weights) > _MOST_TERMS:
+        with np.errstate(all="ignore"):
+            rest = float(np.nan_to_num(weights[_MOST_TERMS:] @ inputs[_MOST_TERMS:]))
+        terms.append((rest, f" [{len(weights) - _MOST_TERMS} more terms]"))
+    return total(terms if bias is None else [*terms, (bias, "")])

@@ -1,0 +1,36 @@
+"""Small palette PNGs for shading. They are translucent, so one picture suits a light page and a dark one."""
+
+import base64
+import io
+from functools import cache
+
+import numpy as np
+from PIL import Image
+
+from app.engine.arrays import Floats, Indices
+
+# The same hues as --class-0 to --class-9 in base.css. Orange also means negative, and blue positive.
+COLOURS = ("ee7f22", "2b7de9", "1fa571", "b15fd8", "d9a900", "18a5bd", "e2568f", "8a6d4b", "7da324", "6b7590")
+LEVELS = 24
+
+
+@cache
+def _palette(colours: int, opacity: float) -> tuple[bytes, bytes]:
+    rgb = b"".join(bytes.fromhex(colour) * LEVELS for colour in COLOURS[:colours])
+    return rgb, bytes(round(255 * opacity * level / (LEVELS - 1)) for level in range(LEVELS)) * colours
+
+
+def shaded(colour: Indices, strength: Floats, opacity: float, colours: int = len(COLOURS)) -> str:
+    """A data URL. `colour` indexes COLOURS, and `strength` runs from 0 (clear) to 1."""
+    levels = np.fmin(np.fmax(strength, 0), 1) * (LEVELS - 1) + 0.5
+    image = Image.fromarray((colour * LEVELS + levels).astype(np.uint8), "P")
+    rgb, alphas = _palette(colours, opacity)
+    image.putpalette(rgb)
+    file = io.BytesIO()
+    image.save(file, "PNG", transparency=alphas, compress_level=2)
+    return "data:image/png;base64," + base64.b64encode(file.getvalue()).decode()
+
+
+def signed(values: Floats, opacity: float) -> str:
+    """Orange at −1, clear at 0, blue at 1."""
+    return shaded((values > 0).astype(np.intp), np.abs(values), opacity, colours=2)

@@ -1,0 +1,264 @@
+"""Everything on the plane, worked out only when a template asks for it."""
+
+from dataclasses import dataclass
+from functools import cached_property
+from typing import NamedTuple
+
+import numpy as np
+
+from app.engine.arrays import Floats, Indices
+from app.engine.backprop import Model
+from app.engine.separability import Overlap, Separator
+from app.numerals import show
+from app.plots import paths
+from app.plots.axes import Axis
+from app.plots.chart import Series
+from app.plots.field import Field, field_of, is_linear, unit_field
+from app.plots.hidden_space import HiddenSpace
+from app.plots.hyperplanes import Arrow, Line, arrow_from, arrow_scale, hull, margin_band
+from app.plots.scatter import Scatter, drawn_rows, radius_for, scatter_of
+from app.plots.window import Window
+from app.runs.evidence import evidence_for
+from app.runs.moment import Moment
+from app.runs.view import View
+
+_MOST_OVERLAID = 16
+_MOST_RINGED = 32
+_CURVE_SAMPLES = 240
+
+
+class WeightArrow(NamedTuple):
+    arrow: Arrow
+    scale: float
+    on_line: bool
+    before: Arrow | None
+    change: Arrow | None  # From the old tip to the new.
+
+
+class UnitLine(NamedTuple):
+    kind: str
+    name: str
+    path: str
+    arrow: Arrow
+
+
+@dataclass(frozen=True, eq=False)
+class Plane:
+    moment: Moment
+    view: View
+    ghost: Floats | None = None  # The weights before the last move.
+
+    @cached_property
+    def window(self) -> Window:
+        return Window.onto(self.moment.plan.dataset, self.view.axes)
+
+    @cached_property
+    def space(self) -> HiddenSpace | None:
+        layer = self.view.space
+        return None if layer is None else HiddenSpace(self.moment, self.window, layer, self.view.space_axes)
+
+    @property
+    def axes(self) -> tuple[Axis, Axis | None]:
+        return (self.space or self.window).axes
+
+    @cached_property
+    def rows(self) -> Indices:
+        return drawn_rows(len(self.window.dataset.x))
+
+    @property
+    def radius(self) -> float:
+        return radius_for(len(self.rows))
+
+    def spots_of(self, rows: Indices) -> Floats:
+        dataset = self.window.dataset
+        if self.space:
+            return self.space.spots_of(dataset.x[rows])
+        return self.window.to_picture(self.window.places(dataset.x[rows], dataset.targets[rows]))
+
+    @cached_property
+    def spots(self) -> Floats:
+        return self.spots_of(self.rows)
+
+    @property
+    def scatter(self) -> Scatter:
+        return scatter_of(self.window.dataset, self.rows, self.spots)
+
+    @property
+    def mistakes(self) -> str:
+        return paths.stamps(self.spots[self.moment.wrong[self.rows]])
+
+    @cached_property
+    def field(self) -> Field:
+        plan, params, view = self.moment.plan, self.moment.progress.params, self.view
+        if self.space:
+            return self.space.field
+        if self.window.shows_targets:
+            return Field(None, [], "")
+        if view.unit:
+            return unit_field(plan, params, view.axes, *view.unit)
+        if not params.any():
+            return Field(None, [], "")
+        return field_of(plan, params, view.axes, view.shading == "probability")
+
+    @property
+    def fit(self) -> list[Series]:
+        """With one input and real targets: the hidden units' contributions, the residuals, and the fitted curve."""
+        window, moment = self.window, self.moment
+        if not window.shows_targets or self.space:
+            return []
+        across = np.linspace(window.low[0], window.low[0] + window.span[0], _CURVE_SAMPLES)
+        work = Model(moment.plan.network, moment.progress.params).pass_for(_CURVE_SAMPLES)
+        with np.errstate(all="ignore"):
+            work.forward(moment.plan.inputs_for(window.rows_at(across[:, None])))
+
+        def curve(kind: str, heights: Floats) -> Series:
+            return Series(kind, paths.line(window.to_picture(np.stack([across, heights], axis=1))))
+
+        series = []
+        if self.view.lines and work.activations:
+            shares = zip(moment.layers[-1][0, :_MOST_OVERLAID], work.activations[-1], strict=False)
+            series += [curve(f"contribution class-{unit % 10}", weight * a) for unit, (weight, a) in enumerate(shares)]
+        if self.view.unit:
+            series.append(curve("chosen-unit", [*work.activations, work.outputs][self.view.unit[0]][self.view.unit[1]]))
+        if len(self.rows) <= 200:
+            fitted = window.to_picture(window.places(window.dataset.x[self.rows], moment.outputs[self.rows]))
+            series.append(Series("residual", paths.lines(np.stack([self.spots, fitted], axis=1))))
+        return [*series, curve("fit", work.outputs[0])]
+
+    @property
+    def _has_lines(self) -> bool:
+        return self.moment.plan.features.are_plain and not self.space and not self.window.shows_targets
+
+    def _line_of(self, unit: Floats, cut: float = 0) -> Line:
+        weights, bias = self.window.weights_on_plane(unit)
+        return Line(self.window, weights, bias - cut)
+
+    @cached_property
+    def line(self) -> Line | None:
+        """The boundary, where it is one straight line that can be dragged."""
+        plan = self.moment.plan
+        if not (self._has_lines and is_linear(plan) and plan.network.outputs == 1 and plan.dataset.classes):
+            return None
+        return self._line_of(self.moment.progress.params, plan.network.cut)
+
+    @cached_property
+    def ghost_line(self) -> Line | None:
+        return None if not self.line or self.ghost is None else self._line_of(self.ghost, self.moment.plan.network.cut)
+
+    @cached_property
+    def weight_arrow(self) -> WeightArrow | None:
+        line, ghost, window = self.line, self.ghost_line, self.window
+        if not line or not line.length:
+            return None
+        stand = line.stand(None if self.view.pivot is None else np.array(self.view.pivot))
+        scale = arrow_scale(window, max(line.length, ghost.length if ghost else 0), self.view.arrow_scale)
+        arrow = arrow_from(window, stand, scale * line.weights)
+        before = arrow_from(window, stand, scale * ghost.weights) if ghost else None
+        return WeightArrow(
+            arrow, scale, line.ends is not None, before, Arrow(before.tip, arrow.tip) if before else None
+        )
+
+    @property
+    def line_handles(self) -> dict[str, object] | None:
+        """Where the page can take hold of the arrow and the line."""
+        if not self.weight_arrow or not self.line:
+            return None
+        arrow, ends = self.weight_arrow.arrow, self.line.ends
+        return {
+            "tail": arrow.tail.round(1).tolist(),
+            "tip": arrow.tip.round(1).tolist(),
+            "scale": self.weight_arrow.scale,
+            "ends": None if ends is None else self.window.to_picture(ends).round(1).tolist(),
+        }
+
+    @property
+    def unit_lines(self) -> list[UnitLine]:
+        """Each first-layer unit's line, or in a one-layer model each class's."""
+        plan, window = self.moment.plan, self.window
+        if not self.view.lines or not self._has_lines or self.line:
+            return []
+        by_class = not plan.network.hidden and bool(plan.dataset.classes)
+        lines = [self._line_of(unit, plan.network.cut * by_class) for unit in self.moment.layers[0][:_MOST_OVERLAID]]
+        scale = arrow_scale(window, max(line.length for line in lines)) * 0.6
+        return [
+            UnitLine(
+                f"class-{unit}" if by_class else "hidden-unit",
+                str(plan.dataset.classes[unit])[:12] if by_class else str(unit + 1),
+                line.path,
+                arrow_from(window, line.stand(), scale * line.weights),
+            )
+            for unit, line in enumerate(lines)
+            if line.ends is not None
+        ]
+
+    @cached_property
+    def _finding(self) -> Separator | Overlap | None:
+        evidence = evidence_for(self.moment.plan) if self._has_lines and not self.window.is_slice else None
+        return evidence.finding if evidence else None
+
+    @property
+    def margin(self) -> tuple[str, str, float] | None:
+        """The widest separator's band, its line, and the margin."""
+        found = self._finding
+        if not isinstance(found, Separator) or not (self.view.evidence or self.moment.progress.status == "converged"):
+            return None
+        line = self._line_of(np.append(found.weights, found.bias))
+        return margin_band(line, found.margin), line.path, found.margin
+
+    @property
+    def overlap(self) -> tuple[list[Series], Floats] | None:
+        """The two hulls, and a spot in both."""
+        found, dataset = self._finding, self.window.dataset
+        if not isinstance(found, Overlap) or not (self.view.evidence or self.moment.plan.recipe.rule == "perceptron"):
+            return None
+        rows = dataset.training_rows
+        spots = self.spots_of(rows)
+        hulls = [Series(f"class-{label}", hull(spots[dataset.labels[rows] == label])) for label in (0, 1)]
+        return hulls, self.window.to_picture(np.append(found.witness, 0)[:2])
+
+    @property
+    def rings(self) -> tuple[Floats | None, Floats]:
+        """The example that is being worked through, and the rest of its batch."""
+        plan, trace = self.moment.plan, self.moment.trace
+        position = worked_position(self.moment, self.view)
+        batch = (
+            trace.rows if trace and len(trace.rows) <= min(_MOST_RINGED, plan.task.examples.training_count - 1) else []
+        )
+        others = self.spots_of(plan.rows[batch]) if len(batch) > 1 else np.empty((0, 2))
+        return None if position is None else self.spots_of(plan.rows[[position]])[0], others
+
+    @property
+    def notes(self) -> list[str]:
+        """Whatever the picture would otherwise mislead about."""
+        dataset, line, view, notes = self.window.dataset, self.line, self.view, []
+        if self.space:
+            notes.append(self.space.note)
+        elif view.unit:
+            is_output = view.unit[0] == len(self.moment.plan.network.hidden)
+            notes.append(
+                f"Showing {'output' if is_output else f'hidden layer {view.unit[0] + 1}, unit'} {view.unit[1] + 1}."
+            )
+        elif not self.moment.progress.params.any() and len(dataset.x):
+            notes.append("Every weight is 0, so there is no boundary yet." if dataset.classes else "Every weight is 0.")
+        elif line and not line.length:
+            notes.append("w = 0 here, so there is no line: the bias alone decides.")
+        elif line and line.ends is None:
+            notes.append("The line is off the screen.")
+        if self.window.is_slice and not self.space:
+            notes.append(
+                f"A slice of {len(dataset.columns)} inputs, the others at their means. Rings mark the real mistakes."
+            )
+        if len(self.rows) < len(dataset.x):
+            notes.append(f"Drawing a sample of {len(self.rows):,} of the {len(dataset.x):,} points; all are used.")
+        if self.margin:
+            notes.append(f"Green: the widest margin, {show(self.margin[2], 3)}.")
+        return notes
+
+
+def worked_position(moment: Moment, view: View) -> int | None:
+    """The example whose arithmetic is shown: one from the last step, or before any step one that was asked for."""
+    if moment.trace:
+        return int(moment.trace.rows[view.example % len(moment.trace.rows)])
+    rows = moment.plan.task.examples.training_count
+    wanted = view.example or view.phase is not None or moment.plan.obstacle
+    return view.example % rows if rows and wanted else None

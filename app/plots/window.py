@@ -1,0 +1,122 @@
+"""The part of input space that the plane shows, and the way between it and the picture."""
+
+from dataclasses import dataclass
+from functools import cached_property
+from math import floor, log10
+from typing import Self
+
+import numpy as np
+
+from app.data.dataset import ROOM_AROUND_POINTS, Dataset
+from app.engine.arrays import Floats
+from app.plots.axes import Axis
+from app.plots.paths import SIDE
+
+
+@dataclass(frozen=True, eq=False)
+class Square:
+    """A view of any two coordinates."""
+
+    low: Floats
+    span: Floats
+
+    @property
+    def centre(self) -> Floats:
+        return self.low + self.span / 2
+
+    def to_picture(self, points: Floats) -> Floats:
+        share = (points - self.low) / self.span
+        return SIDE * np.stack([share[..., 0], 1 - share[..., 1]], axis=-1)
+
+    def from_picture(self, spot: tuple[float, float]) -> Floats:
+        return self.low + self.span * np.array([spot[0] / SIDE, 1 - spot[1] / SIDE])
+
+    def grid(self, count: int) -> Floats:
+        """count² places from edge to edge, row by row from the top."""
+        across, down = np.meshgrid(np.linspace(0, 1, count), np.linspace(1, 0, count))
+        return self.low + self.span * np.stack([across.ravel(), down.ravel()], axis=1)
+
+
+@dataclass(frozen=True, eq=False)
+class Window(Square):
+    """In scaled inputs, with equal scales, so that the weight arrow looks perpendicular to the boundary.
+
+    With a single input the upright axis is the target, or for classes nothing at all.
+    """
+
+    dataset: Dataset
+    columns: tuple[int, ...]
+
+    @classmethod
+    def onto(cls, dataset: Dataset, axes: tuple[int, int]) -> Self:
+        width = len(dataset.columns)
+        columns = (0,) if width == 1 else axes
+        ends = dataset.scaled(dataset.extent[:, :width])[:, columns]
+        centre = ends.mean(axis=0)
+        span = np.full(2, _visible(float(np.ptp(ends, axis=0).max()), centre))
+        if width == 1:
+            centre = np.append(centre, 0 if dataset.classes else dataset.extent[:, 1].mean())
+            if not dataset.classes:
+                span[1] = _visible(float(np.ptp(dataset.extent[:, 1])), centre[1:])
+        return cls(centre - span / 2, span, dataset, columns)
+
+    @property
+    def shows_targets(self) -> bool:
+        return len(self.columns) == 1 and not self.dataset.classes
+
+    @property
+    def is_slice(self) -> bool:
+        return len(self.dataset.columns) > 2
+
+    @cached_property
+    def rest(self) -> Floats:
+        """Where the inputs that are off the plane are held, unscaled: at their means."""
+        x = self.dataset.x
+        return np.asarray(x.mean(axis=0) if len(x) and self.is_slice else np.zeros(x.shape[1]))
+
+    def places(self, x: Floats, targets: Floats) -> Floats:
+        """Where rows of the data set lie, in the window's coordinates."""
+        shown = self.dataset.scaled(x)[:, self.columns]
+        if len(self.columns) == 2:
+            return shown
+        return np.concatenate([shown, targets[:, :1] * self.shows_targets], axis=1)
+
+    def rows_at(self, places: Floats) -> Floats:
+        """The unscaled inputs at places in the window."""
+        dataset, columns = self.dataset, list(self.columns)
+        x = np.tile(self.rest, (len(places), 1))
+        x[:, columns] = places[:, : len(columns)] * dataset.deviation[columns] + dataset.mean[columns]
+        return x
+
+    def clicked(self, spot: tuple[float, float]) -> tuple[Floats, float]:
+        """The inputs and the height at a spot, rounded so that they can be used by hand."""
+        place = self.from_picture(spot)
+        spans = self.span[0] * self.dataset.deviation
+        x = [_rounded(value, span) for value, span in zip(self.rows_at(place[None])[0], spans, strict=True)]
+        return np.array(x), _rounded(place[1], self.span[1])
+
+    def weights_on_plane(self, unit: Floats) -> tuple[Floats, float]:
+        """A unit's weights along the two axes, and its bias once the other inputs' share is added in."""
+        resting = self.dataset.scaled(self.rest)
+        resting[list(self.columns)] = 0
+        along = np.zeros(2)
+        along[: len(self.columns)] = unit[list(self.columns)]
+        return along, float(unit[-1] + unit[:-1] @ resting)
+
+    @cached_property
+    def axes(self) -> tuple[Axis, Axis | None]:
+        """Labelled in the data's own units."""
+        dataset, ends = self.dataset, self.rows_at(np.array([self.low, self.low + self.span]))
+        across, *up = (Axis(ends[0, i], ends[1, i], dataset.columns[i], most_ticks=9) for i in self.columns)
+        if self.shows_targets:
+            return across, Axis(self.low[1], self.low[1] + self.span[1], "y", most_ticks=9)
+        return across, up[0] if up else None
+
+
+def _visible(extent: float, centre: Floats) -> float:
+    """Never so narrow that floats cannot tell the edges apart."""
+    return ROOM_AROUND_POINTS * max(extent or 2.0, 1e-9 * float(np.abs(centre).max()), 1e-200)
+
+
+def _rounded(value: float, span: float) -> float:
+    return round(float(value), -floor(log10(max(span, 1e-200) / 100))) + 0.0

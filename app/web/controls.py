@@ -1,0 +1,190 @@
+"""The page's controls. Titles, help and choices come from the schema; this adds when each applies, and its wording."""
+
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass, field
+from typing import Any, Literal, NamedTuple, get_args, get_origin
+
+from pydantic.fields import FieldInfo
+
+from app.data import builtin
+from app.engine.features import Feature
+from app.numerals import show
+from app.runs.planning import Plan
+from app.runs.setup import DataOptions, ModelOptions, Settings, TrainingOptions
+
+_SECTIONS: dict[str, dict[str, FieldInfo]] = {
+    "data": DataOptions.model_fields,
+    "model": ModelOptions.model_fields,
+    "training": TrainingOptions.model_fields,
+    "": Settings.model_fields,
+}
+_WORDS = {
+    "delta": "delta rule",
+    "logistic": "logistic regression",
+    "backprop": "back-propagation",
+    "standard": "standardised",
+    "silent": "stays silent",
+    "mistake": "is a mistake",
+    "given": "as given",
+    "cross_entropy": "cross-entropy",
+    "sgd": "gradient descent",
+    "adam": "Adam",
+    "newton": "damped Newton",
+    "lbfgs": "L-BFGS",
+    "relu": "ReLU",
+    "xavier": "Xavier",
+    "he": "He",
+    "uniform": "random, uniform",
+    "-1/+1": "−1/+1",
+}
+_FEATURE_WORDS = {"inputs": "x", "squares": "x²", "products": "x₁x₂", "sines": "sin x"}
+_SHARES = (0, 0.1, 0.2, 0.3, 0.4, 0.5, 0.7, 0.9)
+
+
+class Choice(NamedTuple):
+    value: Any
+    words: str
+    chosen: bool
+
+
+@dataclass(frozen=True)
+class Control:
+    field: str
+    title: str
+    help: str
+    kind: Literal["choice", "number", "switch", "several"]
+    text: str = ""
+    choices: list[Choice] = field(default_factory=list)
+
+    @property
+    def part(self) -> str:
+        return self.field.rpartition(".")[2]
+
+
+def _is_generated(plan: Plan) -> bool:
+    return plan.settings.data.name is not None and builtin.BUILTINS[plan.settings.data.name].kind == "generated"
+
+
+def _is_table(plan: Plan) -> bool:
+    return plan.settings.data.name is not None and builtin.BUILTINS[plan.settings.data.name].kind == "table"
+
+
+def _always(plan: Plan) -> bool:
+    return True
+
+
+def _has_gradient(plan: Plan) -> bool:
+    return plan.recipe.rule != "perceptron"
+
+
+def _has_layers(plan: Plan) -> bool:
+    return bool(plan.network.hidden)
+
+
+def _takes_batches(plan: Plan) -> bool:
+    return plan.recipe.follows_batches
+
+
+CONTROLS: dict[str, Callable[[Plan], bool]] = {
+    "data.classes": _is_table,
+    "data.columns": _is_table,
+    "data.points": _is_generated,
+    "data.noise": _is_generated,
+    "data.margin": lambda plan: plan.settings.data.name == "margin",
+    "data.validation": _always,
+    "data.scale": _always,
+    "data.seed": lambda plan: _is_generated(plan) or bool(plan.settings.data.validation),
+    "model.hidden": _always,
+    "model.activation": _has_layers,
+    "model.output": _has_gradient,
+    "model.features": _always,
+    "model.degree": _always,
+    "model.skip": _has_layers,
+    "model.tie": lambda plan: (
+        plan.network.output == "step" or (_has_layers(plan) and plan.network.activation == "step")
+    ),
+    "model.bias": _always,
+    "model.init": _always,
+    "model.init_scale": lambda plan: plan.init == "uniform" and plan.settings.model.layers is None,
+    "training.rule": _always,
+    "training.learning_rate": _takes_batches,
+    "training.batch_size": _takes_batches,
+    "training.order": _takes_batches,
+    "training.reduction": lambda plan: plan.task.batch_size > 1 or not _takes_batches(plan),
+    "training.coding": lambda plan: bool(plan.dataset.classes) and plan.network.output not in ("sigmoid", "softmax"),
+    "training.loss": lambda plan: plan.network.output in ("sigmoid", "softmax"),
+    "training.optimizer": _has_gradient,
+    "training.momentum": lambda plan: _has_gradient(plan) and plan.recipe.optimizer == "sgd",
+    "training.l1": _has_gradient,
+    "training.l2": _has_gradient,
+    "training.patience": lambda plan: bool(plan.task.examples.validation_count or plan.recipe.patience),
+    "training.stop_epoch": _always,
+    "training.stop_loss": _always,
+    "seed": _always,
+}
+
+
+def control_for(plan: Plan, name: str) -> Control | None:
+    """None where it does not apply."""
+    if not CONTROLS[name](plan):
+        return None
+    section, _, own = name.rpartition(".")
+    info, value = _SECTIONS[section][own], _value(plan, name)
+    title, explanation = info.title or own.capitalize(), info.description or ""
+    if several := _several(plan, name):
+        return Control(name, "Measurements" if own == "columns" else title, "", "several", choices=several)
+    if choices := _choices(plan, name, info, value):
+        return Control(name, title, explanation, "choice", choices=choices)
+    if isinstance(value, bool):
+        return Control(name, title, explanation, "switch", choices=[Choice(True, title, value)])
+    return Control(name, title, explanation, "number", _typed(value))
+
+
+def _value(plan: Plan, name: str) -> Any:
+    section, _, own = name.rpartition(".")
+    value = getattr(getattr(plan.resolved, section) if section else plan.resolved, own)
+    if value is None and own in ("points", "noise"):
+        return getattr(builtin.BUILTINS[str(plan.settings.data.name)], own)
+    return builtin.DEFAULT_MARGIN if value is None and own == "margin" else value
+
+
+def _typed(value: Any) -> str:
+    if isinstance(value, list):
+        return ", ".join(map(str, value))
+    return "" if value is None else show(value, 10) if isinstance(value, float) else str(value)
+
+
+def _literals(annotation: Any) -> Iterator[str]:
+    if get_origin(annotation) is Literal:
+        yield from get_args(annotation)
+    else:
+        for inner in get_args(annotation):
+            yield from _literals(inner)
+
+
+def _choices(plan: Plan, name: str, info: FieldInfo, value: Any) -> list[Choice]:
+    if name == "data.validation":
+        rows, held_out = len(plan.dataset.x), plan.task.examples.validation_count
+        share = value or (held_out / rows if held_out else 0)
+        return [
+            Choice(one, f"{show(100 * one, 2)}%" if one else "none", one == share) for one in sorted({*_SHARES, share})
+        ]
+    names = [] if name == "training.batch_size" else list(_literals(info.annotation))
+    if name == "training.order" and plan.recipe.rule != "perceptron":
+        names = [one for one in names if not one.endswith("mistake")]
+    if name == "training.rule" and not plan.dataset.classes:
+        names.remove("perceptron")
+    typed = name == "model.init" and plan.settings.model.layers is not None
+    choices = [Choice(one, _WORDS.get(one, one.replace("_", " ")), one == value and not typed) for one in names]
+    return [Choice(None, "set by hand", True), *choices] if typed else choices
+
+
+def _several(plan: Plan, name: str) -> list[Choice]:
+    if name == "model.features":
+        kinds = [kind for kind in get_args(Feature) if kind != "products" or plan.features.columns > 1]
+        return [Choice(kind, _FEATURE_WORDS[kind], kind in plan.features.kinds) for kind in kinds]
+    if name not in ("data.classes", "data.columns"):
+        return []
+    own = name.removeprefix("data.")
+    whole = builtin.load(str(plan.settings.data.name))
+    return [Choice(one, str(one), one in getattr(plan.dataset, own)) for one in getattr(whole, own)]

@@ -1,0 +1,33 @@
+"""What a link can ask of the page: ?hide=… and ?speed=…"""
+
+from app.web.controls import CONTROLS
+
+# Each is the `data-part` of what it hides. A single control hides by its field's last name, such as learning_rate.
+HIDEABLE = {
+    "settings": "All the settings",
+    "data": "Data",
+    "model": "Model",
+    "training": "Training",
+    "tools": "Point tools",
+    "transport": "Play and Step",
+    "speed": "Speed",
+    "diagram": "Diagram",
+    "detail": "Arithmetic and tables",
+    "curves": "Curves",
+    "status": "Status line",
+}
+_BUTTONS = ("play", "step", "back", "reset", "undo", "reseed")
+
+SPEEDS = {
+    "auto": "speeding up",
+    "slow": "2 steps a second",
+    "medium": "10 steps a second",
+    "epoch": "an epoch a frame",
+    "max": "flat out",
+}
+
+
+def hidden_parts(asked: str) -> list[str]:
+    """The known names in a comma-separated list. Others are passed over, so a link outlives a renamed control."""
+    known = {*HIDEABLE, *_BUTTONS, *(field.rpartition(".")[2] for field in CONTROLS)}
+    return sorted(known.intersection(asked.replace("controls", "settings").replace(" ", ",").split(",")))

@@ -1,0 +1,172 @@
+"""What the page can send. Most are the API's own commands; the rest turn typing and pointing into those."""
+
+import re
+from collections.abc import Callable
+from typing import Any, Literal
+
+import numpy as np
+from fastapi import Request
+from pydantic import Field
+
+from app import numerals
+from app.errors import Refusal
+from app.plots.phases import phases_of
+from app.runs import commands
+from app.runs.commands import Command, Configure, Look, Step, set_params
+from app.runs.run import Run
+from app.runs.setup import Label, Name
+from app.runs.view import Index, View
+from app.web import gestures
+from app.web.controls import CONTROLS, control_for
+
+
+def _number(field: str, text: str) -> float | int:
+    try:
+        value = numerals.parse(text.replace("…", ""))
+    except ValueError as error:
+        raise Refusal(field, str(error)) from None
+    return int(value) if value.is_integer() and abs(value) <= 2**53 else value
+
+
+class Set(Command):
+    """One control's new value, chosen or typed. A field is a setting, or `view.` and a field of the view."""
+
+    field: Name
+    value: Any = None
+    text: Name | None = None
+
+    def apply(self, run: Run) -> None:
+        value = self.value if self.text is None else self._typed(self.text.strip())
+        section, _, name = self.field.rpartition(".")
+        if section == "view":
+            Look(changes={name: value}).apply(run)
+        else:
+            Configure(changes={section: {name: value}} if section else {name: value}).apply(run)
+
+    def _typed(self, text: str) -> Any:
+        if self.field == "model.hidden":
+            return [
+                _number(self.field, units) for units in re.split(r"[-,;\s]+", text) if units not in ("", "0", "none")
+            ]
+        if self.field == "training.batch_size" and text.lower() in ("all", "full"):
+            return "all"
+        return _number(self.field, text) if text else None
+
+
+class Toggle(Command):
+    """Switch one item of a list on or off."""
+
+    field: Literal["model.features", "data.classes", "data.columns"]
+    item: Label
+    value: bool
+
+    def apply(self, run: Run) -> None:
+        control = control_for(run.plan, self.field) if self.field in CONTROLS else None
+        choices = control.choices if control else []
+        chosen = [choice.value for choice in choices if (self.value if choice.value == self.item else choice.chosen)]
+        fewest = 2 if self.field == "data.classes" else 1
+        if len(chosen) < fewest:
+            raise Refusal(self.field, f"At least {fewest} must stay on. Switch another on first.")
+        Set(field=self.field, value=chosen).apply(run)
+
+
+class Pick(Command):
+    """One number of a pair or triple in the view. Choosing the other axis's column swaps the two."""
+
+    field: Literal["axes", "space_axes", "weight"]
+    index: int = Field(ge=0, le=2)
+    value: Index
+
+    def apply(self, run: Run) -> None:
+        view = run.head.view
+        picked = list(getattr(view, self.field) or (view.layer, 0, 0))
+        if self.index >= len(picked):
+            raise Refusal("index", "There are only two axes.")
+        if self.field != "weight" and picked[1 - self.index] == self.value:
+            picked.reverse()
+        picked[self.index] = self.value
+        Look(changes={self.field: picked, "pivot": None}).apply(run)
+
+
+class Resize(Command):
+    """Add or take away a hidden layer, or a unit of one. It is relative, so that every quick click counts."""
+
+    by: Literal[1, -1]
+    layer: Index | None = None
+
+    def apply(self, run: Run) -> None:
+        hidden = list(run.plan.network.hidden)
+        if self.layer is None:
+            hidden = [*hidden, hidden[-1] if hidden else 4] if self.by > 0 else hidden[:-1]
+        elif self.layer < len(hidden):
+            hidden[self.layer] += self.by
+        Configure(changes={"model": {"hidden": [units for units in hidden if units]}}).apply(run)
+
+
+class TypeWeight(Command):
+    weight: tuple[Index, Index, Index]
+    text: Name
+    negated: bool = False  # A threshold was typed, and the bias is its negative.
+
+    def apply(self, run: Run) -> None:
+        if not View(weight=self.weight).fitted(run.plan).weight:
+            raise Refusal("weight", "The network no longer has that weight.")
+        layer, unit, column = self.weight
+        params = np.array(run.progress.params)
+        run.plan.network.layers(params)[layer][unit, column] = _number("weight", self.text) * (
+            -1 if self.negated else 1
+        )
+        set_params(run, params)
+
+
+class Walk(Command):
+    """On to the next phase of an update. After the last comes the first phase of a new step."""
+
+    def apply(self, run: Run) -> None:
+        phase, last = run.head.view.phase, len(phases_of(run.plan.network)) - 1
+        if not run.plan.obstacle and (phase == last or (phase is None and not run.moment.trace)):
+            Step().apply(run)
+        Look(changes={"phase": 0 if phase in (None, last) else (phase or 0) + 1, "panel": "arithmetic"}).apply(run)
+
+
+Builder = Callable[[Request, dict[str, Any]], Command]
+
+
+def _plain(kind: type[Command]) -> Builder:
+    return lambda request, fields: kind.read(fields)
+
+
+_KINDS: dict[str, type[Command]] = {
+    "step": Step,
+    "seek": commands.Seek,
+    "reset": commands.Reset,
+    "reseed": commands.Reseed,
+    "undo": commands.Undo,
+    "configure": Configure,
+    "preset": commands.Preset,
+    "suggest": commands.Suggest,
+    "clear": commands.ErasePoints,
+    "look": Look,
+    "set": Set,
+    "toggle": Toggle,
+    "pick": Pick,
+    "resize": Resize,
+    "weight": TypeWeight,
+    "walk": Walk,
+    "place": gestures.Place,
+    "move": gestures.Move,
+    "erase": gestures.Erase,
+    "relabel": gestures.Relabel,
+    "aim": gestures.Aim,
+    "slide": gestures.Slide,
+    "new_class": gestures.NewClass,
+}
+# By the `do` of a command. Other pages add their own.
+COMMANDS: dict[str, Builder] = {name: _plain(kind) for name, kind in _KINDS.items()}
+
+
+def command_from(request: Request, fields: dict[str, Any]) -> Command:
+    name = fields.get("do")
+    if not isinstance(name, str) or name not in COMMANDS:
+        raise Refusal("do", "The server does not know this command. Reload the page.")
+    return COMMANDS[name](request, {field: value for field, value in fields.items() if field != "do"})

@@ -1,0 +1,125 @@
+"""A run as the templates see it. Everything is worked out when first asked for, and once."""
+
+from dataclasses import dataclass
+from functools import cached_property
+from typing import NamedTuple
+
+from app.data.builtin import BUILTINS, Builtin
+from app.engine.arrays import Floats, Indices
+from app.engine.progress import Progress
+from app.engine.scores import confusion
+from app.engine.trace import LayerWork, work_through
+from app.plots.arithmetic import Arithmetic
+from app.plots.curves import Curves, curves_of
+from app.plots.diagram import Diagram
+from app.plots.plane import Plane, worked_position
+from app.plots.steps import StepTable, step_table
+from app.runs import presets
+from app.runs.moment import Moment
+from app.runs.parts import PROGRESS
+from app.runs.planning import Plan
+from app.runs.run import Run
+from app.runs.timeline import Mark
+from app.runs.verdict import verdict
+from app.runs.view import View
+
+
+class GroupScore(NamedTuple):
+    name: str
+    count: int
+    loss: float
+    error: float
+    confusion: Indices | None
+
+
+@dataclass(frozen=True, eq=False)
+class Scene:
+    run: Run
+
+    @property
+    def now(self) -> Mark:
+        return self.run.timeline.now
+
+    @cached_property
+    def plan(self) -> Plan:
+        return self.run.plan
+
+    @property
+    def moment(self) -> Moment:
+        return self.run.moment
+
+    @property
+    def progress(self) -> Progress:
+        return self.moment.progress
+
+    @cached_property
+    def view(self) -> View:
+        return self.run.head.view.fitted(self.plan)
+
+    @cached_property
+    def ghost(self) -> Floats | None:
+        """The weights before the last move forward, or else before the last step if it changed them."""
+        if self.run.head.ghost:
+            return self.run.parts.get(PROGRESS, self.run.head.ghost).params
+        trace = self.moment.trace
+        return trace.before if trace and (trace.before != trace.after).any() else None
+
+    @cached_property
+    def plane(self) -> Plane:
+        return Plane(self.moment, self.view, self.ghost)
+
+    @cached_property
+    def diagram(self) -> Diagram:
+        return Diagram(self.moment, self.view)
+
+    @cached_property
+    def arithmetic(self) -> Arithmetic:
+        return Arithmetic(self.moment, self.view)
+
+    @property
+    def unit_work(self) -> LayerWork | None:
+        """The worked example under the present weights, which are the ones that a single unit's diagram shows."""
+        position = worked_position(self.moment, self.view)
+        return None if position is None else work_through(self.plan.task, self.progress.params, position).layers[0]
+
+    @cached_property
+    def curves(self) -> Curves:
+        return curves_of(self.moment, self.view, self.run.records())
+
+    @property
+    def steps(self) -> StepTable:
+        return step_table(self.run)
+
+    @property
+    def verdict(self) -> str:
+        return verdict(self.moment)
+
+    @property
+    def builtin(self) -> Builtin | None:
+        return BUILTINS.get(self.plan.settings.data.name or "")
+
+    @cached_property
+    def suggestion(self) -> str | None:
+        """Words for the data set's own network, if it has one and this run has no hidden layer or another."""
+        name = self.plan.settings.data.name
+        hidden = presets.suggested(name).model.hidden if name else []
+        if not hidden or list(self.plan.network.hidden) == hidden:
+            return None
+        return "-".join(map(str, [self.plan.features.columns, *hidden, self.plan.network.outputs]))
+
+    @property
+    def scores(self) -> list[GroupScore]:
+        dataset, (loss, error), classes = self.plan.dataset, self.moment.scores, len(self.plan.dataset.classes)
+        return [
+            GroupScore(
+                name,
+                len(rows),
+                loss[group],
+                error[group],
+                confusion(dataset.labels[rows], self.moment.predicted[rows], classes) if classes else None,
+            )
+            for group, (name, rows) in enumerate(
+                [("train", dataset.training_rows), ("validation", dataset.validation_rows)]
+            )
+            if len(rows)
+        ]

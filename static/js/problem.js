@@ -1,0 +1,35 @@
+// A refusal is shown beside the control that caused it.
+
+const note = /** @type {HTMLElement} */ (document.getElementById("problem"));
+const GAP = 6;
+let fading = 0;
+
+export function clearProblem() {
+  note.hidden = true;
+  for (const control of document.querySelectorAll("[aria-invalid]")) control.removeAttribute("aria-invalid");
+}
+
+/**
+ * @param {string} words
+ * @param {Element | null} [source]
+ */
+export function showProblem(words, source) {
+  clearProblem();
+  note.textContent = words;
+  note.hidden = false;
+  if (source instanceof HTMLInputElement) source.setAttribute("aria-invalid", "true");
+  const box = (
+    source?.isConnected ? source : (document.getElementById("plane") ?? document.body)
+  ).getBoundingClientRect();
+  const { width, height } = note.getBoundingClientRect();
+  const isLarge = box.height > 100;
+  const below = isLarge ? box.top + box.height / 3 : box.bottom + GAP;
+  const top = below + height < innerHeight ? below : box.top - height - GAP;
+  const left = isLarge ? box.left + (box.width - width) / 2 : box.left;
+  note.style.top = `${Math.max(GAP, Math.min(top, innerHeight - height - GAP))}px`;
+  note.style.left = `${Math.max(GAP, Math.min(left, innerWidth - width - GAP))}px`;
+  clearTimeout(fading);
+  fading = setTimeout(clearProblem, 10_000);
+}
+
+document.addEventListener("pointerdown", clearProblem);

@@ -1,0 +1,79 @@
+"""A real server and a real Chromium. A missing browser fails these tests; it never skips them."""
+
+import shutil
+import socket
+import subprocess
+import sys
+import time
+
+import httpx2
+import pytest
+from playwright.sync_api import expect, sync_playwright
+
+QUIET = ["--disable-background-networking", "--disable-component-update", "--disable-sync", "--disable-quic"]
+
+expect.set_options(timeout=20_000)
+
+
+@pytest.fixture(scope="session")
+def server(tmp_path_factory):
+    """The address of a running Halfplane."""
+    with socket.create_server(("127.0.0.1", 0)) as probe:
+        port = probe.getsockname()[1]
+    database = f"sqlite:///{tmp_path_factory.mktemp('served') / 'halfplane.db'}"
+    command = [sys.executable, "-m", "app", "--port", str(port), "--no-browser", "--database", database]
+    address = f"http://127.0.0.1:{port}"
+    with subprocess.Popen(command) as process:
+        try:
+            _wait_until_ready(address, process)
+            yield address
+        finally:
+            process.terminate()
+
+
+def _wait_until_ready(address, process):
+    for _ in range(600):
+        assert process.poll() is None, "the server exited"
+        try:
+            httpx2.get(f"{address}/healthz", trust_env=False).raise_for_status()
+        except httpx2.HTTPError:
+            time.sleep(0.1)
+        else:
+            return
+    pytest.fail("the server did not start")
+
+
+@pytest.fixture(scope="package")
+def browser():
+    with sync_playwright() as playwright:
+        browser = playwright.chromium.launch(executable_path=shutil.which("chromium"), args=QUIET)
+        yield browser
+        browser.close()
+
+
+@pytest.fixture
+def new_page(browser, server):
+    """Opens a page as a new visitor. A script error, a blocked inline style or an outside request fails the test."""
+    contexts, faults = [], []
+
+    def open_page(**options):
+        contexts.append(
+            browser.new_context(**{"base_url": server, "viewport": {"width": 1280, "height": 720}} | options)
+        )
+        page = contexts[-1].new_page()
+        local = ("http://127.0.0.1:", "data:", "blob:")
+        page.on("pageerror", lambda error: faults.append(str(error)))
+        page.on("console", lambda note: "Content Security Policy" in note.text and faults.append(note.text))
+        page.on("request", lambda request: request.url.startswith(local) or faults.append(request.url))
+        page.on("response", lambda response: response.status == 500 and faults.append(f"500 from {response.url}"))
+        return page
+
+    yield open_page
+    for context in contexts:
+        context.close()
+    assert not faults
+
+
+@pytest.fixture
+def page(new_page):
+    return new_page()
