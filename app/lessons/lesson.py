@@ -1,0 +1,64 @@
+"""A lesson as it was read: steps of prose, each with its script."""
+
+from dataclasses import dataclass
+from typing import Literal
+
+from app.lessons.mistakes import Place
+from app.lessons.schema import Script
+
+Route = tuple[str | int, ...]
+
+
+@dataclass(frozen=True)
+class Text:
+    """Markdown, with its formulas not yet worked out."""
+
+    source: str
+    place: Place
+
+
+@dataclass(frozen=True)
+class Choice:
+    text: Text
+    hint: Text
+    is_right: bool
+
+
+@dataclass(frozen=True, eq=False)
+class Step:
+    slug: str
+    number: int
+    title: str
+    script: Script
+    places: dict[Route, Place]  # Of each key and item of the script; the empty route is the heading.
+    prose: Text
+    kind: Literal["task", "number", "choice"] | None
+    question: Text
+    choices: tuple[Choice, ...]
+    answer: Text
+
+    @property
+    def address(self) -> str:
+        return f"{self.slug}/{self.number}"
+
+    @property
+    def run_id(self) -> str:
+        return f"lesson.{self.slug}.{self.number}"
+
+    def place(self, *route: str | int) -> Place:
+        return nearest_place(self.places, route)
+
+
+@dataclass(frozen=True, eq=False)
+class Lesson:
+    slug: str
+    title: str
+    summary: str
+    part: str
+    steps: tuple[Step, ...]
+
+
+def nearest_place(places: dict[Route, Place], route: Route) -> Place:
+    while route not in places:
+        route = route[:-1]
+    return places[route]

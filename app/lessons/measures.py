@@ -1,0 +1,250 @@
+"""What a lesson's formulas can ask about a run. Every public name here is one of their words."""
+
+from functools import cached_property, reduce
+from typing import Any
+
+import numpy as np
+
+from app import numerals
+from app.engine import circuits
+from app.engine.arrays import Floats
+from app.engine.history import column
+from app.engine.scores import weight_norm
+from app.engine.separability import Guarantee, Separator, separate
+from app.engine.trace import ExampleWork, work_through
+from app.errors import Refusal
+from app.lessons import rivals
+from app.lessons.schema import SETTINGS
+from app.lessons.weights import position
+from app.runs.evidence import evidence_for, mistake_bound
+from app.runs.run import Run
+
+# Formulas that go through rows one by one are for data sets that a student could also go through.
+_MOST_ROWS = 2000
+
+
+def typed_number(answer: str | None) -> float | None:
+    try:
+        return numerals.parse(answer or "")
+    except ValueError:
+        return None
+
+
+class Measures:
+    def __init__(self, run: Run) -> None:
+        self._moment, self._plan, self._view = run.moment, run.plan, run.head.view
+        self._params, self._dataset = run.progress.params, run.plan.dataset
+
+    @property
+    def answer(self) -> float | None:
+        return typed_number(self._view.answer)
+
+    def setting(self, name: str) -> Any:
+        if name not in SETTINGS:
+            raise Refusal(name, "There is no such setting.")
+        return reduce(getattr, name.split("."), self._plan.resolved)
+
+    # Where training stands.
+
+    @property
+    def status(self) -> str:
+        return self._moment.progress.status
+
+    @property
+    def epoch(self) -> int:
+        return self._moment.progress.epoch
+
+    @property
+    def updates(self) -> int:
+        return self._moment.progress.updates
+
+    @property
+    def train_loss(self) -> float:
+        return float(self._moment.scores[0][0])
+
+    @property
+    def validation_loss(self) -> float:
+        return float(self._moment.scores[0][1])
+
+    @property
+    def validation_error(self) -> float:
+        return float(self._moment.scores[1][1])
+
+    @property
+    def wrong(self) -> int:
+        return int(self._moment.wrong[self._dataset.training_rows].sum())
+
+    @property
+    def first_wrong(self) -> list[float]:
+        return self.x[int(self._moment.wrong.argmax())]
+
+    @property
+    def score(self) -> float:
+        """The percentage of the targets' variance that the outputs account for, and no less than 0."""
+        targets = self._dataset.targets
+        with np.errstate(all="ignore"):
+            unexplained = np.square(targets - self._moment.outputs).sum() / np.square(targets - targets.mean()).sum()
+        return float(np.fmax(0, 100 * (1 - unexplained)))
+
+    def history(self, name: str) -> list[float]:
+        return list(column(self._moment.history, name).tolist())
+
+    @property
+    def best_epoch(self) -> int:
+        return int(self.history("epoch")[int(np.argmin(self.history("validation_loss")))])
+
+    @property
+    def loss_rose(self) -> bool:
+        return bool((np.diff(self.history("train_loss")) > 1e-12).any())
+
+    # Weights.
+
+    def weight(self, name: str) -> float:
+        return float(self._params[position(self._plan.network, name)])
+
+    @property
+    def w(self) -> list[float]:
+        return list(self._moment.layers[-1][0, :-1].tolist())
+
+    @property
+    def b(self) -> float:
+        return self.weight("b")
+
+    @property
+    def norm(self) -> float:
+        return float(weight_norm(self._plan.network, self._params))
+
+    @property
+    def size(self) -> int:
+        return self._plan.network.size
+
+    @property
+    def distinct_units(self) -> int:
+        return len(np.unique(self._moment.layers[0].round(9), axis=0))
+
+    # Rows, in the data set's order.
+
+    @cached_property
+    def x(self) -> list[list[float]]:
+        return list(self._dataset.x.tolist())
+
+    @property
+    def y(self) -> list[float]:
+        return list(self._dataset.targets[:, 0].tolist())
+
+    @property
+    def predicted(self) -> list[int]:
+        return list(self._moment.predicted.tolist())
+
+    @property
+    def outputs(self) -> list[list[float]]:
+        return list(self._moment.outputs.tolist())
+
+    @property
+    def a(self) -> list[float]:
+        return list(self._moment.outputs[:, 0].tolist())
+
+    @property
+    def z(self) -> list[float]:
+        return list(self._moment.answers_to(self._plan.inputs_for(self._dataset.x))[0][0].tolist())
+
+    def output_at(self, *x: float) -> float:
+        return float(self._moment.answers_to(self._plan.inputs_for(np.array([x], dtype=float)))[1][0, 0])
+
+    @cached_property
+    def _work(self) -> list[ExampleWork]:
+        if len(self._plan.rows) > _MOST_ROWS:
+            raise Refusal("data", f"This is worked out for {_MOST_ROWS:,} rows at most.")
+        return [work_through(self._plan.task, self._params, int(at)) for at in self._plan.rows.argsort()]
+
+    def unit(self, layer: int, unit: int, row: int = 0) -> dict[str, float]:
+        """One unit's z, a, slope and delta on one row."""
+        work = self._work[row].layers[layer - 1]
+        return {name: float(getattr(work, name)[unit - 1]) for name in ("z", "a", "slope", "delta")}
+
+    def gradient(self, name: str) -> float:
+        """∂loss/∂weight, summed over the training rows."""
+        rows = [self._work[row].layers for row in self._dataset.training_rows]
+        by_row = [np.concatenate([np.outer(layer.delta, layer.inputs).ravel() for layer in row]) for row in rows]
+        return float(np.sum(by_row, axis=0)[position(self._plan.network, name)])
+
+    @property
+    def likelihood(self) -> float:
+        a, positive = self._moment.outputs[:, 0], self._dataset.labels == 1
+        return float(np.where(positive, a, 1 - a)[self._dataset.training_rows].prod())
+
+    @property
+    def _hidden(self) -> Floats:
+        return np.array([work.layers[0].a for work in self._work])
+
+    @property
+    def codes(self) -> int:
+        """How many different patterns the first layer gives, once each activation is rounded to 0 or 1."""
+        return len(np.unique(self._hidden >= 0.5, axis=0))
+
+    # Geometry.
+
+    @property
+    def separable(self) -> bool:
+        evidence = evidence_for(self._plan)
+        return evidence is not None and isinstance(evidence.finding, Separator)
+
+    @property
+    def hidden_separable(self) -> bool:
+        return isinstance(separate(self._hidden, self._dataset.labels == 1, float("inf")), Separator)
+
+    @property
+    def margin(self) -> float:
+        evidence = evidence_for(self._plan)
+        return evidence.finding.margin if evidence and isinstance(evidence.finding, Separator) else 0.0
+
+    @property
+    def clearance(self) -> float:
+        """From the present line to the nearest point; negative if a point is on the wrong side."""
+        signed = np.array(self.z) * (2 * self._dataset.labels - 1)
+        return float(signed.min() / self.norm) if self.norm else 0.0
+
+    @property
+    def bound(self) -> int | None:
+        return mistake_bound(self._moment)
+
+    @property
+    def _guarantee(self) -> Guarantee:
+        evidence = evidence_for(self._plan)
+        if not evidence or not evidence.guarantee:
+            raise Refusal("data", "The convergence theorem needs two separable classes.")
+        return evidence.guarantee
+
+    @property
+    def radius(self) -> float:
+        return self._guarantee.radius
+
+    @property
+    def gamma(self) -> float:
+        return self.radius / float(np.linalg.norm(self._guarantee.ideal))
+
+    @property
+    def separable_gates(self) -> int:
+        return sum(line is not None for line in circuits.two_input_gates().values())
+
+    # Other learners on the same points.
+
+    def solving_starts(self, count: int, epochs: int) -> int:
+        """How many of that many seeds end with every training point right."""
+        return rivals.solving_starts(self._plan, count, epochs)
+
+    def cross_validated(self, units: int, folds: int, epochs: int) -> float:
+        """The mean loss on the left-out folds, with one hidden layer of that many units."""
+        return rivals.cross_validated(self._plan, units, folds, epochs)
+
+    def tree(self, depth: float) -> rivals.Fit:
+        return rivals.tree_of_depth(self._dataset, depth)
+
+    def pruned_tree(self, price: float) -> rivals.Fit:
+        return rivals.pruned_tree(self._dataset, price)
+
+    def polynomial(self, degree: float) -> rivals.Fit:
+        return rivals.polynomial(self._dataset, degree)
+
+
+WORDS = frozenset(name for name in vars(Measures) if not name.startswith("_"))

@@ -1,0 +1,80 @@
+"""From a lesson's Markdown to HTML: figures filled in by the engine, and formulas as MathML."""
+
+import re
+from collections.abc import Callable, Sequence
+from functools import cache, lru_cache
+from typing import Any
+from xml.etree import ElementTree
+
+from latex2mathml.converter import convert_to_element
+from markdown_it import MarkdownIt
+from markdown_it.token import Token
+from markupsafe import Markup
+from mdit_py_plugins.dollarmath import dollarmath_plugin
+
+from app.lessons.formulas import written
+from app.lessons.lesson import Text
+from app.lessons.mistakes import LessonError, blaming
+
+_FIGURE = re.compile(r"\{\{ (.+?) \}\}")
+_REFERENCE = re.compile(r"&#x([0-9A-Fa-f]+);")
+_UNKNOWN_COMMAND = re.compile(r"\\[A-Za-z]+")
+
+
+class _BadMath(Exception):
+    def __init__(self, latex: str, cause: str) -> None:
+        self.latex, self.cause = latex, cause
+
+
+@lru_cache(maxsize=4096)
+def _mathml(latex: str, display: bool) -> str:
+    try:
+        math = convert_to_element(latex.replace("−", "-"), display="block" if display else "inline")
+    except Exception as error:  # The converter's errors share no base class.
+        raise _BadMath(latex, type(error).__name__) from None
+    # The converter leaves characters as references, and its own serialiser would let \text{<b>} through as markup.
+    for element in math.iter():
+        element.text = _REFERENCE.sub(lambda found: chr(int(found[1], 16)), element.text or "")
+        if unknown := _UNKNOWN_COMMAND.search(element.text):
+            raise _BadMath(latex, f"there is no {unknown[0]}")
+        for name in ("style", "href"):
+            element.attrib.pop(name, None)
+    del math.attrib["xmlns"]
+    return ElementTree.tostring(math, encoding="unicode", short_empty_elements=False)
+
+
+@cache
+def _markdown() -> MarkdownIt:
+    markdown = MarkdownIt("commonmark", {"html": False}).enable("table")
+    return markdown.use(
+        dollarmath_plugin, allow_labels=False, renderer=lambda latex, how: _mathml(latex, how["display_mode"])
+    )
+
+
+def fill(text: Text, evaluate: Callable[[str], Any]) -> Text:
+    def figure(found: re.Match[str]) -> str:
+        with blaming(text.place.below(text.source.count("\n", 0, found.start()))):
+            return written(evaluate(found[1]))
+
+    return Text(_FIGURE.sub(figure, text.source), text.place)
+
+
+def to_html(text: Text, root: str = "", *, inline: bool = False) -> Markup:
+    markdown, source = _markdown(), text.source
+    tokens = markdown.parseInline(source) if inline else markdown.parse(source)
+    _fit_to_the_page(tokens, root)
+    try:
+        return Markup(markdown.renderer.render(tokens, markdown.options, {}))
+    except _BadMath as error:
+        line = source.count("\n", 0, max(source.find(error.latex), 0))
+        raise LessonError(text.place.below(line), f"The formula “{error.latex}” is not right: {error.cause}.") from None
+
+
+def _fit_to_the_page(tokens: Sequence[Token], root: str) -> None:
+    """Links keep the server's path prefix, and a table's alignment goes, because a page may have no inline style."""
+    for token in tokens:
+        token.attrs.pop("style", None)
+        href = str(token.attrs.get("href", ""))
+        if href.startswith("/") and not href.startswith("//"):
+            token.attrs["href"] = root + href
+        _fit_to_the_page(token.children or [], root)

@@ -1,0 +1,186 @@
+"""Reading a lesson's file. Every mistake is reported with its line."""
+
+import re
+from dataclasses import dataclass, field
+from pathlib import Path
+from typing import Literal, TypeVar
+
+import yaml
+from pydantic import ValidationError
+
+from app.errors import refusal_from
+from app.lessons.lesson import Choice, Lesson, Route, Step, Text, nearest_place
+from app.lessons.mistakes import LessonError, Place
+from app.lessons.schema import SETTINGS, TOOLS, FrontMatter, Script, Staging
+
+S = TypeVar("S", bound=Staging)
+_FILE_NAME = re.compile(r"(?:\d+-)?([a-z0-9][a-z0-9-]{0,59})")
+_CHOICE = re.compile(r"- \[([ x])\] (.+)")
+_SECTIONS = ("Task", "Predict", "Answer")
+_Loader = getattr(yaml, "CSafeLoader", yaml.SafeLoader)
+
+
+@dataclass
+class _Block:
+    """The lines under a heading or inside a fence. `place` is that of the line before them."""
+
+    place: Place
+    lines: list[str] = field(default_factory=list)
+
+    @property
+    def text(self) -> Text:
+        return Text("\n".join(self.lines).rstrip(), self.place.below(1))
+
+
+def read_lesson(file: Path) -> Lesson:
+    top = Place(file, 1)
+    name = _FILE_NAME.fullmatch(file.stem)
+    if not name:
+        raise LessonError(top, "Name the file with small letters, digits and hyphens, such as 19-my-lesson.md.")
+    try:
+        lines = [line.rstrip() for line in file.read_text("utf-8-sig").split("\n")]
+    except (OSError, UnicodeError) as error:
+        raise LessonError(top, f"It cannot be read as UTF-8 text: {error}") from None
+    if lines[0] != "---" or "---" not in lines[1:]:
+        raise LessonError(top, "A lesson begins with its title between two lines of ---.")
+    end = lines.index("---", 1)
+    front, places = _data(FrontMatter, _Block(top, lines[1:end]))
+    steps = [
+        _step(name[1], number, title, blocks, front, places)
+        for number, (title, blocks) in enumerate(_split(lines[end + 1 :], top.below(end + 1)), start=1)
+    ]
+    if not steps:
+        raise LessonError(top.below(end), "A lesson needs at least one step, which begins with “## Its title”.")
+    return Lesson(name[1], front.title, front.summary, front.part, tuple(steps))
+
+
+def _split(lines: list[str], first: Place) -> list[tuple[str, dict[str, _Block]]]:
+    """Each step's title, and its blocks by name: prose, script, and any of the sections."""
+    steps: list[tuple[str, dict[str, _Block]]] = []
+    blocks: dict[str, _Block] = {}
+    current = "prose"
+    fence: Place | None = None
+    for offset, line in enumerate(lines):
+        place = first.below(offset)
+        if not fence and line.startswith("## "):
+            blocks, current = {"prose": _Block(place)}, "prose"
+            steps.append((line[3:].strip(), blocks))
+        elif not steps:
+            if line:
+                raise LessonError(place, "This is in no step. Begin one with “## Its title”.")
+        elif not fence and line.startswith("### "):
+            current = line[4:].strip()
+            if current not in _SECTIONS or current in blocks:
+                raise LessonError(place, "A step's sections are Task or Predict, and Answer, once each.")
+            blocks[current] = _Block(place)
+        elif not fence and line == "```yaml" and len(blocks) == 1 and not any(blocks["prose"].lines):
+            blocks["script"], current, fence = _Block(place), "script", place
+        elif current == "script" and line == "```":
+            blocks["heading"], blocks["prose"], current, fence = blocks["prose"], _Block(place), "prose", None
+        else:
+            if line.startswith("```"):
+                fence = None if fence else place
+            blocks[current].lines.append(line)
+    if fence:
+        raise LessonError(fence, "This fence is never closed.")
+    return steps
+
+
+def _data(model: type[S], block: _Block) -> tuple[S, dict[Route, Place]]:
+    text = block.text
+    places: dict[Route, Place] = {(): block.place}
+    loader = _Loader(text.source)
+    try:
+        node = loader.get_single_node()
+        if node is not None:
+            _note_places(node, (), text.place, places, set())
+        return model.model_validate({} if node is None else loader.construct_document(node)), places
+    except yaml.YAMLError as error:
+        mark = getattr(error, "problem_mark", None)
+        cause = getattr(error, "problem", error)
+        raise LessonError(text.place.below(mark.line if mark else 0), f"Not valid YAML: {cause}.") from None
+    except ValidationError as error:
+        # A lone action stands for a list of one, so its route in the file has no index.
+        route = error.errors()[0]["loc"]
+        routes = [route, tuple(part for part in route if part != 0)]
+        place = max((nearest_place(places, one) for one in routes), key=lambda found: found.line)
+        raise LessonError(place, str(refusal_from(error.errors()))) from None
+    except ValueError as error:
+        raise LessonError(text.place, f"Not valid YAML: {error}.") from None
+
+
+def _note_places(node: yaml.Node, route: Route, first: Place, places: dict[Route, Place], seen: set[int]) -> None:
+    if id(node) in seen:
+        return
+    seen.add(id(node))
+    children: list[tuple[str | int, yaml.Node, yaml.Node]] = []
+    if isinstance(node, yaml.MappingNode):
+        children = [(str(key.value), key, value) for key, value in node.value]
+    elif isinstance(node, yaml.SequenceNode):
+        children = [(index, item, item) for index, item in enumerate(node.value)]
+    for name, start, child in children:
+        place = first.below(start.start_mark.line)
+        if (*route, name) in places:
+            raise LessonError(place, f"“{name}” is given twice.")
+        places[*route, name] = place
+        _note_places(child, (*route, name), first, places, seen)
+
+
+def _step(
+    slug: str, number: int, title: str, blocks: dict[str, _Block], front: FrontMatter, inherited: dict[Route, Place]
+) -> Step:
+    heading = blocks.get("heading", blocks["prose"]).place
+    nothing = _Block(heading)
+    script, places = _data(Script, blocks.get("script", nothing))
+    if "Task" in blocks and "Predict" in blocks:
+        raise LessonError(blocks["Predict"].place, "A step has a Task or a Predict, not both.")
+    question, choices = _question(blocks["Predict"]) if "Predict" in blocks else (blocks.get("Task", nothing).text, ())
+    kind: Literal["task", "number", "choice"] | None = (
+        "choice" if choices else "number" if "Predict" in blocks else "task" if "Task" in blocks else None
+    )
+    step = Step(
+        slug=slug,
+        number=number,
+        title=title,
+        script=script.inheriting(front),
+        places=inherited | places | {(): heading},
+        prose=blocks["prose"].text,
+        kind=kind,
+        question=question,
+        choices=choices,
+        answer=blocks.get("Answer", nothing).text,
+    )
+    _require_sense(step)
+    return step
+
+
+def _question(block: _Block) -> tuple[Text, tuple[Choice, ...]]:
+    """A choice is a line “- [ ] …”, with its hint on the lines after it."""
+    starts = [(index, found) for index, line in enumerate(block.lines) if (found := _CHOICE.fullmatch(line))]
+    ends = [*(index for index, _ in starts), len(block.lines)]
+    choices = []
+    for (index, found), end in zip(starts, ends[1:], strict=True):
+        place = block.place.below(1 + index)
+        hint = _Block(place, [line.strip() for line in block.lines[index + 1 : end]])
+        choices.append(Choice(Text(found[2], place), hint.text, found[1] == "x"))
+    if choices and sum(choice.is_right for choice in choices) != 1:
+        raise LessonError(choices[0].text.place, "Mark exactly one choice as right, with “- [x]”.")
+    return _Block(block.place, block.lines[: ends[0]]).text, tuple(choices)
+
+
+def _require_sense(step: Step) -> None:
+    script = step.script
+    for index, name in enumerate(script.controls):
+        if name not in {*TOOLS, *SETTINGS, *script.sliders}:
+            known = f"{', '.join(TOOLS)}, a slider's name, or a setting such as training.learning_rate"
+            raise LessonError(step.place("controls", index), f"“{name}” is not a control. Use {known}.")
+    if step.kind in ("task", "number"):
+        if not (script.checks and script.solution):
+            raise LessonError(step.place(), "A task, or a prediction without choices, needs checks and a solution.")
+    elif script.checks:
+        raise LessonError(step.place("checks"), "Checks go with a Task, or with a Predict that has no choices.")
+    if script.dial and step.kind != "number":
+        raise LessonError(step.place("dial"), "A dial goes with a Predict that has no choices.")
+    for label, actions in script.buttons.items():
+        if any(action.press for action in actions):
+            raise LessonError(step.place("buttons", label), "A button cannot press a button.")

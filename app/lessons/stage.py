@@ -1,0 +1,143 @@
+"""A step brought to life: its figure, its solution and its trials, each worked out when first asked for."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from functools import cached_property
+from typing import Any, Literal
+
+from markupsafe import Markup
+
+from app.errors import Refusal
+from app.lessons import formulas
+from app.lessons.actions import perform
+from app.lessons.lesson import Step, Text
+from app.lessons.measures import WORDS, Measures, typed_number
+from app.lessons.mistakes import FORMULA_ERRORS, LessonError, blaming
+from app.lessons.prose import fill, to_html
+from app.lessons.schema import Action
+from app.runs.run import Run
+from app.runs.setup import Setup
+from app.runs.view import View
+
+_ALTERED = "The figure is no longer the one that this step set up. Start the step again."
+
+
+@dataclass(frozen=True)
+class Verdict:
+    state: Literal["open", "wrong", "solved"]  # `open` until an answer is given or a check is asked for.
+    hint: Text | None = None  # With its figures filled in.
+
+
+class Stage:
+    def __init__(self, step: Step) -> None:
+        self.step = step
+        self._trials: dict[str, Measures] = {}
+
+    @cached_property
+    def _unprepared(self) -> Run:
+        step, script = self.step, self.step.script
+        try:
+            run = Run.from_setup(Setup.read(script.setup))
+        except Refusal as refusal:
+            route = refusal.field.partition("[")[0].split(".")
+            raise LessonError(step.place("setup", *route), f"setup.{refusal}") from None
+        with blaming(step.place("view")):
+            run.head.view = View.read(script.view | {"lesson": step.address})
+        return run
+
+    @cached_property
+    def start(self) -> Run:
+        return self._after(self._unprepared, self.step.script.prepare, "prepare")
+
+    @cached_property
+    def solved(self) -> Run:
+        return self._after(self.start, self._solution, "solution")
+
+    @property
+    def _solution(self) -> list[Action]:
+        right = [Action(answer=number) for number, one in enumerate(self.step.choices, start=1) if one.is_right]
+        return [*self.step.script.solution, *right]
+
+    def set_up(self, run: Run, deadline: float, *, solved: bool) -> None:
+        """Make a student's run this step's figure again, or its solution."""
+        script, blank = self.step.script, self._unprepared
+        run.restart(blank.plan.settings, blank.plan.dataset)
+        run.head.view = blank.head.view
+        perform(run, [*script.prepare, *(self._solution if solved else [])], script, deadline)
+
+    def _after(self, before: Run, actions: Sequence[Action], *route: str) -> Run:
+        run = before.fork()
+        with blaming(self.step.place(*route)):
+            perform(run, actions, self.step.script)
+        run.head.undo, run.head.view = (), run.head.view.fitted(run.plan)
+        return run
+
+    def _trial(self, name: str) -> Measures:
+        if name not in self._trials:
+            if name in ("start", "solved"):
+                run = self.start if name == "start" else self.solved
+            else:
+                run = self._after(self.start, self.step.script.trials[name], "trials", name)
+            self._trials[name] = Measures(run)
+        return self._trials[name]
+
+    def evaluate(self, formula: str, run: Run) -> Any:
+        """A bare word measures `run`. `start`, `solved` and the trials' names stand for those runs."""
+        measures = Measures(run)
+
+        def look_up(name: str) -> Any:
+            if name in ("start", "solved", *self.step.script.trials):
+                return self._trial(name)
+            if name == "run":
+                return self.step.run_id
+            if name not in WORDS:
+                raise Refusal(name, "This is neither a measure nor one of the step's trials.")
+            return getattr(measures, name)
+
+        return formulas.evaluate(formula, look_up)
+
+    def html(self, text: Text, run: Run, root: str = "", *, inline: bool = False) -> Markup:
+        return to_html(self.filled(text, run), root, inline=inline)
+
+    def filled(self, text: Text, run: Run) -> Text:
+        return fill(text, lambda formula: self.evaluate(formula, run))
+
+    def judge(self, run: Run) -> Verdict | None:
+        """None for a step that asks nothing."""
+        step, answer = self.step, run.head.view.answer
+        if step.kind is None:
+            return None
+        if step.kind == "choice":
+            for number, choice in enumerate(step.choices, start=1):
+                if answer == str(number):
+                    return Verdict("solved") if choice.is_right else self._wrong_choice(choice.hint)
+            return Verdict("open")
+        if step.kind == "number" and typed_number(answer) is None:
+            advice = Text("Type a number, such as −0.75 or 3/4.", step.place())
+            return Verdict("wrong", advice) if answer else Verdict("open")
+        hint = self._first_failure(run)
+        return Verdict("solved") if hint is None else Verdict("wrong" if answer else "open", hint)
+
+    def _wrong_choice(self, hint: Text) -> Verdict:
+        return Verdict("wrong", self.filled(hint, self.start) if "{{" in hint.source else hint)
+
+    def _first_failure(self, run: Run) -> Text | None:
+        altered = Text(_ALTERED, self.step.place())
+        if self.step.kind == "task" and self._has_other_points(run):
+            return altered
+        try:
+            for formula, hint in self.step.script.checks.items():
+                if not self.evaluate(formula, run):
+                    return self.filled(Text(hint, self.step.place("checks", formula)), run)
+        except (*FORMULA_ERRORS, LessonError):
+            return altered
+        return None
+
+    def _has_other_points(self, run: Run) -> bool:
+        """The playground can change anything, but a task is about the step's own points unless it lets them change."""
+        script = self.step.script
+        actions = [action for actions in (script.prepare, *script.buttons.values()) for action in actions]
+        names = [*script.controls, *(name for action in actions for name in action.set)]
+        may_change = any(name in ("points", "targets") or name.startswith("data") for name in names)
+        may_change |= any(action.add or action.move or action.flip for action in actions)
+        return not may_change and run.timeline.now.dataset != self._unprepared.timeline.now.dataset
