@@ -8,7 +8,7 @@ import numpy as np
 from app.engine.arrays import Floats
 from app.engine.trace import ExampleWork, work_through
 from app.numerals import show, subscript
-from app.plots.formulas import Equation, factor, number, total, vector, weighted_sum
+from app.plots.formulas import Equation, equals, factor, number, total, vector, weighted_sum
 from app.plots.phases import Phase, phase_of
 from app.plots.plane import worked_position
 from app.runs.moment import Moment
@@ -91,7 +91,7 @@ class Arithmetic:
         return phase_of(self.plan.network, self.view.phase)
 
     def given(self, work: ExampleWork) -> str:
-        return f"x = {vector(work.layers[0].inputs[:-1])}, y = {vector(work.target)}"
+        return f"{equals('x', vector(work.layers[0].inputs[:-1]))}, {equals('y', vector(work.target))}"
 
     def single_unit(self, work: ExampleWork) -> list[Equation]:
         lines = self._forward(work, 0, named=False)
@@ -174,7 +174,7 @@ class Arithmetic:
                         "",
                         working,
                         number(z),
-                        f"a = {applied} = {number(a)}",
+                        equals(f"a = {applied}", number(a)),
                     )
                 )
                 continue
@@ -193,6 +193,9 @@ class Arithmetic:
             formula, terms = "½Σ(y − a)²", [f"½({number(y)} − {factor(a)})²" for y, a in pairs]
         elif network.output == "softmax":
             formula, terms = "−Σ y ln a", [f"−{number(y)}×ln {number(a)}" for y, a in pairs if y]
+        elif len(pairs) == 1 and pairs[0][0] in (0, 1):
+            [(y, a)] = pairs
+            formula, terms = ("−ln a", [f"−ln {number(a)}"]) if y else ("−ln(1 − a)", [f"−ln(1 − {number(a)})"])
         else:
             formula = "−y ln a − (1 − y) ln(1 − a)"
             terms = [f"−{number(y)}×ln {number(a)} − {number(1 - y)}×ln(1 − {number(a)})" for y, a in pairs]

@@ -55,7 +55,7 @@ _remembered_grid = lru_cache(maxsize=64)(_grid)
 
 
 def sample(plan: Plan, params: Floats, axes: tuple[int, int], count: int, hidden: bool = False) -> list[Floats]:
-    """On a count × count grid, each as (units, count, count): the hidden layers if asked for, the last z, the outputs."""
+    """Each as (units, count, count) over a grid: the hidden layers if asked for, the last z, the outputs."""
     inputs = grid_inputs(plan, axes, count)
     network = plan.network
     sizes = [*network.hidden * hidden, network.outputs, network.outputs]
@@ -156,9 +156,9 @@ def contour(surface: Floats) -> str:
 
 
 def _filled(surface: Floats) -> str:
-    [points], [offsets] = contour_generator(z=surface, fill_type=FillType.ChunkCombinedOffset).filled(0, np.inf)
+    chunks = contour_generator(z=surface, fill_type=FillType.ChunkCombinedOffset).filled(0, np.inf)
+    points, offsets = chunks[0][0], chunks[1][0]
     if points is None or offsets is None:
         return ""
-    return paths.lines(
-        np.split(np.asarray(points) * (paths.SIDE / (len(surface) - 1)), np.asarray(offsets)[1:-1]), closed=True
-    )
+    outlines = np.split(points * (paths.SIDE / (len(surface) - 1)), np.asarray(offsets, dtype=int)[1:-1])
+    return paths.lines(outlines, closed=True)

@@ -10,6 +10,8 @@ from app.numerals import show, shows_exactly
 
 _MOST_TERMS = 9
 _DIGITS, _EXACT_DIGITS = 4, 7
+# Follows a rounded number while a line is being put together. It is not shown: the line gets ≈ instead.
+_ROUNDED = "~"
 
 
 class Equation(NamedTuple):
@@ -21,15 +23,23 @@ class Equation(NamedTuple):
     result: str
     remark: str = ""
 
+    @property
+    def sign(self) -> str:
+        """What stands before the result."""
+        return "≈" if _ROUNDED in self.working + self.result else "="
+
 
 def number(value: float) -> str:
-    """In full if it is short. Otherwise rounded, and marked with … so that nobody takes it for exact."""
-    return show(value, _EXACT_DIGITS) if shows_exactly(value, _EXACT_DIGITS) else _rounded(value)
+    """In full if it is short, and otherwise rounded."""
+    return show(value, _EXACT_DIGITS) if shows_exactly(value, _EXACT_DIGITS) else show(value, _DIGITS) + _ROUNDED
 
 
-def _rounded(value: float) -> str:
-    digits, e, exponent = show(value, _DIGITS).partition("e")
-    return f"{digits}…{e}{exponent}"
+def plain(text: str) -> str:
+    return text.replace(_ROUNDED, "")
+
+
+def equals(name: str, value: str) -> str:
+    return f"{name} {'≈' if _ROUNDED in value else '='} {plain(value)}"
 
 
 def factor(value: float) -> str:

@@ -34,7 +34,7 @@ CIRCLE = 1
 
 
 def _drawable(points: Floats) -> list[float]:
-    return np.fmax(np.fmin(points, _FAR), -_FAR).ravel().tolist()  # type: ignore[no-any-return]
+    return np.fmax(np.fmin(points, _FAR), -_FAR).ravel().tolist()
 
 
 def line(points: Floats, closed: bool = False) -> str:
@@ -57,7 +57,8 @@ def stamps(points: Floats, shape: str = "h0") -> str:
 def marker(label: int, radius: float) -> str:
     """A class's shape about the current point, so that class never shows by colour alone."""
     if label == CIRCLE:
-        return f"m{-radius:g} 0a{radius:g} {radius:g} 0 1 0 {2 * radius:g} 0a{radius:g} {radius:g} 0 1 0 {-2 * radius:g} 0z"
+        half_turn = f"a{radius:g} {radius:g} 0 1 0 "
+        return f"m{-radius:g} 0{half_turn}{2 * radius:g} 0{half_turn}{-2 * radius:g} 0z"
     moves = np.diff(np.array([(0, 0), *_MARKERS[label]]) * radius, axis=0)
     return "m" + " ".join(f"{value:.1f}" for value in moves.ravel()) + "z"
 

@@ -221,10 +221,8 @@ class Plane:
         """The example that is being worked through, and the rest of its batch."""
         plan, trace = self.moment.plan, self.moment.trace
         position = worked_position(self.moment, self.view)
-        batch = (
-            trace.rows if trace and len(trace.rows) <= min(_MOST_RINGED, plan.task.examples.training_count - 1) else []
-        )
-        others = self.spots_of(plan.rows[batch]) if len(batch) > 1 else np.empty((0, 2))
+        most = min(_MOST_RINGED, plan.task.examples.training_count - 1)
+        others = self.spots_of(plan.rows[trace.rows]) if trace and 1 < len(trace.rows) <= most else np.empty((0, 2))
         return None if position is None else self.spots_of(plan.rows[[position]])[0], others
 
     @property

@@ -8,7 +8,7 @@ from app.engine.scores import Scorer, weight_norm
 from app.engine.trace import work_through
 from app.numerals import show, subscript
 from app.plots.arithmetic import is_single_unit
-from app.plots.formulas import number, vector
+from app.plots.formulas import number, plain, vector
 from app.runs.planning import Plan
 from app.runs.recent import PastStep, recent_steps
 from app.runs.run import Run
@@ -45,7 +45,7 @@ def step_table(run: Run) -> StepTable:
             cells += [*map(number, params[:-1].tolist()), number(-params[-1] if threshold else params[-1])]
         else:
             cells.append(show(float(weight_norm(plan.network, params))))
-        rows.append(StepRow(past.after.step, past.updated, cells))
+        rows.append(StepRow(past.after.step, past.updated, [plain(cell) for cell in cells]))
     return StepTable(["epoch", *headings, *(weights if lists_weights else ["‖w‖"])], rows)
 
 

@@ -29,7 +29,7 @@ class Square:
         return SIDE * np.stack([share[..., 0], 1 - share[..., 1]], axis=-1)
 
     def from_picture(self, spot: tuple[float, float]) -> Floats:
-        return self.low + self.span * np.array([spot[0] / SIDE, 1 - spot[1] / SIDE])
+        return np.asarray(self.low + self.span * np.array([spot[0] / SIDE, 1 - spot[1] / SIDE]))
 
     def grid(self, count: int) -> Floats:
         """count² places from edge to edge, row by row from the top."""

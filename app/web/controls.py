@@ -1,7 +1,7 @@
 """The page's controls. Titles, help and choices come from the schema; this adds when each applies, and its wording."""
 
-from collections.abc import Callable, Iterator
-from dataclasses import dataclass, field
+from collections.abc import Callable, Iterator, Sequence
+from dataclasses import dataclass
 from typing import Any, Literal, NamedTuple, get_args, get_origin
 
 from pydantic.fields import FieldInfo
@@ -20,14 +20,13 @@ _SECTIONS: dict[str, dict[str, FieldInfo]] = {
 }
 _WORDS = {
     "delta": "delta rule",
-    "logistic": "logistic regression",
-    "backprop": "back-propagation",
+    "logistic": "logistic",
     "standard": "standardised",
     "silent": "stays silent",
     "mistake": "is a mistake",
     "given": "as given",
     "cross_entropy": "cross-entropy",
-    "sgd": "gradient descent",
+    "sgd": "descent (SGD)",
     "adam": "Adam",
     "newton": "damped Newton",
     "lbfgs": "L-BFGS",
@@ -54,7 +53,7 @@ class Control:
     help: str
     kind: Literal["choice", "number", "switch", "several"]
     text: str = ""
-    choices: list[Choice] = field(default_factory=list)
+    choices: Sequence[Choice] = ()
 
     @property
     def part(self) -> str:

@@ -22,7 +22,7 @@ from app.web.controls import CONTROLS, control_for
 
 def _number(field: str, text: str) -> float | int:
     try:
-        value = numerals.parse(text.replace("…", ""))
+        value = numerals.parse(text)
     except ValueError as error:
         raise Refusal(field, str(error)) from None
     return int(value) if value.is_integer() and abs(value) <= 2**53 else value

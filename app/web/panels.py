@@ -165,4 +165,5 @@ environment.globals |= {
     "source_name": arithmetic.source_name,
     "conventions": arithmetic.conventions,
 }
-environment.filters["number"] = formulas.number
+environment.filters |= {"number": lambda value: formulas.plain(formulas.number(value)), "plain": formulas.plain}
+environment.globals["equals"] = lambda name, value: formulas.equals(name, formulas.number(value))

@@ -26,7 +26,7 @@ from app.runs.view import View
 
 class GroupScore(NamedTuple):
     name: str
-    count: int
+    points: int
     loss: float
     error: float
     confusion: Indices | None

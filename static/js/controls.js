@@ -7,7 +7,7 @@ const FIELDS = "input[data-command], select[data-command]";
 const commandOf = (element) => JSON.parse(element.getAttribute("data-command") ?? "");
 
 /** @param {HTMLInputElement | HTMLSelectElement} field */
-function valueOf(field) {
+function entered(field) {
   if (field instanceof HTMLSelectElement) return { value: JSON.parse(field.value) };
   return field.type === "checkbox" ? { value: field.checked } : { text: field.value };
 }
@@ -20,7 +20,7 @@ document.addEventListener("click", ({ target }) => {
 document.addEventListener("change", ({ target }) => {
   if ((target instanceof HTMLInputElement || target instanceof HTMLSelectElement) && target.matches(FIELDS)) {
     typing.delete(target);
-    send({ ...commandOf(target), ...valueOf(target) }, { source: target });
+    send({ ...commandOf(target), ...entered(target) }, { source: target });
   }
 });
 

@@ -1,5 +1,4 @@
 // What every page needs: htmx with the browser's key, and the light or dark theme.
-import "./htmx.js";
 import { authorization, kept } from "./identity.js";
 
 const page = document.documentElement;
