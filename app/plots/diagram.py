@@ -154,7 +154,7 @@ class Diagram:
                 curves.append(np.stack([across, top + cell / 2 - 0.38 * cell * heights], axis=1))
         return paths.lines(curves)
 
-    @property
+    @cached_property
     def values(self) -> list[Text]:
         """During a walk: each unit's output on the way forward, and its δ on the way back."""
         phase, position, layout = self.phase, worked_position(self.moment, self.view), self.layout

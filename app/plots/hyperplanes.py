@@ -56,7 +56,7 @@ class Line:
         if ends is None:
             return self.square.centre
         foot = self.foot(self.square.centre if pivot is None else pivot)
-        return foot if (np.abs(foot - self.square.centre) < 0.45 * self.square.span).all() else ends.mean(axis=0)
+        return foot if self.square.holds(foot, 0.45) else ends.mean(axis=0)
 
 
 @dataclass(frozen=True, eq=False)

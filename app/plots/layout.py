@@ -57,7 +57,8 @@ def layout_of(network: Network) -> Layout:
     rows = min(max(sizes), MOST_UNITS_DRAWN)
     room = HEIGHT - TOP
     # Even, because the thumbnails share one image.
-    cell = min(40, room // rows - 3, (WIDTH - _LEFT - _RIGHT) // (2 * len(sizes))) // 2 * 2
+    share = 3 if max(sizes) > MOST_UNITS_DRAWN else 2
+    cell = min(40, room // rows - 3, (WIDTH - _LEFT - _RIGHT) // (share * len(sizes))) // 2 * 2
     columns = []
     for index, units in enumerate(sizes):
         slots = min(units, MOST_UNITS_DRAWN)
@@ -94,6 +95,12 @@ def _edges(layout: Layout, layer: int, start: int, width: int, curved: bool) -> 
                 )
             else:
                 path = f"M{x0} {y0}C{middle} {y0} {middle} {y1} {x1} {y1}" if curved else f"M{x0} {y0}L{x1} {y1}"
-                label_at = (int(x0 + 0.34 * (x1 - x0)), y0 + 0.24 * (y1 - y0))
+                # Near the end where the edges fan out, by shares of the curve's run and rise.
+                run, rise = (
+                    (0.34, 0.24)
+                    if len(after.tops) < len(before.tops)
+                    else (0.66 + 0.16 * (column % 2), 0.76 + 0.18 * (column % 2))
+                )
+                label_at = (int(x0 + run * (x1 - x0)), y0 + rise * (y1 - y0))
             edges.append(Edge(layer, unit, column, start + unit * width + column, path, skips, label_at))
     return edges

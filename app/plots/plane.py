@@ -22,7 +22,7 @@ from app.runs.evidence import evidence_for
 from app.runs.moment import Moment
 from app.runs.view import View
 
-_MOST_OVERLAID = 16
+_MOST_OVERLAID = 12
 _MOST_RINGED = 32
 _CURVE_SAMPLES = 240
 
@@ -152,6 +152,9 @@ class Plane:
             return None
         stand = line.stand(None if self.view.pivot is None else np.array(self.view.pivot))
         scale = arrow_scale(window, max(line.length, ghost.length if ghost else 0), self.view.arrow_scale)
+        # From near an edge the arrow would leave the plane, and its tip could not be dragged.
+        if scale != self.view.arrow_scale and not window.holds(stand + scale * line.weights, 0.47):
+            scale /= 2
         arrow = arrow_from(window, stand, scale * line.weights)
         before = arrow_from(window, stand, scale * ghost.weights) if ghost else None
         return WeightArrow(
@@ -244,8 +247,15 @@ class Plane:
             notes.append("The line is off the screen.")
         if self.window.is_slice and not self.space:
             notes.append(
-                f"A slice of {len(dataset.columns)} inputs, the others at their means. Rings mark the real mistakes."
+                f"A slice of {len(dataset.columns)} inputs, the others at their means. Red marks the real mistakes."
             )
+        network = self.moment.plan.network
+        if (
+            view.lines
+            and not self.space
+            and network.shapes[-2 if self.window.shows_targets and network.hidden else 0][0] > _MOST_OVERLAID
+        ):
+            notes.append(f"Drawing the first {_MOST_OVERLAID} units.")
         if len(self.rows) < len(dataset.x):
             notes.append(f"Drawing a sample of {len(self.rows):,} of the {len(dataset.x):,} points; all are used.")
         if self.margin:

@@ -24,6 +24,10 @@ class Square:
     def centre(self) -> Floats:
         return self.low + self.span / 2
 
+    def holds(self, point: Floats, reach: float = 0.5) -> bool:
+        """Whether a point is within `reach` of the span from the centre."""
+        return bool((np.abs(point - self.centre) < reach * self.span).all())
+
     def to_picture(self, points: Floats) -> Floats:
         share = (points - self.low) / self.span
         return SIDE * np.stack([share[..., 0], 1 - share[..., 1]], axis=-1)
