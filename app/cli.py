@@ -13,6 +13,7 @@ import time
 import webbrowser
 from collections.abc import Iterable, Sequence
 from contextlib import closing, suppress
+from pathlib import Path
 from typing import NoReturn
 
 import uvicorn
@@ -110,14 +111,16 @@ def _described(amount: pruning.Amount) -> str:
 
 
 def _serve(settings: ServerSettings) -> None:
+    os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")  # Each of its idle threads would hold buffers.
     address, settings.port = _free_address(settings.host, settings.port)
     _open(settings).dispose()
+    if settings.lessons:
+        _check_lessons(settings.lessons)
     if settings.public_url and ipaddress.ip_address(address).is_loopback:
         warning = f"only this machine can reach {address}. Unless a proxy here serves {settings.public_url}, add"
         print(f"halfplane: warning: {warning} --host 0.0.0.0.", file=sys.stderr)
     # Workers may be new processes, and read their settings from the environment.
     os.environ |= {f"HALFPLANE_{name.upper()}": str(value) for name, value in settings if value is not None}
-    os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")  # Each of its idle threads would hold buffers.
     threading.Thread(target=_announce_when_ready, args=[address, settings], daemon=True).start()
     uvicorn.run(
         "app.worker:create_worker",
@@ -135,6 +138,17 @@ def _serve(settings: ServerSettings) -> None:
         timeout_graceful_shutdown=2,
         timeout_worker_healthcheck=30,
     )
+
+
+def _check_lessons(folder: Path) -> None:
+    # Imported here, because they bring the whole engine, which a supervisor of workers has no other use for.
+    from app.lessons.library import Library
+    from app.lessons.mistakes import LessonError
+
+    try:
+        Library.load(folder)
+    except (LessonError, OSError) as error:
+        _fail(f"--lessons: {error}")
 
 
 def _free_address(host: str, port: int) -> tuple[str, int]:

@@ -16,11 +16,12 @@ from time import monotonic
 from typing import TypeVar
 from weakref import WeakValueDictionary
 
+from app import effort
 from app.data.builtin import BUILTINS
 from app.errors import Refusal
 from app.limits import MAX_WORK_SECONDS
 from app.runs import presets
-from app.runs.commands import Command
+from app.runs.commands import Command, Step
 from app.runs.parts import PartGone
 from app.runs.run import Run
 from app.runs.store import Conflict, Store
@@ -157,7 +158,7 @@ def _as_saved(run: Run, present: Callable[[Run], T]) -> T:
 
 def _carry_out(run: Run, order: Order) -> None:
     head, undo = run.head, run.head.undo
-    order.command.apply(run)
+    _within_its_share(order.command).apply(run)
     if head.undo != undo:
         if order.gesture and order.gesture == head.gesture:
             head.undo = undo
@@ -165,6 +166,13 @@ def _carry_out(run: Run, order: Order) -> None:
     head.view = head.view.fitted(run.plan)
     if order.id:
         head.commands = (*head.commands, _id_from(order.id)[:12])[-_REMEMBERED_COMMANDS:]
+
+
+def _within_its_share(command: Command) -> Command:
+    """In a crowd, a frame of Play trains for less time, so that frames still come often for everyone."""
+    if isinstance(command, Step) and command.count > 1:
+        return command.model_copy(update={"seconds": effort.fair_share(command.seconds)})
+    return command
 
 
 def _until_undisturbed(attempt: Callable[[], T]) -> T:
