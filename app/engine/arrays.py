@@ -10,5 +10,5 @@ Indices = NDArray[np.intp]
 Flags = NDArray[np.bool_]
 
 # numpy converts a Python number on every call, which costs as much as a small layer's arithmetic.
-ZERO = np.array(0.0, dtype=np.float32)
-ONE = np.array(1.0, dtype=np.float32)
+ZERO = np.array(0.0)
+ONE = np.array(1.0)

@@ -9,7 +9,7 @@ from typing import Literal
 import numpy as np
 
 from app.engine.activations import OutputName, activation
-from app.engine.arrays import Floats
+from app.engine.arrays import ZERO, Floats
 
 LossName = Literal["squared", "cross_entropy"]
 
@@ -23,7 +23,7 @@ def example_losses(loss: LossName, output: OutputName, z: Floats, a: Floats, y: 
         terms = y * (np.log(np.exp(shifted).sum(axis=-2, keepdims=True)) - shifted)
     else:
         # −y ln σ(z) − (1 − y) ln(1 − σ(z)), arranged so that only a negative number is ever exponentiated.
-        terms = np.maximum(z, 0) - y * z + np.log1p(np.exp(-np.abs(z)))
+        terms = np.maximum(z, ZERO) - y * z + np.log1p(np.exp(-np.abs(z)))
     total: Floats = terms[..., 0, :] if terms.shape[-2] == 1 else terms.sum(axis=-2)
     return total
 

@@ -51,7 +51,7 @@ class Network:
             layer[:, -1] = 0
         return mask
 
-    @property
+    @cached_property
     def cut(self) -> float:
         """The net input at which a single output changes class: where it is halfway between the two targets."""
         halfway = (self.off + 1) / 2

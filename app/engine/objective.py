@@ -1,9 +1,11 @@
 """What descent minimises on a batch: the mean or summed loss, plus l1·Σ|w| + ½·l2·Σw². Biases are free."""
 
+from functools import partial
+
 import numpy as np
 
 from app.engine.arrays import Floats
-from app.engine.backprop import Model
+from app.engine.backprop import Calls, Model, run
 from app.engine.losses import example_losses
 from app.engine.task import Recipe
 
@@ -15,7 +17,6 @@ class Objective:
         self._l1 = recipe.l1 * model.network.is_weight
         self._l2 = recipe.l2 * model.network.is_weight
         self._free = model.network.is_weight if recipe.frozen_bias else np.ones(model.network.size)
-        self._shares: dict[int, Floats] = {}
 
     def share(self, width: int) -> float:
         """How much each of a batch's examples counts."""
@@ -31,14 +32,17 @@ class Objective:
 
     def gradient(self, x: Floats, y: Floats) -> Floats:
         """The model's own gradient array, filled in. A frozen bias gets 0."""
-        model, width = self.model, x.shape[-1]
-        if width not in self._shares:
-            self._shares[width] = self.share(width) * self._free
-        model.differentiate(x, y)
-        gradient = model.gradient
-        gradient *= self._shares[width]
+        run(self.gradient_calls(x, y))
+        return self.model.gradient
+
+    def gradient_calls(self, x: Floats, y: Floats) -> Calls:
+        gradient, shares = self.model.gradient, self.share(x.shape[-1]) * self._free
+        calls: Calls = [*self.model.gradient_calls(x, y), partial(np.multiply, gradient, shares, gradient)]
+        return [*calls, self._add_penalties] if self._recipe.l1 or self._recipe.l2 else calls
+
+    def _add_penalties(self) -> None:
+        model = self.model
         if self._recipe.l1:
-            gradient += self._l1 * np.sign(model.params)
+            model.gradient += self._l1 * np.sign(model.params)
         if self._recipe.l2:
-            gradient += self._l2 * model.params
-        return gradient
+            model.gradient += self._l2 * model.params

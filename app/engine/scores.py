@@ -42,12 +42,41 @@ def weight_norm(network: Network, params: Floats) -> Floats:
     return norm
 
 
+class Sides:
+    """A short cut for one step unit: unless a row is close to a tie, the sign of y·z is all that there is to know."""
+
+    def __init__(self, network: Network, params: Floats, examples: Examples) -> None:
+        self._params, self._x, self._training = params, examples.inputs, examples.training_count
+        self._signs = np.where(examples.targets[:, 0] > network.off, 1.0, -1.0)
+        self._reach = 2 * NEGLIGIBLE * largest_sizes(examples.inputs)
+
+    def mistakes(self) -> tuple[int, int] | None:
+        """Among the training and the validation rows, or None if some row is too close to call."""
+        margins, doubt = self._x.dot(self._params), np.abs(self._params).dot(self._reach)
+        margins *= self._signs
+        wrong = margins <= doubt
+        count = np.count_nonzero(wrong)
+        if count != np.count_nonzero(margins < -doubt):
+            return None
+        held_out = np.count_nonzero(wrong[self._training :])
+        return int(count - held_out), int(held_out)
+
+
+def largest_sizes(rows: Floats) -> Floats:
+    """Each column's largest |value|."""
+    sizes: Floats = np.abs(rows).max(axis=0, initial=0)
+    return sizes
+
+
 class Scorer:
     """Scores the training and validation rows in one pass, with `params` as they are at each call."""
 
     def __init__(self, network: Network, params: Floats, examples: Examples) -> None:
-        self._network, self._model = network, Model(network, params)
-        self._x = examples.inputs.mT
+        self._network = network
+        self.forward = Model(network, params).forward_on(examples.inputs.mT)
+        is_alone = params.ndim == 1 and examples.inputs.ndim == 2
+        is_one_step_unit = network.output == "step" and network.shapes == [(1, params.size)] and examples.are_classes
+        self._sides = Sides(network, params, examples) if is_one_step_unit and is_alone else None
         self._y = np.ascontiguousarray(examples.targets.mT)
         self._classes = classes_of(network, examples.targets) if examples.are_classes else None
         training, validation = examples.training_count, examples.validation_count
@@ -59,8 +88,14 @@ class Scorer:
 
         NaN marks what does not exist: validation without rows, or the error of real targets.
         """
+        if self._sides and (wrong := self._sides.mistakes()):
+            error = wrong / self._counts
+            return error * (0.5 * (1 - self._network.off) ** 2), error
+        return self.of(*self.forward())
+
+    def of(self, z: Floats, a: Floats) -> tuple[Floats, Floats]:
+        """The same, from what `forward` gave."""
         network, y = self._network, self._y
-        z, a = self._model.forward(self._x)
         if network.output == "step" and network.tie == "mistake":
             a = np.where(z == 0, network.off + 1 - y, a)
         # Capped, so that one overflowing example cannot turn a mean into NaN.
