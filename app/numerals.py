@@ -2,12 +2,14 @@
 
 import re
 from fractions import Fraction
-from math import isfinite
+from math import floor, isfinite, log10
 
 _SUBSCRIPTS = str.maketrans("0123456789", "₀₁₂₃₄₅₆₇₈₉")
 _DECIMAL = r"[-+]?(?:\d+\.?\d*|\.\d+)(?:e[-+]?\d{1,3})?"
 _TYPED = re.compile(rf"({_DECIMAL})(?:/({_DECIMAL}))?", re.ASCII)
 _MAYBE_THOUSANDS = re.compile(r"[-+]?[1-9]\d{0,2},\d{3}")
+# Closing up “1 1/2” would give 11/2.
+_SPACED_DIGITS = re.compile(r"[\d.,]\s+[\d.,]")
 
 
 def show(value: float, digits: int = 4) -> str:
@@ -21,7 +23,8 @@ def shows_exactly(value: float, digits: int) -> bool:
 
 
 def percent(share: float) -> str:
-    return f"{show(100 * share, 3)}%"
+    """Only all is 100%."""
+    return f"{show(100 * share, max(3, -floor(log10(abs(1 - share) or 1))))}%"
 
 
 def counted(count: int, noun: str, plural: str | None = None) -> str:
@@ -38,7 +41,7 @@ def parse(text: str) -> float:
     if _MAYBE_THOUSANDS.fullmatch(tidy):
         raise ValueError(f"“{tidy}” could be {tidy.replace(',', '')} or {tidy.replace(',', '.')}. Type one of those.")
     found = _TYPED.fullmatch(tidy.replace(",", "."))
-    if not found or len(text) > 80:
+    if not found or len(text) > 80 or _SPACED_DIGITS.search(text):
         raise ValueError(f"“{text[:20]}” is not a number. Try 0.75 or 3/4.")
     top, bottom = found[1], found[2] or "1"
     if not Fraction(bottom):

@@ -51,6 +51,7 @@ class State(BaseModel):
     epoch: int = Field(description="Finished passes.")
     step: int = Field(description="Examples or batches seen.")
     updates: int
+    evaluations: int = Field(description="Passes over the training rows, each for a loss or a gradient.")
     layers: list[Weights]
     history: History
     classes: list[Label] = Field(description="Sorted; empty for real targets.")
@@ -67,6 +68,7 @@ def state_of(moment: Moment, in_time: bool = True) -> dict[str, Any]:
         "epoch": progress.epoch,
         "step": progress.step,
         "updates": progress.updates,
+        "evaluations": progress.evaluations,
         "layers": [dict(layer) for layer in layers_of(moment.plan.network, progress.params)],
         "history": {name: _series(moment, name) for name in History.model_fields},
         "classes": dataset.classes,

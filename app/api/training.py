@@ -13,13 +13,17 @@ from app.data.dataset import Label
 from app.engine.separability import Overlap, guarantee, separate
 from app.errors import Refusal
 from app.runs import presets
-from app.runs.commands import TRAINING_SECONDS
+from app.runs.allowance import TRAINING_SECONDS, training_seconds
 from app.runs.moment import Moment
 from app.runs.planning import plan_of
 from app.runs.points import dataset_of
 from app.runs.setup import Data, Setup, Strict, Whole
 
 router = APIRouter(tags=["training"])
+
+_SECONDS_FOR_THE_BODY = 1
+# One round of the search for a separator, which cannot be interrupted.
+_SECONDS_PER_COLUMN_CUBED = 3e-9
 
 AND_GATE = {"x": [[0, 0], [0, 1], [1, 0], [1, 1]], "y": [0, 0, 0, 1]}
 TRAINING_EXAMPLES = [
@@ -62,9 +66,9 @@ class BuiltinData(BaseModel):
 @router.post("/train", response_model_exclude_unset=True)
 def train(training: Annotated[Training, Body(examples=TRAINING_EXAMPLES)]) -> Trained:
     """Train from a set-up for a number of epochs, or until it ends."""
-    deadline = monotonic() + TRAINING_SECONDS - 1
-    dataset = dataset_of(training.data)
-    moment = Moment.trained(plan_of(training.settings(), dataset), training.epochs, deadline)
+    start, dataset = monotonic(), dataset_of(training.data)
+    plan = plan_of(training.settings(), dataset)
+    moment = Moment.trained(plan, training.epochs, start + training_seconds(plan) - _SECONDS_FOR_THE_BODY)
     in_time = moment.progress.status != "running" or moment.progress.epoch >= training.epochs
     answers: dict[str, Any] = {"outputs": moment.outputs.tolist()}
     if dataset.classes:
@@ -75,11 +79,12 @@ def train(training: Annotated[Training, Body(examples=TRAINING_EXAMPLES)]) -> Tr
 @router.post("/separability", response_model_exclude_unset=True)
 def separability(question: Annotated[SeparabilityQuestion, Body(examples=[{"data": AND_GATE}])]) -> Separability:
     """Decide, by a linear programme, whether a hyperplane separates two classes."""
-    deadline = monotonic() + TRAINING_SECONDS - 1
-    dataset = dataset_of(question.data)
-    x, labels = dataset.scaled(dataset.x[dataset.training_rows]), dataset.labels[dataset.training_rows]
-    if len(dataset.classes) != 2 or len(np.unique(labels)) != 2:
+    start, dataset = monotonic(), dataset_of(question.data)
+    deadline = start + TRAINING_SECONDS - _SECONDS_FOR_THE_BODY - _SECONDS_PER_COLUMN_CUBED * len(dataset.columns) ** 3
+    rows = dataset.training_rows
+    if len(dataset.classes) != 2 or len(np.unique(labels := dataset.labels[rows])) != 2:
         raise Refusal("data.y", "Separability is a question about exactly two classes, each with a training point.")
+    x = dataset.scaled(dataset.x[rows])
     try:
         finding = separate(x, labels == 1, deadline)
         if isinstance(finding, Overlap):

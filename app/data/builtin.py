@@ -55,7 +55,7 @@ BUILTINS = {
     "quadrants": Builtin("Quadrants", "generated", generators.quadrants, 200),
     "moons": Builtin("Moons", "generated", generators.moons, 200, 0.2),
     "spiral": Builtin("Spiral", "generated", generators.spiral, 300, 0.06),
-    "clusters": Builtin("Three classes", "generated", generators.clusters, 120, 0.6),
+    "clusters": Builtin("Clusters", "generated", generators.clusters, 120, 0.6),
     **{name: Builtin(name.upper(), "fixed", partial(_gate, answers)) for name, answers in _GATES.items()},
     "iris": _table("iris", "Iris", f"Measured by E. Anderson, published by R. A. Fisher (1936). {_UCI}."),
     "penguins": _table("penguins", "Penguins", "K. Gorman and Palmer Station LTER; A. Horst and A. Hill (2020). CC0."),
@@ -85,6 +85,8 @@ def narrowed(dataset: Dataset, columns: Sequence[str] | None, classes: Sequence[
     picked = _positions("data.columns", columns or dataset.columns, dataset.columns)
     if classes is not None:
         kept = sorted(_positions("data.classes", classes, dataset.classes))
+        if len(kept) < 2:
+            raise Refusal("data.classes", "Name at least two different classes.")
         dataset = dataset.keeping(np.isin(dataset.labels, kept))
         labels = np.searchsorted(kept, dataset.targets).astype(float)
         dataset = replace(dataset, targets=labels, classes=tuple(dataset.classes[i] for i in kept))

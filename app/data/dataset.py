@@ -14,6 +14,7 @@ Label = int | float | str
 
 # The plane shows this much more than the points' own extent.
 ROOM_AROUND_POINTS = 1.3
+_A_HANDFUL = 8
 
 
 @dataclass(frozen=True, eq=False)
@@ -32,7 +33,6 @@ class Dataset:
         """All rows for training, unscaled."""
         width = x.shape[1]
         cells = np.concatenate([x, targets], axis=1)
-        blank = np.outer([-3.0, 3.0], np.ones(cells.shape[1]))
         return cls(
             x=x,
             targets=targets.astype(float),
@@ -41,7 +41,7 @@ class Dataset:
             held_out=np.zeros(len(x), dtype=bool),
             mean=np.zeros(width),
             deviation=np.ones(width),
-            extent=np.array([cells.min(axis=0), cells.max(axis=0)]) if len(x) else blank,
+            extent=_extent_of(cells),
         )
 
     @cached_property
@@ -103,6 +103,15 @@ class Dataset:
         reach[reach == 0] = 1
         outside = np.abs(point - self.extent.mean(axis=0)) > reach * ROOM_AROUND_POINTS * 1.001
         return np.where(outside, [np.minimum(self.extent[0], point), np.maximum(self.extent[1], point)], self.extent)
+
+
+def _extent_of(cells: Floats) -> Floats:
+    """A handful of points, such as a gate's, gets more room, so that the line and the weight arrow fit beside them."""
+    if not len(cells):
+        return np.outer([-3.0, 3.0], np.ones(cells.shape[1]))
+    low, high = cells.min(axis=0), cells.max(axis=0)
+    more = (high - low) * (0.3 if len(cells) <= _A_HANDFUL else 0)
+    return np.array([low - more, high + more])
 
 
 def symbols(count: int) -> tuple[str, ...]:

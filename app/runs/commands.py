@@ -14,6 +14,8 @@ from app.errors import Refusal
 from app.limits import MAX_CELLS, MAX_MAGNITUDE, MAX_ROWS, MAX_WORK_SECONDS
 from app.numerals import counted
 from app.runs import presets
+from app.runs.allowance import TRAINING_SECONDS as TRAINING_SECONDS
+from app.runs.allowance import hindrance, training_seconds
 from app.runs.configuring import configure, load
 from app.runs.planning import layers_of, params_of
 from app.runs.points import dataset_of, sorted_classes
@@ -21,8 +23,9 @@ from app.runs.run import Run
 from app.runs.setup import MAX_COUNT, BuiltinName, Label, Layers, Row, Seed, Strict, Whole
 from app.runs.view import View
 
-# What is left of a request's allowance goes to saving and replying.
-TRAINING_SECONDS = 0.85 * MAX_WORK_SECONDS
+
+def _deadline(run: Run, seconds: float) -> float:
+    return monotonic() + min(seconds, training_seconds(run.plan))
 
 
 class Command(Strict):
@@ -39,14 +42,15 @@ class Step(Command):
         if not self.count:
             return
         before = run.timeline.now
-        if self.count > 0 and run.plan.obstacle:
-            raise run.plan.obstacle
-        run.travel(self._goal(run), monotonic() + min(self.seconds, TRAINING_SECONDS))
+        if self.count > 0 and (refusal := hindrance(run.plan)):
+            raise refusal
+        deadline = _deadline(run, self.seconds)
+        run.travel(self._goal(run, deadline), deadline)
         after = run.timeline.now
         if after.step > before.step and after.updates > before.updates:
             run.head.ghost = before.progress
 
-    def _goal(self, run: Run) -> Goal:
+    def _goal(self, run: Run, deadline: float) -> Goal:
         """Going back from part of the way through a unit, its beginning counts as the first."""
         progress, back = run.progress, self.count < 0
         if self.unit == "example":
@@ -56,7 +60,7 @@ class Step(Command):
             return Goal("epoch", progress.epoch + self.count + (back and part_way))
         if back and progress.step:
             probe = run.fork()
-            probe.travel(Goal("step", progress.step - 1), monotonic() + min(self.seconds, TRAINING_SECONDS) / 2)
+            probe.travel(Goal("step", progress.step - 1), (monotonic() + deadline) / 2)
             if (
                 probe.arrived
                 and probe.timeline.now.updates == progress.updates
@@ -76,7 +80,7 @@ class Seek(Command):
         if (self.step is None) == (self.epoch is None):
             raise Refusal("step", "Give either a step or an epoch.")
         goal = Goal("epoch", self.epoch or 0) if self.step is None else Goal("step", self.step)
-        run.travel(goal, monotonic() + min(self.seconds, TRAINING_SECONDS))
+        run.travel(goal, _deadline(run, self.seconds))
         if self.snap and not run.arrived:
             nearest = min(run.timeline.marks, key=lambda mark: abs(mark.at(goal.counter) - goal.value))
             run.travel(Goal("step", nearest.step), 0)

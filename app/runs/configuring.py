@@ -9,7 +9,7 @@ from app.errors import Refusal
 from app.runs.planning import Plan, plan_of
 from app.runs.points import dataset_of, prepared, rescaled
 from app.runs.run import Run
-from app.runs.setup import Data, ModelOptions, Settings, Setup, TrainingOptions
+from app.runs.setup import Data, ModelOptions, Settings, Setup, Strict, TrainingOptions
 
 Changes = dict[str, Any]
 
@@ -20,6 +20,7 @@ _FOLLOWS_THE_RULE = ("learning_rate", "batch_size", "order", "loss", "optimizer"
 
 def configure(run: Run, changes: Changes) -> None:
     old = run.plan
+    _refuse_unknown_fields(changes)
     if isinstance(data := changes.get("data"), dict) and ("x" in data or "name" in data):
         setup = Setup.read({"data": data})
         return load(run, setup.data, {name: change for name, change in changes.items() if name != "data"})
@@ -34,6 +35,17 @@ def configure(run: Run, changes: Changes) -> None:
     if dataset is old.dataset and _is_the_same_model(old, new):
         return run.edit(new.settings, dataset)
     return run.restart(new.settings, dataset)
+
+
+def _refuse_unknown_fields(changes: Changes) -> None:
+    """Validation never sees a field that is set to null, so a mistyped one would pass for a change."""
+    known: dict[str, type[Strict]] = {"data": Data, "model": ModelOptions, "training": TrainingOptions}
+    for section, change in changes.items():
+        if section not in Settings.model_fields:
+            raise Refusal(section[:60], "Unknown field.")
+        for name in change if section in known and isinstance(change, dict) else ():
+            if name not in known[section].model_fields:
+                raise Refusal(f"{section}.{name[:60]}", "Unknown field.")
 
 
 def load(run: Run, data: Data, changes: Changes | None = None) -> None:

@@ -12,6 +12,7 @@ from app.engine.progress import Progress
 from app.engine.scores import Scorer, classes_of, mistakes, predictions
 from app.engine.trace import Trace
 from app.engine.training import Goal, Trainer, record_of
+from app.runs.allowance import hindrance
 from app.runs.planning import Plan
 
 
@@ -27,8 +28,8 @@ class Moment:
         """Train from the start, keeping nothing."""
         origin = Progress.at_start(plan.starting_params())
         progress, records = origin.copy(), [record_of(plan.task, origin)]
-        if plan.obstacle and (epochs or plan.obstacle.field.startswith("data")):
-            raise plan.obstacle
+        if (refusal := hindrance(plan)) and (epochs or refusal.field.startswith("data")):
+            raise refusal
         if epochs:
             trainer = Trainer(plan.task, progress, [records[0].fingerprint])
             trainer.advance(Goal("epoch", epochs), deadline)
@@ -50,11 +51,21 @@ class Moment:
     def scores(self) -> tuple[Floats, Floats]:
         """The (training, validation) losses and errors of the present weights, even in the middle of an epoch."""
         with np.errstate(all="ignore"):
-            return Scorer(self.plan.network, self.progress.params, self.plan.task.examples)()
+            return self._scorer.of(*self._raw_answers)
 
     @cached_property
     def _answers(self) -> tuple[Floats, Floats]:
-        return self.answers_to(self.plan.task.examples.inputs.T)
+        z, a = self._raw_answers
+        return np.nan_to_num(z), np.nan_to_num(a)
+
+    @cached_property
+    def _raw_answers(self) -> tuple[Floats, Floats]:
+        with np.errstate(all="ignore"):
+            return self._scorer.forward()
+
+    @cached_property
+    def _scorer(self) -> Scorer:
+        return Scorer(self.plan.network, self.progress.params, self.plan.task.examples)
 
     def answers_to(self, inputs: Floats) -> tuple[Floats, Floats]:
         """The net inputs and outputs, each (outputs, rows), for what `Plan.inputs_for` gives."""

@@ -6,17 +6,19 @@ from typing import Any
 
 import numpy as np
 
+from app import effort
 from app.data import builtin
 from app.data.dataset import Dataset, Label, symbols
 from app.data.split import hold_out
 from app.engine.arrays import Floats
 from app.errors import Refusal
-from app.limits import MAX_CELLS, MAX_CLASSES, MAX_UNITS
+from app.limits import MAX_CELLS, MAX_CLASSES, MAX_MAGNITUDE, MAX_UNITS
 from app.numerals import counted
 from app.runs.setup import Data, DataOptions
 
 
 def dataset_of(data: Data) -> Dataset:
+    effort.expect(rows=data.points or len(data.x or ()))
     dataset = prepared(_given(data) if data.name is None else _named(data), data)
     if data.scaling is None:
         return dataset
@@ -24,7 +26,12 @@ def dataset_of(data: Data) -> Dataset:
         raise Refusal("data.scaling", "This applies only when data.scale is “standard”.")
     if {len(data.scaling.mean), len(data.scaling.deviation)} != {len(dataset.columns)}:
         raise Refusal("data.scaling", f"Needs a mean and a deviation for each of the {len(dataset.columns)} columns.")
-    return replace(dataset, mean=np.array(data.scaling.mean), deviation=np.array(data.scaling.deviation))
+    mean, deviation = np.array(data.scaling.mean), np.array(data.scaling.deviation)
+    if (np.abs(dataset.x - mean) > MAX_MAGNITUDE * deviation).any():
+        raise Refusal(
+            "data.scaling", f"A deviation is too small: it scales a point past the limit of {MAX_MAGNITUDE:g}."
+        )
+    return replace(dataset, mean=mean, deviation=deviation)
 
 
 def prepared(dataset: Dataset, options: DataOptions) -> Dataset:

@@ -14,6 +14,7 @@ from app.engine.optimizers import LASTING_MEMORY
 from app.engine.progress import Progress
 from app.engine.training import UNLIMITED, Goal, Trainer, record_of
 from app.errors import Refusal
+from app.runs.allowance import hindrance
 from app.runs.moment import Moment
 from app.runs.parts import DATASET, PROGRESS, RECORDS, SETTINGS, Parts, size_of
 from app.runs.planning import Plan
@@ -91,7 +92,7 @@ class Run:
         return set(self.timeline.parts).union(head.undo, [head.ghost] if head.ghost else [], *earlier)
 
     def travel(self, goal: Goal, deadline: float) -> None:
-        """Go to the goal or an ending, through any edits on the way.
+        """Go to the goal or an ending, through any edits on the way, but not past one that left nothing to train.
 
         When time runs out, a run that is going forward stays as far as it got. One that is going back stays where it
         was, with checkpoints laid, so that asking again gets further.
@@ -99,6 +100,8 @@ class Run:
         origin, mark = self.timeline.now, self.timeline.nearest_before(goal)
         self.arrived, trainer = True, None
         while mark.at(goal.counter) < goal.value and self.parts.get(PROGRESS, mark.progress).status == "running":
+            if mark != origin and hindrance(self.parts.plan(mark.settings, mark.dataset)):
+                break
             if trainer and monotonic() > deadline:
                 self.arrived = False
                 break
@@ -111,8 +114,8 @@ class Run:
 
     def _trainer_at(self, mark: Mark) -> Trainer:
         plan, progress = self.parts.plan(mark.settings, mark.dataset), self.parts.get(PROGRESS, mark.progress)
-        if plan.obstacle:
-            raise plan.obstacle
+        if refusal := hindrance(plan):
+            raise refusal
         records = self.records(mark.epoch)
         since_edit = records[column(records, "epoch") >= progress.first_whole_epoch]
         return Trainer(plan.task, progress.copy(), column(since_edit, "fingerprint").tolist())

@@ -98,10 +98,12 @@ def _remark(moment: Moment) -> str:
     plan, network = moment.plan, moment.plan.network
     if network.hidden:
         first = moment.layers[0]
-        if moment.progress.step and len(first) > 1 and (first == first[0]).all():
+        if moment.progress.step and len(first) > 1 and (first == first[0]).all() and not plan.recipe.is_search:
             return "The hidden units started equal, so they get equal updates and stay equal. Use a random start."
         if network.activation == "identity":
             return "Identity layers add up to a single linear layer, so nothing can bend."
+        if moment.progress.is_settled:
+            return "No step lowers the loss any further: this is a minimum, though perhaps only a local one."
     elif _is(plan, Overlap):
         return f"Some must be: {_not_separable(plan)}."
     elif _is(plan, Separator) and moment.progress.step:
@@ -109,7 +111,7 @@ def _remark(moment: Moment) -> str:
             return "On separable data the weights now grow without end, to make the probabilities surer."
         if network.output == "identity" and _wrong_count(moment):
             return "They are separable, but least squares shrinks distances to the targets, not the count of mistakes."
-    return ""
+    return "No step lowers the loss any further: this is a minimum." if moment.progress.is_settled else ""
 
 
 def _stopped(moment: Moment) -> str:
