@@ -82,7 +82,7 @@ def pick_many(wanted: str, known: Sequence[str], field: str, kind: str) -> list[
                 raise _unknown(pieces[start], known, field, kind)
         start = end
     if not picked:
-        raise Refusal(field, f"no {kind} is named")
+        raise Refusal(field, f"no {kind} is named; choose at least one")
     return list(dict.fromkeys(picked))
 
 

@@ -1,0 +1,203 @@
+import base64
+import json
+import re
+from xml.etree import ElementTree
+
+import pytest
+from PIL import Image
+from playwright.sync_api import expect
+
+TREES = "Trees measured in May\n\nId;height;girth;kind\n" + "".join(
+    f"{i + 1};{height + i % 4},5;{girth + i * 7 % 5}00;{kind}\n"
+    for i, (height, girth, kind) in enumerate([(2, 1, "ash"), (11, 9, "birch"), (21, 1, "cedar")] * 8)
+)
+DROP = """([name, encoded]) => {
+  const dataTransfer = new DataTransfer();
+  dataTransfer.items.add(new File([Uint8Array.from(atob(encoded), (c) => c.charCodeAt(0))], name));
+  for (const type of ["dragover", "drop"]) {
+    const event = new DragEvent(type, { dataTransfer, bubbles: true, cancelable: true });
+    document.querySelector("#plane").dispatchEvent(event);
+  }
+}"""
+PASTE = """(text) => {
+  const clipboardData = new DataTransfer();
+  clipboardData.setData("text/plain", text);
+  document.body.dispatchEvent(new ClipboardEvent("paste", { clipboardData, bubbles: true }));
+}"""
+
+
+def drop(page, name, content):
+    page.evaluate(DROP, [name, base64.b64encode(content.encode() if isinstance(content, str) else content).decode()])
+
+
+def button(page, name):
+    return page.get_by_role("button", name=name, exact=True)
+
+
+def shows(page, **counters):
+    for name, value in counters.items():
+        expect(page.locator("#status")).to_have_attribute(f"data-{name}", str(value))
+
+
+def outcome(page):
+    return page.locator("#table-outcome")
+
+
+def downloaded(page, control):
+    with page.expect_download() as download:
+        control.click()
+    return download.value.path()
+
+
+def test_from_a_dropped_file_to_a_trained_model_to_an_exported_one(page):
+    page.goto("/?speed=max")
+    drop(page, "trees.csv", TREES)
+    expect(outcome(page)).to_contain_text("24 rows, 2 features, 3 classes")
+    expect(page.locator("#table-notes")).to_contain_text("Ignored “Id”")
+    expect(page.get_by_label("Scale the features")).to_be_checked()
+    page.get_by_role("checkbox", name="cedar").uncheck()
+    expect(outcome(page)).to_contain_text("16 rows, 2 features, 2 classes")
+    button(page, "Use this data").click()
+    shows(page, points=16)
+    button(page, "Play").click()
+    shows(page, status="converged")
+
+    button(page, "Export").click()
+    expect(page.locator("#try-answer")).to_contain_text("Class ash")
+    page.locator("#try-form").get_by_label("height").fill("25/2")
+    page.locator("#try-form").get_by_label("girth").fill("1100")
+    expect(page.locator("#try-answer")).to_contain_text("Class birch")
+    page.locator("#try-form").get_by_label("girth").fill("wide")
+    expect(page.locator("#try-answer")).to_contain_text("“wide” is not a number")
+    model = {}
+    exec(downloaded(page, page.get_by_role("link", name="The model")).read_text("utf-8"), model)
+    assert model["COLUMNS"] == ["height", "girth"]
+    assert model["predict"]([[2.5, 100], [12.5, 1100]]) == ["ash", "birch"]
+
+
+def test_pasted_cells_are_one_step_for_undo(page):
+    page.goto("/runs/preset.xor")
+    page.evaluate(PASTE, "dose\teffect\n1.5\t0.31\n2.25\t0.58\n4\t0.93\n")
+    expect(outcome(page)).to_contain_text("3 rows, 1 feature, 1 target")
+    page.keyboard.press("Enter")
+    shows(page, points=3)
+    button(page, "Undo").click()
+    shows(page, points=4)
+
+
+def test_each_choice_can_be_changed_and_a_bad_one_put_right(page):
+    page.goto("/")
+    button(page, "Your data…").click()
+    page.set_input_files("#table-file", {"name": "t.csv", "mimeType": "text/csv", "buffer": TREES.encode()})
+    page.get_by_label("Which class is set against the rest").select_option("birch")
+    expect(outcome(page)).to_contain_text("24 rows, 2 features, 2 classes")
+    for name in ("height", "girth"):
+        page.get_by_role("checkbox", name=name).uncheck()
+    expect(outcome(page)).to_contain_text("choose at least one")
+    expect(button(page, "Use this data")).to_be_disabled()
+    page.get_by_role("checkbox", name="girth").check()
+    expect(outcome(page)).to_contain_text("1 feature,")
+    expect(page.get_by_role("checkbox", name="girth")).to_be_focused()
+    page.locator("#choice-label").select_option("height")
+    expect(outcome(page)).to_contain_text("1 feature, 1 target")
+    page.get_by_text("How the file is read").click()
+    page.get_by_label("Separator").select_option("bar")
+    expect(outcome(page)).to_contain_text("check the separator")
+    page.get_by_label("Separator").select_option("semicolon")
+    expect(outcome(page)).to_contain_text("24 rows, 2 features, 3 classes")
+
+
+def test_too_many_classes_are_offered_to_pick_from(page):
+    page.goto("/")
+    drop(page, "letters.csv", "a,b,class\n" + "".join(f"{i % 7}.5,{i % 5}.25,{chr(65 + i % 12)}\n" for i in range(60)))
+    expect(outcome(page)).to_contain_text("12 classes")
+    for letter in "CK":
+        page.get_by_role("checkbox", name=f"{letter} 5").check()
+    button(page, "Use this data").click()
+    shows(page, points=10)
+
+
+@pytest.mark.parametrize(
+    ("content", "words"),
+    [(b"%PDF-1.7", "It is a PDF"), (b"", "empty"), (b'{"format": 7}', "format 7, from a newer Halfplane")],
+)
+def test_a_refused_file_leaves_the_run_as_it_was(page, content, words):
+    page.goto("/runs/preset.xor")
+    button(page, "Step").click()
+    shows(page, step=1)
+    drop(page, "wrong", content)
+    expect(page.locator("#table-dialog .problem:visible")).to_contain_text(words)
+    page.reload()
+    shows(page, step=1, points=4)
+
+
+def test_an_exported_run_opens_in_another_browser_and_goes_back(page, new_page):
+    page.goto("/runs/preset.circle")
+    for _ in range(3):
+        button(page, "Step").click()
+    button(page, "Export").click()
+    document = downloaded(page, page.get_by_role("link", name="The run")).read_bytes()
+    assert json.loads(document)["position"]["step"] == 3
+    other = new_page()
+    other.goto("/")
+    drop(other, "halfplane-run.json", document)
+    other.wait_for_url("**/runs/*")
+    address = other.url
+    button(other, "Back").click()
+    shows(other, step=2)
+    assert other.url == address != page.url
+
+
+def test_a_self_contained_link_keeps_its_moment_and_its_options(page, new_page):
+    page.goto("/runs/preset.xor")
+    button(page, "Step").click()
+    button(page, "Share").click()
+    expect(page.locator("#share-address")).to_have_value(re.compile(r"/runs/[a-z2-7]{20}$"))
+    page.get_by_text("For slides and course pages").click()
+    for name in ("Curves", "Data", "The site's header"):
+        page.locator("#share-options").get_by_label(name, exact=True).check()
+    link = page.locator("#share-link").input_value()
+    assert link.endswith("?hide=data,curves&embed=1")
+    assert link.replace("&", "&amp;") in page.locator("#share-frame").input_value()
+    page.evaluate("delete Navigator.prototype.clipboard")
+    page.locator("[data-copy=share-link]").click()
+    expect(button(page, "Copied")).to_be_visible()
+    page.keyboard.press("Escape")
+    button(page, "Step").click()
+    shows(page, step=2)
+
+    visitor = new_page()
+    visitor.goto(link)
+    shows(visitor, step=1)
+    expect(visitor.locator("[data-part=curves]")).to_be_hidden()
+    button(visitor, "Back").click()
+    shows(visitor, step=0)
+    assert "link." not in visitor.url
+
+
+def test_a_run_too_large_for_a_link_is_offered_as_a_file(page):
+    page.goto("/runs/preset.breast_cancer")
+    button(page, "Share").click()
+    path = downloaded(page, page.get_by_role("link", name="Download the run"))
+    assert len(json.loads(path.read_bytes())["setup"]["data"]["x"]) == 569
+
+
+def test_pictures_stand_alone_and_names_stay_text(page):
+    column, label = "<script>x</script>", "<b>&amp;"
+    page.goto("/")
+    drop(page, "<i>.csv", f"{column},b,class\n1.5,2,{label}\n3,1,{label}\n-1,-2.5,z\n-2,0,z\n")
+    expect(page.locator("#table-sheet")).to_contain_text(column)
+    button(page, "Use this data").click()
+    shows(page, points=4)
+    button(page, "Step").click()
+    button(page, "Export").click()
+    for name, words in [("plane", {column, label}), ("diagram", {"Σ"}), ("curves", {"Loss"})]:
+        svg = ElementTree.parse(downloaded(page, page.locator(f"[data-file='halfplane-{name}.svg']")))
+        assert words <= {element.text for element in svg.iter()}
+        assert not any(
+            "class" in element.attrib or element.tag.endswith(("script", "Object")) for element in svg.iter()
+        )
+    with Image.open(downloaded(page, page.locator("[data-file='halfplane-plane.png']"))) as picture:
+        assert max(picture.size) == 2000
+        colours = {colour for _, colour in picture.convert("RGB").getcolors(1 << 24)}
+    assert {(0xEE, 0x7F, 0x22), (0x2B, 0x7D, 0xE9)} <= colours
