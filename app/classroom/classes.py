@@ -1,0 +1,161 @@
+"""Where a class is. Anyone with its code sees that; only its key moves it."""
+
+import time
+from collections.abc import Iterator
+from contextlib import contextmanager
+from dataclasses import dataclass
+from threading import Lock
+from typing import Any, Literal
+from urllib.parse import quote
+
+from cachetools import TTLCache
+from sqlalchemy import Connection, Row, bindparam, delete, func, insert, select, update
+
+from app.classroom.codes import new_code, no_such_class
+from app.classroom.tables import classes, students
+from app.errors import Refusal
+from app.lessons.lesson import Step
+from app.lessons.library import Library
+from app.runs.service import START, Runs, hash_key, holds_key
+from app.runs.tables import runs as run_rows
+
+Page = Literal["playground", "lesson"]
+
+# However many follow a class, a worker asks the database about it only this often.
+_FRESH_SECONDS = 0.2
+_THIS_CLASS = classes.c.code == bindparam("class_code")
+_THEIRS = students.c.code == classes.c.code
+_STATUS = select(
+    classes,
+    select(func.count()).where(_THEIRS).scalar_subquery().label("size"),
+    select(students.c.nickname).where(_THEIRS, students.c.id == classes.c.guest).scalar_subquery().label("nickname"),
+    select(run_rows.c.id).where(run_rows.c.id == classes.c.run).exists().label("is_stored"),
+).where(_THIS_CLASS)
+_TAKE_TURN = update(classes).where(_THIS_CLASS).values(revision=classes.c.revision + 1).returning(classes)
+_NO_GUEST = {"guest": None, "back_run": None, "back_lesson": None}
+
+
+@dataclass(frozen=True)
+class Place:
+    """A run, on the playground or on a lesson step's page."""
+
+    run: str
+    step: Step | None = None
+
+    @property
+    def lesson(self) -> str | None:
+        return self.step.address if self.step else None
+
+    @property
+    def path(self) -> str:
+        run = quote(self.run)
+        return f"/lessons/{quote(self.step.address)}?run={run}" if self.step else f"/runs/{run}"
+
+
+@dataclass(frozen=True)
+class Status:
+    code: str
+    key_hash: str
+    revision: int
+    size: int
+    place: Place
+    guest: int | None  # The student whose work is on the projector.
+    guest_name: str | None
+    back: Place | None  # Where the lecturer was before that.
+
+    def require(self, key: str | None) -> None:
+        if not key:
+            raise Refusal("Authorization", "This takes the lecturer's key, as “Bearer <key>”.", 401)
+        if not holds_key(self.key_hash, key):
+            raise Refusal("Authorization", "Only the lecturer who started this class may do that.", 403)
+
+
+class Classes:
+    def __init__(self, runs: Runs, library: Library) -> None:
+        self.runs, self.library, self.engine = runs, library, runs.store.engine
+        self._recent: TTLCache[str, Status] = TTLCache(1024, _FRESH_SECONDS)
+        self._lock = Lock()
+
+    def recent(self, code: str) -> Status | None:
+        """What `status` found a moment ago, if it did. This never waits."""
+        with self._lock:
+            return self._recent.get(code)
+
+    def status(self, code: str) -> Status:
+        with self.engine.connect() as connection:
+            row = connection.execute(_STATUS, {"class_code": code}).first()
+        if row is None:
+            raise no_such_class()
+        # Ids of runs that are not stored have a dot. One without, and with no row, has been pruned.
+        place = self._stored_place(row.run, row.lesson) if row.is_stored or "." in row.run else Place(START)
+        back = self._stored_place(row.back_run, row.back_lesson) if row.back_run else None
+        status = Status(code, row.key_hash, row.revision, row.size, place, row.guest, row.nickname, back)
+        with self._lock:
+            self._recent[code] = status
+        return status
+
+    def led_by(self, code: str, key: str | None) -> Status:
+        status = self.status(code)
+        status.require(key)
+        return status
+
+    def place_of(self, run_id: str, page: Page | None = None) -> Place:
+        """With no page named, a run that belongs to a lesson step is shown on that step's."""
+        step = self.library.step_of(self.runs.load(run_id))
+        if page == "lesson" and step is None:
+            raise Refusal("page", "This run belongs to no lesson on this server.")
+        return Place(run_id, None if page == "playground" else step)
+
+    def start(self, key: str, run_id: str, page: Page | None = None) -> Status:
+        place, code = self.place_of(run_id, page), new_code()
+        anchor = self.runs.create(self.runs.load(START), key)
+        row = {"code": code, "key_hash": hash_key(key), "anchor": anchor.id, "revision": 1}
+        with self.engine.begin() as connection:
+            connection.execute(insert(classes), row | {"run": place.run, "lesson": place.lesson})
+        return self.status(code)
+
+    def move(self, code: str, key: str | None, run_id: str, page: Page | None = None) -> Status:
+        """The way back from a student's work stays open while the lecturer carries on in a copy of it."""
+        status = self.led_by(code, key)
+        place = self.place_of(run_id, page)
+        with self.engine.connect() as connection:
+            parent = connection.scalar(select(run_rows.c.parent).where(run_rows.c.id == run_id))
+        return self._go(code, place, {} if status.place.run in (run_id, parent) else _NO_GUEST)
+
+    def show_guest(self, status: Status, student: int, place: Place) -> Status:
+        back = status.back or status.place
+        return self._go(status.code, place, {"guest": student, "back_run": back.run, "back_lesson": back.lesson})
+
+    def come_back(self, code: str, key: str | None) -> Status:
+        status = self.led_by(code, key)
+        return self._go(code, status.back, _NO_GUEST) if status.back else status
+
+    def end(self, code: str, key: str | None) -> None:
+        """Nicknames go with it. The students' runs stay, with nothing left to say whose they were."""
+        self.led_by(code, key)
+        with self.changing(code) as (connection, row):
+            connection.execute(delete(run_rows).where(run_rows.c.id == row.anchor))
+
+    @contextmanager
+    def changing(self, code: str) -> Iterator[tuple[Connection, Row[Any]]]:
+        """A transaction that holds the class's row, so that changes to one class take turns across workers."""
+        with self.engine.begin() as connection:
+            row = connection.execute(_TAKE_TURN, {"class_code": code}).first()
+            if row is None:
+                raise no_such_class()
+            yield connection, row
+        with self._lock:
+            self._recent.pop(code, None)
+
+    def _go(self, code: str, place: Place, guest: dict[str, Any]) -> Status:
+        with self.changing(code) as (connection, row):
+            values = {"run": place.run, "lesson": place.lesson} | guest
+            connection.execute(update(classes).where(classes.c.code == code).values(values))
+            connection.execute(update(run_rows).where(run_rows.c.id == row.anchor).values(changed_at=time.time()))
+        return self.status(code)
+
+    def _stored_place(self, run_id: str, lesson: str | None) -> Place:
+        try:
+            return Place(run_id, self.library.stage(lesson).step if lesson else None)
+        except Refusal:  # The server has been started again without that lesson.
+            return Place(START if "." in run_id else run_id)

@@ -1,0 +1,100 @@
+"""Who is in a class. A student is a nickname, the hash of a key, and the copies made with that key."""
+
+from dataclasses import dataclass
+
+from sqlalchemy import delete, insert, select, update
+from sqlalchemy.exc import IntegrityError
+
+from app.classroom.classes import Classes
+from app.classroom.nicknames import likeness, read_nickname
+from app.classroom.tables import attempts, students
+from app.errors import Refusal
+from app.runs.service import hash_key, holds_key
+
+MOST_STUDENTS = 1000
+_BYTES_FOR_A_STUDENT = 400
+
+
+@dataclass(frozen=True)
+class Student:
+    id: int
+    nickname: str
+    run: str | None  # Their latest copy.
+
+
+def not_in_class() -> Refusal:
+    return Refusal("student", "There is no such student in this class.", 404)
+
+
+class Roster:
+    def __init__(self, classes: Classes) -> None:
+        self._classes, self._runs, self._engine = classes, classes.runs, classes.engine
+
+    def join(self, code: str, key: str, typed: str) -> Student:
+        """Joining again with the same key changes the nickname and keeps the work."""
+        if holds_key(self._classes.status(code).key_hash, key):
+            cause = "You are this class's lecturer. To see it as a student does, join from a private window."
+            raise Refusal("Authorization", cause, 409)
+        nickname, key_hash = read_nickname(typed), hash_key(key)
+        self._runs.store.room.claim(_BYTES_FOR_A_STUDENT)
+        with self._classes.changing(code) as (connection, row):
+            everyone = connection.execute(select(students).where(students.c.code == code)).all()
+            known = next((one for one in everyone if one.key_hash == key_hash), None)
+            if likeness(nickname) in {likeness(one.nickname) for one in everyone if one is not known}:
+                raise Refusal("nickname", "Someone in this class has that nickname already. Choose another.", 409)
+            if known:
+                this_one = (students.c.code == code) & (students.c.id == known.id)
+                connection.execute(update(students).where(this_one).values(nickname=nickname))
+                return Student(known.id, nickname, known.run_id)
+            if len(everyone) >= MOST_STUDENTS:
+                raise Refusal("code", f"This class is full: the limit is {MOST_STUDENTS:,} students.", 409)
+            connection.execute(
+                insert(students).values(code=code, id=row.revision, key_hash=key_hash, nickname=nickname)
+            )
+        return Student(row.revision, nickname, None)
+
+    def student(self, code: str, key: str | None) -> Student:
+        if not key:
+            raise Refusal("Authorization", "This takes the key that you joined with, as “Bearer <key>”.", 401)
+        with self._engine.connect() as connection:
+            query = select(students).where(students.c.code == code, students.c.key_hash == hash_key(key))
+            row = connection.execute(query).first()
+        if row is None:
+            self._classes.status(code)
+            raise Refusal("Authorization", "You are not in this class. Join it with its code.", 403)
+        return Student(row.id, row.nickname, row.run_id)
+
+    def work_on(self, code: str, key: str | None, run_id: str, run_key: str | None = None) -> Student:
+        """Put one of the student's own runs on the wall."""
+        student, run = self.student(code, key), self._runs.load(run_id)
+        if not holds_key(run.key_hash, run_key or key):
+            raise Refusal("run", "Only a run of your own can go on the wall. Copy this one first.", 403)
+        step = self._classes.library.step_of(run)
+        attempt = {"code": code, "student": student.id, "lesson": step and step.address}
+        solved_before = bool(step) and self._has_solved(attempt, besides=run_id)
+        try:
+            with self._engine.begin() as connection:
+                connection.execute(update(students).filter_by(code=code, id=student.id).values(run_id=run_id))
+                if step:
+                    connection.execute(delete(attempts).filter_by(**attempt))
+                    connection.execute(insert(attempts), attempt | {"run_id": run_id, "solved_before": solved_before})
+        except IntegrityError:  # They were removed, or the class ended, in the meantime.
+            raise not_in_class() from None
+        return Student(student.id, student.nickname, run_id)
+
+    def remove(self, code: str, key: str | None, student: int) -> None:
+        """The lecturer may remove anyone, and students themselves."""
+        status = self._classes.status(code)
+        if not holds_key(status.key_hash, key) and self.student(code, key).id != student:
+            status.require(key)
+        with self._classes.changing(code) as (connection, _):
+            if not connection.execute(delete(students).filter_by(code=code, id=student)).rowcount:
+                raise not_in_class()
+
+    def _has_solved(self, attempt: dict[str, object], besides: str) -> bool:
+        """Going back to the class and touching the figure again must not cost a student their tick."""
+        with self._engine.connect() as connection:
+            row = connection.execute(select(attempts).filter_by(**attempt)).first()
+        if row is None or row.solved_before or row.run_id == besides:
+            return bool(row and row.solved_before)
+        return bool(self._runs.read(row.run_id, self._classes.library.is_solved))

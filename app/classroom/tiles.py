@@ -1,0 +1,51 @@
+"""The wall as pictures, of which only those that have changed are drawn."""
+
+import hashlib
+from collections.abc import Mapping
+from dataclasses import dataclass
+
+from app.classroom.thumbnail import Thumbnail, thumbnail_of
+from app.classroom.wall import Seat, Wall, in_time
+from app.runs.run import Run
+
+# A wall shares its worker with the students whom it shows. What does not fit waits for the next request.
+_SECONDS = 0.04
+
+
+@dataclass(frozen=True)
+class Tile:
+    seat: Seat
+    key: str
+    solved: bool | None
+    is_projected: bool
+    picture: Thumbnail | None
+    elsewhere: str | None  # Where the copy is from, if that is not where the class is.
+
+
+@dataclass(frozen=True)
+class Redrawing:
+    tiles: list[Tile]
+    is_whole: bool
+
+
+def redraw(wall: Wall, held: Mapping[str, str], seconds: float = _SECONDS) -> Redrawing:
+    """`held` has the key of each tile on the page, by student, oldest picture first. New students go before them."""
+    ages = {student: age for age, student in enumerate(held)}
+    stale = [seat for seat in wall.seats if held.get(str(seat.student)) != _key(wall, seat)]
+    stale.sort(key=lambda seat: ages.get(str(seat.student), -1))
+    tiles = [_tile(wall, seat) for seat in in_time(stale, seconds)]
+    return Redrawing(tiles, len(tiles) == len(stale))
+
+
+def _key(wall: Wall, seat: Seat) -> str:
+    drawn_from = (seat, wall.step and wall.step.address, wall.status.guest == seat.student)
+    return hashlib.blake2b(repr(drawn_from).encode(), digest_size=6).hexdigest()
+
+
+def _tile(wall: Wall, seat: Seat) -> Tile:
+    def draw(run: Run) -> tuple[Thumbnail, str | None]:
+        step = wall.classes.library.step_of(run)
+        return thumbnail_of(run), None if step is wall.step else step.title if step else "Playground"
+
+    picture, elsewhere = wall.classes.runs.read(seat.run, draw) if seat.run else (None, None)
+    return Tile(seat, _key(wall, seat), wall.has_solved(seat), wall.status.guest == seat.student, picture, elsewhere)

@@ -1,0 +1,105 @@
+"""What the lecturer sees of each student. There is no way to a `Wall` but with the class's key."""
+
+from collections.abc import Iterable, Iterator
+from functools import cached_property, partial
+from threading import Lock
+from time import monotonic
+from typing import NamedTuple
+
+from cachetools import LRUCache
+from sqlalchemy import func, select
+
+from app import effort
+from app.classroom.classes import Classes, Status
+from app.classroom.roster import not_in_class
+from app.classroom.tables import attempts, students
+from app.errors import Refusal
+from app.lessons.lesson import Step
+from app.runs.run import Run
+from app.runs.tables import runs as run_rows
+
+
+class Seat(NamedTuple):
+    student: int
+    nickname: str
+    run: str | None  # Their copy of the present step if they have one, and otherwise their latest.
+    revision: int | None
+    solved_before: bool
+
+
+# By run, revision and step, which together never change their meaning.
+_verdicts: LRUCache[tuple[str, int, Step], bool] = LRUCache(8192)
+_lock = Lock()
+
+
+class Wall:
+    def __init__(self, classes: Classes, code: str, key: str | None) -> None:
+        self.classes = classes
+        self.status = classes.led_by(code, key)
+
+    @cached_property
+    def step(self) -> Step | None:
+        """The lesson step that the lecturer is at. Showing a student's work does not change it."""
+        place = self.status.back or self.status.place
+        try:
+            return place.step or self.classes.place_of(place.run).step
+        except Refusal:  # The run has been pruned.
+            return None
+
+    @property
+    def has_task(self) -> bool:
+        return bool(self.step and self.step.kind)
+
+    @cached_property
+    def seats(self) -> list[Seat]:
+        """In the order of joining."""
+        of_this_step = (
+            (attempts.c.code == students.c.code)
+            & (attempts.c.student == students.c.id)
+            & (attempts.c.lesson == (self.step.address if self.step else ""))
+        )
+        shown = run_rows.c.id == func.coalesce(attempts.c.run_id, students.c.run_id)
+        query = (
+            select(students.c.id, students.c.nickname, run_rows.c.id, run_rows.c.revision, attempts.c.solved_before)
+            .select_from(students.outerjoin(attempts, of_this_step).outerjoin(run_rows, shown))
+            .where(students.c.code == self.status.code)
+            .order_by(students.c.id)
+        )
+        with self.classes.engine.connect() as connection:
+            return [Seat(*row[:4], solved_before=bool(row[4])) for row in connection.execute(query)]
+
+    def has_solved(self, seat: Seat) -> bool | None:
+        """None when the class has no task."""
+        if not self.step or not self.has_task:
+            return None
+        if seat.solved_before or seat.run is None or seat.revision is None:
+            return seat.solved_before
+        with _lock:
+            verdict = _verdicts.get((seat.run, seat.revision, self.step))
+        return self.classes.runs.read(seat.run, partial(self._judge, self.step)) if verdict is None else verdict
+
+    def _judge(self, step: Step, run: Run) -> bool:
+        library = self.classes.library
+        verdict = library.step_of(run) is step and bool(library.is_solved(run))
+        with _lock:
+            _verdicts[run.id, run.revision, step] = verdict
+        return verdict
+
+    def project(self, student: int) -> Status:
+        """Put a student's work on the projector, and so before everyone who follows."""
+        seat = next((seat for seat in self.seats if seat.student == student), None)
+        if seat is None:
+            raise not_in_class()
+        if seat.run is None:
+            raise Refusal("student", "This student has no copy of their own yet.", 409)
+        return self.classes.show_guest(self.status, student, self.classes.place_of(seat.run))
+
+
+def in_time(seats: Iterable[Seat], seconds: float) -> Iterator[Seat]:
+    """As many as there is time to work on, and at least one."""
+    deadline = monotonic() + seconds
+    for seat in seats:
+        effort.check()
+        yield seat
+        if monotonic() > deadline:
+            return
