@@ -1,6 +1,7 @@
 """Doing to a run what a lesson's script says: to prepare a figure, for a button, or as a solution."""
 
 from collections.abc import Sequence
+from contextlib import suppress
 from typing import Any
 
 from app.engine.circuits import compile_table, is_truth_table
@@ -44,6 +45,15 @@ def slide(run: Run, script: Script, name: str, value: float) -> None:
 def slider_value(run: Run, slider: Slider) -> float:
     weight, factor = next(iter(slider.sets.items()))
     return float(run.progress.params[position(run.plan.network, weight)] / factor) + 0.0
+
+
+def slider_values(run: Run, script: Script) -> dict[str, float]:
+    """Of the sliders among the step's controls, but for any whose weight the run has lost."""
+    values = {}
+    for name in script.controls:
+        with suppress(Refusal, KeyError):
+            values[name] = slider_value(run, script.sliders[name])
+    return values
 
 
 def flip(run: Run, row: int) -> None:

@@ -42,7 +42,7 @@ def evaluate(formula: str, look_up: Callable[[str], Any]) -> Any:
 
 def written(value: Any) -> str:
     if isinstance(value, list | tuple):
-        return f"({', '.join(map(written, value))})"
+        return "(" + ",\N{NO-BREAK SPACE}".join(map(written, value)) + ")"
     if isinstance(value, int) and not isinstance(value, bool):
         return f"{value:,}".replace("-", "−")
     return numerals.show(value, 3) if isinstance(value, float) else str(value)

@@ -92,6 +92,7 @@ class Script(Staging):
     reveal: list[Figure] = []
     buttons: dict[str, Actions] = {}
     dial: Dial | None = None
+    speed: Literal["auto", "slow", "medium", "epoch", "max"] = "auto"
     checks: dict[str, str] = {}
     solution: Actions = []
     trials: dict[str, Actions] = {}

@@ -96,11 +96,12 @@ class Stage:
 
         return formulas.evaluate(formula, look_up)
 
-    def html(self, text: Text, run: Run, root: str = "", *, inline: bool = False) -> Markup:
+    def html(self, text: Text, run: Run | None = None, root: str = "", *, inline: bool = False) -> Markup:
         return to_html(self.filled(text, run), root, inline=inline)
 
-    def filled(self, text: Text, run: Run) -> Text:
-        return fill(text, lambda formula: self.evaluate(formula, run))
+    def filled(self, text: Text, run: Run | None = None) -> Text:
+        """By default from the starting figure, which is built only if the text quotes it."""
+        return fill(text, lambda formula: self.evaluate(formula, run or self.start))
 
     def judge(self, run: Run) -> Verdict | None:
         """None for a step that asks nothing."""
@@ -110,16 +111,13 @@ class Stage:
         if step.kind == "choice":
             for number, choice in enumerate(step.choices, start=1):
                 if answer == str(number):
-                    return Verdict("solved") if choice.is_right else self._wrong_choice(choice.hint)
+                    return Verdict("solved") if choice.is_right else Verdict("wrong", self.filled(choice.hint))
             return Verdict("open")
         if step.kind == "number" and typed_number(answer) is None:
             advice = Text("Type a number, such as −0.75 or 3/4.", step.place())
             return Verdict("wrong", advice) if answer else Verdict("open")
         hint = self._first_failure(run)
         return Verdict("solved") if hint is None else Verdict("wrong" if answer else "open", hint)
-
-    def _wrong_choice(self, hint: Text) -> Verdict:
-        return Verdict("wrong", self.filled(hint, self.start) if "{{" in hint.source else hint)
 
     def _first_failure(self, run: Run) -> Text | None:
         altered = Text(_ALTERED, self.step.place())

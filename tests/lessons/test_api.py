@@ -20,7 +20,7 @@ def test_the_answer_is_given_only_when_asked_for(client):
 
 def test_a_task_is_solved_with_its_slider_and_can_be_started_again(client):
     path, move = copy_of(client, "gates/1")
-    assert "(0, 1)" in move(slider="theta", value=0.5).json()["hint"]
+    assert "(0,\N{NO-BREAK SPACE}1)" in move(slider="theta", value=0.5).json()["hint"]
     assert move(slider="theta", value=0.75).json() == {"lesson": "gates/1", "solved": True, "hint": None}
     assert client.get(f"{path}/lesson").json()["solved"] is True
     assert move(restart=True).json()["solved"] is False

@@ -1,0 +1,132 @@
+"""Graphs that explain descent: an activation and its slope, the error over one weight, and the bowl over two."""
+
+from typing import NamedTuple
+
+import numpy as np
+from contourpy import contour_generator
+
+from app.engine.activations import HiddenName, OutputName, activation
+from app.engine.arrays import Floats
+from app.engine.scores import Scorer
+from app.engine.training import Goal, Trainer
+from app.plots import paths
+from app.plots.axes import Axis
+from app.plots.chart import Chart
+from app.plots.window import Square
+from app.runs.moment import Moment
+
+_MOST_ROWS = 200
+_SAMPLES = 160
+_BOWL_GRID, _BOWL_RINGS, _BOWL_STEPS = 45, 9, 120
+_RANGES = {"step": (-0.25, 1.25), "sigmoid": (-0.1, 1.1), "tanh": (-1.2, 1.2), "relu": (-1, 3), "identity": (-3, 3)}
+
+
+class Graph(NamedTuple):
+    chart: Chart
+    readings: list[tuple[str, str, float]]  # The kind of line, its name, and its present value.
+
+
+def activation_graph(moment: Moment) -> Graph | None:
+    """Of the hidden units if there are any. Otherwise of the output, with a dot for each of a few rows."""
+    plan, network = moment.plan, moment.plan.network
+    name: HiddenName | OutputName = network.activation if network.hidden else network.output
+    if name == "softmax":
+        return None
+    function = activation(name, network.tie)
+
+    def both(z: Floats) -> tuple[Floats, Floats]:
+        a, slope = np.empty_like(z), np.empty_like(z)
+        function.apply(z, a)
+        function.slope(a, slope)
+        return a, slope
+
+    reach = 8 if name == "sigmoid" else 3
+    z = np.sort(np.append(np.linspace(-reach, reach, _SAMPLES - 4), [-1e-9, 1e-9]))
+    chart = Chart(Axis(-reach, reach, "net input z", most_ticks=8), Axis(*_RANGES[name]), f"The {name} and its slope")
+    rows = plan.dataset.x[: 0 if network.hidden else 8]
+    here = moment.answers_to(plan.inputs_for(rows))[0][0] if len(rows) else np.empty(0)
+    lines = [("train function", name), ("validation slope", "slope")][: 1 if name == "step" else 2]
+    readings = []
+    for (kind, title), curve, dots in zip(lines, both(z), both(here), strict=False):
+        chart.add_line(kind, z, curve)
+        for row in np.flatnonzero(np.abs(here) <= reach):
+            chart.add_dot(kind, here[row], dots[row])
+        readings.append((kind, title, dots[0] if len(here) == 1 else np.nan))
+    return Graph(chart, readings)
+
+
+def _is_one_small_unit(moment: Moment) -> bool:
+    return moment.plan.network.shapes == [(1, 2)] and 0 < moment.plan.task.examples.training_count <= _MOST_ROWS
+
+
+def _errors(moment: Moment, stack: Floats) -> Floats:
+    """The training rows' summed loss, under each row of weights."""
+    examples = moment.plan.task.examples
+    with np.errstate(all="ignore"):
+        return np.asarray(Scorer(moment.plan.network, stack, examples)()[0][..., 0] * examples.training_count)
+
+
+def slice_graph(moment: Moment) -> Graph | None:
+    if not _is_one_small_unit(moment):
+        return None
+    w, b = moment.progress.params
+    reach = max(3.0, float(np.ceil(abs(w))))
+    across = np.linspace(-reach, reach, _SAMPLES)
+    *errors, error = _errors(moment, np.stack([np.append(across, w), np.full(_SAMPLES + 1, b)], axis=1))
+    chart = Chart(Axis(-reach, reach, "weight w", most_ticks=7), Axis.from_zero(max(errors)), "The error against w")
+    chart.add_line("train function", across, np.array(errors))
+    chart.add_dot("validation", w, error)
+    return Graph(chart, [("validation", "E", error)])
+
+
+class Bowl(NamedTuple):
+    across: Axis
+    up: Axis
+    rings: list[str]  # Closed contours, the outermost first.
+    path: str
+    stops: str
+    here: list[float]
+    bottom: list[float]
+    error: float
+
+    @property
+    def is_off_the_map(self) -> bool:
+        return not all(0 <= value <= paths.SIDE for value in self.here)
+
+
+def bowl_of(moment: Moment) -> Bowl | None:
+    plan, examples = moment.plan, moment.plan.task.examples
+    if not _is_one_small_unit(moment) or plan.network.output != "identity" or plan.obstacle:
+        return None
+    bottom = np.linalg.lstsq(examples.training_inputs, examples.training_targets[:, 0])[0]
+    reach = 1.35 * max(float(np.abs(plan.starting_params() - bottom).max()), 1.0, 1e-6 * float(np.abs(bottom).max()))
+    square = Square(bottom - reach, np.full(2, 2 * reach))
+    heights = _errors(moment, square.grid(_BOWL_GRID)).reshape(_BOWL_GRID, _BOWL_GRID)
+    lowest, error = _errors(moment, np.array([bottom, moment.progress.params]))
+    # Evenly spaced rings, since the error grows as the square of the distance.
+    levels = lowest + (heights.max() - lowest) * np.linspace(0.9, 0.06, _BOWL_RINGS) ** 2
+    sides = np.linspace(0, paths.SIDE, _BOWL_GRID)
+    contours = contour_generator(sides, sides, heights, fill_type="OuterOffset")
+    insides = [contours.filled(-np.inf, level)[0] for level in levels if np.isfinite(level)]
+    path = square.to_picture(_path_to(moment))
+    low, high = square.low, square.low + square.span
+    return Bowl(
+        Axis(low[0], high[0], "w", most_ticks=8),
+        Axis(low[1], high[1], "b", most_ticks=8),
+        [paths.lines((np.asarray(piece) for piece in inside), closed=True) for inside in insides],
+        paths.line(path),
+        paths.stamps(path),
+        path[-1].clip(-paths.SIDE, 2 * paths.SIDE).tolist(),
+        square.to_picture(bottom).tolist(),
+        float(error),
+    )
+
+
+def _path_to(moment: Moment) -> Floats:
+    """The first steps since the last edit, and then the present."""
+    progress = moment.origin.copy()
+    trainer, stops = Trainer(moment.plan.task, progress), [progress.params.copy()]
+    while progress.status == "running" and progress.step < moment.progress.step and len(stops) < _BOWL_STEPS:
+        trainer.advance(Goal("step", progress.step + 1))
+        stops.append(progress.params.copy())
+    return np.array([*stops, moment.progress.params])

@@ -1,0 +1,48 @@
+// A lesson step: its sliders, and noting when it is solved.
+import "./workbench.js";
+import "./lesson_present.js";
+import { randomToken, root } from "./identity.js";
+import { markSolved } from "./lesson_progress.js";
+import { currentRun, ownsRun, send } from "./session.js";
+import { setPlaying } from "./transport.js";
+
+const SLIDERS = "[data-slider], [data-dial]";
+const address = document.querySelector(".lesson")?.getAttribute("data-step") ?? "";
+let gesture = randomToken();
+
+document.addEventListener("input", ({ target }) => {
+  if (!(target instanceof HTMLInputElement) || !target.matches(SLIDERS)) return;
+  const { slider } = target.dataset;
+  const move = slider ? { slider, value: target.valueAsNumber } : { answer: target.value };
+  send({ do: "lesson", ...move }, { source: target, gesture: `${gesture}${target.id}` });
+});
+document.addEventListener("change", () => {
+  gesture = randomToken();
+});
+
+document.addEventListener(
+  "click",
+  ({ target }) => {
+    if (!(target instanceof Element)) return;
+    // Leaving the field has already sent what it holds.
+    if (target.id === "check-guess") document.getElementById("guess")?.focus();
+    const command = JSON.parse(target.closest("[data-command]")?.getAttribute("data-command") ?? "{}");
+    if (command.button || command.restart || command.solve) setPlaying(false);
+  },
+  { capture: true },
+);
+
+// The answer opens below the question, which on a small screen is out of sight.
+document.addEventListener("htmx:after:swap", (event) => {
+  const answer = document.getElementById("answer");
+  if (event.target instanceof Node && answer?.contains(event.target)) answer.scrollIntoView({ block: "nearest" });
+});
+
+document.addEventListener("halfplane:frame", (event) => {
+  if (ownsRun() && document.querySelector('.verdict[data-state="solved"]')) markSolved(address);
+  document.getElementById("in-playground")?.setAttribute("href", `${root}/runs/${currentRun()}`);
+  if (!(/** @type {CustomEvent} */ (event).detail.settled)) return;
+  for (const slider of document.querySelectorAll(SLIDERS)) {
+    if (slider instanceof HTMLInputElement && !slider.matches(":active")) slider.value = slider.defaultValue;
+  }
+});

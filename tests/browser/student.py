@@ -1,0 +1,55 @@
+"""A student who carries out a step's solution with nothing but the controls on its page."""
+
+from playwright.sync_api import expect
+
+IDLE = """async () => {
+  const session = await import(`${document.documentElement.dataset.root}/static/js/session.js`);
+  do await new Promise((done) => setTimeout(done, 10)); while (!session.isIdle());
+}"""
+
+
+def solve(page, step):
+    for action in step.script.solution:
+        _act(page, action)
+    for number, choice in enumerate(step.choices, start=1):
+        if choice.is_right:
+            page.click(f"#choice-{number}")
+    expect(page.locator(".verdict")).to_have_attribute("data-state", "solved")
+
+
+def _act(page, action):
+    for name, value in action.set.items():
+        field = page.locator(f"#field-{name.replace('.', '-')}")
+        if isinstance(value, str):
+            field.select_option(f'"{value}"')
+        else:
+            field.fill(str(value))
+            field.press("Enter")
+    for name, value in action.slide.items():
+        page.fill(f"#slider-{name}", f"{value:g}")
+        page.evaluate(IDLE)
+    for row in action.flip:
+        page.click(f"#flip-{row}")
+    if action.add:
+        # The only such solution puts a point of the default class inside the other's hull, low on the left.
+        box = page.locator("#plane").bounding_box()
+        page.mouse.click(box["x"] + 0.29 * box["width"], box["y"] + 0.71 * box["height"])
+    if action.press:
+        page.get_by_role("button", name=action.press, exact=True).click()
+    page.evaluate(IDLE)
+    if action.examples or action.mistakes or action.epochs:
+        _play_until_solved(page)
+    if action.seek is not None:
+        page.get_by_role("button", name="go to lowest").click()
+    if action.answer is not None:
+        page.fill("#guess, [data-dial]", f"{action.answer:g}")
+        page.keyboard.press("Enter")
+
+
+def _play_until_solved(page):
+    if page.locator('.verdict[data-state="solved"]').count():
+        return
+    page.click("#play")
+    expect(page.locator(".verdict")).to_have_attribute("data-state", "solved")
+    page.evaluate("document.querySelector('.playing #play')?.click()")
+    page.evaluate(IDLE)
