@@ -18,6 +18,7 @@ from app.runs.store import Store
 from app.serving import api_docs
 from app.serving.admission import Admission
 from app.serving.assets import Assets
+from app.serving.followers import SharedFrames
 from app.serving.headers import SafetyHeaders
 from app.serving.pool import Pool
 from app.serving.prefix import PathPrefix
@@ -44,17 +45,17 @@ PAGE_ROUTERS = [
     classroom_pages.router,
     api_docs.router,
 ]
-# Threads share one interpreter, so more of them only make each request slower. The rest wait in order.
-_THREADS = 4
+# Threads share one interpreter, so more of them only make each request dearer, unless they wait on a network.
+_THREADS = {"sqlite": 2, "postgresql": 6}
 
 
 @asynccontextmanager
 async def _lifespan(app: FastAPI) -> AsyncIterator[None]:
     # Small matrices gain nothing from BLAS's threads, and other workers need the cores.
     threadpool_limits(1)
-    current_default_thread_limiter().total_tokens = _THREADS
     settings: ServerSettings = app.state.settings
     engine = connect(settings.database)
+    current_default_thread_limiter().total_tokens = _THREADS[engine.dialect.name]
     app.state.runs = Runs(Store(engine, settings.max_storage_mb * 2**20))
     try:
         yield
@@ -78,13 +79,15 @@ def create_app(settings: ServerSettings | None = None, pool: Pool | None = None)
     # A request meets these from the bottom up.
     app.add_middleware(GZipMiddleware, compresslevel=3)
     app.add_middleware(Admission, pool=pool)
+    app.add_middleware(SharedFrames)
     app.add_middleware(SafetyHeaders)
     app.add_middleware(PathPrefix, prefix=app.state.settings.prefix)
     failures.install(app)
-    for router in API_ROUTERS:
-        app.include_router(router, prefix="/api/v1", responses=REFUSALS)
+    # Routes are tried in order, and most requests are frames.
     for router in PAGE_ROUTERS:
         app.include_router(router, include_in_schema=False)
+    for router in API_ROUTERS:
+        app.include_router(router, prefix="/api/v1", responses=REFUSALS)
     app.mount("/static", Assets(directory=STATIC))
 
     @app.get("/healthz", tags=["server"])

@@ -1,5 +1,6 @@
 """A worker: a process that shares the listening socket, and serves everything but heavy requests itself."""
 
+import gc
 import multiprocessing
 import os
 import signal
@@ -20,7 +21,10 @@ def create_worker() -> FastAPI:
     # A short request gives up the interpreter at every query, and by default waits 5 ms each time to get it back.
     sys.setswitchinterval(0.001)
     settings = ServerSettings()
-    return create_app(settings, Pool(settings))
+    app = create_app(settings, Pool(settings))
+    # What was imported lives for ever. Collections that walked through it would each stall everyone.
+    gc.freeze()
+    return app
 
 
 def _follow(supervisor: BaseProcess) -> None:

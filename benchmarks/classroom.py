@@ -168,6 +168,7 @@ async def following(port: int, seconds: float = 10) -> dict[str, float]:
         await asyncio.sleep(number / 100)
         async with Browser(port, run) as browser:
             await browser.open_the_page()
+            await browser.refresh()
             while perf_counter() < start + seconds:
                 seen = browser.revision
                 await browser.refresh()

@@ -1,6 +1,7 @@
 """Real servers for tests and benchmarks, each on a free port of the loopback address."""
 
 import os
+import re
 import secrets
 import shutil
 import signal
@@ -13,6 +14,7 @@ from contextlib import suppress
 from pathlib import Path
 
 import httpx2
+import pytest
 
 COMMAND = [sys.executable, "-m", "app"]
 
@@ -89,13 +91,16 @@ class Server:
 def find_program(name):
     """Debian keeps these off an ordinary user's PATH."""
     folders = [*map(str, sorted(Path("/usr/lib/postgresql").glob("*/bin"), reverse=True)), "/usr/sbin"]
-    return shutil.which(name, path=os.pathsep.join([*folders, os.environ.get("PATH", "")]))
+    if not (path := shutil.which(name, path=os.pathsep.join([*folders, os.environ.get("PATH", "")]))):
+        (pytest.fail if os.environ.get("CI") else pytest.skip)(f"{name} is not installed; .ci/run installs it")
+    return path
 
 
 class PostgreSQL:
     """A cluster of its own in a temporary folder, so that a test may stop it."""
 
     def __init__(self):
+        self._programs = Path(find_program("initdb")).resolve().parent
         self.port = free_port()
         self._folder = Path(tempfile.mkdtemp(prefix="halfplane-postgresql-"))
         self._user = "nobody" if os.geteuid() == 0 else None  # It refuses to run as root.
@@ -104,7 +109,7 @@ class PostgreSQL:
 
     def _run(self, program, *arguments):
         environment = {name: value for name, value in os.environ.items() if not name.startswith("PG")}
-        command = [find_program(program), *arguments]
+        command = [self._programs / program, *arguments]
         subprocess.run(command, user=self._user, cwd=self._folder, env=environment, check=True, capture_output=True)
 
     def start(self):
@@ -126,4 +131,37 @@ class PostgreSQL:
 
     def __exit__(self, *_):
         self.stop()
+        shutil.rmtree(self._folder)
+
+
+class Nginx:
+    """With the very configuration that docs/operations.md gives, but for the ports."""
+
+    def __init__(self, port, replica_ports):
+        self._program, self._port = find_program("nginx"), port
+        manual = (Path(__file__).parent.parent / "docs" / "operations.md").read_text(encoding="utf-8")
+        upstream, location = re.findall(r"```nginx\n(.*?)```", manual, re.DOTALL)
+        replicas = "".join(f"server 127.0.0.1:{replica};" for replica in replica_ports)
+        temporary = "".join(
+            f"{kind}_temp_path {kind};" for kind in ("client_body", "proxy", "fastcgi", "uwsgi", "scgi")
+        )
+        self._configuration = f"""
+            daemon off; master_process off; pid nginx.pid; error_log errors; events {{}}
+            http {{
+                access_log off; {temporary}
+                {upstream.replace("server 127.0.0.1:8000;", replicas)}
+                server {{ listen 127.0.0.1:{port}; {location} }}
+            }}"""
+
+    def __enter__(self):
+        self._folder = Path(tempfile.mkdtemp(prefix="halfplane-nginx-"))
+        (self._folder / "nginx.conf").write_text(self._configuration)
+        self._process = subprocess.Popen([self._program, "-p", self._folder, "-c", "nginx.conf", "-e", "errors"])
+        wait_until(lambda: is_listening(self._port) or self._process.poll() is not None)
+        assert self._process.poll() is None, (self._folder / "errors").read_text()
+        return self
+
+    def __exit__(self, *_):
+        self._process.kill()
+        self._process.wait()
         shutil.rmtree(self._folder)

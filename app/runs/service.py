@@ -74,7 +74,7 @@ class Runs:
     def __init__(self, store: Store) -> None:
         self.store = store
         self.sources: list[Source] = [_preset]
-        self._turns: WeakValueDictionary[str, Lock] = WeakValueDictionary()
+        self._turns: WeakValueDictionary[tuple[str, str | None], Lock] = WeakValueDictionary()
         self._lock = Lock()
 
     def load(self, run_id: str) -> Run:
@@ -110,7 +110,7 @@ class Runs:
                 raise Refusal("Authorization", "That is not this run's key. Copy the run to get one of your own.", 403)
             return self._change_own(run, order, present)
 
-        with self._turn(run_id):
+        with self._turn(run_id, key):
             return _until_undisturbed(attempt)
 
     def change_or_copy(self, run_id: str, key: str, visit: str, order: Order, present: Callable[[Run], T]) -> T:
@@ -130,7 +130,7 @@ class Runs:
             self.store.create(run, parent=run_id)
             return reply
 
-        with self._turn(run_id if holds_key(self.stamp(run_id)[1], key) else copy_id):
+        with self._turn(run_id, key):
             return _until_undisturbed(attempt)
 
     def _change_own(self, run: Run, order: Order, present: Callable[[Run], T]) -> T:
@@ -142,10 +142,10 @@ class Runs:
         self.store.save(run, stored)
         return reply
 
-    def _turn(self, run_id: str) -> Lock:
+    def _turn(self, run_id: str, key: str | None) -> Lock:
         """The revision check is what keeps a run right; taking turns only saves this worker from wasted attempts."""
         with self._lock:
-            return self._turns.setdefault(run_id, Lock())
+            return self._turns.setdefault((run_id, key), Lock())
 
 
 def _as_saved(run: Run, present: Callable[[Run], T]) -> T:

@@ -4,8 +4,17 @@ const { SwaggerUIBundle } = /** @type {{SwaggerUIBundle: (options: object) => vo
   /** @type {unknown} */ (window)
 );
 const place = /** @type {HTMLElement} */ (document.getElementById("api-docs"));
+const page = document.documentElement;
+const prefersDark = matchMedia("(prefers-color-scheme: dark)");
 
-document.documentElement.classList.toggle("dark-mode", matchMedia("(prefers-color-scheme: dark)").matches);
+function followTheTheme() {
+  page.classList.toggle("dark-mode", page.dataset.theme ? page.dataset.theme === "dark" : prefersDark.matches);
+}
+
+followTheTheme();
+prefersDark.addEventListener("change", followTheTheme);
+new MutationObserver(followTheTheme).observe(page, { attributeFilter: ["data-theme"] });
+
 SwaggerUIBundle({
   domNode: place,
   url: place.dataset.document,

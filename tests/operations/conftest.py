@@ -1,27 +1,13 @@
-import os
-
 import pytest
 
 from app.runs.database import connect
-from tests.servers import PostgreSQL, Server, find_program
-
-
-def _needing(program):
-    if not (path := find_program(program)):
-        (pytest.fail if os.environ.get("CI") else pytest.skip)(f"{program} is not installed; .ci/run installs it")
-    return path
+from tests.servers import PostgreSQL, Server
 
 
 @pytest.fixture(scope="session")
 def postgresql():
-    _needing("initdb")
     with PostgreSQL() as cluster:
         yield cluster
-
-
-@pytest.fixture
-def nginx_program():
-    return _needing("nginx")
 
 
 @pytest.fixture

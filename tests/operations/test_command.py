@@ -58,6 +58,11 @@ def test_a_port_in_use_is_named(complaint):
         assert f"Port {port} is already in use" in complaint("--port", str(port))
 
 
+def test_a_mistake_in_a_lesson_is_named_with_its_file_and_line(complaint, tmp_path):
+    (tmp_path / "mine.md").write_text("---\ntitle: [\n---\n")
+    assert complaint("--lessons", str(tmp_path)).startswith(f"halfplane: --lessons: {tmp_path / 'mine.md'}:")
+
+
 def test_a_file_that_is_no_database_is_named_and_left_alone(complaint, tmp_path):
     (notes := tmp_path / "notes.txt").write_text("Lecture notes\n" * 100)
     assert "file is not a database" in complaint("--database", f"sqlite:///{notes}")
