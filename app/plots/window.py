@@ -2,13 +2,14 @@
 
 from dataclasses import dataclass
 from functools import cached_property
-from math import floor, log10
+from math import copysign, floor, log10
 from typing import Self
 
 import numpy as np
 
 from app.data.dataset import ROOM_AROUND_POINTS, Dataset
 from app.engine.arrays import Floats
+from app.limits import MAX_MAGNITUDE
 from app.plots.axes import Axis
 from app.plots.paths import SIDE
 
@@ -95,9 +96,10 @@ class Window(Square):
     def clicked(self, spot: tuple[float, float]) -> tuple[Floats, float]:
         """The inputs and the height at a spot, rounded so that they can be used by hand."""
         place = self.from_picture(spot)
+        wanted, middle = self.rows_at(np.array([place, self.centre]))
         spans = self.span[0] * self.dataset.deviation
-        x = [_rounded(value, span) for value, span in zip(self.rows_at(place[None])[0], spans, strict=True)]
-        return np.array(x), _rounded(place[1], self.span[1])
+        x = [_rounded(*numbers) for numbers in zip(wanted, middle, spans, strict=True)]
+        return np.array(x), _rounded(place[1], self.centre[1], self.span[1])
 
     def weights_on_plane(self, unit: Floats) -> tuple[Floats, float]:
         """A unit's weights along the two axes, and its bias once the other inputs' share is added in."""
@@ -122,5 +124,10 @@ def _visible(extent: float, centre: Floats) -> float:
     return ROOM_AROUND_POINTS * max(extent or 2.0, 1e-9 * float(np.abs(centre).max()), 1e-200)
 
 
-def _rounded(value: float, span: float) -> float:
-    return round(float(value), -floor(log10(max(span, 1e-200) / 100))) + 0.0
+def _rounded(value: float, middle: float, span: float) -> float:
+    """Never outwards past the edge, which would move the axes."""
+    places = -floor(log10(max(span, 1e-200) / 100))
+    rounded = round(float(value), places)
+    if abs(rounded - middle) > span / 2:
+        rounded = round(rounded - copysign(10.0**-places, rounded - middle), places)
+    return float(np.clip(rounded, -MAX_MAGNITUDE, MAX_MAGNITUDE)) + 0.0

@@ -9,6 +9,7 @@ from pydantic import Field
 
 from app.engine.arrays import Floats
 from app.errors import Refusal
+from app.limits import MAX_MAGNITUDE
 from app.plots.hyperplanes import Line
 from app.plots.paths import SIDE
 from app.plots.plane import Plane
@@ -46,7 +47,10 @@ class Place(Command):
         if dataset.classes:
             AddPoint(x=x.tolist(), y=dataset.classes[min(self.label, len(dataset.classes) - 1)]).apply(run)
             return
-        targets = dataset.extent[min(self.label, 1), len(x) :].tolist()
+        targets = [
+            float(f"{end:.3g}")
+            for end in dataset.extent[min(self.label, 1), len(x) :].clip(-MAX_MAGNITUDE, MAX_MAGNITUDE)
+        ]
         AddPoint(x=x.tolist(), targets=[height, *targets[1:]] if window.shows_targets else targets).apply(run)
 
 

@@ -9,6 +9,7 @@ from collections.abc import Callable, Mapping
 from dataclasses import dataclass
 from threading import Lock
 
+import numpy as np
 from cachetools import LRUCache
 from markupsafe import Markup
 
@@ -93,7 +94,7 @@ def _status(scene: Scene) -> object:
     )
 
 
-PANELS: dict[str, Panel] = {
+PLAYGROUND_PANELS = {
     "status": Panel("playground/status.html", _status),
     "counters": Panel("playground/counters.html", _position),
     "plane-field": Panel("plots/plane_field.html", _all_of_it),
@@ -117,8 +118,9 @@ PANELS: dict[str, Panel] = {
     "data-controls": Panel("playground/data_controls.html", _settings),
     "model-controls": Panel("playground/model_controls.html", lambda scene: (_settings(scene), scene.view.threshold)),
     "training-controls": Panel("playground/training_controls.html", _settings),
-    **{field: Panel("playground/one_control.html", _settings) for field in CONTROLS},
 }
+# With each control on its own, by its field's name. Other pages add theirs.
+PANELS = PLAYGROUND_PANELS | {field: Panel("playground/one_control.html", _settings) for field in CONTROLS}
 
 
 def key_of(scene: Scene, name: str) -> str:
@@ -129,15 +131,20 @@ def element_id(name: str) -> str:
     return name.replace(".", "-")
 
 
+def draw(scene: Scene, name: str, root: str, key: str) -> Markup:
+    # Weights may be as large as 1e100. What overflows is clipped where it is drawn.
+    with np.errstate(all="ignore"):
+        html = render("panel.html", scene=scene, root=root, name=name, key=key, kind=PANELS[name], id=element_id(name))
+    return Markup(html)
+
+
 def panel(scene: Scene, name: str, root: str = "", key: str | None = None) -> Markup:
     """The panel's element. Pages and frames both come here, so they cannot differ."""
     key = key or key_of(scene, name)
     with _lock:
         html = _rendered.get((name, key, root))
     if html is None:
-        html = Markup(
-            render("panel.html", scene=scene, root=root, name=name, key=key, kind=PANELS[name], id=element_id(name))
-        )
+        html = draw(scene, name, root, key)
         if len(html) < _RENDERED_CHARACTERS:
             with _lock:
                 _rendered[name, key, root] = html

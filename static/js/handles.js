@@ -47,7 +47,8 @@ export function pointNear(spot, reach) {
 export function dragFrom(spot, reach) {
   /** @type {LineHandles | null} */
   const line = JSON.parse(document.querySelector("[data-line]")?.getAttribute("data-line") ?? "null");
-  const point = pointNear(spot, reach);
+  // A lesson may fix its points, since moving one would void the task.
+  const point = document.querySelector("[data-fixed-points]") ? null : pointNear(spot, reach);
   if (line && distance(line.tip, spot) <= (point ? distance(point.at, spot) : 1.3 * reach)) {
     return (at) => ({ do: "aim", at, tail: line.tail.map(inside), scale: line.scale });
   }

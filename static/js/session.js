@@ -112,7 +112,7 @@ async function pump() {
     flight = launch();
     if (job.paced) await new Promise(requestAnimationFrame);
     else if (response.ok) clearProblem();
-    await paint(response.ok ? text : "", !flight && !queue.length);
+    await paint(response.ok ? text : "", !queue.length && (!flight || (flight.job.paced === true && !job.paced)));
     if (!goesOn) job.done?.(response.ok);
     skippedPanels = job.paced === true;
     flight ??= launch();
@@ -161,7 +161,7 @@ function refuse(job, text) {
 
 /**
  * @param {string} text
- * @param {boolean} settled Nothing else is on its way, so controls may be put back to the run's values.
+ * @param {boolean} settled No command of the user is on its way, so controls may be put back to the run's values.
  */
 async function paint(text, settled) {
   if (text) await htmx.swap({ text, sourceElement: document.body, target: document.body, swap: "none" });

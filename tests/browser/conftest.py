@@ -1,14 +1,11 @@
 """A real server and a real Chromium. A missing browser fails these tests; it never skips them."""
 
 import shutil
-import socket
-import subprocess
-import sys
-import time
 
-import httpx2
 import pytest
 from playwright.sync_api import expect, sync_playwright
+
+from tests.servers import Server
 
 QUIET = ["--disable-background-networking", "--disable-component-update", "--disable-sync", "--disable-quic"]
 
@@ -18,29 +15,8 @@ expect.set_options(timeout=20_000)
 @pytest.fixture(scope="session")
 def server(tmp_path_factory):
     """The address of a running Halfplane."""
-    with socket.create_server(("127.0.0.1", 0)) as probe:
-        port = probe.getsockname()[1]
-    database = f"sqlite:///{tmp_path_factory.mktemp('served') / 'halfplane.db'}"
-    command = [sys.executable, "-m", "app", "--port", str(port), "--no-browser", "--database", database]
-    address = f"http://127.0.0.1:{port}"
-    with subprocess.Popen(command) as process:
-        try:
-            _wait_until_ready(address, process)
-            yield address
-        finally:
-            process.terminate()
-
-
-def _wait_until_ready(address, process):
-    for _ in range(600):
-        assert process.poll() is None, "the server exited"
-        try:
-            httpx2.get(f"{address}/healthz", trust_env=False).raise_for_status()
-        except httpx2.HTTPError:
-            time.sleep(0.1)
-        else:
-            return
-    pytest.fail("the server did not start")
+    with Server(f"sqlite:///{tmp_path_factory.mktemp('served') / 'halfplane.db'}") as server:
+        yield server.url
 
 
 @pytest.fixture(scope="package")

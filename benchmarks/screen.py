@@ -1,0 +1,142 @@
+"""What a user feels: Chromium on a real server, timed from inside the page."""
+
+import json
+import shutil
+import tempfile
+import time
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+from playwright.sync_api import Browser, Page, sync_playwright
+
+from benchmarks.engine import BATCH, NETWORKS, RATE
+from tests.servers import Server
+
+SECONDS = 4
+QUIET = ["--disable-background-networking", "--disable-component-update", "--disable-sync", "--disable-quic"]
+
+# A picture counts when the epoch on the page differs from that at the display's previous frame.
+WATCH_PLAY = """async (seconds) => {
+  const epoch = () => Number(document.getElementById("status").dataset.epoch);
+  const displayFrame = () => new Promise(requestAnimationFrame);
+  const play = document.getElementById("play");
+  play.click();
+  await new Promise((resolve) => setTimeout(resolve, 1000));
+  performance.clearResourceTimings();
+  const [start, first] = [await displayFrame(), epoch()];
+  let [now, last, pictures] = [start, first, 0];
+  while (now - start < 1000 * seconds) {
+    now = await displayFrame();
+    pictures += epoch() !== last;
+    last = epoch();
+  }
+  const [epochs, elapsed] = [last - first, (now - start) / 1000];
+  const bytes = Math.max(...performance.getEntriesByType("resource").map((entry) => entry.transferSize));
+  play.click();
+  const paused = performance.now();
+  let moved = paused;
+  while (performance.now() - paused < 600) {
+    await displayFrame();
+    if (epoch() !== last) [moved, last] = [performance.now(), epoch()];
+  }
+  return { epochs: epochs / elapsed, pictures: pictures / elapsed, bytes, pause: moved - paused };
+}"""
+
+# From the browser's own time stamp on the input to the end of the display frame that shows its result.
+WATCH_INPUT = """() => {
+  let began = 0;
+  window.redraws = [];
+  document.addEventListener("pointerup", (event) => { began = event.timeStamp; }, true);
+  new MutationObserver(() => requestAnimationFrame(() => setTimeout(() => window.redraws.push(performance.now() - began))))
+    .observe(document.getElementById("status"), { attributeFilter: ["data-key"] });
+}"""
+
+
+def _open(browser: Browser, server: Server, setup: dict[str, Any], query: str = "") -> Page:
+    with server.client() as client:
+        address = client.post("/api/v1/runs", json=setup).json()["url"]
+    page = browser.new_page(viewport={"width": 1280, "height": 720})
+    page.goto(server.url + address + query)
+    return page
+
+
+def _network(hidden: list[int]) -> dict[str, Any]:
+    data = {"name": "circle", "points": 500, "validation": 0.5}
+    return {"data": data, "model": {"hidden": hidden}, "training": {"batch_size": BATCH, "learning_rate": RATE}}
+
+
+def _play(browser: Browser, server: Server, hidden: list[int], speed: str, delay_ms: int = 0) -> dict[str, float]:
+    with _open(browser, server, _network(hidden), f"?speed={speed}") as page:
+        if delay_ms:
+            session = page.context.new_cdp_session(page)
+            session.send("Network.enable")
+            conditions = {"offline": False, "latency": delay_ms, "downloadThroughput": -1, "uploadThroughput": -1}
+            session.send("Network.emulateNetworkConditions", conditions)
+        return dict(page.evaluate(WATCH_PLAY, SECONDS))
+
+
+def _redraw_ms(browser: Browser, server: Server, setup: dict[str, Any], target: str) -> float:
+    """The 95th percentile of 100 real clicks."""
+    with _open(browser, server, setup) as page:
+        page.evaluate(WATCH_INPUT)
+        box = page.locator(target).bounding_box()
+        assert box
+        for across, down in np.random.default_rng(0).uniform(0.1, 0.9, (100, 2)):
+            page.mouse.click(box["x"] + across * box["width"], box["y"] + down * box["height"])
+            page.wait_for_timeout(120)
+        return float(np.percentile(page.evaluate("window.redraws"), 95))
+
+
+def _first_visit_kb(browser: Browser, server: Server) -> float:
+    with browser.new_page() as page:
+        page.goto(server.url, wait_until="networkidle")
+        return (
+            float(page.evaluate("performance.getEntries().reduce((sum, one) => sum + (one.transferSize ?? 0), 0)"))
+            / 1000
+        )
+
+
+def _tab_mb(browser: Browser, server: Server) -> list[float]:
+    """The script heap after 5 s and after 35 s of Play."""
+    with _open(browser, server, _network([4, 2]), "?speed=epoch") as page:
+        session, sizes = page.context.new_cdp_session(page), []
+        page.click("#play")
+        for seconds in (5, 30):
+            page.wait_for_timeout(1000 * seconds)
+            session.send("HeapProfiler.collectGarbage")
+            usage = session.send("Runtime.getHeapUsage")
+            sizes.append((usage["usedSize"] + usage["embedderHeapUsedSize"]) / 1e6)
+        return sizes
+
+
+def _resident_mb(server: Server) -> float:
+    status = Path(f"/proc/{server.process.pid}/status").read_text()
+    return int(status.partition("VmRSS:")[2].split()[0]) / 1000
+
+
+def measure() -> dict[str, float]:
+    figures = {}
+    began = time.perf_counter()
+    with tempfile.TemporaryDirectory() as folder, Server(f"sqlite:///{folder}/benchmark.db") as server:
+        with server.client() as client:
+            client.get("/").raise_for_status()
+        figures |= {"start-up to first page, s": time.perf_counter() - began, "idle worker, MB": _resident_mb(server)}
+        with sync_playwright() as playwright:
+            browser = playwright.chromium.launch(executable_path=shutil.which("chromium"), args=QUIET)
+            figures["first visit, KB"] = _first_visit_kb(browser, server)
+            for name, hidden in NETWORKS.items():
+                for speed in ("epoch", "max"):
+                    played = _play(browser, server, hidden, speed)
+                    figures |= {f"{name} at speed={speed}: {key}": value for key, value in played.items()}
+            figures["pictures a second with 50 ms of delay"] = _play(browser, server, [4, 2], "epoch", 50)["pictures"]
+            perceptron = {"data": {"name": "blobs", "points": 500, "noise": 1}}
+            for name, setup in (("perceptron", perceptron), ("2-4-2-1", _network([4, 2]))):
+                for action, target in (("click", "#plane"), ("step", "#step")):
+                    figures[f"{name}: {action} to redraw, ms"] = _redraw_ms(browser, server, setup, target)
+            figures["tab after 5 s, MB"], figures["tab after 35 s, MB"] = _tab_mb(browser, server)
+    return figures
+
+
+if __name__ == "__main__":
+    print(json.dumps({name: round(value, 1) for name, value in measure().items()}, indent=2))
