@@ -48,7 +48,8 @@ WATCH_INPUT = """() => {
   let began = 0;
   window.redraws = [];
   document.addEventListener("pointerup", (event) => { began = event.timeStamp; }, true);
-  new MutationObserver(() => requestAnimationFrame(() => setTimeout(() => window.redraws.push(performance.now() - began))))
+  const record = () => window.redraws.push(performance.now() - began);
+  new MutationObserver(() => requestAnimationFrame(() => setTimeout(record)))
     .observe(document.getElementById("status"), { attributeFilter: ["data-key"] });
 }"""
 

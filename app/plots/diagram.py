@@ -48,7 +48,7 @@ class Diagram:
     moment: Moment
     view: View
 
-    @property
+    @cached_property
     def layout(self) -> Layout:
         return layout_of(self.moment.plan.network)
 
