@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from app.engine.activations import NEGLIGIBLE
+from app.engine.activations import NEGLIGIBLE, settle_ties
 from app.engine.arrays import Flags, Floats, Indices
 from app.engine.backprop import Model
 from app.engine.losses import example_losses
@@ -12,6 +12,10 @@ from app.engine.task import Examples
 
 def predictions(network: Network, z: Floats) -> Indices:
     """The class that each column of net inputs (..., outputs, examples) stands for."""
+    if network.outputs > 1 and network.output == "step":
+        # In decimals two units often tie, and then the first wins, whatever rounding says.
+        best = z.max(axis=-2, keepdims=True)
+        return np.asarray((z >= best - 100 * NEGLIGIBLE * np.abs(best)).argmax(axis=-2))
     if network.outputs > 1:
         return np.asarray(z.argmax(axis=-2))
     if network.output == "step" and network.tie != "fires":
@@ -42,17 +46,20 @@ def weight_norm(network: Network, params: Floats) -> Floats:
     return norm
 
 
-class Sides:
-    """A short cut for one step unit: unless a row is close to a tie, the sign of y·z is all that there is to know."""
+class OneUnit:
+    """What matters for a lone unit is the side of the line that a row is on, and whether it is too close to call."""
 
     def __init__(self, network: Network, params: Floats, examples: Examples) -> None:
         self._params, self._x, self._training = params, examples.inputs, examples.training_count
         self._signs = np.where(examples.targets[:, 0] > network.off, 1.0, -1.0)
         self._reach = 2 * NEGLIGIBLE * largest_sizes(examples.inputs)
 
-    def mistakes(self) -> tuple[int, int] | None:
-        """Among the training and the validation rows, or None if some row is too close to call."""
-        margins, doubt = self._x.dot(self._params), np.abs(self._params).dot(self._reach)
+    def _doubt(self) -> float:
+        return float(np.abs(self._params).dot(self._reach))
+
+    def step_mistakes(self) -> tuple[int, int] | None:
+        """Among the training and the validation rows, or None if some row is near a tie."""
+        margins, doubt = self._x.dot(self._params), self._doubt()
         margins *= self._signs
         wrong = margins <= doubt
         count = np.count_nonzero(wrong)
@@ -60,6 +67,11 @@ class Sides:
             return None
         held_out = np.count_nonzero(wrong[self._training :])
         return int(count - held_out), int(held_out)
+
+    def settle(self, z: Floats) -> None:
+        """A point that is on the line by hand is on it here, whatever the output."""
+        if np.count_nonzero(np.abs(z) <= self._doubt()):
+            settle_ties(z, self._params[None], self._x.T)
 
 
 def largest_sizes(rows: Floats) -> Floats:
@@ -73,10 +85,9 @@ class Scorer:
 
     def __init__(self, network: Network, params: Floats, examples: Examples) -> None:
         self._network = network
-        self.forward = Model(network, params).forward_on(examples.inputs.mT)
-        is_alone = params.ndim == 1 and examples.inputs.ndim == 2
-        is_one_step_unit = network.output == "step" and network.shapes == [(1, params.size)] and examples.are_classes
-        self._sides = Sides(network, params, examples) if is_one_step_unit and is_alone else None
+        self._forward = Model(network, params).forward_on(examples.inputs.mT)
+        is_one_unit = not network.hidden and network.outputs == 1 and params.ndim == 1 and examples.inputs.ndim == 2
+        self._unit = OneUnit(network, params, examples) if is_one_unit and examples.are_classes else None
         self._y = np.ascontiguousarray(examples.targets.mT)
         self._classes = classes_of(network, examples.targets) if examples.are_classes else None
         training, validation = examples.training_count, examples.validation_count
@@ -88,10 +99,17 @@ class Scorer:
 
         NaN marks what does not exist: validation without rows, or the error of real targets.
         """
-        if self._sides and (wrong := self._sides.mistakes()):
+        if self._unit and self._network.output == "step" and (wrong := self._unit.step_mistakes()):
             error = wrong / self._counts
             return error * (0.5 * (1 - self._network.off) ** 2), error
         return self.of(*self.forward())
+
+    def forward(self) -> tuple[Floats, Floats]:
+        """Every row's net inputs and outputs, valid until the next call."""
+        z, a = self._forward()
+        if self._unit:
+            self._unit.settle(z)
+        return z, a
 
     def of(self, z: Floats, a: Floats) -> tuple[Floats, Floats]:
         """The same, from what `forward` gave."""

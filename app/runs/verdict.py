@@ -2,6 +2,7 @@
 
 import numpy as np
 
+from app.engine.history import column
 from app.engine.separability import Overlap, Separator
 from app.numerals import counted, percent, show
 from app.runs.evidence import evidence_for, mistake_bound
@@ -77,6 +78,8 @@ def _perceptron_running(moment: Moment) -> str:
         return f"{_mistakes(moment)} One clean pass over them will confirm it."
     if not _is(plan, Separator):
         return _mistakes(moment)
+    if plan.recipe.frozen_bias:
+        return f"Separable, though perhaps not with the bias frozen at this value. {_mistakes(moment)}"
     bound = mistake_bound(moment)
     so_far = "" if bound is None else f" {counted(progress.updates, 'update')} so far, of at most {bound:,}."
     return f"Separable, but not there yet. {_mistakes(moment)}{so_far}"
@@ -96,6 +99,8 @@ def _descent_running(moment: Moment) -> str:
 def _remark(moment: Moment) -> str:
     """The likeliest reason for what the user sees, where one is known."""
     plan, network = moment.plan, moment.plan.network
+    if plan.recipe.follows_batches and _is_blowing_up(moment):
+        return f"The loss is growing: {_cause_of_divergence(plan)}"
     if network.hidden:
         first = moment.layers[0]
         if moment.progress.step and len(first) > 1 and (first == first[0]).all() and not plan.recipe.is_search:
@@ -112,6 +117,13 @@ def _remark(moment: Moment) -> str:
         if network.output == "identity" and _wrong_count(moment):
             return "They are separable, but least squares shrinks distances to the targets, not the count of mistakes."
     return "No step lowers the loss any further: this is a minimum." if moment.progress.is_settled else ""
+
+
+def _is_blowing_up(moment: Moment) -> bool:
+    """Long before the weights run away, the loss is far above where it was after the last edit."""
+    history = moment.history
+    losses = column(history, "train_loss")[column(history, "epoch") >= moment.origin.first_whole_epoch]
+    return len(losses) > 1 and bool(losses[-1] > 10 * max(losses[0], 1))
 
 
 def _stopped(moment: Moment) -> str:

@@ -125,6 +125,23 @@ def test_divergence_names_its_cause(fields, cause):
     assert np.isfinite(moment.outputs).all()
 
 
+def test_a_growing_loss_is_explained_before_the_weights_run_away():
+    moment = trained(30, data=AND, training={"rule": "delta", "learning_rate": 0.35, "reduction": "sum"})
+    assert moment.progress.status == "running"
+    assert "The loss is growing" in verdict(moment)
+    assert "must stay below 0.314" in verdict(moment)
+
+
+@pytest.mark.parametrize(
+    ("training", "bias"),
+    [({"rule": "logistic"}, -0.8), ({"rule": "delta", "coding": "-1/+1"}, -0.8), ({"rule": "delta"}, -0.3)],
+)
+def test_a_point_that_is_on_the_cut_in_decimals_is_positive(training, bias):
+    moment = trained(0, data=AND, model={"layers": layers([0.1, 0.7, bias])}, training=training)
+    assert moment.predicted.tolist() == [0, 0, 0, 1]
+    assert column(moment.history, "train_error").tolist() == [0]
+
+
 def test_weights_that_run_away_and_come_back_within_an_epoch_diverge_however_they_are_stepped():
     fields = {
         "data": {"x": [[1], [1e8]] + [[1]] * 200, "targets": [[1]] * 202},

@@ -10,6 +10,7 @@ from sklearn.linear_model import Perceptron
 
 from app.engine.history import column
 from app.runs.evidence import mistake_bound
+from app.runs.verdict import verdict
 from tests.engine.by_hand import HandPerceptron
 from tests.runs.making import AND, CORNERS, XOR, layers, trained
 
@@ -173,3 +174,22 @@ def test_the_mistake_bound_is_never_exceeded(seed, order, tie, rate, from_zero):
 def test_the_bound_for_and_is_51():
     """R² = 3, and the shortest w with every margin at least 1 is (2, 2, −3), whose square is 17."""
     assert mistake_bound(trained(0, data=AND)) == 51
+
+
+def test_four_inputs_with_signed_targets_and_no_bias_by_hand():
+    """Rows 0 and 2 are mistakes: (1, −1, 0, 0.5) − 0.2·(1, −2, 0, −1) + 0.2·(−1, 1, 0.5, −1)."""
+    data = {"x": [[1, -2, 0, -1], [0, 1.5, -0.5, -1], [-1, 1, 0.5, -1]], "y": [-1, -1, 1]}
+    model = {"bias": "frozen", "layers": layers([1, -1, 0, 0.5, 0])}
+    moment = trained(1, data=data, model=model, training={"learning_rate": 0.2, "coding": "-1/+1"})
+    assert moment.progress.params.tolist() == [0.6, -0.4, 0.1, 0.5, 0]
+
+
+def test_of_two_units_that_tie_in_decimals_the_first_wins():
+    data, start = {"x": [[0.1, 0.2], [0, 0], [1, 1]], "y": [0, 1, 2]}, layers([0, 0, 0.3], [1, 1, 0], [0, 0, 0])
+    assert trained(0, data=data, model={"layers": start}).predicted.tolist() == [0, 0, 1]
+
+
+def test_a_frozen_bias_is_promised_nothing():
+    moment = trained(9, data=AND, model={"bias": "frozen"}, training={"order": "shuffled"})
+    assert "perhaps not with the bias frozen" in verdict(moment)
+    assert mistake_bound(moment) is None
