@@ -30,7 +30,14 @@ def main() -> None:
     _keep_out_of_the_way()
     replies = os.fdopen(os.dup(sys.stdout.fileno()), "wb")
     os.dup2(sys.stderr.fileno(), sys.stdout.fileno())
-    asyncio.run(_serve(replies))
+    try:
+        asyncio.run(_serve(replies))
+    except Unusable as error:
+        logging.warning("The database failed: %s", error)
+    except BaseException:
+        logging.exception("A background process failed.")
+    # An orderly exit would abort on the thread that is reading the pipe, which would look like a lack of memory.
+    os._exit(1)
 
 
 def _keep_out_of_the_way() -> None:
@@ -49,18 +56,14 @@ async def _serve(replies: BinaryIO) -> None:
     inbox: SimpleQueue[Any] = SimpleQueue()
     threading.Thread(target=_listen, args=[inbox], daemon=True).start()
     app = create_app(inbox.get())
-    try:
-        async with app.router.lifespan_context(app):
-            while True:
-                request = inbox.get()
-                with _limited_time():
-                    reply = await _answer(app, request)
-                pickle.dump(reply, replies)
-                replies.flush()
-                del request, reply
-    except Unusable as error:
-        logging.warning("The database failed: %s", error)
-        os._exit(1)
+    async with app.router.lifespan_context(app):
+        while True:
+            request = inbox.get()
+            with _limited_time():
+                reply = await _answer(app, request)
+            pickle.dump(reply, replies)
+            replies.flush()
+            del request, reply
 
 
 def _listen(inbox: SimpleQueue[Any]) -> None:

@@ -12,6 +12,8 @@ from time import thread_time
 
 # Processor time, so that a request does not look heavy merely because the machine is busy.
 _SECONDS = 0.08
+# One long gap between checks may be only a template's first compilation, which is no reason to move.
+_LONGEST_GAP = 0.03
 _ROWS = 5_000
 _CELLS = 60_000
 _WEIGHTS = 5_000
@@ -25,7 +27,8 @@ class TooHeavy(BaseException):
 @dataclass
 class _Trial:
     crowd: Callable[[], int]
-    started: float | None = None
+    checked_at: float | None = None
+    spent: float = 0.0
     settled: bool = False
 
 
@@ -45,9 +48,10 @@ def on_trial(crowd: Callable[[], int] = lambda: 1) -> Iterator[None]:
 def check() -> None:
     """Call this in any loop that may go on for long."""
     if trial := _trial.get():
-        if trial.started is None:
-            trial.started = thread_time()
-        elif thread_time() - trial.started > _SECONDS:
+        before, trial.checked_at = trial.checked_at, thread_time()
+        if before is not None:
+            trial.spent += min(abs(trial.checked_at - before), _LONGEST_GAP)
+        if trial.spent > _SECONDS:
             heavy()
 
 

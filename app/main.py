@@ -65,6 +65,11 @@ async def _lifespan(app: FastAPI) -> AsyncIterator[None]:
         engine.dispose()
 
 
+async def health() -> dict[str, str]:
+    """Answers once the server is ready."""
+    return {"status": "ok"}
+
+
 def create_app(settings: ServerSettings | None = None, pool: Pool | None = None) -> FastAPI:
     """Without a pool, heavy requests are served in this process like any other."""
     app = FastAPI(
@@ -83,16 +88,11 @@ def create_app(settings: ServerSettings | None = None, pool: Pool | None = None)
     app.add_middleware(SafetyHeaders)
     app.add_middleware(PathPrefix, prefix=app.state.settings.prefix)
     failures.install(app)
-    # Routes are tried in order, and most requests are frames.
+    # Routes are tried in order, and prepared when first tried. Most requests are frames.
+    app.add_api_route("/healthz", health, tags=["server"])
+    app.mount("/static", Assets(directory=STATIC))
     for router in PAGE_ROUTERS:
         app.include_router(router, include_in_schema=False)
     for router in API_ROUTERS:
         app.include_router(router, prefix="/api/v1", responses=REFUSALS)
-    app.mount("/static", Assets(directory=STATIC))
-
-    @app.get("/healthz", tags=["server"])
-    async def health() -> dict[str, str]:
-        """Answers once the server is ready."""
-        return {"status": "ok"}
-
     return app

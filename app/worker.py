@@ -10,8 +10,6 @@ from multiprocessing.process import BaseProcess
 
 from fastapi import FastAPI
 
-from app.main import create_app
-from app.serving.pool import Pool
 from app.settings import ServerSettings
 
 
@@ -20,10 +18,15 @@ def create_worker() -> FastAPI:
         threading.Thread(target=_follow, args=[supervisor], daemon=True).start()
     # A short request gives up the interpreter at every query, and by default waits 5 ms each time to get it back.
     sys.setswitchinterval(0.001)
+    # What is imported lives for ever. Searching it for garbage would slow the start, and later stall everyone.
+    gc.disable()
+    from app.main import create_app
+    from app.serving.pool import Pool
+
     settings = ServerSettings()
     app = create_app(settings, Pool(settings))
-    # What was imported lives for ever. Collections that walked through it would each stall everyone.
     gc.freeze()
+    gc.enable()
     return app
 
 

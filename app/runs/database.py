@@ -12,6 +12,7 @@ from sqlalchemy.exc import ArgumentError, DBAPIError, InterfaceError, Operationa
 
 from app import effort
 from app.errors import Refusal
+from app.runs import reserve
 
 _MIGRATIONS = Path(__file__).parent / "migrations"
 _MIGRATION_LOCK = 0x48414C46
@@ -44,12 +45,15 @@ def connect(address: str) -> Engine:
         engine = _sqlite(url) if url.get_backend_name() == "sqlite" else _postgresql(url)
         try:
             _migrate(engine)
-        except BaseException:
+        except (DBAPIError, Unusable):
             engine.dispose()
+            if reserve.give_up_if_the_disk_is_full(engine):
+                return connect(address)
             raise
     except (OSError, DBAPIError) as error:
         shown = url.database if url.get_backend_name() == "sqlite" else url.set(query={})
         raise Unusable(f"Cannot open {shown}: {_first_line(getattr(error, 'orig', error))}") from None
+    reserve.keep(engine)
     event.listen(engine, "handle_error", _explain)
     event.listen(engine, "commit", lambda connection: effort.settle())
     return engine

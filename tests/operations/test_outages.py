@@ -66,3 +66,21 @@ def test_on_a_full_disk_new_work_is_refused_and_old_work_opens(sqlite, monkeypat
         assert reply.status_code == 409
         assert reply.json()["detail"].startswith("storage: The server has no room left")
         assert run.state(client)["step"] == 1
+
+
+def test_space_that_was_set_aside_lets_a_database_open_on_a_full_disk(sqlite, tmp_path, monkeypatch):
+    reserve, prepare = tmp_path / "halfplane.db-reserve", database._prepare_sqlite
+    database.connect(sqlite).dispose()
+    assert reserve.stat().st_size == 6 * 2**20
+
+    def prepare_if_there_is_room(connection, record):
+        if reserve.exists():
+            connection.close()
+            raise sqlite3.OperationalError("disk I/O error")
+        prepare(connection, record)
+
+    full = shutil.disk_usage(".")._replace(free=0)
+    monkeypatch.setattr(shutil, "disk_usage", lambda _: full)
+    monkeypatch.setattr(database, "_prepare_sqlite", prepare_if_there_is_room)
+    database.connect(sqlite).dispose()
+    assert not reserve.exists()
