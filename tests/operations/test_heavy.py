@@ -3,8 +3,10 @@
 import asyncio
 import os
 import signal
+import sqlite3
 import sys
 from concurrent.futures import ThreadPoolExecutor
+from contextlib import closing
 from pathlib import Path
 
 import httpx2
@@ -103,9 +105,9 @@ def test_the_death_of_a_background_process_is_explained_and_it_is_replaced(serve
         assert client.post("/api/v1/tables", content=TABLE).status_code == 200
 
 
-def with_a_pool(database, scenario, **flags):
+def with_a_pool(database, scenario):
     async def run():
-        settings = ServerSettings(database=database, **flags)
+        settings = ServerSettings(database=database)
         app = create_app(settings, pool.Pool(settings))
         client = httpx2.AsyncClient(transport=httpx2.ASGITransport(app), base_url="http://testserver")
         async with app.router.lifespan_context(app), client:
@@ -144,14 +146,13 @@ def test_neither_the_wait_nor_the_work_can_go_on_for_ever(sqlite, monkeypatch):
     assert sorted("interrupted" in reply.text for reply in replies) == [False, True]
 
 
-def test_a_background_process_that_cannot_start_is_not_blamed_on_the_request(tmp_path):
-    (lessons := tmp_path / "lessons").mkdir()
-
+def test_a_background_process_that_cannot_start_is_not_blamed_on_the_request(sqlite, tmp_path):
     async def scenario(client):
-        (lessons / "half-written.md").write_text("---\ntitle: [\n---\n")
+        with closing(sqlite3.connect(tmp_path / "halfplane.db")) as upgrade, upgrade:
+            upgrade.execute("UPDATE alembic_version SET version_num = '9999'")
         return await client.post("/api/v1/tables", content=TABLE)
 
-    assert_busy(with_a_pool(f"sqlite:///{tmp_path / 'halfplane.db'}", scenario, lessons=lessons))
+    assert_busy(with_a_pool(sqlite, scenario))
 
 
 def test_an_idle_background_process_ends(sqlite, monkeypatch):
