@@ -56,6 +56,17 @@ def slider_values(run: Run, script: Script) -> dict[str, float]:
     return values
 
 
+def is_in_force(run: Run, actions: Sequence[Action]) -> bool | None:
+    """Whether the run has the settings that these actions choose. None if they choose none."""
+    chosen = _nested({name: value for action in actions for name, value in action.set.items()})
+    if not chosen:
+        return None
+    try:
+        return run.plan.resolved.merged(chosen) == run.plan.resolved
+    except Refusal:
+        return False
+
+
 def flip(run: Run, row: int) -> None:
     """Give a row the other class."""
     dataset = run.plan.dataset

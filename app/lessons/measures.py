@@ -84,7 +84,7 @@ class Measures:
         targets = self._dataset.targets
         with np.errstate(all="ignore"):
             unexplained = np.square(targets - self._moment.outputs).sum() / np.square(targets - targets.mean()).sum()
-        return float(np.fmax(0, 100 * (1 - unexplained)))
+        return round(float(np.fmax(0, 100 * (1 - unexplained))), 1)
 
     def history(self, name: str) -> list[float]:
         return list(column(self._moment.history, name).tolist())
@@ -235,7 +235,7 @@ class Measures:
 
     def cross_validated(self, units: int, folds: int, epochs: int) -> float:
         """The mean loss on the left-out folds, with one hidden layer of that many units."""
-        return rivals.cross_validated(self._plan, units, folds, epochs)
+        return float(np.mean(rivals.fold_losses(self._plan, (units,), folds, epochs)))
 
     def tree(self, depth: float) -> rivals.Fit:
         return rivals.tree_of_depth(self._dataset, depth)

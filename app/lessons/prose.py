@@ -3,6 +3,7 @@
 import re
 from collections.abc import Callable, Sequence
 from functools import cache, lru_cache
+from itertools import pairwise
 from typing import Any
 from xml.etree import ElementTree
 
@@ -18,6 +19,7 @@ from app.lessons.mistakes import LessonError, blaming
 
 _FIGURE = re.compile(r"\{\{ (.+?) \}\}")
 _REFERENCE = re.compile(r"&#x([0-9A-Fa-f]+);")
+_COMMA_IN_A_POINT = re.compile(r"(?<=\d), (?=−?\d[\d.]*\))")
 _UNKNOWN_COMMAND = re.compile(r"\\[A-Za-z]+")
 
 
@@ -34,18 +36,31 @@ def _mathml(latex: str, display: bool) -> str:
         raise _BadMath(latex, type(error).__name__) from None
     # The converter leaves characters as references, and its own serialiser would let \text{<b>} through as markup.
     for element in math.iter():
-        element.text = _REFERENCE.sub(lambda found: chr(int(found[1], 16)), element.text or "")
+        element.text = _characters(element)
         if unknown := _UNKNOWN_COMMAND.search(element.text):
             raise _BadMath(latex, f"there is no {unknown[0]}")
         for name in ("style", "href"):
             element.attrib.pop(name, None)
+        _mark_signs(element)
     del math.attrib["xmlns"]
     return ElementTree.tostring(math, encoding="unicode", short_empty_elements=False)
 
 
+def _mark_signs(row: ElementTree.Element) -> None:
+    """A browser spaces the minus in “= −1” as a subtraction, unless it is told otherwise."""
+    for before, child in pairwise(row):
+        closes = _characters(before) in (")", "]", "|", "‖")
+        if before.tag == child.tag == "mo" and _characters(child) in ("−", "+") and not closes:
+            child.set("form", "prefix")
+
+
+def _characters(element: ElementTree.Element) -> str:
+    return _REFERENCE.sub(lambda found: chr(int(found[1], 16)), element.text or "")
+
+
 @cache
 def _markdown() -> MarkdownIt:
-    markdown = MarkdownIt("commonmark", {"html": False}).enable("table")
+    markdown = MarkdownIt("commonmark", {"html": False, "typographer": True}).enable(["table", "smartquotes"])
     return markdown.use(
         dollarmath_plugin, allow_labels=False, renderer=lambda latex, how: _mathml(latex, how["display_mode"])
     )
@@ -60,7 +75,7 @@ def fill(text: Text, evaluate: Callable[[str], Any]) -> Text:
 
 
 def to_html(text: Text, root: str = "", *, inline: bool = False) -> Markup:
-    markdown, source = _markdown(), text.source
+    markdown, source = _markdown(), _COMMA_IN_A_POINT.sub(",\N{NO-BREAK SPACE}", text.source)
     tokens = markdown.parseInline(source) if inline else markdown.parse(source)
     _fit_to_the_page(tokens, root)
     try:

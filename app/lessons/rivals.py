@@ -75,8 +75,8 @@ def solving_starts(plan: Plan, count: int, epochs: int) -> int:
 
 
 @lru_cache(maxsize=32)
-def cross_validated(plan: Plan, units: int, folds: int, epochs: int) -> float:
-    candidates = [{"model": {"hidden": [units]}}]
+def fold_losses(plan: Plan, hidden: tuple[int, ...], folds: int, epochs: int) -> list[float]:
+    candidates = [{"model": {"hidden": list(hidden)}}]
     study = CrossValidation.of(plan.settings, plan.dataset, candidates, folds, epochs, refit=False).study
     study.cohort.advance(float("inf"))
-    return float(np.mean([standing.validation_loss for standing in study.standings]))
+    return [standing.validation_loss for standing in study.standings]

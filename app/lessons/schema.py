@@ -13,7 +13,7 @@ from app.runs.setup import DataOptions, ModelOptions, Number, Row, Strict, Train
 Figure = Literal[
     "plane", "diagram", "arithmetic", "weights", "steps", "scores", "curves", "status",
     "neuron", "sum", "table", "space", "thresholds", "gates", "pseudocode", "cases", "turn", "bowl", "slice",
-    "activation", "matrix", "codes", "score", "tree", "pruned_tree", "polynomial",
+    "activation", "response", "folds", "matrix", "codes", "score", "tree", "pruned_tree", "polynomial",
 ]  # fmt: skip
 TOOLS = ("transport", "points", "targets")
 _SECTIONS: dict[str, type[Strict]] = {"data": DataOptions, "model": ModelOptions, "training": TrainingOptions}

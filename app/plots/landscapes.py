@@ -12,7 +12,7 @@ from app.engine.training import Goal, Trainer
 from app.plots import paths
 from app.plots.axes import Axis
 from app.plots.chart import Chart
-from app.plots.window import Square
+from app.plots.window import Square, Window
 from app.runs.moment import Moment
 
 _MOST_ROWS = 200
@@ -53,6 +53,21 @@ def activation_graph(moment: Moment) -> Graph | None:
             chart.add_dot(kind, here[row], dots[row])
         readings.append((kind, title, dots[0] if len(here) == 1 else np.nan))
     return Graph(chart, readings)
+
+
+def response_graph(moment: Moment) -> Graph | None:
+    """A classifier's output along its one input, with each point at the height of its target."""
+    plan, dataset = moment.plan, moment.plan.dataset
+    if dataset.x.shape[1] != 1 or len(dataset.classes) != 2 or not 0 < len(dataset.x) <= _MOST_ROWS:
+        return None
+    window = Window.onto(dataset, (0, 1))
+    across = window.axes[0]
+    x = np.linspace(across.low, across.high, _SAMPLES)
+    chart = Chart(across, Axis(plan.network.off - 0.1, 1.1), "The output against the input, with the points")
+    chart.add_line("train function", x, moment.answers_to(plan.inputs_for(x[:, None]))[1][-1])
+    for place, label in zip(dataset.x[:, 0], dataset.labels, strict=True):
+        chart.add_dot(f"class-{label}", place, 1 if label else plan.network.off)
+    return Graph(chart, [(f"class-{index}", f"class {name}", np.nan) for index, name in enumerate(dataset.classes)])
 
 
 def _is_one_small_unit(moment: Moment) -> bool:

@@ -1,4 +1,4 @@
-"""The panels that only lessons have. Each builder gives what its template draws, or None if the run does not suit it."""
+"""The panels that only lessons have. A builder gives what its template draws, or None if the run does not suit it."""
 
 from collections.abc import Callable
 from math import log, prod
@@ -7,6 +7,7 @@ from typing import NamedTuple
 import numpy as np
 
 from app.data.dataset import Dataset
+from app.errors import Refusal
 from app.lessons import rivals
 from app.lessons.measures import Measures, typed_number
 from app.plots import landscapes, paths, unit_geometry, worked
@@ -15,6 +16,9 @@ from app.plots.window import Window
 from app.web.scene import Scene
 
 _CURVE_SAMPLES = 600
+_FOLDS = 5
+# Rows × weights × epochs that a redraw can afford to train again for each fold.
+_MOST_FOLD_WORK, _MOST_FOLD_EPOCHS = 20_000_000, 2000
 
 
 class Table(NamedTuple):
@@ -72,6 +76,18 @@ def _score(scene: Scene) -> float | None:
     return Measures(scene.run).score if len(scene.plan.dataset.x) and not scene.plan.dataset.classes else None
 
 
+def _folds(scene: Scene) -> list[float] | None:
+    """The run's network, trained afresh for as many epochs without each fold."""
+    plan, epochs = scene.plan, scene.progress.epoch
+    is_slow = epochs > _MOST_FOLD_EPOCHS or len(plan.rows) * plan.network.size * max(epochs, 1) > _MOST_FOLD_WORK
+    if is_slow or not plan.recipe.follows_batches or plan.recipe.batch_size:
+        return None
+    try:
+        return rivals.fold_losses(plan, plan.network.hidden, _FOLDS, epochs)
+    except Refusal:
+        return None
+
+
 class Figure(NamedTuple):
     template: str  # In templates/lessons/figures/.
     title: str
@@ -93,6 +109,8 @@ FIGURES = {
     "cases": Figure("cases", "The four cases", _perceptron),
     "turn": Figure("turn", "The update as arrows", _turn),
     "activation": Figure("graph", "Activation", lambda scene: landscapes.activation_graph(scene.moment)),
+    "response": Figure("graph", "Output", lambda scene: landscapes.response_graph(scene.moment)),
+    "folds": Figure("folds", "Loss on the fold left out", _folds),
     "slice": Figure("graph", "Error", lambda scene: landscapes.slice_graph(scene.moment)),
     "bowl": Figure("bowl", "The error over w and b", lambda scene: landscapes.bowl_of(scene.moment)),
     "score": Figure("score", "Score", _score),

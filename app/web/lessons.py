@@ -9,7 +9,7 @@ from fastapi.responses import RedirectResponse
 
 from app.api.lessons import TheLibrary
 from app.api.needs import Root, TheRuns
-from app.lessons.actions import slider_values
+from app.lessons.actions import is_in_force, slider_values
 from app.lessons.library import Library
 from app.lessons.moves import Move
 from app.lessons.stage import Stage
@@ -56,11 +56,13 @@ COMMANDS["lesson"] = _move
 PANELS |= {
     "lesson-question": Panel("lessons/question.html", _question_key),
     "lesson-verdict": Panel("lessons/verdict.html", _key, slow=True),
+    "lesson-buttons": Panel("lessons/buttons.html", lambda scene: (scene.now.settings, scene.view.lesson)),
     "lesson-sliders": Panel("lessons/sliders.html", _key),
     **{f"lesson-{name}": Panel("lessons/figure.html", _key) for name in FIGURES},
 }
 environment.globals |= {
     "lesson_figures": FIGURES,
+    "is_in_force": is_in_force,
     "slider_values": slider_values,
     "lesson_stage": _stage_of,
 }

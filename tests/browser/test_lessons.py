@@ -1,0 +1,172 @@
+from pathlib import Path
+
+import pytest
+from playwright.sync_api import expect
+
+from app.lessons.library import Library
+from tests.browser.student import solve
+
+LESSONS = Library.load().lessons
+AXE = (Path(__file__).parents[2] / "node_modules/axe-core/axe.min.js").read_text("utf-8")
+LAPTOP, PHONE = {"width": 1280, "height": 720}, {"width": 390, "height": 800}
+VIOLATIONS = """async () => (await axe.run({resultTypes: ["violations"]})).violations
+  .map((found) => `${found.id}: ${found.nodes.map((node) => node.target).join("; ")}`)"""
+SPILLING = """(selector) => [...document.querySelectorAll(selector)]
+  .filter((box) => box.clientHeight && (box.scrollHeight > box.clientHeight + 2 || box.scrollWidth > box.clientWidth + 2))
+  .map((box) => box.className || box.tagName)"""
+
+
+def violations(page):
+    page.evaluate(AXE)
+    return page.evaluate(VIOLATIONS)
+
+
+def verdict(page):
+    return expect(page.locator(".verdict"))
+
+
+@pytest.mark.parametrize("slug", LESSONS)
+def test_every_step_is_solved_on_screen_is_accessible_and_fits(new_page, slug):
+    page, faults = new_page(color_scheme=("light", "dark")[list(LESSONS).index(slug) % 2]), []
+    page.goto(f"/lessons/{slug}")
+    for step in LESSONS[slug].steps:
+        expect(page.locator("h1")).to_have_text(step.title)
+        verdict(page).to_have_attribute("data-state", "open")
+        solve(page, step)
+        page.get_by_text("Show the explanation").click()
+        expect(page.locator("#answer-text")).not_to_contain_text("Working it out")
+        found = violations(page) + page.evaluate(SPILLING, "html, .bench")
+        page.set_viewport_size(PHONE)
+        found += ["wider than a phone"] * (page.evaluate("document.documentElement.scrollWidth") > PHONE["width"])
+        page.set_viewport_size(LAPTOP)
+        page.click("#present-lesson")
+        for beat in range(3):
+            spilling = page.evaluate(SPILLING, "html, .reading-matter, .bench, .scrolls")
+            found += [f"presenting, {box} spills" for box in spilling]
+            page.keyboard.press("PageDown" if beat < 2 else "Escape")
+        faults += [f"{step.address}: {fault}" for fault in dict.fromkeys(found)]
+        page.click("#next")
+    assert faults == []
+
+
+def test_the_list_is_accessible_and_remembers_progress(page):
+    page.goto("/lessons/unit/1")
+    page.click("#choice-1")
+    verdict(page).to_contain_text("They are given to it")
+    assert violations(page) == []
+    page.click("#choice-2")
+    verdict(page).to_contain_text("Right")
+    page.goto("/lessons")
+    expect(page.locator("#tally")).to_contain_text("1 of")
+    expect(page.get_by_role("link", name="Step 1: A cartoon of a cell (solved)")).to_be_visible()
+    expect(page.locator("#carry-on")).to_have_text("Carry on: The net input")
+    assert violations(page) == []
+    page.set_viewport_size(PHONE)
+    assert page.evaluate("document.documentElement.scrollWidth") == PHONE["width"]
+    page.once("dialog", lambda dialog: dialog.accept())
+    page.click("#forget")
+    expect(page.locator(".pips .done")).to_have_count(0)
+
+
+def tab_to(page, selector):
+    for _ in range(60):
+        page.keyboard.press("Tab")
+        if page.evaluate("(selector) => document.activeElement.matches(selector)", selector):
+            return
+    pytest.fail(f"Tab never reaches {selector}")
+
+
+def test_a_task_is_done_by_keyboard_alone(page):
+    page.goto("/lessons/gates/1")
+    tab_to(page, "#check")
+    page.keyboard.press("Enter")
+    verdict(page).to_contain_text("Compare its weighted sum")
+    tab_to(page, "#slider-theta")
+    for _ in range(10):
+        page.keyboard.press("ArrowRight")
+    verdict(page).to_have_attribute("data-state", "solved")
+    expect(page.locator(".slider b")).to_have_text("0.75")
+    expect(page.locator("#slider-theta")).to_be_focused()
+    tab_to(page, "#next")
+    page.keyboard.press("Enter")
+    expect(page.locator("h1")).to_contain_text("OR")
+
+
+def test_a_prediction_s_figure_keeps_its_secret_until_it_is_answered(page):
+    page.goto("/lessons/unit/2")
+    net_input = page.locator("tfoot .result > span").first
+    expect(net_input).to_be_hidden()
+    page.fill("#guess", "2.1")
+    page.click("#check-guess")
+    verdict(page).to_contain_text("That adds up the weights")
+    expect(net_input).to_be_hidden()
+    page.get_by_text("Show the answer").click()
+    expect(net_input).to_be_visible()
+
+
+def test_show_me_solves_a_task_and_starting_again_undoes_it(page):
+    page.goto("/lessons/gates/1")
+    page.fill("#slider-theta", "2")
+    page.get_by_text("Show the answer").click()
+    page.get_by_role("button", name="Show me").click()
+    verdict(page).to_have_attribute("data-state", "solved")
+    expect(page.locator("#slider-theta")).to_have_value("0.75")
+    page.get_by_role("button", name="Start the step again").click()
+    verdict(page).to_have_attribute("data-state", "open")
+    expect(page.locator("#slider-theta")).to_have_value("0.25")
+
+
+def test_a_student_s_copy_can_be_followed_and_opens_in_the_playground(page, new_page):
+    page.goto("/lessons/gates/1")
+    page.fill("#slider-theta", "2")
+    page.wait_for_url("**/lessons/gates/1?run=*")
+    follower = new_page()
+    follower.goto(page.url)
+    page.fill("#slider-theta", "0.6")
+    verdict(follower).to_have_attribute("data-state", "solved")
+    expect(follower.locator("#slider-theta")).to_have_value("0.6")
+    expect(follower.locator(".pips .done")).to_have_count(0)
+    page.get_by_role("link", name="Open in the playground").click()
+    expect(page.get_by_label("Threshold of").first).to_have_value("0.6")
+
+
+def test_the_pseudocode_lights_the_lines_that_ran(page):
+    page.goto("/lessons/perceptron-rule/1")
+    lit = expect(page.locator(".pseudocode [aria-current] code"))
+    lit.to_have_text(["w ← 0, b ← 0"])
+    page.click("#step")
+    lit.to_have_count(6)
+    expect(page.locator(".pseudocode [aria-current]").last).to_contain_text("−1")
+    page.click("#step")
+    lit.to_have_count(4)
+
+
+def test_a_step_s_points_stay_where_they_are(page):
+    page.goto("/lessons/xor/3")
+    before = page.locator("[data-handles]").get_attribute("data-handles")
+    _, x, y = page.evaluate("(handles) => JSON.parse(handles)[0]", before)
+    box = page.locator("#plane").bounding_box()
+    page.mouse.move(box["x"] + box["width"] * x / 1000, box["y"] + box["height"] * y / 1000)
+    page.mouse.down()
+    page.mouse.move(box["x"] + 50, box["y"] + 50, steps=3)
+    page.mouse.up()
+    page.click("#check")
+    verdict(page).to_contain_text("has to fall below")
+
+
+def test_a_clicker_goes_through_text_question_answer_and_on(page):
+    page.goto("/lessons/gates/1?present=1")
+    expect(page.locator("#prose")).to_be_visible()
+    expect(page.locator("#question")).to_be_hidden()
+    assert violations(page) == []
+    page.keyboard.press("ArrowRight")
+    expect(page.locator("#question")).to_be_visible()
+    page.focus("#slider-theta")
+    page.keyboard.press("PageDown")
+    expect(page.locator("#answer-text")).to_contain_text("The four sums")
+    expect(page.locator("#slider-theta")).to_have_value("0.25")
+    page.keyboard.press("PageDown")
+    page.wait_for_url("**/lessons/gates/2?present=1")
+    expect(page.locator("header.site")).to_be_hidden()
+    page.keyboard.press("PageUp")
+    page.wait_for_url("**/lessons/gates/1?present=1")

@@ -1,0 +1,79 @@
+import re
+from typing import get_args
+
+import pytest
+
+from app.data.builtin import BUILTINS
+from app.lessons.library import Library
+from app.lessons.schema import Figure
+from app.web.lesson_figures import FIGURES
+from app.web.panels import PANELS
+
+STEPS = [step for lesson in Library.load().lessons.values() for step in lesson.steps]
+LESSON_PANELS = ",".join(f"{name}:" for name in PANELS if name.startswith("lesson-"))
+KEY = {"Authorization": "Bearer a-key-of-sixteen-or-more"}
+
+
+def command(client, run, **fields):
+    body = {"command": fields, "id": repr(fields), "visit": run}
+    reply = client.post(f"/runs/{run}/commands", json=body, headers=KEY)
+    assert reply.status_code == 200, reply.text
+    return reply.headers["X-Run"]
+
+
+def test_every_figure_that_a_lesson_can_name_is_drawn_by_something():
+    assert set(get_args(Figure)) - set(PANELS) == {"plane", "diagram", *FIGURES}
+
+
+@pytest.mark.parametrize("step", STEPS, ids=lambda step: step.address)
+def test_a_step_shows_its_figures_and_keeps_its_answer_back(client, step):
+    page, answer = (client.get(f"/lessons/{step.address}{tail}").text for tail in ("", "/answer"))
+    assert "cannot show" not in page
+    assert re.match(r"<p>.+?</p>", answer, re.DOTALL)[0] not in page
+    assert not re.search(r"\{\{ |\$|\bnan\b|\bNone\b| style=", page + answer)
+    for name in step.script.controls:
+        assert "." not in name or f'id="field-{name.replace(".", "-")}"' in page
+    for link in re.findall(r'href="(/[^"]+)"', answer):
+        assert client.get(link).status_code == 200
+
+
+@pytest.mark.parametrize("name", BUILTINS)
+def test_a_step_survives_any_data_chosen_in_the_playground(client, name):
+    run = command(client, "lesson.gates.1", do="preset", name=name)
+    assert "Start the step again" in client.get(f"/lessons/gates/1?run={run}").text
+    client.post(f"/api/v1/runs/{run}/step", json={"count": 2}, headers=KEY)
+    assert client.get(f"/runs/{run}/frame?panels={LESSON_PANELS}").status_code == 200
+
+
+@pytest.mark.parametrize("step", STEPS[::3], ids=lambda step: step.address)
+def test_any_figure_can_be_asked_of_any_run(client, step):
+    frame = client.get(f"/runs/{step.run_id}/frame?panels={LESSON_PANELS}").text
+    assert frame.count("<hx-partial") == LESSON_PANELS.count(":")
+
+
+def test_a_diverged_run_is_still_drawn(client):
+    run = command(client, "lesson.delta-rule.5", do="set", field="training.learning_rate", text="1000")
+    command(client, run, do="step", unit="epoch", count=500)
+    frame = client.get(f"/runs/{run}/frame?panels={LESSON_PANELS}").text
+    assert "off the map" in frame
+    assert not re.search(r"\b(nan|inf)\b", frame)
+
+
+def test_a_run_from_elsewhere_is_sent_to_its_own_page(client):
+    def location(run):
+        return client.get(f"/lessons/gates/1?run={run}", follow_redirects=False).headers["location"]
+
+    assert location("preset.xor") == "/runs/preset.xor"
+    assert location("lesson.xor.2") == "/lessons/xor/2?run=lesson.xor.2"
+
+
+@pytest.mark.parametrize("path", ["nope", "gates/9", "gates/x", "gates/9/answer", "gates/1?run=gone"])
+def test_what_is_not_there_is_not_found(client, path):
+    assert client.get(f"/lessons/{path}").status_code == 404
+
+
+def test_a_typed_answer_stays_text(client):
+    run = command(client, "lesson.unit.2", do="lesson", text='"><b>{{ w }}')
+    page = client.get(f"/lessons/unit/2?run={run}").text
+    assert 'value="&#34;&gt;&lt;b&gt;{{ w }}"' in page
+    assert "Type a number" in page
