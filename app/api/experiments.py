@@ -151,7 +151,7 @@ def error_surface(question: Annotated[models.Surveying, Body(examples=models.SUR
     window = surface.window_around(path.points) if question.window is None else np.array(question.window)
     if not (window[:, 0] < window[:, 1]).all():
         raise Refusal("window", "Each range needs its lower end first.")
-    found, end = surface.survey(plan, (first, second), path, window, size), path.end
+    found, end = surface.survey(plan, (first, second), path, path.end.params, window, size), path.end
     return models.Surveyed(
         status="out_of_time" if end.status == "running" and end.epoch < question.epochs else end.status,
         message=f"The path {'lies on this surface' if found.is_whole else 'is a shadow: other weights moved too'}.",

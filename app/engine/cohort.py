@@ -79,9 +79,9 @@ class Cohort:
 
     @property
     def position(self) -> int:
-        """How far the hindmost has got."""
+        """How far the hindmost has got, or once all have ended, the last."""
         going = [self._time(member) for member in self.members if self._is_short_of(member, self.marks[-1])]
-        return min(going, default=self.marks[-1])
+        return min(going, default=min(self.marks[-1], max(map(self._time, self.members))))
 
     def curve(self, name: str) -> Floats:
         """(members, milestones passed)"""

@@ -1,6 +1,6 @@
 """Side by side: a few set-ups on the same points, from the same start, in the same order."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 
 from app.data.dataset import Dataset
 from app.engine.cohort import Clock, milestones
@@ -24,4 +24,8 @@ def side_by_side(
                 points = dataset if own.data.scale == settings.data.scale else rescaled(dataset, own.data)
                 yield trainable(plan_of(own, points))
 
-    return Study.of(plans(), milestones(last, evenly=100, growth=0.06), "variants", clock)
+    return abreast(plans(), last, clock)
+
+
+def abreast(plans: Iterable[Plan], last: int, clock: Clock) -> Study:
+    return Study.of(plans, milestones(last, evenly=100, growth=0.06), "variants", clock)

@@ -37,7 +37,7 @@ class Surface:
     indices: tuple[int, int]
     across: Floats
     up: Floats
-    heights: Floats  # [up][across], with every other weight as it is at the path's end
+    heights: Floats  # [up][across], with every other weight held still
     path: Path
     gradients: Floats  # (2, 2): at the path's first and last point, on this surface
 
@@ -86,14 +86,14 @@ def resolution_for(plan: Plan, work: float, finest: int = FINEST) -> int:
     return min(size, finest)
 
 
-def survey(plan: Plan, indices: tuple[int, int], path: Path, window: Floats, size: int) -> Surface:
-    """Each point of the grid is a network, and they go through in stacks."""
+def survey(plan: Plan, indices: tuple[int, int], path: Path, held: Floats, window: Floats, size: int) -> Surface:
+    """Each point of the grid is a network, with the other weights of `held`, and they go through in stacks."""
     landscape, pair = Landscape(plan.task, Progress.at_start(path.start)), list(indices)
     across, up = (np.linspace(low, high, size) for low, high in window)
     grid = np.stack(np.meshgrid(across, up), axis=-1).reshape(-1, 2)
 
     def networks_at(places: Floats) -> Floats:
-        params = np.tile(path.end.params, (len(places), 1))
+        params = np.tile(held, (len(places), 1))
         params[:, pair] = places
         return params
 

@@ -233,6 +233,13 @@ def work_for_a_row(network: Network) -> int:
     return network.size + _WORK_IN_A_UNIT * (sum(network.hidden) + network.outputs)
 
 
+def passes_in_an_epoch(recipe: Recipe, network: Network) -> int:
+    """Generously, how often the rows go forward. A gradient counts as three."""
+    if recipe.is_search:
+        return 2 * searches.POPULATION
+    return {"newton": 3 * network.size + 30, "lbfgs": 12}.get(recipe.optimizer, 3)
+
+
 def _refuse_what_is_too_large(recipe: Recipe, network: Network, rows: int) -> None:
     """An iteration cannot be interrupted, so it has to fit in a request."""
     size, weights = network.size, f"this network has {network.size:,}"
@@ -242,8 +249,7 @@ def _refuse_what_is_too_large(recipe: Recipe, network: Network, rows: int) -> No
     if recipe.is_search and size > searches.MOST_WEIGHTS:
         cause = f"A random search gets nowhere among more than {searches.MOST_WEIGHTS:,} weights, and {weights}"
         raise Refusal("training.optimizer", f"{cause}. Use L-BFGS (lbfgs) or adam.")
-    passes = {"newton": 3 * size + 30, "lbfgs": 12}.get(recipe.optimizer, 2 * searches.POPULATION)
-    if passes * rows * work_for_a_row(network) > _MOST_WORK_IN_AN_ITERATION:
+    if passes_in_an_epoch(recipe, network) * rows * work_for_a_row(network) > _MOST_WORK_IN_AN_ITERATION:
         instead = "adam" if recipe.optimizer == "lbfgs" else "L-BFGS (lbfgs) or adam"
         cause = f"One iteration of {recipe.optimizer} over {rows:,} rows and {size:,} weights would take too long"
         raise Refusal("training.optimizer", f"{cause}. Use {instead}.")

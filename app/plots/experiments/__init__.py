@@ -1,0 +1,1 @@
+"""From a study to the geometry of its figure."""

@@ -1,0 +1,82 @@
+"""Set-ups side by side: a plane for each, and their curves together, by epochs or by evaluations."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import NamedTuple
+
+from app.engine.cohort import Standing
+from app.experiments.study import Study
+from app.plots.axes import Axis
+from app.plots.chart import Chart, Series
+from app.plots.experiments.parts import (
+    Decades,
+    Picture,
+    epoch_to_replay,
+    picture_of,
+    points_of,
+    standings_now,
+    up_to_now,
+)
+from app.runs.planning import Plan
+from app.runs.view import View
+
+CURVES = ("epoch", "evaluations", "train_loss", "train_error")
+_MOST_ON_A_LINEAR_AXIS = 100
+_SHORT = {"epoch": "epoch", "evaluations": "evals"}
+
+
+class Entrant(NamedTuple):
+    title: str
+    plan: Plan
+    picture: Picture
+    standing: Standing
+    status: str
+    updates: int
+    flawless_at: int | None  # By the clock, the first milestone with no training point wrong.
+    replay: int
+
+
+@dataclass(frozen=True)
+class Figure:
+    entrants: list[Entrant]
+    points: list[Series]
+    loss: Chart
+    error: Chart | None
+    losses_differ: bool  # Whether their losses are different functions, and so cannot be compared.
+
+
+def figure_of(study: Study, titles: Sequence[str], view: View) -> Figure:
+    cohort, now = study.cohort, standings_now(study.cohort)
+    times, losses, errors = (up_to_now(cohort, now, name) for name in (cohort.clock, "train_loss", "train_error"))
+    time = Axis(
+        0,
+        max(cohort.marks[-1], times.max()),
+        _SHORT[cohort.clock],
+        log=cohort.marks[-1] > _MOST_ON_A_LINEAR_AXIS,
+        whole=True,
+    )
+    loss = Chart(time, Decades.around(losses), f"Training loss by {cohort.clock}")
+    error = None
+    if study.plans[0].dataset.classes:
+        error = Chart(time, Axis.from_zero(errors.max(), as_percent=True), f"Training error by {cohort.clock}")
+    entrants = []
+    for index, (plan, member) in enumerate(zip(study.plans, cohort.members, strict=True)):
+        for chart, values in ((loss, losses), (error, errors)):
+            if chart:
+                chart.add_line(f"entrant-{index}", times[index], values[index])
+                chart.add_dot(f"entrant-{index}", times[index, -1], values[index, -1])
+        flawless = times[index, errors[index] == 0]
+        entrants.append(
+            Entrant(
+                titles[index],
+                plan,
+                picture_of(plan, member.params, view, 80 if len(titles) <= 4 else 48),
+                now[index],
+                "settled" if member.is_settled and member.status == "running" else member.status,
+                member.updates,
+                int(flawless[0]) if len(flawless) else None,
+                epoch_to_replay(member),
+            )
+        )
+    differ = len({(plan.network.loss, plan.network.output == "step") for plan in study.plans}) > 1
+    return Figure(entrants, points_of(study.plans[0], view), loss, error, differ)

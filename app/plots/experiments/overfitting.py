@@ -1,0 +1,67 @@
+"""The overfitting figure: both losses and ‖w‖ on one time axis, and the model at its best beside the model now."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from app.engine.cohort import Standing
+from app.engine.scores import Scorer, weight_norm
+from app.experiments.study import Study
+from app.plots.axes import Axis
+from app.plots.chart import Chart, Series
+from app.plots.experiments.parts import Picture, epoch_to_replay, picture_of, points_of, standings_now, up_to_now
+from app.runs.view import View
+
+CURVES = ("epoch", "train_loss", "validation_loss", "weight_norm")
+# A rise of less than this share is not worth calling overfitting.
+_NOTICEABLE = 0.05
+
+
+@dataclass(frozen=True)
+class Figure:
+    losses: Chart
+    norm: Chart
+    points: list[Series]
+    best: Standing
+    best_picture: Picture
+    now: Standing
+    now_picture: Picture
+    replay: int
+    status: str
+    has_overfitted: bool
+    is_penalised: bool
+
+
+def figure_of(study: Study, view: View, log_time: bool) -> Figure:
+    cohort, [plan], [member] = study.cohort, study.plans, study.cohort.members
+    assert member.best_params is not None
+    [now] = standings = standings_now(cohort)
+    loss, error = Scorer(plan.network, member.best_params, plan.task.examples)()
+    size = float(weight_norm(plan.network, member.best_params))
+    best = Standing(member.best_epoch, member.best_epoch, loss[0], loss[1], error[0], error[1], size)
+    epochs, train, validation, norms = (up_to_now(cohort, standings, name)[0] for name in CURVES)
+    # Early stopping has put the best weights back, but the curves show what happened before that.
+    shown = slice(int(epochs.searchsorted(member.epoch)) if member.status == "stopped_early" else None)
+    last = cohort.marks[-1] if member.status == "running" else max(member.epoch, 1)
+    time = Axis(0, last, "epoch", log_time, whole=True)
+    losses = Chart(time, Axis.from_zero(max(train.max(), validation.max())), "Training and validation loss by epoch")
+    norm = Chart(time, Axis.from_zero(norms.max(), most_ticks=2), "The size of the weights by epoch")
+    for chart, kind, values in ((losses, "train", train), (losses, "validation", validation), (norm, "norm", norms)):
+        chart.add_line(kind, epochs[shown], values[shown])
+    for chart in (losses, norm):
+        chart.add_line("since", np.full(2, best.epoch), np.array([0, chart.y.high]))
+    losses.add_dot("best", best.epoch, best.validation_loss)
+    norm.add_dot("best", best.epoch, best.weight_norm)
+    return Figure(
+        losses,
+        norm,
+        points_of(plan, view),
+        best,
+        picture_of(plan, member.best_params, view),
+        now,
+        picture_of(plan, member.params, view),
+        epoch_to_replay(member),
+        member.status,
+        now.validation_loss > (1 + _NOTICEABLE) * best.validation_loss and now.train_loss < best.train_loss,
+        bool(plan.recipe.l1 or plan.recipe.l2),
+    )

@@ -1,0 +1,89 @@
+"""What the experiments' figures share: small planes, and an axis for losses that span decades."""
+
+from dataclasses import dataclass
+from functools import cached_property
+from math import ceil, floor, log10
+from typing import NamedTuple, Self
+
+import numpy as np
+
+from app.engine.arrays import Floats
+from app.engine.cohort import Cohort, Standing
+from app.engine.progress import Progress
+from app.numerals import show
+from app.plots.axes import Axis, Tick
+from app.plots.chart import Series
+from app.plots.field import Field, field_of
+from app.plots.plane import Plane
+from app.plots.scatter import scatter_of
+from app.runs.moment import Moment
+from app.runs.planning import Plan
+from app.runs.view import View
+
+_MOST_DECADES = 5
+_MOST_POINTS_ON_A_TILE = 60
+
+
+class Picture(NamedTuple):
+    """A model on a small plane: its shading and boundary, or over one input its fitted curve."""
+
+    field: Field
+    fit: str
+
+
+def _plane(plan: Plan, params: Floats, view: View) -> Plane:
+    progress = Progress.at_start(params)
+    return Plane(Moment(plan, progress, np.empty(0), progress), View(axes=view.axes))
+
+
+def picture_of(plan: Plan, params: Floats, view: View, resolution: int = 64) -> Picture:
+    plane = _plane(plan, params, view)
+    if plane.window.shows_targets:
+        return Picture(Field(None, [], ""), plane.fit[-1].path)
+    return Picture(field_of(plan, params, view.axes, most=resolution) if params.any() else Field(None, [], ""), "")
+
+
+def points_of(plan: Plan, view: View, on_a_tile: bool = False) -> list[Series]:
+    """A tile gets fewer and larger points. The stride is odd, because classes often take turns down the rows."""
+    plane = _plane(plan, np.zeros(plan.network.size), view)
+    rows = plane.rows[:: max(1, len(plane.rows) // _MOST_POINTS_ON_A_TILE) | 1] if on_a_tile else plane.rows
+    radius = (70 if len(rows) <= 8 else 24) if on_a_tile else 1.4 * plane.radius
+    return scatter_of(plan.dataset, rows, plane.spots_of(rows), radius).groups
+
+
+def standings_now(cohort: Cohort) -> list[Standing]:
+    return [Standing(*row) for row in cohort.standings().tolist()]
+
+
+def up_to_now(cohort: Cohort, now: list[Standing], name: str) -> Floats:
+    """(members, points): a curve through the milestones, and on to the present."""
+    return np.column_stack([cohort.curve(name), [getattr(standing, name) for standing in now]])
+
+
+def epoch_to_replay(member: Progress) -> int:
+    """A run that diverged did so in the epoch after its last finished one."""
+    return member.epoch + (member.status == "diverged")
+
+
+@dataclass(frozen=True)
+class Decades(Axis):
+    """Logarithmic from one power of ten to another. What falls outside lies along the edge."""
+
+    is_cut: bool = False
+
+    @classmethod
+    def around(cls, losses: Floats) -> Self:
+        """Fitted to (members, points), but not to a member that has blown up far past every start."""
+        top = ceil(log10(np.clip(min(losses.max(), 100 * losses[:, 0].max()), 1e-30, 1e38)))
+        least = losses.min(where=losses > 0, initial=np.inf)
+        bottom = floor(log10(np.clip(least, 10.0 ** (top - _MOST_DECADES), 10.0 ** (top - 1))) + 1e-9)
+        return cls(10.0**bottom, 10.0**top, is_cut=bool(losses.min() < 10.0**bottom))
+
+    def share(self, values: Floats) -> Floats:
+        return np.asarray(np.log(np.clip(values, self.low, self.high) / self.low) / np.log(self.high / self.low))
+
+    @cached_property
+    def ticks(self) -> list[Tick]:
+        powers = range(round(log10(self.low)), round(log10(self.high)) + 1)
+        labels = ["≤" * (self.is_cut and power == powers[0]) + show(10.0**power) for power in powers]
+        return [Tick(round(100 * i / (len(labels) - 1), 2), label) for i, label in enumerate(labels)]

@@ -1,0 +1,118 @@
+"""The many-starts figure: a wall of small planes and a bundle of curves. For a perceptron, all its lines at once."""
+
+from dataclasses import dataclass
+from typing import NamedTuple
+
+import numpy as np
+
+from app.engine.cohort import Standing
+from app.engine.separability import Separator
+from app.experiments.study import Study
+from app.plots.axes import Axis
+from app.plots.chart import Chart, Series
+from app.plots.experiments.parts import (
+    Decades,
+    Picture,
+    epoch_to_replay,
+    picture_of,
+    points_of,
+    standings_now,
+    up_to_now,
+)
+from app.plots.field import is_linear
+from app.plots.hyperplanes import Line, margin_band
+from app.plots.window import Window
+from app.runs.evidence import evidence_for
+from app.runs.view import View
+
+CURVES = ("train_loss",)
+_TILE_RESOLUTION = 20
+# Where no start is without a mistake, those within this factor of the lowest loss have done as well as any.
+AS_GOOD = 1.25
+
+
+class Tile(NamedTuple):
+    seed: int
+    picture: Picture
+    standing: Standing
+    is_good: bool
+    replay: int
+
+
+class Fan(NamedTuple):
+    """Every start's line on one plane, over the widest margin."""
+
+    points: list[Series]
+    lines: list[str]
+    band: str
+    widest: str
+    margin: float
+    margins: list[float]  # Of the lines that separate.
+
+
+@dataclass(frozen=True)
+class Figure:
+    tiles: list[Tile]
+    points: list[Series]
+    bundle: Chart
+    measure: str
+    fan: Fan | None
+    some_are_perfect: bool
+    has_classes: bool
+    descends: bool
+
+
+def figure_of(study: Study, view: View) -> Figure:
+    cohort, first, now = study.cohort, study.plans[0], standings_now(study.cohort)
+    losses, perfect = np.array([one.train_loss for one in now]), np.array([one.train_error == 0 for one in now])
+    good = perfect if perfect.any() else losses <= AS_GOOD * losses.min()
+    tiles = [
+        Tile(
+            plan.settings.seed,
+            # The first plan draws them all: they differ only by seed, and its grid is remembered.
+            picture_of(first, member.params, view, _TILE_RESOLUTION),
+            standing,
+            bool(is_good),
+            epoch_to_replay(member),
+        )
+        for plan, member, standing, is_good in zip(study.plans, cohort.members, now, good, strict=True)
+    ]
+    # A step unit's loss is its error times ½(1 − off)², so one curve serves for both.
+    by_error = first.network.output == "step" and first.network.outputs == 1 and bool(first.dataset.classes)
+    values = up_to_now(cohort, now, "train_loss") / ((1 - first.network.off) ** 2 / 2 if by_error else 1)
+    epochs = np.minimum([*cohort.marks[: cohort.passed], cohort.position], cohort.position)
+    time = Axis(0, max(cohort.position if cohort.is_done else cohort.marks[-1], 1), "epoch", whole=True)
+    measure = "Training error" if by_error else "Training loss"
+    height = Axis.from_zero(values.max(), as_percent=True) if by_error else Decades.around(values)
+    bundle = Chart(time, height, f"{measure} of every start, by epoch")
+    for row, is_good in zip(values, good, strict=True):
+        bundle.add_line("strand ahead" if is_good else "strand stuck", epochs, row)
+    points = points_of(first, view, on_a_tile=True)
+    return Figure(
+        tiles,
+        points,
+        bundle,
+        measure,
+        _fan(study, view),
+        bool(perfect.any()),
+        bool(first.dataset.classes),
+        first.recipe.rule != "perceptron",
+    )
+
+
+def _fan(study: Study, view: View) -> Fan | None:
+    plan = study.plans[0]
+    window = Window.onto(plan.dataset, view.axes)
+    evidence = evidence_for(plan) if is_linear(plan) and not window.is_slice else None
+    if plan.recipe.rule != "perceptron" or not evidence or not isinstance(found := evidence.finding, Separator):
+        return None
+    examples, units = plan.task.examples, np.array([member.params for member in study.cohort.members])
+    signs = np.where(examples.training_targets > plan.network.off, 1, -1)
+    nearest, lengths = (
+        (signs * (examples.training_inputs @ units.T)).min(axis=0),
+        np.hypot.reduce(units[:, :-1], axis=1),
+    )
+    margins = [gap / abs(length) for gap, length in zip(nearest, lengths, strict=True) if length and gap >= 0]
+    widest = Line(window, *window.weights_on_plane(np.append(found.weights, found.bias)))
+    lines = [Line(window, *window.weights_on_plane(unit)).path for unit in units]
+    return Fan(points_of(plan, view), lines, margin_band(widest, found.margin), widest.path, found.margin, margins)

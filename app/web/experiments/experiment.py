@@ -1,0 +1,81 @@
+"""What every experiment's page does: read its controls, work a slice, draw, and hand one model to the playground."""
+
+from typing import Any, ClassVar, NamedTuple
+
+from app.errors import Refusal
+from app.experiments.study import Changes
+from app.runs.configuring import configure
+from app.runs.planning import Plan
+from app.runs.run import Head, Run
+from app.runs.view import View
+from app.web.experiments.form import Form
+
+AS_IT_IS = "same"
+
+
+class Slice(NamedTuple):
+    figure: Any
+    parcel: str = ""
+    position: int = 0
+    last: int = 0
+    is_done: bool = True
+
+
+class Experiment:
+    """Making one only reads the controls. Whatever may be slow, or be refused for the data's sake, comes later."""
+
+    slug: ClassVar[str]
+    title: ClassVar[str]
+    question: ClassVar[str]
+    clock: ClassVar[str | None] = "Epoch"  # What the transport counts; None for a figure that is drawn at once.
+    looks: ClassVar[dict[str, Any]] = {}  # How the playground should show a model from here.
+
+    def __init__(self, run: Run, form: Form) -> None:
+        self.run = run
+        self.view = View(axes=run.head.view.axes)
+
+    def work(self, parcel: str, until: int | None) -> Slice:
+        """Go on from the parcel: towards `until`, or at a pace that can be watched if that is None."""
+        raise NotImplementedError
+
+    def plans(self) -> list[Plan]:
+        """Those that can be opened."""
+        raise NotImplementedError
+
+    def opened(self, index: int) -> Run:
+        """A new run at the start of that plan."""
+        plans = self.plans()
+        if index >= len(plans):
+            raise Refusal("index", "This experiment has no such model.", 404)
+        run = self.run.fork()
+        run.restart(plans[index].settings, plans[index].dataset)
+        run.head = Head(run.timeline, self.view.model_copy(update=self.looks))
+        return run
+
+    def changed(self, *changes: Changes) -> Plan:
+        """As if the playground's controls had been changed so, one after another, with what follows from each."""
+        run = self.run.fork()
+        run.restart(run.plan.settings, run.plan.dataset)
+        for change in filter(None, changes):
+            configure(run, change)
+        return run.plan
+
+    @property
+    def with_a_gradient(self) -> Changes:
+        """The change, if any, that lets the model on the plane be trained by a gradient."""
+        network = self.run.plan.network
+        if network.hidden and "step" in (network.activation, network.output):
+            return {"model": {"activation": "tanh", "output": None, "layers": None}, "training": {"rule": "backprop"}}
+        return {"training": {"rule": "logistic"}} if self.run.plan.recipe.rule == "perceptron" else {}
+
+    def ask_for_units(self, form: Form, default: str = AS_IT_IS) -> Changes:
+        hidden = ", ".join(map(str, self.run.plan.network.hidden)) or "None"
+        choices = {AS_IT_IS: f"{hidden}, as it is"} | {str(units): str(units) for units in (1, 2, 3, 4, 6, 10, 20)}
+        units = form.one("units", "Hidden units", choices, default)
+        return {} if units == AS_IT_IS else {"model": {"hidden": [int(units)]}}
+
+    def ask_for_a_share(self, form: Form, label: str, shares: dict[str, str], otherwise: str) -> Changes:
+        held_out = self.run.plan.dataset.held_out.sum() / max(len(self.run.plan.dataset.x), 1)
+        choices = ({AS_IT_IS: f"{held_out:.0%}, as it is"} if held_out else {}) | shares
+        share = form.one("share", label, choices, AS_IT_IS if held_out else otherwise)
+        return {} if share == AS_IT_IS else {"data": {"validation": float(share)}}

@@ -1,0 +1,109 @@
+"""The error surface's page. It is drawn at once, and again for every new start."""
+
+from dataclasses import replace
+from functools import cached_property
+from time import monotonic
+from typing import NamedTuple
+
+import numpy as np
+
+from app import effort
+from app.engine.arrays import Floats
+from app.errors import Refusal
+from app.experiments import surface
+from app.plots.experiments.surface import Map, map_of, weight_names
+from app.runs.allowance import hindrance
+from app.runs.planning import Plan, layers_of, passes_in_an_epoch, work_for_a_row
+from app.runs.run import Run
+from app.web.experiments.experiment import AS_IT_IS, Experiment, Slice
+from app.web.experiments.form import Form
+
+_MOST_LISTED = 300
+# A path is cut short by its work, so that it is the same every time. The clock is only a last resort.
+_STEPS_IN_A_PATH, _WORK_IN_A_PATH, _SECONDS_FOR_A_PATH = 10_000, 1.5e9, 1.2
+_WORK_IN_A_MAP = 6e8
+_SMOOTH_RESOLUTION = 61
+_FARTHEST_START = 1e9
+
+
+class Leg(NamedTuple):
+    """One unit, and the path that it takes from the set-up's own start."""
+
+    title: str
+    plan: Plan
+    path: surface.Path
+
+
+class ErrorSurface(Experiment):
+    slug, title = "surface", "The error surface"
+    question = "Every choice of weights has a loss. Learning is a walk downhill: what does the ground look like?"
+    clock = None
+
+    def __init__(self, run: Run, form: Form) -> None:
+        super().__init__(run, form)
+        plan = run.plan
+        self._names = weight_names(plan)[:_MOST_LISTED]
+        choices = {str(index): name for index, name in enumerate(self._names)}
+        self._indices = int(form.one("across", "Across", choices, "0")), int(form.one("up", "Up", choices, "1"))
+        self._three = False
+        if not plan.network.hidden and plan.network.outputs == 1 and plan.dataset.classes:
+            units = {"three": "All three", AS_IT_IS: "As it is"}
+            self._three = form.one("unit", "Unit", units, "three") == "three"
+        self._epochs = form.count("epochs", "Epochs", (1, 5, 20, 100, 500, 2000), 100)
+        self._zoom = float(form.one("zoom", "View", {"0.4": "Close", "1": "The path", "3": "Wide", "10": "Far"}, "1"))
+        self._start = form.number("x", "From, across"), form.number("y", "From, up")
+
+    def _walk(self, plan: Plan) -> surface.Path:
+        rows = max(plan.task.examples.training_count, 1)
+        by_steps = _STEPS_IN_A_PATH * plan.task.batch_size // rows
+        by_work = int(
+            _WORK_IN_A_PATH / (passes_in_an_epoch(plan.recipe, plan.network) * rows * work_for_a_row(plan.network))
+        )
+        epochs = 0 if hindrance(plan) else max(1, min(self._epochs, by_steps, by_work))
+        return surface.walk(plan, self._indices, epochs, monotonic() + _SECONDS_FOR_A_PATH)
+
+    @cached_property
+    def _legs(self) -> list[Leg]:
+        effort.heavy()
+        plans = {"The loss": self.changed()}
+        if self._three:
+            # All three have the squared loss, so that the activation is the only difference.
+            linear = self.changed({"training": {"rule": "delta"}}, {"model": {"output": None}})
+            rate = 5 * self.changed({"training": {"rule": "logistic"}}).recipe.learning_rate
+            sigmoid = {"model": {"output": "sigmoid"}, "training": {"learning_rate": rate}}
+            plans = {
+                "Step unit": self.changed({"training": {"rule": "perceptron"}}),
+                "Sigmoid unit": self.changed({"training": {"rule": "delta"}}, sigmoid),
+                "Linear unit": linear,
+            }
+        return [Leg(title, plan, self._walk(plan)) for title, plan in plans.items()]
+
+    def _from_the_chosen_start(self, leg: Leg) -> Plan:
+        """The other weights begin where they are held, so that the start really is a point of the surface."""
+        if self._start == (None, None):
+            return leg.plan
+        params: Floats = leg.path.end.params.copy()
+        for name, index, value in zip("xy", self._indices, self._start, strict=True):
+            if value is not None and abs(value) > _FARTHEST_START:
+                raise Refusal(name, f"Start within ±{_FARTHEST_START:,.0f}.")
+            params[index] = leg.path.start[index] if value is None else value
+        model = leg.plan.settings.model.model_copy(update={"layers": layers_of(leg.plan.network, params)})
+        return replace(leg.plan, settings=leg.plan.settings.model_copy(update={"model": model}))
+
+    def plans(self) -> list[Plan]:
+        return [self._from_the_chosen_start(leg) for leg in self._legs]
+
+    def work(self, parcel: str, until: int | None) -> Slice:
+        # Neither the window nor the surface depends on the chosen start, so the ground holds still under a click.
+        window = surface.window_around(np.concatenate([leg.path.points for leg in self._legs]))
+        centre = window.mean(axis=1, keepdims=True)
+        window = centre + self._zoom * (window - centre)
+        names = self._names[self._indices[0]], self._names[self._indices[1]]
+        maps: list[Map] = []
+        for leg, plan in zip(self._legs, self.plans(), strict=True):
+            finest = surface.FINEST if plan.network.output == "step" else _SMOOTH_RESOLUTION
+            size = surface.resolution_for(plan, _WORK_IN_A_MAP, finest)
+            path = leg.path if plan is leg.plan else self._walk(plan)
+            found = surface.survey(plan, self._indices, path, leg.path.end.params, window, size)
+            maps.append(map_of(leg.title, found, names))
+        return Slice(maps)

@@ -1,0 +1,45 @@
+// From an experiment to the playground: a real run is made at its start, and trains to the epoch that was shown.
+import { authorization, root } from "./identity.js";
+import { persist } from "./network.js";
+import { showProblem } from "./problem.js";
+
+const notice = /** @type {HTMLElement} */ (document.getElementById("opening"));
+const SECONDS_A_REQUEST = 1;
+
+/**
+ * @param {string} url
+ * @param {object} body
+ */
+async function post(url, body) {
+  const headers = { "Content-Type": "application/json", ...authorization };
+  const { response, text } = await persist(url, { method: "POST", headers, body: JSON.stringify(body) });
+  const reply = JSON.parse(text);
+  if (!response.ok) throw new Error(reply.cause);
+  return reply;
+}
+
+/**
+ * @param {string} url
+ * @param {HTMLElement} button
+ */
+export async function openInPlayground(url, button) {
+  if (!notice.hidden) return;
+  const { open, epochs = "" } = button.dataset;
+  notice.textContent = "Replaying it in a run of your own…";
+  notice.hidden = false;
+  try {
+    const { id } = await post(url, { index: Number(open) });
+    for (const epoch of epochs.split(" ").map(Number)) {
+      for (let isThere = false; !isThere; ) {
+        const state = await post(`${root}/api/v1/runs/${id}/seek`, { epoch, seconds: SECONDS_A_REQUEST });
+        notice.textContent = `Replaying it in a run of your own: epoch ${state.epoch.toLocaleString("en")}…`;
+        isThere = state.status !== "out_of_time";
+      }
+    }
+    location.assign(`${root}/runs/${id}`);
+  } catch (error) {
+    showProblem(/** @type {Error} */ (error).message, button);
+  } finally {
+    notice.hidden = true;
+  }
+}

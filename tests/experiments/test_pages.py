@@ -1,0 +1,155 @@
+"""The pages' routes: slices that any worker can serve, on any data, and runs that replay what was shown."""
+
+import base64
+import re
+
+import numpy as np
+import pytest
+
+from app.engine.training import UNLIMITED
+from app.experiments import slices
+from app.experiments.comparison import side_by_side
+from app.experiments.examples import EXAMPLES, OPTIMIZERS, VARIANTS
+from app.runs.points import dataset_of
+from app.runs.setup import Setup
+
+KEY = {"Authorization": "Bearer a-key-for-these-tests"}
+CURVES = ("train_loss",)
+
+
+def a_slice(client, page, parcel="", until=None):
+    slug, _, query = page.partition("?")
+    return client.post(f"/experiments/{slug}/slice?{query}", json={"parcel": parcel, "until": until})
+
+
+def frame_at(client, page, until, parcel=""):
+    while True:
+        frame = a_slice(client, page, parcel, until).raise_for_status().json()
+        if frame["done"] or frame["position"] == until:
+            return frame
+        parcel = frame["parcel"]
+
+
+def every_learner():
+    setup = Setup.read({"data": {"name": "overlap", "points": 40, "validation": 0.25}})
+    variants = [{"model": {"hidden": [2]}, "training": {"optimizer": name}} for name in OPTIMIZERS]
+    variants += [
+        {"model": {"hidden": [2]}, "training": {"momentum": 0.5, "patience": 1}, "seed": seed} for seed in (1, 2)
+    ]
+    variants += [{"training": {"order": order}} for order in ("given", "first_mistake", "random_mistake")]
+    return side_by_side(setup.settings(), dataset_of(setup.data), variants, 6)
+
+
+def test_work_carried_in_parcels_equals_work_done_at_once():
+    whole, parcel = every_learner(), ""
+    whole.cohort.advance(float("inf"))
+    while not (study := slices.resumed(every_learner, parcel, CURVES, UNLIMITED)).cohort.is_done:
+        study.cohort.advance(0)
+        parcel = slices.pack(study, CURVES)
+    assert study.cohort.statuses == whole.cohort.statuses
+    np.testing.assert_array_equal(study.cohort.standings(), whole.cohort.standings())
+    np.testing.assert_allclose(study.cohort.curve("train_loss"), whole.cohort.curve("train_loss"), rtol=1e-6)
+
+
+def test_a_cycle_is_noticed_across_slices(client):
+    frame = {"parcel": "", "done": False}
+    while not frame["done"]:
+        frame = a_slice(client, "side-by-side?run=preset.xor&b=perceptron&c=none", frame["parcel"]).json()
+    alone = client.post("/api/v1/train", json={"data": {"name": "xor"}, "epochs": 200}).json()
+    assert (alone["status"], frame["position"]) == ("cycling", alone["epoch"])
+
+
+def test_going_back_shows_what_was_shown_before(client):
+    early = frame_at(client, "side-by-side?example=momentum", 7)
+    late = frame_at(client, "side-by-side?example=momentum", 20, early["parcel"])
+    assert frame_at(client, "side-by-side?example=momentum", 7, late["parcel"]) == early != late
+
+
+def test_a_parcel_that_is_damaged_or_for_other_work_starts_it_again(client):
+    parcel = frame_at(client, "side-by-side?example=momentum", 30)["parcel"]
+    other = frame_at(client, "side-by-side?example=momentum&a=adam", 30)["parcel"]
+    assert a_slice(client, "side-by-side?example=momentum", parcel).json()["position"] > 30
+    for wrong in (other, parcel[:-8], parcel[::-1], "é", base64.b64encode(b"\xff" * 999).decode()):
+        assert a_slice(client, "side-by-side?example=momentum", wrong).json()["position"] == 0
+
+
+@pytest.mark.parametrize("slug", EXAMPLES)
+@pytest.mark.parametrize(
+    "name", ["blobs", "xor", "not", "circle", "clusters", "wine", "wave", "hills", "encoder", "empty"]
+)
+def test_every_experiment_runs_on_every_kind_of_data_or_says_why(client, slug, name):
+    page = f"{slug}?run=preset.{name}&count=10"
+    assert client.get(f"/experiments/{page}").status_code == 200
+    reply = a_slice(client, page, until=2)
+    if name == "empty":
+        assert "no training points" in reply.json()["cause"]
+    elif slug == "cross-validation" and name in ("xor", "not"):
+        assert "smallest class" in reply.json()["cause"]
+    elif slug == "overfitting" and name == "not":
+        assert "Hold some out" in reply.json()["cause"]
+    else:
+        assert reply.status_code == 200, reply.text[:300]
+        assert not re.search(r"\b(nan|inf)\b", re.sub(r"base64,[^\"]*", "", reply.json()["html"]))
+
+
+@pytest.mark.parametrize("name", ["blobs", "circle"])
+def test_every_variant_can_be_set_beside_the_plane(client, name):
+    for variant in VARIANTS:
+        reply = a_slice(client, f"side-by-side?run=preset.{name}&a=plane&b={variant}&c=none", until=1)
+        assert VARIANTS[variant].title in reply.json()["html"]
+
+
+@pytest.mark.parametrize("slug", EXAMPLES)
+def test_a_run_that_diverges_or_is_wired_by_hand_is_still_drawn(client, slug):
+    wild = {"data": {"name": "line", "validation": 0.3}, "training": {"learning_rate": 1e9}}
+    wired = {"data": {"name": "moons", "points": 30}, "model": {"hidden": [2], "activation": "step", "output": "step"}}
+    for setup in (wild, wired):
+        run = client.post("/api/v1/runs", json=setup).json()["id"]
+        assert (
+            "verdict"
+            in frame_at(client, f"{slug}?run={run}&count=10&units={'2' if 'cross' in slug else 'same'}", 3)["html"]
+        )
+
+
+def test_an_opened_start_is_a_run_that_replays_to_the_same_loss(client):
+    page = "starts?example=xor&count=10&epochs=500"
+    seed, shown = re.findall(r'title="Seed (\d+): loss ([^"]+)"', frame_at(client, page, 500)["html"])[7]
+    run = client.post("/experiments/" + page.replace("?", "/runs?"), json={"index": 7}, headers=KEY).json()["id"]
+    state = client.post(f"/api/v1/runs/{run}/seek", json={"epoch": 500}, headers=KEY).json()
+    assert client.get(f"/api/v1/runs/{run}").json()["setup"]["seed"] == int(seed) == 7
+    assert f"{state['history']['train_loss'][-1]:.3g}" == shown
+
+
+def test_an_experiment_leaves_its_run_as_it_was(client):
+    run = client.post("/api/v1/runs", json={"data": {"name": "moons"}}).json()["id"]
+    before = client.get(f"/api/v1/runs/{run}").json()
+    frame_at(client, f"overfitting?run={run}", 5)
+    assert client.post(f"/experiments/overfitting/runs?run={run}", json={"index": 0}, headers=KEY).json()["id"] != run
+    assert client.get(f"/api/v1/runs/{run}").json() == before
+
+
+@pytest.mark.parametrize(
+    ("page", "words"),
+    [
+        ("nothing", "no such experiment"),
+        ("starts?example=nothing", "no such example"),
+        ("starts?run=nothing", "no run at this address"),
+        ("starts?count=7", "not one of its choices"),
+        ("cross-validation?units=", "Tick at least one"),
+        ("cross-validation?layers=1+2+3&stop=3+10", "72 candidates"),
+        ("surface?x=abc", "not a number"),
+        ("surface?x=1e200", "Start within"),
+        ("surface?up=0", "two different weights"),
+        ("side-by-side?run=preset.line&a=perceptron", "Perceptron: The perceptron rule needs classes"),
+        ("optimisers?run=preset.breast_cancer&units=20", "L-BFGS"),
+    ],
+)
+def test_what_cannot_be_done_says_why(client, page, words):
+    reply = a_slice(client, page)
+    assert reply.status_code in (404, 422)
+    assert words in reply.json()["cause"]
+
+
+def test_opening_takes_a_key_and_a_model_that_exists(client):
+    assert client.post("/experiments/starts/runs", json={"index": 0}).status_code == 401
+    assert client.post("/experiments/starts/runs", json={"index": 100}, headers=KEY).status_code == 404
