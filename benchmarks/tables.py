@@ -1,42 +1,68 @@
-"""Time and peak memory of reading a CSV file of 100,000 rows and 10 columns, in a fresh process."""
+"""A CSV file of 100,000 rows and 10 columns, through the page's own requests, in a fresh process."""
 
 import json
+import resource
 import subprocess
 import sys
 import tempfile
 from pathlib import Path
+from statistics import median
+from time import perf_counter, process_time
 
 import numpy as np
 
 ROWS, COLUMNS = 100_000, 10
-_READER = """
-import json, pathlib, resource, sys, time
-from app.data.tables import Choices, read_table
-
-content = pathlib.Path(sys.argv[1]).read_bytes()
-start = time.perf_counter()
-reading = read_table(content, Choices())
-seconds = time.perf_counter() - start
-peak = resource.getrusage(resource.RUSAGE_SELF).ru_maxrss / (2**20 if sys.platform == "darwin" else 2**10)
-print(json.dumps({"shape": reading.x.shape, "seconds": seconds, "peak_mb": peak}))
-"""
 
 
 def measure() -> dict[str, float]:
-    """The time includes the libraries that the first reading imports; the memory is the whole process's."""
+    """`seconds` is from the file to its first frame. The memory is that of the application and its client together."""
     x = np.random.default_rng(0).normal(size=(ROWS, COLUMNS - 1))
     header = ",".join([*(f"x{i}" for i in range(1, COLUMNS)), "label"])
     with tempfile.TemporaryDirectory() as folder:
         path = Path(folder) / "table.csv"
-        np.savetxt(path, np.column_stack([x, x[:, 0] > 0]), fmt="%.8g", delimiter=",", header=header, comments="")
-        reply = subprocess.run(
-            [sys.executable, "-c", _READER, path], cwd=Path(__file__).parent.parent, stdout=subprocess.PIPE, check=True
-        )
-    result = json.loads(reply.stdout)
-    if result["shape"] != list(x.shape):
-        raise RuntimeError(f"the table was read as {result['shape']}, not {x.shape}")
-    return {"seconds": result["seconds"], "peak_mb": result["peak_mb"]}
+        table = np.column_stack([x, x[:, 0] + 0.3 * x[:, 1] ** 2 > 0])
+        np.savetxt(path, table, fmt="%.8g", delimiter=",", header=header, comments="")
+        reply = subprocess.run([sys.executable, __file__, path], stdout=subprocess.PIPE, check=True)
+    return json.loads(reply.stdout)
+
+
+def _load(path: Path) -> dict[str, float]:
+    # Imported here, so that only the fresh process pays for the application.
+    from fastapi.testclient import TestClient
+
+    from app.main import create_app
+    from app.settings import ServerSettings
+
+    app = create_app(ServerSettings(database=f"sqlite:///{path.with_suffix('.db')}"))
+    with TestClient(app, headers={"Authorization": f"Bearer {'k' * 24}"}) as client:
+        held = dict.fromkeys(("plane-field", "plane-points", "plane-marks", "status"), "")
+
+        def send(run_id: str, command: dict[str, object]):
+            sent = {"command": command, "id": str(perf_counter()), "visit": "benchmark", "panels": held}
+            reply = client.post(f"/runs/{run_id}/commands", json=sent).raise_for_status()
+            held.update(pair.split(":") for pair in reply.headers["X-Keys"].split(","))
+            return reply
+
+        start, worked = perf_counter(), process_time()
+        data = client.post("/files/preview", content=path.read_bytes()).raise_for_status().json()["data"]
+        previewed = perf_counter()
+        frame = send("preset.blobs", {"do": "configure", "changes": {"data": data}})
+        loaded, worked = perf_counter(), process_time() - worked
+        if f'data-points="{ROWS}"' not in frame.text:
+            raise RuntimeError("the run does not hold every row")
+        steps = []
+        for _ in range(9):
+            before = perf_counter()
+            send(frame.headers["X-Run"], {"do": "step", "unit": "mistake"})
+            steps.append(perf_counter() - before)
+    return {
+        "preview_seconds": previewed - start,
+        "seconds": loaded - start,
+        "processor_seconds": worked,
+        "step_ms": 1000 * median(steps),
+        "peak_mb": resource.getrusage(resource.RUSAGE_SELF).ru_maxrss / (2**20 if sys.platform == "darwin" else 2**10),
+    }
 
 
 if __name__ == "__main__":
-    print(json.dumps(measure(), indent=2))
+    print(json.dumps(_load(Path(sys.argv[1])) if sys.argv[1:] else measure(), indent=2))

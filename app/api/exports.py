@@ -92,7 +92,7 @@ def steps(
     first: Annotated[int | None, Query(ge=1, le=2**53, description="Left out, the table ends at the present.")] = None,
     count: Annotated[int, Query(ge=1, le=spreadsheets.MOST_STEPS)] = spreadsheets.USUAL_STEPS,
 ) -> Response:
-    """A row for each step, with the weights after it. It is cut short at a million cells."""
+    """A row for each step, with the weights after it. A large network gets fewer steps."""
     return _download(
         runs, run_id, lambda run: spreadsheets.steps_csv(run, first, count), "halfplane-steps.csv", "text/csv"
     )

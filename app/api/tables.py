@@ -60,9 +60,8 @@ def _counts(classes: dict[Label, int]) -> list[dict[str, Any]]:
 
 
 def _table(reading: Reading) -> Table:
-    answers = {"y": reading.y} if reading.targets is None else {"targets": reading.targets.tolist()}
     fields = {name: getattr(reading, name) for name in Table.model_fields if name != "data"}
-    data = Points.model_construct(None, x=reading.x.tolist(), **answers)
+    data = Points.model_construct(None, **reading.points)
     return Table(**fields | {"data": data, "classes": _counts(reading.classes)})
 
 

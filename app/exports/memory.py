@@ -92,4 +92,6 @@ def _counts_fit(counts: Floats, plan: Plan, params: Floats) -> bool:
         weights = plan.network.layers(params)[0] * scale * (start_is_whole != 0)
         largest = np.abs(steps).max(axis=0)
         is_usable = ((scale >= 1e-150) & (largest < 1e16)).all()
-        return bool(is_usable) and are_whole(steps, largest) and are_whole(weights, np.abs(weights))
+        # Steps too tiny for any unit are counted in the finest one there is.
+        slack = np.where(scale > 1e180, np.inf, largest)
+        return bool(is_usable) and are_whole(steps, slack) and are_whole(weights, np.abs(weights))

@@ -8,7 +8,7 @@ from typing import Annotated, Any, Literal
 from pydantic import Field
 
 from app.limits import MAX_COLUMNS, MAX_HIDDEN_LAYERS, MAX_UNITS
-from app.runs.setup import DataOptions, Label, Number, PerRow, Row, Setup, Strict, Whole
+from app.runs.setup import DataOptions, Label, PerRow, Row, Setup, Strict, Whole
 from app.runs.view import View
 
 FORMAT = 1
@@ -85,8 +85,8 @@ class Splice(Strict):
 class Extent(Strict):
     """What the axes were fitted to: a number for each column, then for each target or for the class."""
 
-    low: list[Number] = Field(max_length=MAX_COLUMNS + MAX_UNITS)
-    high: list[Number] = Field(max_length=MAX_COLUMNS + MAX_UNITS)
+    low: list[Weight] = Field(max_length=MAX_COLUMNS + MAX_UNITS)
+    high: list[Weight] = Field(max_length=MAX_COLUMNS + MAX_UNITS)
 
 
 class Edit(Strict):

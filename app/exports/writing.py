@@ -22,12 +22,15 @@ _MOST_CHECKPOINTS, _CHECKPOINT_BYTES = 12, 1024 * 1024
 
 def document_text(run: Run) -> str:
     """Small enough to be imported again wherever that can be done, by giving up the way back."""
-    text = laid_out(document_of(run))
-    marks = [mark for mark in run.timeline.marks if mark.is_edit]
-    while len(text.encode()) > MAX_BODY_BYTES and marks:
-        marks = sorted(marks, key=lambda mark: _remoteness(run, mark))[: len(marks) // 2]
-        text = laid_out(document_of(_keeping(run, marks)))
-    return text + "\n"
+    edits = sorted((mark for mark in run.timeline.marks if mark.is_edit), key=lambda mark: _remoteness(run, mark))
+    while True:
+        # Text is longer than the stored bytes, so edits that are too large as bytes are not worth writing out.
+        if not edits or sum(size_of(mark.progress) for mark in edits) <= MAX_BODY_BYTES:
+            text = laid_out(document_of(run)) + "\n"
+            if not edits or len(text.encode()) <= MAX_BODY_BYTES:
+                return text
+        edits = edits[: len(edits) // 2]
+        run = _keeping(run, edits)
 
 
 def _remoteness(run: Run, mark: Mark) -> tuple[bool, int]:

@@ -1,10 +1,11 @@
-"""The dialogs for bringing data in and taking results away. Each route gives a fragment."""
+"""The dialogs for bringing data in and taking results away."""
 
 import re
 from typing import Annotated, get_args
 
 from fastapi import APIRouter, Form, Query, Request, Response
 from fastapi.responses import JSONResponse
+from pydantic_core import to_json
 
 from app import numerals
 from app.api.needs import Key, TheRuns
@@ -19,7 +20,7 @@ from app.exports.spreadsheets import USUAL_STEPS
 from app.runs.run import Run
 from app.web.files_preview import preview_of
 from app.web.options import HIDEABLE
-from app.web.rendering import fragment
+from app.web.rendering import fragment, render
 
 router = APIRouter(prefix="/files")
 
@@ -27,9 +28,11 @@ _SHORTEST_KEY = 16
 
 
 @router.post("/preview")
-def preview(request: Request, content: Content, choices: Annotated[Choices, Query()]) -> Response:
-    lists = {"separators": get_args(Separator), "encodings": get_args(Encoding)}
-    return fragment(request, "files/preview.html", preview=preview_of(content, choices), **lists)
+def preview(content: Content, choices: Annotated[Choices, Query()]) -> Response:
+    """The points come with the preview, so that using them does not read the file a second time."""
+    shown = preview_of(content, choices)
+    html = render("files/preview.html", preview=shown, separators=get_args(Separator), encodings=get_args(Encoding))
+    return Response(to_json({"html": html, "data": shown.data}), media_type="application/json")
 
 
 @router.post("/open")

@@ -20,6 +20,11 @@ class Preview:
         return self.reading.label if self.reading else self.choices.label or ""
 
     @property
+    def data(self) -> dict[str, object] | None:
+        """A set-up's `data`, if the table can be used as it is."""
+        return self.reading.points | {"columns": self.reading.features} if self.reading and not self.refusal else None
+
+    @property
     def kept_classes(self) -> list[Label]:
         labels = list(self.reading.classes) if self.reading else []
         if self.choices.classes is None:

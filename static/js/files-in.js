@@ -32,6 +32,8 @@ document.body.append(cover);
 let content = new Blob();
 /** Only what the user has said. The rest stays a guess, with its notes. */
 let choices = new URLSearchParams();
+/** As last previewed. @type {object | null} */
+let points = null;
 /** @type {boolean | null} */
 let wantsScaling = null;
 let latest = new AbortController();
@@ -114,8 +116,11 @@ async function openRun(signal) {
  * @param {boolean} ticked A tick that is refused leaves the boxes as they are, so that it can be put right.
  */
 async function preview(signal, ticked = false) {
+  points = null;
   const reply = await ask(`${root}/files/preview?${choices}`, { method: "POST", body: content, signal });
-  const fresh = document.createRange().createContextualFragment(await reply.text());
+  const { html, data } = await reply.json();
+  const fresh = document.createRange().createContextualFragment(html);
+  points = data;
   const outcome = fresh.getElementById("table-outcome");
   if (ticked && outcome?.hasAttribute("data-refused")) {
     byId("table-notes").replaceChildren();
@@ -149,13 +154,10 @@ form.addEventListener("change", ({ target }) => {
 
 form.addEventListener("submit", (event) => {
   event.preventDefault();
-  if (!busy.hidden) return;
+  if (!busy.hidden || !points) return;
   const scale = new FormData(form).has("scale") ? "standard" : "none";
-  attempt("Loading the points…", async (signal) => {
-    const table = await (
-      await ask(`${root}/api/v1/tables?${choices}`, { method: "POST", body: content, signal })
-    ).json();
-    const data = { ...table.data, columns: table.features, scale };
+  attempt("Loading the points…", async () => {
+    const data = { ...points, scale };
     if (!(await send({ do: "configure", changes: { data } }))) throw new Error(byId("problem").textContent ?? "");
     dialog.close();
   });
@@ -171,7 +173,11 @@ form.addEventListener("click", ({ target }) => {
     boxes[0]?.dispatchEvent(new Event("change", { bubbles: true }));
   }
 });
-dialog.addEventListener("close", () => dialog.open || latest.abort());
+dialog.addEventListener("close", () => {
+  if (dialog.open) return;
+  latest.abort();
+  [content, points] = [new Blob(), null];
+});
 opener.addEventListener("click", askForAFile);
 byId("table-choose").addEventListener("click", () => chooser.click());
 byId("table-read").addEventListener("click", () => open(new Blob([cells.value]), "Pasted cells"));

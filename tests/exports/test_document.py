@@ -3,13 +3,16 @@ import json
 import random
 from contextlib import suppress
 from pathlib import Path
+from typing import get_args
 
 import pytest
 from hypothesis import given, settings
+from hypothesis import strategies as st
 
 from app.api.runs import setup_fields
 from app.api.state import State, state_of
 from app.api.trace import step_trace
+from app.engine.task import Optimizer
 from app.errors import Refusal
 from app.exports import writing
 from app.exports.reading import read_run
@@ -53,6 +56,28 @@ def test_an_imported_run_cannot_be_told_from_the_original(name, before, after):
     assert document(twin) == document(run)
     for action in [*after, epochs(3), commands.Seek(step=1), epochs(4), commands.Reset()]:
         assert attempt(twin, action) == attempt(run, action)
+
+
+@settings(max_examples=120)
+@given(
+    size=st.sampled_from([1e-300, 1e-100, 1e-9, 1 / 3, 0.1, 1e12, 1e50, 1e100]),
+    rate=st.sampled_from([None, 1e-100, 1 / 7, 1e12]),
+    scale=st.sampled_from(["none", "standard"]),
+    name=st.sampled_from(["and", "diverges", "patience", *get_args(Optimizer)]),
+)
+def test_a_run_at_the_edge_of_every_range_can_be_imported(size, rate, scale, name):
+    x = [[-size, 0], [size, 1], [0, size], [size / 3, -size], [0, 0]]
+    data = {"x": x, "y": [0, 1, 0, 1, 1], "scale": scale, "validation": [4]}
+    run = started(SETUPS[name] | {"data": data})
+    for action in [
+        commands.Configure(changes={"training": {"learning_rate": rate}}),
+        epochs(3),
+        commands.AddPoint(x=[1e100, -1e100], y=0),
+        epochs(2),
+    ]:
+        with suppress(Refusal):
+            action.apply(run)
+        assert document(opened(document(run))) == document(run)
 
 
 def test_a_built_in_set_can_still_be_regenerated_and_defaults_still_follow():

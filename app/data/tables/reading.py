@@ -1,6 +1,7 @@
 """The second stage of reading: a grid and the user's choices become points, with an account of every decision."""
 
 from dataclasses import dataclass
+from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
@@ -38,6 +39,11 @@ class Reading:
     classes: dict[Label, int]  # the file's classes, sorted, with its rows before any is dropped
     suggest_scaling: bool
     preview: list[list[str]]
+
+    @property
+    def points(self) -> dict[str, Any]:
+        """As a set-up's `data` gives them."""
+        return {"x": self.x.tolist()} | ({"y": self.y} if self.targets is None else {"targets": self.targets.tolist()})
 
 
 def interpret(grid: Grid, choices: Choices) -> Reading:
