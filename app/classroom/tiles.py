@@ -2,7 +2,7 @@
 
 import hashlib
 from collections.abc import Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from app.classroom.thumbnail import Thumbnail, thumbnail_of
 from app.classroom.wall import Seat, Wall, in_time
@@ -18,8 +18,9 @@ class Tile:
     key: str
     solved: bool | None
     is_projected: bool
-    picture: Thumbnail | None
-    elsewhere: str | None  # Where the copy is from, if that is not where the class is.
+    picture: Thumbnail | None = None
+    elsewhere: str | None = None  # Where the copy is from, if that is not where the class is.
+    answer: str | None = None  # To the present step's question: what was typed, or the number of a choice.
 
 
 @dataclass(frozen=True)
@@ -43,9 +44,12 @@ def _key(wall: Wall, seat: Seat) -> str:
 
 
 def _tile(wall: Wall, seat: Seat) -> Tile:
-    def draw(run: Run) -> tuple[Thumbnail, str | None]:
-        step = wall.classes.library.step_of(run)
-        return thumbnail_of(run), None if step is wall.step else step.title if step else "Playground"
+    blank = Tile(seat, _key(wall, seat), wall.has_solved(seat), wall.status.guest == seat.student)
 
-    picture, elsewhere = wall.classes.runs.read(seat.run, draw) if seat.run else (None, None)
-    return Tile(seat, _key(wall, seat), wall.has_solved(seat), wall.status.guest == seat.student, picture, elsewhere)
+    def draw(run: Run) -> Tile:
+        step, picture = wall.classes.library.step_of(run), thumbnail_of(run)
+        if step is not wall.step:
+            return replace(blank, picture=picture, elsewhere=step.title if step else "Playground")
+        return replace(blank, picture=picture, answer=run.head.view.answer if step and step.kind != "task" else None)
+
+    return wall.classes.runs.read(seat.run, draw) if seat.run else blank

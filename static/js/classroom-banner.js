@@ -27,6 +27,7 @@ function modeOf({ seat, state, isFollowing, farewell }) {
 export function showStanding(standing) {
   const { seat, state, isFollowing, farewell } = standing;
   const mode = modeOf(standing);
+  const focused = document.activeElement;
   const earlier = kept("taught") ?? "";
   const holds = [mode, earlier && "has-class", isFollowing && seat?.copy && mode !== "shown" && "has-copy"];
   if (seat?.student && !isFollowing) holds.push("can-follow");
@@ -47,8 +48,20 @@ export function showStanding(standing) {
   };
   for (const part of document.querySelectorAll("[data-says]"))
     say(part, words[part.getAttribute("data-says") ?? ""] ?? "");
-  Object.assign(element("class-banner"), { hidden: mode === "outside", className: mode });
+  element("class-banner").hidden = mode === "outside";
+  element("class-banner").dataset.mode = mode;
+  keepFocus(focused);
   if (seat && !seat.student && invitedTo !== seat.code) invite(seat.code);
+}
+
+/**
+ * A button that has done its job is hidden, and its neighbour takes the keyboard.
+ * @param {Element | null} focused
+ */
+function keepFocus(focused) {
+  if (!focused?.closest("[data-when][hidden]")) return;
+  const neighbours = focused.closest("section")?.querySelectorAll("button") ?? [];
+  [...neighbours].find((button) => !button.closest("[hidden]"))?.focus({ preventScroll: true });
 }
 
 /** @param {string} code */

@@ -26,7 +26,8 @@ async function join() {
   const found = await ask("GET", path);
   if (!found.ok) return refuse(found.cause, code);
   const student = { id: joined.body.id, nickname: joined.body.nickname };
-  if (!keepSeat({ code: found.body.code, student, sentTo: found.body.run }))
+  const sentTo = { run: found.body.run, page: found.body.page };
+  if (!keepSeat({ code: found.body.code, student, sentTo }))
     return refuse("This browser is blocking site data, which following a class needs. Allow it and try again.");
   location.assign(found.body.url);
 }

@@ -16,7 +16,7 @@ import { persist } from "./network.js";
  * @typedef {object} Seat
  * @property {string} code
  * @property {{id: number, nickname: string}} [student] Absent for the lecturer.
- * @property {string} [sentTo] The run that this tab last went to with the class. Showing it is what "following" means.
+ * @property {{run: string, page: string}} [sentTo] Where this tab last went with the class. To be there is to follow.
  * @property {Place} [copy] The student's latest copy.
  */
 

@@ -27,7 +27,9 @@ let isLeavingPage = false;
 let turns = Promise.resolve();
 let waiting = 0;
 
-const isFollowing = () => seat?.sentTo === currentRun();
+/** @param {{run: string, page: string}} [place] */
+const isAt = (place) => place?.run === currentRun() && place.page === page;
+const isFollowing = () => isAt(seat?.sentTo);
 const hasNews = () => seat && reported !== currentRun() && (!seat.student || (ownsRun() && !isFollowing()));
 const show = () => showStanding({ seat, state, isFollowing: isFollowing(), farewell });
 
@@ -68,19 +70,22 @@ function isAccepted({ ok, body, cause }) {
 /** @param {import("./classroom-line.js").Place} place */
 async function goTo({ run, url }) {
   setPlaying(false);
-  const { pathname } = new URL(url, location.href);
+  const address = new URL(url, location.href);
+  const { pathname, searchParams } = address;
   if (pathname.startsWith(`${root}/runs/`) ? page === "playground" : pathname === location.pathname) {
     if (run !== currentRun()) await switchTo(run);
   } else {
+    // The address's options, such as Present, come along.
+    for (const [name, value] of new URLSearchParams(location.search)) if (name !== "run") searchParams.set(name, value);
     isLeavingPage = true;
-    location.replace(url);
+    location.replace(address);
   }
 }
 
 /** @param {ClassState} where */
 async function goWithTheClass(where) {
   if (!seat) return;
-  sit({ ...seat, sentTo: where.run });
+  sit({ ...seat, sentTo: { run: where.run, page: where.page } });
   if (!seat.student) reported = where.run;
   await goTo(where);
 }
@@ -110,8 +115,7 @@ async function poll() {
   if (!seat || !state) return;
   if (seat.student) {
     // A command on its way is about to give them a copy, which going now would take from them.
-    const isBehind = state.run !== currentRun() || state.page !== page;
-    if (isFollowing() && isBehind && isIdle()) await goWithTheClass(state);
+    if (isFollowing() && !isAt(state) && isIdle()) await goWithTheClass(state);
   } else if (before && before.url !== state.url && !hasNews()) {
     await goWithTheClass(state); // It was moved from the wall in another tab, or by a program.
   }

@@ -1,0 +1,9 @@
+import pytest
+
+from tests.classroom.people import Lecturer
+from tests.operations.conftest import database, postgresql, sqlite  # noqa: F401 (fixtures)
+
+
+@pytest.fixture
+def lecturer(client):
+    return Lecturer(client)
