@@ -24,9 +24,9 @@ from app.runs.setup import Setup
 
 router = APIRouter(tags=["experiments"])
 
-# The rest is for the scoring or the iteration that is under way, and for the reply.
-_SECONDS = 0.7 * MAX_WORK_SECONDS
-_WORK_IN_A_SURFACE = 2e10
+# The rest is for the reply.
+_SECONDS = 0.8 * MAX_WORK_SECONDS
+_WORK_IN_A_SURFACE = 1.2e10
 
 
 def _plan(setup: Setup) -> Plan:
@@ -68,7 +68,7 @@ def cross_validate(
         question.settings(), dataset, question.candidates, question.folds, question.epochs, bool(dataset.held_out.any())
     )
     study = trial.study
-    study.cohort.advance(deadline)
+    study.finish_by(deadline)
     tally = trial.tally(np.array(study.standings))
     results = [
         models.Candidate(
@@ -94,7 +94,7 @@ def restarts(question: Annotated[models.Restarting, Body(examples=models.RESTART
     """Train one set-up under `count` consecutive seeds. `/train` with a result's seed gives that result again."""
     deadline, plan = monotonic() + _SECONDS, _plan(question)
     study = many_starts(plan, question.count, question.epochs)
-    study.cohort.advance(deadline)
+    study.finish_by(deadline)
     note = "" if seed_matters(plan) else " They are all alike, because neither the start nor the order is random."
     results = [
         models.Start(seed=study.plans[index].settings.seed, **_standing(study, index, standing))
@@ -117,7 +117,7 @@ def compare(question: Annotated[models.Comparing, Body(examples=models.COMPARING
         last,
         "evaluations" if question.epochs is None else "epoch",
     )
-    study.cohort.advance(deadline)
+    study.finish_by(deadline)
     results = [
         models.Variant(history=_curves(study, index), **_standing(study, index, standing))
         for index, standing in enumerate(study.standings)
@@ -130,7 +130,7 @@ def overfitting(question: Annotated[models.Overfitting, Body(examples=models.OVE
     """Train, and find the very epoch at which the validation loss was lowest."""
     deadline, plan = monotonic() + _SECONDS, _plan(question)
     study = watch_validation(plan, question.epochs)
-    study.cohort.advance(deadline)
+    study.finish_by(deadline)
     member = study.cohort.members[0]
     assert member.best_loss is not None
     assert member.best_params is not None

@@ -80,7 +80,8 @@ class CrossValidation:
                     # Each split is scaled by its own training rows, so that a fold tells its model nothing.
                     yield from (trainable(plan_of(candidate, rescaled(split, candidate.data))) for split in splits)
 
-        return cls(Study.of(plans(), milestones(epochs, 20, 0.2), "candidates"), chosen, dataset, folds, count)
+        study = Study.of(plans(), milestones(epochs, 20, 0.2), "candidates" if len(chosen) > 1 else "folds")
+        return cls(study, chosen, dataset, folds, count)
 
     @cached_property
     def _stride(self) -> int:

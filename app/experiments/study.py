@@ -11,15 +11,15 @@ from app.engine.progress import Status
 from app.errors import Refusal
 from app.numerals import counted
 from app.runs.allowance import hindrance
-from app.runs.planning import Plan, work_for_a_row
+from app.runs.planning import Plan, passes_in_an_epoch, work_for_a_row
 from app.runs.setup import Settings
 
 # A partial set-up, to be laid over a whole one.
 Changes = dict[str, Any]
 
 _MOST_CELLS = 35_000_000
-# Scoring every model once cannot be interrupted. In multiplications, this is a second or two.
-_MOST_WORK_IN_A_SCORING = 1.5e10
+# Scoring every model once cannot be interrupted. Work is counted in multiplications.
+_MOST_WORK_IN_A_SCORING, _WORK_IN_A_SECOND = 1.5e10, 5e9
 _COPIES_OF_THE_WEIGHTS = {"genetic": 48, "lbfgs": 28}
 
 
@@ -45,6 +45,15 @@ class Study:
                 raise Refusal(field, f"That is too much to train at once: {room}. Ask for fewer, or smaller ones.")
             kept.append(plan)
         return cls(kept, Cohort([plan.task for plan in kept], [plan.starting_params() for plan in kept], marks, clock))
+
+    def finish_by(self, deadline: float) -> None:
+        """Train, but stop in time for what cannot be interrupted: a last step, or the scoring at a milestone."""
+        scoring = sum(len(plan.dataset.x) * work_for_a_row(plan.network) for plan in self.plans)
+        step = max(
+            passes_in_an_epoch(plan.recipe, plan.network) * plan.task.batch_size * work_for_a_row(plan.network)
+            for plan in self.plans
+        )
+        self.cohort.advance(deadline - (scoring + step) / _WORK_IN_A_SECOND)
 
     @property
     def status(self) -> Status | Literal["out_of_time"]:

@@ -236,7 +236,7 @@ def work_for_a_row(network: Network) -> int:
 def passes_in_an_epoch(recipe: Recipe, network: Network) -> int:
     """Generously, how often the rows go forward. A gradient counts as three."""
     if recipe.is_search:
-        return 2 * searches.POPULATION
+        return 4 * searches.POPULATION
     return {"newton": 3 * network.size + 30, "lbfgs": 12}.get(recipe.optimizer, 3)
 
 
@@ -264,7 +264,8 @@ def _sound_rate(recipe: Recipe, network: Network, examples: Examples) -> float:
     rows = examples.training_count
     batch = min(recipe.batch_size or rows, rows)
     sizes = np.square(examples.training_inputs).sum(axis=1)
-    curvature = float((sizes.max() if batch == 1 else sizes.mean()) if rows else 1)
+    # One layer must survive the worst batch that shuffling can deal it.
+    curvature = float(np.sort(sizes)[-batch if batch == 1 or not network.hidden else 0 :].mean() if rows else 1)
     if recipe.reduction == "sum":
         curvature *= max(batch, 1)
     if network.output == "identity":

@@ -1,10 +1,12 @@
 """Each experiment's page, as a visitor uses it."""
 
 import re
+from pathlib import Path
 
 import pytest
 from playwright.sync_api import expect
 
+AXE = Path(__file__).parents[2] / "node_modules" / "axe-core" / "axe.min.js"
 SLUGS = ["overfitting", "cross-validation", "starts", "side-by-side", "surface", "optimisers"]
 QUICK = "epochs={epochs}&count=10&budget=300&stop=30&with=sgd+lbfgs+genetic"
 
@@ -26,6 +28,11 @@ def opened_run(page):
     return run
 
 
+def violations(page):
+    page.evaluate(AXE.read_text("utf-8"))
+    return page.evaluate("axe.run().then((report) => report.violations.map((one) => [one.id, one.nodes[0].html]))")
+
+
 def number(card, name):
     text = card.locator(f"dt:text-is('{name}') + dd").inner_text()
     return float(text.replace("−", "-").replace(",", "").rstrip("%"))
@@ -35,6 +42,7 @@ def test_the_gallery_leads_from_the_plane_to_an_experiment_on_its_data(page):
     page.goto("/runs/preset.margin")
     page.get_by_role("link", name="Experiments").click()
     expect(page.get_by_role("link", name=re.compile("^Show me"))).to_have_count(6)
+    assert violations(page) == []
     page.get_by_role("link", name="On my data: Many starts").click()
     settled(page)
     expect(page.locator("#options")).to_contain_text("60 points")
@@ -158,8 +166,11 @@ def test_optimisers_share_a_budget_and_open_with_their_count(page):
 
 
 @pytest.mark.parametrize("slug", SLUGS)
-def test_it_fits_a_laptop_and_a_phone(page, slug):
+def test_it_fits_a_laptop_and_a_phone_and_passes_axe(page, slug):
     visit(page, f"{slug}?{QUICK.format(epochs=1000 if slug == 'overfitting' else 20)}")
     assert page.evaluate("document.documentElement.scrollHeight") <= 720
+    assert violations(page) == []
+    page.emulate_media(color_scheme="dark")
     page.set_viewport_size({"width": 390, "height": 800})
     assert page.evaluate("document.documentElement.scrollWidth") <= 390
+    assert violations(page) == []

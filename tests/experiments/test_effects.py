@@ -3,6 +3,7 @@
 import numpy as np
 import pytest
 
+from app import effort
 from app.experiments.examples import EXAMPLES
 from app.runs.run import Run
 from app.runs.setup import Setup
@@ -13,8 +14,9 @@ pytestmark = pytest.mark.parametrize("seed", [0, 1, 2])
 
 
 @pytest.fixture
-def outcome(seed):
+def outcome(seed, monkeypatch):
     """The finished figure of an example under another seed, and for generated data on other points."""
+    monkeypatch.setattr(effort, "fair_share", lambda seconds: 60)
 
     def finish(slug, name, **options):
         example = EXAMPLES[slug][name]

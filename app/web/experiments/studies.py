@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Sequence
 from itertools import product
-from time import monotonic
+from time import monotonic, thread_time
 from typing import Any, ClassVar
 
 from app import effort
@@ -38,10 +38,12 @@ def _slice(
 ) -> Slice:
     if seconds > _LIGHT_SECONDS:
         effort.heavy()
+    started = thread_time()
     study = slices.resumed(begin, parcel, curves, UNLIMITED if until is None else until)
     cohort = study.cohort
     goal = cohort.marks[min(cohort.passed + milestones_a_frame, len(cohort.marks)) - 1] if until is None else until
-    cohort.advance(monotonic() + effort.fair_share(seconds), goal)
+    # On large data, setting up takes longer than a slice. Training then gets as long, so that half the work is useful.
+    cohort.advance(monotonic() + max(effort.fair_share(seconds), thread_time() - started), goal)
     position = cohort.position if cohort.is_done else min(cohort.position, goal)
     return Slice(draw(study), slices.pack(study, curves), position, cohort.marks[-1], cohort.is_done)
 
