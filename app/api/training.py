@@ -9,7 +9,7 @@ from pydantic import BaseModel, Field
 
 from app.api.state import State, state_of
 from app.data.builtin import BUILTINS
-from app.data.dataset import Label
+from app.data.dataset import Dataset, Label
 from app.engine.separability import Overlap, guarantee, separate
 from app.errors import Refusal
 from app.runs import presets
@@ -21,7 +21,8 @@ from app.runs.setup import Data, Setup, Strict, Whole
 
 router = APIRouter(tags=["training"])
 
-_SECONDS_FOR_THE_BODY = 1
+# Reading the body comes before the clock starts.
+_SECONDS_FOR_THE_BODY, _SECONDS_PER_CELL = 1, 3e-7
 # One round of the search for a separator, which cannot be interrupted.
 _SECONDS_PER_COLUMN_CUBED = 3e-9
 
@@ -63,12 +64,16 @@ class BuiltinData(BaseModel):
     suggested: dict[str, Any] = Field(description="A set-up that learns it.")
 
 
+def _overhead(dataset: Dataset) -> float:
+    return _SECONDS_FOR_THE_BODY + _SECONDS_PER_CELL * dataset.x.size
+
+
 @router.post("/train", response_model_exclude_unset=True)
 def train(training: Annotated[Training, Body(examples=TRAINING_EXAMPLES)]) -> Trained:
     """Train from a set-up for a number of epochs, or until it ends."""
     start, dataset = monotonic(), dataset_of(training.data)
     plan = plan_of(training.settings(), dataset)
-    moment = Moment.trained(plan, training.epochs, start + training_seconds(plan) - _SECONDS_FOR_THE_BODY)
+    moment = Moment.trained(plan, training.epochs, start + training_seconds(plan) - _overhead(dataset))
     in_time = moment.progress.status != "running" or moment.progress.epoch >= training.epochs
     answers: dict[str, Any] = {"outputs": moment.outputs.tolist()}
     if dataset.classes:
@@ -80,7 +85,7 @@ def train(training: Annotated[Training, Body(examples=TRAINING_EXAMPLES)]) -> Tr
 def separability(question: Annotated[SeparabilityQuestion, Body(examples=[{"data": AND_GATE}])]) -> Separability:
     """Decide, by a linear programme, whether a hyperplane separates two classes."""
     start, dataset = monotonic(), dataset_of(question.data)
-    deadline = start + TRAINING_SECONDS - _SECONDS_FOR_THE_BODY - _SECONDS_PER_COLUMN_CUBED * len(dataset.columns) ** 3
+    deadline = start + TRAINING_SECONDS - _overhead(dataset) - _SECONDS_PER_COLUMN_CUBED * len(dataset.columns) ** 3
     rows = dataset.training_rows
     if len(dataset.classes) != 2 or len(np.unique(labels := dataset.labels[rows])) != 2:
         raise Refusal("data.y", "Separability is a question about exactly two classes, each with a training point.")

@@ -14,7 +14,6 @@ from app.errors import Refusal
 from app.limits import MAX_CELLS, MAX_MAGNITUDE, MAX_ROWS, MAX_WORK_SECONDS
 from app.numerals import counted
 from app.runs import presets
-from app.runs.allowance import TRAINING_SECONDS as TRAINING_SECONDS
 from app.runs.allowance import hindrance, training_seconds
 from app.runs.configuring import configure, load
 from app.runs.planning import layers_of, params_of
