@@ -1,4 +1,5 @@
 // Starts Swagger UI, which its own script has put on `window`.
+export {};
 
 const { SwaggerUIBundle } = /** @type {{SwaggerUIBundle: (options: object) => void}} */ (
   /** @type {unknown} */ (window)

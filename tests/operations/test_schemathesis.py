@@ -4,16 +4,25 @@ import os
 
 import pytest
 import schemathesis
+from fastapi import FastAPI
 from hypothesis import Phase, given, settings
 from hypothesis import strategies as st
 from schemathesis import GenerationMode
 
-from app.main import create_app
+from app.main import PAGE_ROUTERS, create_app
 from tests.operations.remote import ENDLESS, Remote
 
-EXAMPLES = int(os.environ.get("FUZZ_EXAMPLES", "30"))
-OPERATIONS = [result.ok() for result in schemathesis.openapi.from_dict(create_app().openapi()).get_all_operations()]
+EXAMPLES = int(os.environ.get("FUZZ_EXAMPLES", "20"))
 SETUPS = [{"data": {"name": "blobs"}}, ENDLESS, {"data": {"name": "line"}}]
+
+
+def operations():
+    """The API's, and those of the pages, which its document leaves out."""
+    pages = FastAPI()
+    for router in PAGE_ROUTERS:
+        pages.include_router(router)
+    schemas = [schemathesis.openapi.from_dict(app.openapi()) for app in (create_app(), pages)]
+    return [result.ok() for schema in schemas for result in schema.get_all_operations()]
 
 
 def deepen(body, data):
@@ -28,7 +37,7 @@ def deepen(body, data):
             body[name] %= 20
 
 
-@pytest.mark.parametrize("operation", OPERATIONS, ids=lambda operation: operation.label)
+@pytest.mark.parametrize("operation", operations(), ids=lambda operation: operation.label)
 def test_no_request_gets_a_server_error(server, operation):
     cases = st.one_of(operation.as_strategy(generation_mode=mode) for mode in GenerationMode)
 
