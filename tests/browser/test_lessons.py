@@ -12,7 +12,7 @@ LAPTOP, PHONE = {"width": 1280, "height": 720}, {"width": 390, "height": 800}
 VIOLATIONS = """async () => (await axe.run({resultTypes: ["violations"]})).violations
   .map((found) => `${found.id}: ${found.nodes.map((node) => node.target).join("; ")}`)"""
 SPILLING = """(selector) => [...document.querySelectorAll(selector)]
-  .filter((box) => box.clientHeight && (box.scrollHeight > box.clientHeight + 2 || box.scrollWidth > box.clientWidth + 2))
+  .filter((box) => box.scrollHeight > box.clientHeight + 2 || box.scrollWidth > box.clientWidth + 2)
   .map((box) => box.className || box.tagName)"""
 
 
@@ -38,6 +38,7 @@ def test_every_step_is_solved_on_screen_is_accessible_and_fits(new_page, slug):
         found = violations(page) + page.evaluate(SPILLING, "html, .bench")
         page.set_viewport_size(PHONE)
         found += ["wider than a phone"] * (page.evaluate("document.documentElement.scrollWidth") > PHONE["width"])
+        found += [f"on a phone, {box} spills" for box in page.evaluate(SPILLING, ".bench, .figure")]
         page.set_viewport_size(LAPTOP)
         page.click("#present-lesson")
         for beat in range(3):

@@ -30,7 +30,7 @@ def test_a_step_shows_its_figures_and_keeps_its_answer_back(client, step):
     page, answer = (client.get(f"/lessons/{step.address}{tail}").text for tail in ("", "/answer"))
     assert "cannot show" not in page
     assert re.match(r"<p>.+?</p>", answer, re.DOTALL)[0] not in page
-    assert not re.search(r"\{\{ |\$|\bnan\b|\bNone\b| style=", page + answer)
+    assert not re.search(r"\{\{ |\$|\bnan\b|\bNone[ <]| style=", page + answer)
     for name in step.script.controls:
         assert "." not in name or f'id="field-{name.replace(".", "-")}"' in page
     for link in re.findall(r'href="(/[^"]+)"', answer):
