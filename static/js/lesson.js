@@ -27,7 +27,9 @@ document.addEventListener(
     // Leaving the field has already sent what it holds.
     if (target.id === "check-guess") document.getElementById("guess")?.focus();
     const command = JSON.parse(target.closest("[data-command]")?.getAttribute("data-command") ?? "{}");
-    if (command.button || command.restart || command.solve) setPlaying(false);
+    if (!(command.button || command.restart || command.solve)) return;
+    setPlaying(false);
+    document.body.classList.add("working");
   },
   { capture: true },
 );
@@ -42,6 +44,7 @@ document.addEventListener("halfplane:frame", (event) => {
   if (ownsRun() && document.querySelector('.verdict[data-state="solved"]')) markSolved(address);
   document.getElementById("in-playground")?.setAttribute("href", `${root}/runs/${currentRun()}`);
   if (!(/** @type {CustomEvent} */ (event).detail.settled)) return;
+  document.body.classList.remove("working");
   for (const slider of document.querySelectorAll(SLIDERS)) {
     if (slider instanceof HTMLInputElement && !slider.matches(":active")) slider.value = slider.defaultValue;
   }
