@@ -1,9 +1,10 @@
 """A step brought to life: its figure, its solution and its trials, each worked out when first asked for."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
+from contextvars import Context
 from dataclasses import dataclass
 from functools import cached_property
-from typing import Any, Literal
+from typing import Any, Literal, TypeVar
 
 from markupsafe import Markup
 
@@ -19,7 +20,13 @@ from app.runs.run import Run
 from app.runs.setup import Setup
 from app.runs.view import View
 
+T = TypeVar("T")
 _ALTERED = "The figure is no longer the one that this step set up. Start the step again."
+
+
+def _once_for_all(work: Callable[..., T], *arguments: Any) -> T:
+    """Outside the request's context, so that `effort` does not move it elsewhere before its result is cached here."""
+    return Context().run(work, *arguments)
 
 
 @dataclass(frozen=True)
@@ -68,7 +75,7 @@ class Stage:
     def _after(self, before: Run, actions: Sequence[Action], *route: str) -> Run:
         run = before.fork()
         with blaming(self.step.place(*route)):
-            perform(run, actions, self.step.script)
+            _once_for_all(perform, run, actions, self.step.script)
         run.head.undo, run.head.view = (), run.head.view.fitted(run.plan)
         return run
 
@@ -101,7 +108,7 @@ class Stage:
 
     def filled(self, text: Text, run: Run | None = None) -> Text:
         """By default from the starting figure, which is built only if the text quotes it."""
-        return fill(text, lambda formula: self.evaluate(formula, run or self.start))
+        return _once_for_all(fill, text, lambda formula: self.evaluate(formula, run or self.start))
 
     def judge(self, run: Run) -> Verdict | None:
         """None for a step that asks nothing."""
@@ -126,7 +133,8 @@ class Stage:
         try:
             for formula, hint in self.step.script.checks.items():
                 if not self.evaluate(formula, run):
-                    return self.filled(Text(hint, self.step.place("checks", formula)), run)
+                    text = Text(hint, self.step.place("checks", formula))
+                    return fill(text, lambda quoted: self.evaluate(quoted, run))
         except (*FORMULA_ERRORS, LessonError):
             return altered
         return None
