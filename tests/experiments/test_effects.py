@@ -70,6 +70,7 @@ def test_a_perceptrons_orders_give_many_lines_and_none_beats_the_widest(outcome)
     assert len(fan.margins) == 40
     assert len(set(fan.lines)) > 20
     assert min(fan.margins) < 0.5 * fan.margin
+    assert all(margin == 0 or margin > 1e-9 for margin in fan.margins)
     assert max(fan.margins) <= fan.margin + 1e-9
 
 

@@ -5,6 +5,8 @@ from typing import NamedTuple
 
 import numpy as np
 
+from app.engine.activations import settle_ties
+from app.engine.arrays import Flags
 from app.engine.cohort import Standing
 from app.engine.separability import Separator
 from app.experiments.study import Study
@@ -93,26 +95,25 @@ def figure_of(study: Study, view: View) -> Figure:
         points,
         bundle,
         measure,
-        _fan(study, view),
+        _fan(study, view, perfect),
         bool(perfect.any()),
         bool(first.dataset.classes),
         first.recipe.rule != "perceptron",
     )
 
 
-def _fan(study: Study, view: View) -> Fan | None:
+def _fan(study: Study, view: View, separates: Flags) -> Fan | None:
     plan = study.plans[0]
     window = Window.onto(plan.dataset, view.axes)
     evidence = evidence_for(plan) if is_linear(plan) and not window.is_slice else None
     if plan.recipe.rule != "perceptron" or not evidence or not isinstance(found := evidence.finding, Separator):
         return None
     examples, units = plan.task.examples, np.array([member.params for member in study.cohort.members])
-    signs = np.where(examples.training_targets > plan.network.off, 1, -1)
-    nearest, lengths = (
-        (signs * (examples.training_inputs @ units.T)).min(axis=0),
-        np.hypot.reduce(units[:, :-1], axis=1),
-    )
-    margins = [gap / abs(length) for gap, length in zip(nearest, lengths, strict=True) if length and gap >= 0]
+    # A point that lies on a line by hand should give a margin of 0, and not of rounding error.
+    z = units @ examples.training_inputs.T
+    settle_ties(z, units, examples.training_inputs.T)
+    gaps = zip(np.abs(z).min(axis=1), np.linalg.norm(units[:, :-1], axis=1), separates, strict=True)
+    margins = [float(gap / length) for gap, length, is_right in gaps if is_right and length]
     widest = Line(window, *window.weights_on_plane(np.append(found.weights, found.bias)))
     lines = [Line(window, *window.weights_on_plane(unit)).path for unit in units]
     return Fan(points_of(plan, view), lines, margin_band(widest, found.margin), widest.path, found.margin, margins)
