@@ -15,13 +15,13 @@ from starlette.types import ASGIApp, Message, Receive, Scope, Send
 from app import effort
 from app.errors import Refusal
 from app.limits import MAX_BODY_BYTES
-from app.serving.exchange import WholeRequest
+from app.serving.exchange import WholeReply, WholeRequest
 from app.serving.pool import Pool, busy
 
 # Parsing this much JSON takes a few milliseconds, all of them in the event loop.
 _LIGHT_BODY_BYTES = 64 * 1024
 _MOST_HELD_BYTES = 6 * MAX_BODY_BYTES
-_UPLOAD_SECONDS = 120
+_TRANSFER_SECONDS = 120
 _MOST_WAITING = 400
 # A small file can be a workbook that unpacks to millions of cells.
 _ALWAYS_HEAVY = re.compile(r"/api/v1/tables$")
@@ -58,7 +58,7 @@ class Admission:
         size, announced = 0, _announced_size(request.headers)
         _within_the_limit(announced)
         try:
-            async with asyncio.timeout(_UPLOAD_SECONDS):
+            async with asyncio.timeout(_TRANSFER_SECONDS):
                 async for chunk in request.stream():
                     size += len(chunk)
                     _within_the_limit(size)
@@ -67,7 +67,7 @@ class Admission:
                     body.append(chunk)
                     self._held_bytes += len(chunk)
         except TimeoutError:
-            raise Refusal("body", f"It did not arrive within {_UPLOAD_SECONDS} s.", 408) from None
+            raise Refusal("body", f"It did not arrive within {_TRANSFER_SECONDS} s.", 408) from None
 
     async def _serve(self, request: WholeRequest, scope: Scope, receive: Receive, send: Send) -> None:
         if self._pool is None:
@@ -77,9 +77,21 @@ class Admission:
         if sum(map(len, request.body)) <= _LIGHT_BODY_BYTES and not _ALWAYS_HEAVY.search(scope["path"]):
             with suppress(effort.TooHeavy):
                 return await self._try_here(scope, request.receiver(receive), send)
-        for message in await self._pool.answer(request, Request(scope, receive).is_disconnected):
-            await send(message)
-        return None
+        if self._held_bytes > _MOST_HELD_BYTES:
+            raise busy()
+        return await self._deliver(await self._pool.answer(request, Request(scope, receive).is_disconnected), send)
+
+    async def _deliver(self, reply: WholeReply, send: Send) -> None:
+        """A large reply stays in memory for as long as its client takes to read it."""
+        size = sum(len(message.get("body", b"")) for message in reply)
+        self._held_bytes += size
+        try:
+            with suppress(TimeoutError):
+                async with asyncio.timeout(_TRANSFER_SECONDS):
+                    for message in reply:
+                        await send(message)
+        finally:
+            self._held_bytes -= size
 
     async def _try_here(self, scope: Scope, receive: Receive, send: Send) -> None:
         waiting = 1

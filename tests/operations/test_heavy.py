@@ -22,6 +22,7 @@ from app.runs.service import Order, Runs
 from app.runs.setup import Setup
 from app.runs.store import Store
 from app.serving import admission, pool
+from app.serving.exchange import WholeRequest
 from app.settings import ServerSettings
 from tests.operations.remote import ENDLESS, LARGE, Remote, children_of, is_running
 from tests.servers import wait_until
@@ -191,6 +192,27 @@ def test_the_bodies_held_in_memory_are_bounded(sqlite, monkeypatch):
         return [*await asyncio.gather(send(), send()), await send()]
 
     assert [reply.status_code for reply in with_a_pool(sqlite, scenario)] == [200, 503, 200]
+
+
+def test_a_client_that_stops_reading_holds_memory_only_for_a_while(sqlite, monkeypatch):
+    monkeypatch.setattr(admission, "_MOST_HELD_BYTES", 100)
+    monkeypatch.setattr(admission, "_TRANSFER_SECONDS", 1)
+    stalled = asyncio.Event()
+
+    async def scenario(client):
+        async def never_read(message):
+            stalled.set()
+            await asyncio.Future()
+
+        scope = {"type": "http", "method": "POST", "path": "/api/v1/tables", "query_string": b"", "headers": []}
+        scope |= {"root_path": "", "scheme": "http", "asgi": {}}
+        slow = asyncio.create_task(client._transport.app(scope, WholeRequest(scope, [TABLE]).receiver(), never_read))
+        await stalled.wait()
+        meanwhile = await client.post("/api/v1/tables", content=TABLE)
+        await slow
+        return meanwhile, await client.post("/api/v1/tables", content=TABLE)
+
+    assert [reply.status_code for reply in with_a_pool(sqlite, scenario)] == [503, 200]
 
 
 @pytest.mark.parametrize("announced", [True, False])
