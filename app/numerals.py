@@ -38,6 +38,8 @@ def subscript(number: int) -> str:
 def parse(text: str) -> float:
     """Read 0.75, 3/4, 0,75 or 7.5e-1. Raises ValueError with a message for whoever typed it."""
     tidy = "".join(text[:80].split()).lower().replace("−", "-").replace("–", "-")
+    if not tidy:
+        raise ValueError("Type a number, such as 0.75 or 3/4.")
     if _MAYBE_THOUSANDS.fullmatch(tidy):
         raise ValueError(f"“{tidy}” could be {tidy.replace(',', '')} or {tidy.replace(',', '.')}. Type one of those.")
     found = _TYPED.fullmatch(tidy.replace(",", "."))

@@ -51,7 +51,8 @@ class Axis:
             return []
         if self.log:
             decades = floor(log10(max(self.high, 1)))
-            values = [0.0, *(10.0**power for power in range(1, decades + 1, max(1, ceil(decades / self.most_ticks))))]
+            stride = max(1, ceil(decades / self.most_ticks))
+            values = [0.0, *(10.0**power for power in range(stride, decades + 1, stride))]
             digits = 4
         else:
             step = max(round_step((self.high - self.low) / self.most_ticks), self.whole)

@@ -14,6 +14,8 @@ from app.plots.chart import Chart
 from app.runs.moment import Moment
 from app.runs.view import View
 
+_EXPLOSION = 1e4
+
 
 class Reading(NamedTuple):
     kind: str
@@ -50,7 +52,15 @@ def curves_of(moment: Moment, view: View, records: Floats) -> Curves:
     def curve(title: str, lines: dict[str, tuple[str, float]]) -> Curve:
         as_percent = title == "Error"
         largest = max(np.nanmax([0, value, np.fmax.reduce(column(records, name))]) for name, value in lines.values())
-        chart = Chart(time, Axis.from_zero(largest, most_ticks=3, as_percent=as_percent), f"{title} by epoch")
+        first = max(np.nan_to_num(column(records, name)[0]) for name, _ in lines.values())
+        # A diverging run multiplies its loss each epoch, which only a log axis shows.
+        explodes = largest > _EXPLOSION * max(first, 1)
+        height = (
+            Axis(0, largest, log=True, most_ticks=3)
+            if explodes
+            else Axis.from_zero(largest, most_ticks=3, as_percent=as_percent)
+        )
+        chart = Chart(time, height, f"{title} by epoch")
         readings = []
         for kind, (name, value) in lines.items():
             values = column(records, name)

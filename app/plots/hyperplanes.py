@@ -65,18 +65,21 @@ class Arrow:
     tip: Floats
 
     @property
+    def length(self) -> float:
+        return float(np.hypot(*(self.tip - self.tail)))
+
+    @property
     def shapes(self) -> tuple[str, str]:
         return paths.arrow(self.tail, self.tip)
 
     @property
     def label_spot(self) -> Floats:
         """Just past the tip, but inside the picture."""
-        along = self.tip - self.tail
-        return np.clip(self.tip + 34 * along / (np.hypot(*along) or 1), 30, paths.SIDE - 30)
+        return np.clip(self.tip + 36 * (self.tip - self.tail) / (self.length or 1), 50, paths.SIDE - 50)
 
     @property
     def right_angle(self) -> str:
-        along = (self.tip - self.tail) * 20 / (np.hypot(*(self.tip - self.tail)) or 1)
+        along = (self.tip - self.tail) * 20 / (self.length or 1)
         across = np.array([-along[1], along[0]])
         return paths.line(self.tail + np.array([along, along + across, across]))
 

@@ -81,7 +81,9 @@ def _perceptron_running(moment: Moment) -> str:
     if plan.recipe.frozen_bias:
         return f"Separable, though perhaps not with the bias frozen at this value. {_mistakes(moment)}"
     bound = mistake_bound(moment)
-    so_far = "" if bound is None else f" {counted(progress.updates, 'update')} so far, of at most {bound:,}."
+    so_far = (
+        "" if bound is None else f" {counted(progress.updates, 'update')} so far; it cannot take more than {bound:,}."
+    )
     return f"Separable, but not there yet. {_mistakes(moment)}{so_far}"
 
 

@@ -16,6 +16,7 @@ HIDEABLE = {
     "curves": "Curves",
     "status": "Status line",
 }
+_COLUMNS = {"settings": {"data", "model", "training"}, "inspector": {"diagram", "detail", "curves"}}
 _BUTTONS = ("play", "step", "back", "reset", "undo", "reseed")
 
 SPEEDS = {
@@ -30,4 +31,6 @@ SPEEDS = {
 def hidden_parts(asked: str) -> list[str]:
     """The known names in a comma-separated list. Others are passed over, so a link outlives a renamed control."""
     known = {*HIDEABLE, *_BUTTONS, *(field.rpartition(".")[2] for field in CONTROLS)}
-    return sorted(known.intersection(asked.replace("controls", "settings").replace(" ", ",").split(",")))
+    hidden = known.intersection(asked.replace("controls", "settings").replace(" ", ",").split(","))
+    # A column with nothing left in it gives its room to the plane.
+    return sorted(hidden | {column for column, parts in _COLUMNS.items() if parts <= hidden})

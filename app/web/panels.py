@@ -17,6 +17,7 @@ from app.data.builtin import BUILTINS
 from app.plots import arithmetic, formulas, layout, paths, phases
 from app.plots.diagram import weight_kind
 from app.plots.tiles import tile
+from app.plots.weight_bars import weight_bars
 from app.web.controls import CONTROLS, control_for
 from app.web.rendering import environment, render
 from app.web.scene import Scene
@@ -163,6 +164,7 @@ environment.globals |= {
     "control_for": control_for,
     "builtins": BUILTINS,
     "tile": tile,
+    "weight_bars": weight_bars,
     "weight_kind": weight_kind,
     "paths": paths,
     "diagram_layout": layout,

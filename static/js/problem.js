@@ -6,6 +6,7 @@ let fading = 0;
 
 export function clearProblem() {
   note.hidden = true;
+  note.textContent = "";
   for (const control of document.querySelectorAll("[aria-invalid]")) control.removeAttribute("aria-invalid");
 }
 
