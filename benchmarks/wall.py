@@ -4,7 +4,7 @@ import re
 import secrets
 import tempfile
 from statistics import median
-from time import perf_counter
+from time import process_time
 
 from fastapi.testclient import TestClient
 
@@ -18,8 +18,26 @@ def _someone() -> dict[str, str]:
     return {"Authorization": f"Bearer {secrets.token_hex(24)}"}
 
 
+async def _poll_milliseconds(app, path: str, revision: int, count: int = 2000) -> float:
+    """Straight into the application, since a client would cost several times what is being measured."""
+
+    async def receive():
+        return {"type": "http.request"}
+
+    async def send(message):
+        assert message.get("status", 304) == 304
+
+    headers = [(b"if-none-match", b'"%d"' % revision)]
+    start = process_time()
+    for _ in range(count):
+        await app(
+            {"type": "http", "method": "GET", "path": path, "query_string": b"", "headers": headers}, receive, send
+        )
+    return 1000 * (process_time() - start) / count
+
+
 def measure() -> dict[str, float]:
-    """In one process, so each figure includes the client's share."""
+    """Processor time in one process, so the wall's figures include the client's share."""
     with (
         tempfile.TemporaryDirectory() as folder,
         TestClient(create_app(ServerSettings(database=f"sqlite:///{folder}/halfplane.db"))) as client,
@@ -39,21 +57,21 @@ def measure() -> dict[str, float]:
             return reply.num_bytes_downloaded
 
         def milliseconds(action) -> float:
-            start = perf_counter()
+            start = process_time()
             action()
-            return 1000 * (perf_counter() - start)
+            return 1000 * (process_time() - start)
 
-        start, sent = perf_counter(), 0
+        start, sent = process_time(), 0
         while len(held) < STUDENTS:
             sent += look()
-        drawing = perf_counter() - start
+        drawing = process_time() - start
         path = f"/classes/{code}/state"
-        unchanged = {"If-None-Match": f'"{client.get(path).json()["revision"]}"'}
+        revision = client.get(path).json()["revision"]
         return {
             "tile_ms": 1000 * drawing / STUDENTS,
             "tile_kb": sent / STUDENTS / 1000,
             "unchanged_wall_ms": median(milliseconds(look) for _ in range(20)),
-            "class_poll_ms": median(milliseconds(lambda: client.get(path, headers=unchanged)) for _ in range(300)),
+            "class_poll_ms": client.portal.call(_poll_milliseconds, client.app, path, revision),
         }
 
 

@@ -14,6 +14,10 @@ import { showProblem } from "./problem.js";
 
 let invitedTo = "";
 
+// Escape, the arrows and the page keys belong to these while they are open, not to the presentation behind them.
+for (const id of ["class-invitation", "class-wall"])
+  element(id).addEventListener("keydown", (event) => event.stopPropagation());
+
 /** @param {Standing} standing */
 function modeOf({ seat, state, isFollowing, farewell }) {
   if (!seat) return farewell ? "over" : "outside";

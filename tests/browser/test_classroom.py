@@ -149,6 +149,8 @@ def test_a_student_who_turns_the_page_is_not_pulled_back(page, new_page):
 def test_the_wall_in_a_second_tab_drives_the_projector_and_nobody_else_sees_it(page, new_page):
     code = start_class(page, "/lessons/gates/1")
     press(page, "Present")
+    press(page, "Wall")
+    page.keyboard.press("Escape")
     ada = join(new_page(), code, "Ada")
     ada.goto("/runs/preset.xor")
     press(ada, "Step")
