@@ -8,7 +8,7 @@ import numpy as np
 from app.engine.arrays import Floats
 from app.engine.trace import ExampleWork, work_through
 from app.numerals import show, subscript
-from app.plots.formulas import Equation, equals, factor, number, total, vector, weighted_sum
+from app.plots.formulas import Equation, bracketed, equals, factor, number, total, vector, weighted_sum
 from app.plots.phases import Phase, phase_of
 from app.plots.plane import worked_position
 from app.runs.moment import Moment
@@ -114,7 +114,7 @@ class Arithmetic:
             formula, working = "(y − a)", f"({number(y)} − {factor(a)})"
         else:
             formula, working = "(y − a)f′(z)", f"({number(y)} − {factor(a)})×{number(layer.slope[0])}"
-        rate, x = number(recipe.learning_rate), vector(layer.inputs[:-1])
+        rate, x = number(recipe.learning_rate), bracketed(layer.inputs[:-1])
         if is_plain and self.choices == 1:
             lines = [Equation("Δw", f"η{formula}x", f"{rate}×{working}×{x}", vector(change[:-1]))]
             bias_step = f"{rate}×{factor(error)}"
@@ -124,12 +124,14 @@ class Arithmetic:
             ]
             combined = f"{recipe.reduction} of {self.choices:,} pulls" + " − penalty" * bool(recipe.l1 or recipe.l2)
             if recipe.optimizer == "sgd" and not recipe.momentum:
-                lines.append(Equation("Δw", f"η×({combined})", f"{rate}×{vector(-gradient[:-1])}", vector(change[:-1])))
+                lines.append(
+                    Equation("Δw", f"η×({combined})", f"{rate}×{bracketed(-gradient[:-1])}", vector(change[:-1]))
+                )
             else:
                 lines.append(Equation("Δw", "", "", vector(change[:-1]), self._optimizer_remark))
             bias_step = factor(change[-1])
         lines.append(
-            Equation("w", "", f"{vector(trace.before[:-1])} + {vector(change[:-1])}", vector(trace.after[:-1]))
+            Equation("w", "", f"{vector(trace.before[:-1])} + {bracketed(change[:-1])}", vector(trace.after[:-1]))
         )
         name, sign = ("θ", -1) if self.view.threshold else ("b", 1)
         working = (

@@ -53,6 +53,11 @@ def vector(values: Floats) -> str:
     return f"({shown}{f', and {len(values) - _MOST_TERMS} more' * (len(values) > _MOST_TERMS)})"
 
 
+def bracketed(values: Floats) -> str:
+    """A vector that follows an operator, where a lone negative number needs brackets too."""
+    return factor(values[0]) if len(values) == 1 else vector(values)
+
+
 def total(terms: Iterable[tuple[float, str]]) -> str:
     """Each term is a number and the text that follows it. A negative one is subtracted."""
     text = ""

@@ -93,7 +93,7 @@ class HiddenSpace:
     @property
     def note(self) -> str:
         if self._feeds_the_output:
-            return f"Hidden layer {self.layer + 1}'s view. Here the output's boundary is straight."
+            return "Here the output's boundary is straight."
         return f"Hidden layer {self.layer + 1}'s view" + (
             f", through 2 of its {self._width} units." if self._width > 2 else "."
         )
