@@ -31,6 +31,7 @@ def test_every_step_is_solved_on_screen_is_accessible_and_fits(new_page, slug):
     page.goto(f"/lessons/{slug}")
     for step in LESSONS[slug].steps:
         expect(page.locator("h1")).to_have_text(step.title)
+        page.wait_for_load_state()
         verdict(page).to_have_attribute("data-state", "open")
         solve(page, step)
         page.get_by_text("Show the explanation").click()
