@@ -20,6 +20,12 @@ class Preview:
         return self.reading.label if self.reading else self.choices.label or ""
 
     @property
+    def doubts_the_layout(self) -> bool:
+        """Whether a note sends the reader to a choice under “How the file is read”."""
+        notes = self.reading.notes if self.reading else self.grid.notes if self.grid else []
+        return any(choice in note for note in notes for choice in ("(header=", "(decimal=", "set encoding"))
+
+    @property
     def data(self) -> dict[str, object] | None:
         """A set-up's `data`, if the table can be used as it is."""
         return self.reading.points | {"columns": self.reading.features} if self.reading and not self.refusal else None

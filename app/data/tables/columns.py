@@ -83,9 +83,10 @@ def make_column(name: str, named: bool, cells: Sequence[str], decimal: Decimal, 
 
     # Nobody doubts that 1.234 has a decimal point, unless the table uses decimal commas.
     if doubtful and origin != "user" and proved != {decimal} and ("," in doubtful or decimal == "comma"):
+        other = "point" if decimal == "comma" else "comma"
         notes.append(
             f"In {quoted(name)}, {quoted(doubtful)} reads two ways and was taken as {parsed[doubtful]:g}. "
-            f"If that is wrong, set decimal to {'point' if decimal == 'comma' else 'comma'}."
+            f"If that is wrong, make the decimal mark a {other} (decimal={other})."
         )
     written = "".join(cell for cell in spellings if cell not in others)
     if signs := [sign for sign in UNIT_SIGNS if sign in written]:

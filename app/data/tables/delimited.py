@@ -14,6 +14,7 @@ from app.limits import MAX_COLUMNS
 
 _MARKS: dict[Separator, str] = {"comma": ",", "semicolon": ";", "tab": "\t", "bar": "|"}
 _SEPARATORS = {mark: name for name, mark in _MARKS.items()}
+IN_ONE_CELL = "Each row was in a single cell, and was split into columns."
 _WORD = re.compile(r'"([^"]*)"|(\S+)')
 
 
@@ -21,10 +22,26 @@ def read_delimited(text: str, separator: Separator | None) -> Source:
     # Excel's own way to name the separator. The line stays, empty, so that the others keep their numbers.
     if hint := re.match(r'"?sep=([,;\t|])"?[,;\t]*(?=\n)', text):
         text, separator = text[hint.end() :], separator or _SEPARATORS[hint[1]]
-    separator, quote = _dialect(_sample(text), separator)
     notes: list[str] = []
+    first_lines = list(islice(filter(str.strip, io.StringIO(text)), 60))
+    if 2 * sum(_unwrapped(line) != line for line in first_lines) > len(first_lines):
+        text = "".join(map(_unwrapped, io.StringIO(text)))
+        notes.append(IN_ONE_CELL)
+    separator, quote = _dialect(_sample(text), separator)
     rows = _split_at_blanks(text) if separator == "blanks" else _split(text, _MARKS[separator], quote, notes)
     return Source(collect(rows), notes, separator=separator)
+
+
+def _unwrapped(line: str) -> str:
+    """A spreadsheet that opened a file with the wrong separator saves each line as one quoted cell."""
+    cell = line.rstrip(",;\t\n")
+    inside = cell[1:-1]
+    is_one_cell = len(cell) > 2 and cell[0] == cell[-1] == '"' and '"' not in inside.replace('""', "")
+    return inside.replace('""', '"') + "\n" if is_one_cell and holds_a_row(inside) else line
+
+
+def holds_a_row(cell: str) -> bool:
+    return any(mark in cell for mark in _SEPARATORS) and not is_number(cell)
 
 
 def _sample(text: str) -> list[str]:

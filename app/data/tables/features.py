@@ -19,7 +19,10 @@ def default_features(columns: list[Column], ids: dict[Column, str]) -> tuple[lis
         or [column for column in columns if column.numeric and len(columns) == 1]
     )
     if not features:
-        raise Refusal("features", "no column of numbers is left beside the label; check the label and the separator")
+        cause = "no column of numbers is left beside the label"
+        if worded := next((column for column in columns if column.strays.any()), None):
+            cause += f" ({quoted(worded.name)} holds text, such as {quoted(worded.cells[int(worded.strays.argmax())])})"
+        raise Refusal("features", f"{cause}; check the label and the separator")
     return features, {column: reason for column, reason in ignored.items() if column not in features}
 
 
@@ -40,7 +43,7 @@ def feature_values(column: Column) -> tuple[NDArray[np.float64], list[str]]:
     return column.values, column.notes
 
 
-def suggests_scaling(x: NDArray[np.float64]) -> bool:
+def suggests_scaling(x: NDArray[np.floating]) -> bool:
     """Whether the columns' spreads differ tenfold, or the largest column is far from unit size."""
     spreads = x.std(axis=0)[np.ptp(x, axis=0) > 0]
     if not spreads.size:

@@ -2,12 +2,13 @@
 
 import math
 import re
+from dataclasses import replace
 
 import charset_normalizer
 
 from app.data.tables.arff import read_arff
 from app.data.tables.choices import Choices, Encoding
-from app.data.tables.delimited import read_delimited
+from app.data.tables.delimited import IN_ONE_CELL, holds_a_row, read_delimited
 from app.data.tables.document import read_document
 from app.data.tables.source import MAX_LINES, Source, too_large
 from app.data.tables.workbook import read_workbook
@@ -36,7 +37,7 @@ def read_source(content: bytes, choices: Choices) -> Source:
     if len(content) > MAX_BODY_BYTES:
         raise too_large(MAX_BODY_BYTES // 2**20, "MB")
     if content.startswith(b"PK\x03\x04"):
-        return read_workbook(content, choices.sheet)
+        return _spread_out(read_workbook(content, choices.sheet), choices)
     for signature, kind in _NOT_TABLES.items():
         if content.startswith(signature):
             raise Refusal("file", f"it is {kind}; save the table as {_FORMATS}")
@@ -46,6 +47,20 @@ def read_source(content: bytes, choices: Choices) -> Source:
     source = _read_text(text, choices)
     source.notes.extend(notes)
     return source
+
+
+def _spread_out(sheet: Source, choices: Choices) -> Source:
+    """A CSV file that a spreadsheet opened with the wrong separator has all of each row in its first column."""
+    rows = sheet.rows
+    if any(len(row.cells) != 1 for row in rows) or 2 * sum(holds_a_row(row.cells[0]) for row in rows[:60]) <= len(
+        rows[:60]
+    ):
+        return sheet
+    if sum(len(row.cells[0]) for row in rows) > MAX_BODY_BYTES:
+        raise too_large(MAX_BODY_BYTES // 2**20, "MB")
+    lines = {row.line: " ".join(row.cells[0].splitlines()) for row in rows}
+    split = read_delimited("\n".join(lines.get(line, "") for line in range(1, rows[-1].line + 1)), choices.separator)
+    return replace(sheet, rows=split.rows, notes=[*sheet.notes, IN_ONE_CELL, *split.notes], separator=split.separator)
 
 
 def _decode(content: bytes, encoding: Encoding | None) -> tuple[str, list[str]]:

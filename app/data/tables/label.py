@@ -1,6 +1,9 @@
 """Guesses which column is to be predicted, and whether it holds classes."""
 
 import re
+from itertools import takewhile
+
+import numpy as np
 
 from app.data.tables.columns import Column
 from app.data.tables.wording import fold, listed, quoted
@@ -13,6 +16,7 @@ _LABEL_NAMES = (
     re.compile(r"y|.*[ _.-](label|class|target)|(target|class)[ _.-].*"),
     re.compile(r"quality|(sale ?)?price"),
 )
+_ROWS_BEYOND_CHANCE = 12
 
 
 def is_label_name(name: str) -> bool:
@@ -47,6 +51,22 @@ def guess_label(columns: list[Column], regression: bool) -> tuple[Column, list[s
         doubt = f"{quoted(label.name)} was taken as the label, but it could also be {listed(others)}."
         return label, [f"{doubt} If so, choose the label."]
     return label, []
+
+
+def one_hot_doubt(label: Column, columns: list[Column]) -> list[str]:
+    """A note if the label and its neighbours are one class spread over columns, which then give each other away."""
+    place = columns.index(label)
+    for neighbours in (columns[place::-1], columns[place:]):
+        group, ones = [], np.zeros(len(label.values))
+        for column in takewhile(lambda column: np.isin(column.values, (0, 1)).all(), neighbours[:MAX_CLASSES]):
+            group.append(column.name)
+            ones += column.values
+            if len(group) > 1 and len(ones) >= _ROWS_BEYOND_CHANCE and (ones == 1).all():
+                return [
+                    f"Each row has a 1 in just one of {listed(group)}, so the others give the label away. "
+                    "If they are one class spread over columns, leave the others out of the features."
+                ]
+    return []
 
 
 def _named_as_labels(columns: list[Column]) -> list[Column]:

@@ -157,10 +157,10 @@ def _is_header(layout: Layout, shape: _Shape) -> bool:
     if not doubtful:
         return False
     header = words >= numbers or _counts_up(first)
-    taken, other = ("the header", "false") if header else ("data", "true")
+    taken, other = ("the header", "data (header=false)") if header else ("data", "column names (header=true)")
     layout.notes.append(
         f"The first row, {quoted(', '.join(first.cells))}, could be a header or data. "
-        f"It was read as {taken}; if that is wrong, set header to {other}."
+        f"It was read as {taken}; if that is wrong, read it as {other}."
     )
     return header
 

@@ -12,7 +12,7 @@ from app.data.tables.columns import Column, Origin, guess_decimal, make_column
 from app.data.tables.features import default_features, feature_values, reason_unused, suggests_scaling
 from app.data.tables.grid import Grid
 from app.data.tables.identifiers import identifier_reason
-from app.data.tables.label import guess_label, holds_classes
+from app.data.tables.label import guess_label, holds_classes, one_hot_doubt
 from app.data.tables.source import Dropped
 from app.data.tables.wording import listed, quoted
 from app.errors import Refusal
@@ -134,6 +134,8 @@ def _assign_roles(
     if features:
         return outputs, features, {column: reason_unused(column, ids) for column in others}
     features, ignored = default_features(others, ids)
+    if len(outputs) == 1:
+        notes += one_hot_doubt(outputs[0], columns)
     for reason in dict.fromkeys(ignored.values()):
         names = [column.name for column in ignored if ignored[column] == reason]
         notes.append(f"Ignored {'each of ' * (len(names) > 1)}{listed(names)}: {reason}.")
@@ -168,13 +170,13 @@ def _choose_task(grid: Grid, outputs: list[Column], choices: Choices, notes: lis
     if different > 2 and not holds_classes(label):
         notes.append(
             f"{quoted(label.name)} holds {different:,} different numbers, so it was read as a number to predict. "
-            "If they stand for classes, set task to classes."
+            "If they stand for classes, predict it as classes (task=classes)."
         )
         return "regression"
     if different > 2:
         notes.append(
             f"The {different} numbers in {quoted(label.name)} were read as classes. "
-            "If they are amounts, set task to regression."
+            "If they are amounts, predict it as a number (task=regression)."
         )
     return "classes"
 

@@ -10,6 +10,7 @@ from python_calamine import CalamineError, CalamineSheet, CalamineWorkbook, Shee
 
 from app import effort
 from app.data.tables.choices import pick_one
+from app.data.tables.delimited import holds_a_row
 from app.data.tables.source import (
     MAX_LINES,
     MAX_UNPACKED_BYTES,
@@ -63,10 +64,15 @@ def read_workbook(content: bytes, wanted: str | None) -> Source:
 
 def _first_table(workbook: CalamineWorkbook, names: list[str]) -> CalamineSheet:
     """The first sheet with at least two rows and two columns, which passes over a cover or an empty Sheet1."""
+    unsplit = None  # Failing that, one whose only column holds whole rows.
     for name in names[:20]:
         sheet = workbook.get_sheet_by_name(name)
         if min(sheet.height, sheet.width) > 1:
             return sheet
+        if not unsplit and sheet.height > 1 and holds_a_row(str(sheet.to_python(nrows=1)[0][0])):
+            unsplit = sheet
+    if unsplit:
+        return unsplit
     raise Refusal("file", "no sheet of the workbook holds a table of at least two rows and two columns")
 
 

@@ -1,0 +1,68 @@
+"""Tables that went wrong on their way here, and notes that a reader can act on."""
+
+import csv
+import io
+import re
+
+import pytest
+
+from app.errors import Refusal
+from tests.data.tables.samples import CLEAN, NAMES, ROWS, X, Y, read, says, text, workbook
+
+
+def in_one_column(content, ending=""):
+    saved = io.StringIO()
+    csv.writer(saved, quoting=csv.QUOTE_ALL, lineterminator=ending + "\r\n").writerows(
+        [line] for line in content.splitlines()
+    )
+    return saved.getvalue()
+
+
+@pytest.mark.parametrize(
+    "content",
+    [
+        in_one_column(CLEAN),
+        in_one_column(CLEAN, ";;"),
+        in_one_column(text([NAMES, *([a, b, f'"{kind}"'] for a, b, kind in ROWS)])),
+        in_one_column(CLEAN.replace(",", ";").replace(".", ",")),
+        workbook(trees=[[line] for line in CLEAN.splitlines()]),
+    ],
+    ids=["plain", "empty cells after", "quotes within", "decimal commas", "workbook"],
+)
+def test_rows_that_a_spreadsheet_left_in_one_cell_read_like_the_clean_file(content):
+    reading = read(content)
+    assert (reading.columns, reading.x.tolist(), reading.y) == (NAMES, X, Y)
+    assert says(reading, "single cell")
+
+
+def test_one_column_of_decimal_commas_is_not_split():
+    with pytest.raises(Refusal, match="only one column"):
+        read(in_one_column("1,5\n2,5\n3,25\n"))
+
+
+def test_a_label_spread_over_columns_is_not_given_away_in_silence():
+    kinds = sorted(set(Y))
+    spread = [[a, b, *(int(kind == other) for other in kinds)] for a, b, kind in ROWS]
+    assert says(read(text([["a", "b", *kinds], *spread])), "“ash”", "“birch”", "“cedar”", "give the label away")
+    assert not says(read(text([row[:-1] for row in spread])), "give the label away")
+
+
+def test_a_table_without_numbers_shows_a_cell_that_is_not_one():
+    with pytest.raises(Refusal, match=f"“length” holds text, such as “{X[0][0]} cm”"):
+        read(text([NAMES, *([f"{a} cm", f"{b} cm", kind] for a, b, kind in ROWS)]))
+
+
+@pytest.mark.parametrize(
+    "content",
+    [
+        text([[0, 1, 2], *([a, b, i % 2] for i, (a, b) in enumerate(X))]),
+        text([["a", "b", "grade"], *([a, b, i % 4] for i, (a, b) in enumerate(X))]),
+        text([["a", "b", "y"], *([f"{i + 1},{i * 37 % 900 + 100}", i * 7 % 5, i % 2] for i in range(12))], ";"),
+    ],
+    ids=["header", "task", "decimal"],
+)
+def test_doing_what_a_note_says_changes_the_reading(content):
+    guessed = read(content)
+    [(name, value)] = re.findall(r"\((\w+)=(\w+)\)", " ".join(guessed.notes))
+    chosen = read(content, **{name: {"true": True, "false": False}.get(value, value)})
+    assert getattr(chosen, name) != getattr(guessed, name)
