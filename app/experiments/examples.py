@@ -41,12 +41,12 @@ EXAMPLES: dict[str, dict[str, Example]] = {
                 "data": {"name": "circle", "points": 125, "noise": 0.5, "validation": 0.2},
                 "training": _FULL_BATCH | {"optimizer": "adam", "learning_rate": 0.05},
             },
-            {"units": "1 2 3 4 8 16", "l2": "0 0.003", "stop": "500"},
+            {"layers": "1", "units": "1 2 3 4 8 16", "l2": "0 0.003", "stop": "500"},
         ),
         "stopping": Example(
             "When to stop",
             _NOISY | {"data": {"name": "overlap", "points": 80, "validation": 0.2, "seed": 1}},
-            {"units": "16", "l2": "0", "stop": "3 10 30 100 500 2000 10000"},
+            {"layers": "1", "units": "16", "l2": "0", "stop": "3 10 30 100 500 2000 10000"},
         ),
     },
     "starts": {

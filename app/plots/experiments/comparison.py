@@ -11,6 +11,7 @@ from app.plots.chart import Chart, Series
 from app.plots.experiments.parts import (
     Decades,
     Picture,
+    are_hopeless,
     epoch_to_replay,
     picture_of,
     points_of,
@@ -43,6 +44,7 @@ class Figure:
     loss: Chart
     error: Chart | None
     losses_differ: bool  # Whether their losses are different functions, and so cannot be compared.
+    is_hopeless: bool
 
 
 def figure_of(study: Study, titles: Sequence[str], view: View) -> Figure:
@@ -79,4 +81,4 @@ def figure_of(study: Study, titles: Sequence[str], view: View) -> Figure:
             )
         )
     differ = len({(plan.network.loss, plan.network.output == "step") for plan in study.plans}) > 1
-    return Figure(entrants, points_of(study.plans[0], view), loss, error, differ)
+    return Figure(entrants, points_of(study.plans[0], view), loss, error, differ, are_hopeless(study.plans))

@@ -9,12 +9,22 @@ from app.engine.scores import Scorer, weight_norm
 from app.experiments.study import Study
 from app.plots.axes import Axis
 from app.plots.chart import Chart, Series
-from app.plots.experiments.parts import Picture, epoch_to_replay, picture_of, points_of, standings_now, up_to_now
+from app.plots.experiments.parts import (
+    Decades,
+    Picture,
+    epoch_to_replay,
+    picture_of,
+    points_of,
+    standings_now,
+    up_to_now,
+)
 from app.runs.view import View
 
 CURVES = ("epoch", "train_loss", "validation_loss", "weight_norm")
 # A rise of less than this share is not worth calling overfitting.
 _NOTICEABLE = 0.05
+# Below this share of a linear axis, the turn of the validation loss could not be seen.
+_VISIBLE = 0.04
 
 
 @dataclass(frozen=True)
@@ -44,7 +54,10 @@ def figure_of(study: Study, view: View, log_time: bool) -> Figure:
     shown = slice(int(epochs.searchsorted(member.epoch)) if member.status == "stopped_early" else None)
     last = cohort.marks[-1] if member.status == "running" else max(member.epoch, 1)
     time = Axis(0, last, "epoch", log_time, whole=True)
-    losses = Chart(time, Axis.from_zero(max(train.max(), validation.max())), "Training and validation loss by epoch")
+    highest = max(train.max(), validation.max())
+    is_buried = best.validation_loss < _VISIBLE * highest
+    height = Decades.around(np.stack([train, validation])) if is_buried else Axis.from_zero(highest)
+    losses = Chart(time, height, "Training and validation loss by epoch")
     norm = Chart(time, Axis.from_zero(norms.max(), most_ticks=2), "The size of the weights by epoch")
     for chart, kind, values in ((losses, "train", train), (losses, "validation", validation), (norm, "norm", norms)):
         chart.add_line(kind, epochs[shown], values[shown])

@@ -1,5 +1,6 @@
 """What the experiments' figures share: small planes, and an axis for losses that span decades."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cached_property
 from math import ceil, floor, log10
@@ -10,17 +11,19 @@ import numpy as np
 from app.engine.arrays import Floats
 from app.engine.cohort import Cohort, Standing
 from app.engine.progress import Progress
+from app.engine.separability import Overlap
 from app.numerals import show
 from app.plots.axes import Axis, Tick
 from app.plots.chart import Series
 from app.plots.field import Field, field_of
 from app.plots.plane import Plane
 from app.plots.scatter import scatter_of
+from app.runs.evidence import evidence_for
 from app.runs.moment import Moment
 from app.runs.planning import Plan
 from app.runs.view import View
 
-_MOST_DECADES = 5
+_FEW_DECADES, _MOST_DECADES = 2, 5
 _MOST_POINTS_ON_A_TILE = 60
 
 
@@ -51,6 +54,11 @@ def points_of(plan: Plan, view: View, on_a_tile: bool = False) -> list[Series]:
     return scatter_of(plan.dataset, rows, plane.spots_of(rows), radius).groups
 
 
+def are_hopeless(plans: Sequence[Plan]) -> bool:
+    """Whether it is proved that none of them can get every training point right."""
+    return all((evidence := evidence_for(plan)) and isinstance(evidence.finding, Overlap) for plan in plans)
+
+
 def standings_now(cohort: Cohort) -> list[Standing]:
     return [Standing(*row) for row in cohort.standings().tolist()]
 
@@ -67,7 +75,7 @@ def epoch_to_replay(member: Progress) -> int:
 
 @dataclass(frozen=True)
 class Decades(Axis):
-    """Logarithmic from one power of ten to another. What falls outside lies along the edge."""
+    """Logarithmic between round numbers. What falls outside lies along the edge."""
 
     is_cut: bool = False
 
@@ -77,13 +85,27 @@ class Decades(Axis):
         top = ceil(log10(np.clip(min(losses.max(), 100 * losses[:, 0].max()), 1e-30, 1e38)))
         least = losses.min(where=losses > 0, initial=np.inf)
         bottom = floor(log10(np.clip(least, 10.0 ** (top - _MOST_DECADES), 10.0 ** (top - 1))) + 1e-9)
-        return cls(10.0**bottom, 10.0**top, is_cut=bool(losses.min() < 10.0**bottom))
+        low, high = 10.0**bottom, 10.0**top
+        if top - bottom <= _FEW_DECADES and low <= losses.min() and losses.max() <= high:
+            # Whole decades would squash curves that differ by a factor of two.
+            rungs = _rungs(bottom, top, (1, 2, 5))
+            low = max(rung for rung in rungs[:-1] if rung <= losses.min())
+            high = min(rung for rung in rungs if rung > low and rung >= losses.max())
+        return cls(low, high, is_cut=bool(losses.min() < low))
 
     def share(self, values: Floats) -> Floats:
         return np.asarray(np.log(np.clip(values, self.low, self.high) / self.low) / np.log(self.high / self.low))
 
     @cached_property
     def ticks(self) -> list[Tick]:
-        powers = range(round(log10(self.low)), round(log10(self.high)) + 1)
-        labels = ["≤" * (self.is_cut and power == powers[0]) + show(10.0**power) for power in powers]
-        return [Tick(round(100 * i / (len(labels) - 1), 2), label) for i, label in enumerate(labels)]
+        steps = (1, 2, 5) if self.high / self.low < 0.99 * 10**_FEW_DECADES else (1,)
+        rungs = _rungs(floor(log10(self.low)), ceil(log10(self.high)), steps)
+        values = [rung for rung in rungs if 0.99 * self.low < rung < 1.01 * self.high]
+        labels = ["≤" * (self.is_cut and value == values[0]) + show(value) for value in values]
+        places = self.share(np.array(values)).tolist()
+        return [Tick(round(100 * at, 2), label) for at, label in zip(places, labels, strict=True)]
+
+
+def _rungs(bottom: int, top: int, steps: Sequence[int]) -> list[float]:
+    """The steps in each decade, from one power of ten to another."""
+    return [*(step * 10.0**power for power in range(bottom, top) for step in steps), 10.0**top]

@@ -10,11 +10,12 @@ from app.engine.arrays import Flags
 from app.engine.cohort import Standing
 from app.engine.separability import Separator
 from app.experiments.study import Study
-from app.plots.axes import Axis
+from app.plots.axes import Axis, round_step
 from app.plots.chart import Chart, Series
 from app.plots.experiments.parts import (
     Decades,
     Picture,
+    are_hopeless,
     epoch_to_replay,
     picture_of,
     points_of,
@@ -62,6 +63,7 @@ class Figure:
     some_are_perfect: bool
     has_classes: bool
     descends: bool
+    is_hopeless: bool
 
 
 def figure_of(study: Study, view: View) -> Figure:
@@ -83,7 +85,9 @@ def figure_of(study: Study, view: View) -> Figure:
     by_error = first.network.output == "step" and first.network.outputs == 1 and bool(first.dataset.classes)
     values = up_to_now(cohort, now, "train_loss") / ((1 - first.network.off) ** 2 / 2 if by_error else 1)
     epochs = np.minimum([*cohort.marks[: cohort.passed], cohort.position], cohort.position)
-    time = Axis(0, max(cohort.position if cohort.is_done else cohort.marks[-1], 1), "epoch", whole=True)
+    # The axis grows by round steps, so that the first epochs are not a sliver at its edge.
+    last = cohort.position if cohort.is_done else min(cohort.marks[-1], round_step(max(cohort.position, 10)))
+    time = Axis(0, max(last, 1), "epoch", whole=True)
     measure = "Training error" if by_error else "Training loss"
     height = Axis.from_zero(values.max(), as_percent=True) if by_error else Decades.around(values)
     bundle = Chart(time, height, f"{measure} of every start, by epoch")
@@ -99,6 +103,7 @@ def figure_of(study: Study, view: View) -> Figure:
         bool(perfect.any()),
         bool(first.dataset.classes),
         first.recipe.rule != "perceptron",
+        are_hopeless([first]),
     )
 
 

@@ -33,10 +33,15 @@ class Map:
     ends: Floats  # The first and last spots.
     downhill: tuple[str, str]  # An arrow along −gradient from the start, or nothing where it is flat.
     relief: list[Series]  # From the back to the front.
+    is_cut_short: bool = False
 
     @property
     def replay(self) -> int:
         return epoch_to_replay(self.surface.path.end)
+
+    @property
+    def is_level(self) -> bool:
+        return not np.ptp(self.surface.heights)
 
     @property
     def character(self) -> str:

@@ -2,6 +2,7 @@
 
 from typing import Any, ClassVar, NamedTuple
 
+from app.data.tables.features import suggests_scaling
 from app.errors import Refusal
 from app.experiments.study import Changes
 from app.runs.configuring import configure
@@ -11,6 +12,7 @@ from app.runs.view import View
 from app.web.experiments.form import Form
 
 AS_IT_IS = "same"
+_ROWS_TO_JUDGE_SIZES_BY = 500
 
 
 class Slice(NamedTuple):
@@ -29,10 +31,12 @@ class Experiment:
     question: ClassVar[str]
     clock: ClassVar[str | None] = "Epoch"  # What the transport counts; None for a figure that is drawn at once.
     looks: ClassVar[dict[str, Any]] = {}  # How the playground should show a model from here.
+    adds_units: ClassVar[bool] = False  # Whether it trains networks of its own, which lopsided inputs would saturate.
 
     def __init__(self, run: Run, form: Form) -> None:
         self.run = run
         self.view = View(axes=run.head.view.axes)
+        self._scaling = self._ask_for_scaling(form)
 
     def work(self, parcel: str, until: int | None) -> Slice:
         """Go on from the parcel: towards `until`, or at a pace that can be watched if that is None."""
@@ -56,7 +60,7 @@ class Experiment:
         """As if the playground's controls had been changed so, one after another, with what follows from each."""
         run = self.run.fork()
         run.restart(run.plan.settings, run.plan.dataset)
-        for change in filter(None, changes):
+        for change in filter(None, (self._scaling, *changes)):
             configure(run, change)
         return run.plan
 
@@ -67,6 +71,18 @@ class Experiment:
         if network.hidden and "step" in (network.activation, network.output):
             return {"model": {"activation": "tanh", "output": None, "layers": None}, "training": {"rule": "backprop"}}
         return {"training": {"rule": "logistic"}} if self.run.plan.recipe.rule == "perceptron" else {}
+
+    def _ask_for_scaling(self, form: Form) -> Changes:
+        """Only where the inputs' sizes would keep a network from learning anything."""
+        dataset = self.run.plan.dataset
+        sample = dataset.x[:: len(dataset.x) // _ROWS_TO_JUDGE_SIZES_BY | 1]
+        if dataset.is_scaled or not len(sample) or not suggests_scaling(sample):
+            return {}
+        choices = {"standard": "Scaled", "none": "Unscaled"}
+        scale = form.one(
+            "scale", "Inputs", choices, "standard" if self.adds_units and not self.run.plan.network.hidden else "none"
+        )
+        return {"data": {"scale": scale}} if scale == "standard" else {}
 
     def ask_for_units(self, form: Form, default: str = AS_IT_IS) -> Changes:
         hidden = ", ".join(map(str, self.run.plan.network.hidden)) or "None"

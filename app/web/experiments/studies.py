@@ -52,6 +52,7 @@ class Overfitting(Experiment):
     slug, title = "overfitting", "Overfitting"
     question = "Train for long enough, and a network learns the noise. When should it have stopped?"
     looks: ClassVar[dict[str, Any]] = {"log_time": True, "norm": True, "curve": "loss"}
+    adds_units = True
 
     def __init__(self, run: Run, form: Form) -> None:
         super().__init__(run, form)
@@ -83,10 +84,11 @@ class Overfitting(Experiment):
 class CrossValidating(Experiment):
     slug, title = "cross-validation", "Cross-validation"
     question = "How large a network does this data need? Let every point take a turn at being unseen."
+    adds_units = True
 
     def __init__(self, run: Run, form: Form) -> None:
         super().__init__(run, form)
-        layers = form.several("layers", "Hidden layers", numbers(range(4)), "1")
+        layers = form.several("layers", "Hidden layers", numbers(range(4)), "1" if run.plan.network.hidden else "0 1")
         units = form.several("units", "Units in each", numbers((1, 2, 3, 4, 8, 16)), "1 2 4 8")
         penalties = form.several("l2", "L2 penalty", numbers((0, 0.003, 0.03)), "0")
         stops = form.several("stop", "Stop at epoch", numbers((3, 10, 30, 100, 500, 2000, 10_000)), "100")

@@ -105,5 +105,6 @@ class ErrorSurface(Experiment):
             size = surface.resolution_for(plan, _WORK_IN_A_MAP, finest)
             path = leg.path if plan is leg.plan else self._walk(plan)
             found = surface.survey(plan, self._indices, path, leg.path.end.params, window, size)
-            maps.append(map_of(leg.title, found, names))
+            is_cut_short = path.end.status == "running" and 0 < path.end.epoch < self._epochs
+            maps.append(replace(map_of(leg.title, found, names), is_cut_short=is_cut_short))
         return Slice(maps)
