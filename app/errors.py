@@ -1,6 +1,7 @@
 """The one way in which any layer turns a request down."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
+from contextlib import contextmanager
 from typing import Any
 
 
@@ -15,6 +16,19 @@ class Refusal(Exception):
 
     def __str__(self) -> str:
         return f"{self.field}: {self.cause}"
+
+    @property
+    def reply(self) -> dict[str, str]:
+        return {"detail": str(self), "field": self.field, "cause": self.cause}
+
+
+@contextmanager
+def within(field: str) -> Iterator[None]:
+    """Say which part of a larger request a refusal is about."""
+    try:
+        yield
+    except Refusal as refusal:
+        raise Refusal(f"{field}.{refusal.field}".lstrip("."), refusal.cause, refusal.status) from None
 
 
 def refusal_from(errors: Sequence[Mapping[str, Any]]) -> Refusal:

@@ -8,7 +8,7 @@ from fastapi import APIRouter, Depends, FastAPI, Path, Request
 from fastapi.concurrency import run_in_threadpool
 
 from app.api import classroom_models as models
-from app.api.needs import Key, Root
+from app.api.needs import Key, Root, owners_key
 from app.classroom.classes import Classes
 from app.classroom.codes import read_code
 from app.classroom.invitation import Invitation, invitation_to
@@ -17,8 +17,6 @@ from app.classroom.wall import Wall, in_time
 from app.errors import Refusal
 from app.limits import MAX_WORK_SECONDS
 from app.runs.service import new_key
-
-_SHORTEST_KEY = 16
 
 
 @asynccontextmanager
@@ -50,9 +48,7 @@ TheInvitation = Annotated[Invitation, Depends(_invitation)]
 
 
 def _own_or_new(key: str | None) -> str:
-    if key and len(key) < _SHORTEST_KEY:
-        raise Refusal("Authorization", f"Send a key of at least {_SHORTEST_KEY} characters, or none.", 401)
-    return key or new_key()
+    return owners_key(key) if key else new_key()
 
 
 def _described(student: Student) -> models.ClassStudent:

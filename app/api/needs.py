@@ -5,8 +5,10 @@ from typing import Annotated
 from fastapi import Depends, Request
 from fastapi.security import HTTPAuthorizationCredentials, HTTPBearer
 
+from app.errors import Refusal
 from app.runs.service import Runs
 
+_SHORTEST_KEY = 16
 _bearer = HTTPBearer(auto_error=False, description="The `key` that came with the run.")
 
 
@@ -26,3 +28,19 @@ async def _root(request: Request) -> str:
 TheRuns = Annotated[Runs, Depends(_runs)]
 Key = Annotated[str | None, Depends(_key)]
 Root = Annotated[str, Depends(_root)]  # The path prefix that the server is reached under; usually empty.
+
+
+def owners_key(key: Key) -> str:
+    """A key of the caller's own making, which is to own whatever the request creates."""
+    if not key or len(key) < _SHORTEST_KEY:
+        raise Refusal(
+            "Authorization", f"This needs a key of at least {_SHORTEST_KEY} characters, as “Bearer <key>”.", 401
+        )
+    return key
+
+
+async def _owners_key(key: Key) -> str:
+    return owners_key(key)
+
+
+OwnersKey = Annotated[str, Depends(_owners_key)]

@@ -131,7 +131,7 @@ def gradient(run_id: str, runs: TheRuns, layer: Index = 0, unit: Index = 0, colu
     def check(run: Run) -> WeightWork:
         if run.moment.trace is None or run.plan.recipe.rule == "perceptron":
             raise Refusal("step", "There is no gradient to check: take a step of gradient descent first.", 409)
-        if not View(weight=(min(layer, 99), min(unit, 9999), min(column, 9999))).fitted(run.plan).weight:
+        if not run.plan.network.has_weight(layer, unit, column):
             raise Refusal("layer", "The network has no weight at that layer, unit and column.", 404)
         return run.moment.trace.weight(layer, unit, column)
 

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from app.plots.chart import Series
 from app.plots.field import Field, field_of
 from app.plots.plane import Plane
-from app.plots.scatter import Scatter, radius_for, scatter_of
+from app.plots.scatter import Scatter, radius_for, scatter_of, thinned
 from app.runs.run import Run
 from app.runs.view import View
 
@@ -30,8 +30,7 @@ def thumbnail_of(run: Run) -> Thumbnail:
     moment, plan, progress = run.moment, run.plan, run.progress
     dataset, view = plan.dataset, run.head.view.fitted(plan)
     plane = Plane(moment, View(axes=view.axes))
-    # An odd stride, because classes take turns down the rows.
-    rows = plane.rows[:: len(plane.rows) // _MOST_POINTS | 1]
+    rows = thinned(plane.rows, _MOST_POINTS)
     has_field = progress.params.any() and not plane.window.shows_targets
     is_scored = len(dataset.training_rows) > 0 and len(dataset.x) * plan.network.size <= _MOST_MULTIPLICATIONS
     return Thumbnail(

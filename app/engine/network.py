@@ -65,6 +65,13 @@ class Network:
             start += units * columns
         return views
 
+    def has_weight(self, layer: int, unit: int, column: int) -> bool:
+        return layer < len(self.shapes) and unit < self.shapes[layer][0] and column < self.shapes[layer][1]
+
+    def position(self, layer: int, unit: int, column: int) -> int:
+        """Where that weight is in `params`."""
+        return sum(units * columns for units, columns in self.shapes[:layer]) + unit * self.shapes[layer][1] + column
+
     def starting_params(self, start: Start, seeds: chance.Seeds, scale: float = 1.0) -> Floats:
         """`uniform` draws weights and biases in ±scale. Xavier and He fit the range to each layer, with zero biases."""
         params = 2 * chance.uniform(seeds, "weights", self.size) - 1

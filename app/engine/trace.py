@@ -75,7 +75,7 @@ class Trace:
     def weight(self, layer: int, unit: int, column: int) -> WeightWork:
         """Back-propagation's answer for one weight, beside the slope found by nudging it both ways."""
         network, recipe = self._task.network, self._task.recipe
-        index = int(network.layers(np.arange(float(network.size)))[layer][unit, column])
+        index = network.position(layer, unit, column)
         params, before = self.before.copy(), float(self.before[index])
         objective = Objective(Model(network, params), recipe)
         nudge = 1e-5 * max(1.0, abs(before))

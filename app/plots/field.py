@@ -88,7 +88,7 @@ def field_of(
 def regions_of(network: Network, z: Floats) -> Field:
     """Flat regions and their boundary, from the last layer's net inputs on a grid."""
     leads = _leads(network, z)
-    return Field(None, [Series(f"class-{label}", _filled(lead)) for label, lead in enumerate(leads)], _boundary(leads))
+    return Field(None, [Series(f"class-{label}", filled(lead)) for label, lead in enumerate(leads)], _boundary(leads))
 
 
 def _boundary(leads: list[Floats]) -> str:
@@ -155,8 +155,9 @@ def contour(surface: Floats) -> str:
     return paths.lines(np.asarray(piece) * (paths.SIDE / (len(surface) - 1)) for piece in found)
 
 
-def _filled(surface: Floats) -> str:
-    chunks = contour_generator(z=surface, fill_type=FillType.ChunkCombinedOffset).filled(0, np.inf)
+def filled(surface: Floats, low: float = 0, high: float = np.inf) -> str:
+    """Where a square grid of values lies between two levels."""
+    chunks = contour_generator(z=surface, fill_type=FillType.ChunkCombinedOffset).filled(low, high)
     points, offsets = chunks[0][0], chunks[1][0]
     if points is None or offsets is None:
         return ""

@@ -40,6 +40,11 @@ def drawn_rows(count: int) -> Indices:
     return np.concatenate([np.sort(older), np.arange(count - newest, count)])
 
 
+def thinned(rows: Indices, most: int) -> Indices:
+    """Roughly that many, for a miniature. The stride is odd, because classes often take turns down the rows."""
+    return rows[:: len(rows) // most | 1]
+
+
 def radius_for(count: int) -> float:
     return next(radius for most, radius in ((8, 18), (60, 12), (250, 9), (700, 7), (np.inf, 5)) if count <= most)
 

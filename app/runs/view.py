@@ -40,13 +40,9 @@ class View(Strict):
             "unit": self.unit and not (self.unit[0] < len(shapes) and self.unit[1] < shapes[self.unit[0]][0]),
             "space": self.space is not None and self.space >= len(hidden),
             "space_axes": self.space is None or self.space >= len(hidden) or max(self.space_axes) >= hidden[self.space],
-            "weight": self.weight and not _holds(shapes, *self.weight),
+            "weight": self.weight and not plan.network.has_weight(*self.weight),
             "layer": self.layer >= len(shapes),
             "phase": self.phase is not None and self.phase > 2 * len(shapes) + 1,
             "curve": self.curve == "error" and not plan.dataset.classes,
         }
         return self.model_copy(update={name: View.model_fields[name].default for name, gone in stale.items() if gone})
-
-
-def _holds(shapes: list[tuple[int, int]], layer: int, unit: int, column: int) -> bool:
-    return layer < len(shapes) and unit < shapes[layer][0] and column < shapes[layer][1]

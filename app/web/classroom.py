@@ -14,11 +14,10 @@ from app.classroom.tiles import redraw
 from app.classroom.wall import Wall
 from app.errors import Refusal
 from app.runs.setup import Name, Strict
+from app.web.caching import NEVER_CACHED, is_unchanged
 from app.web.rendering import fragment, page
 
 router = APIRouter()
-
-_NEVER_CACHED = {"Cache-Control": "no-store"}
 
 
 class Held(Strict):
@@ -54,9 +53,9 @@ def qr_code(invitation: TheInvitation) -> Response:
 async def state(code: Code, classes: TheClasses, root: Root, if_none_match: Annotated[str, Header()] = "") -> Response:
     """The API's answer, left out when the page has it already: a run's id can be thousands of characters."""
     found = await describe_class(code, classes, root)
-    if if_none_match.removeprefix("W/") == f'"{found.revision}"':
-        return Response(status_code=304, headers=_NEVER_CACHED)
-    return Response(found.model_dump_json(), media_type="application/json", headers=_NEVER_CACHED)
+    if is_unchanged(if_none_match, found.revision):
+        return Response(status_code=304, headers=NEVER_CACHED)
+    return Response(found.model_dump_json(), media_type="application/json", headers=NEVER_CACHED)
 
 
 @router.get("/classes/{code}/invitation")
@@ -77,5 +76,5 @@ def tiles(code: Code, held: Held, request: Request, classes: TheClasses, key: Ke
     redrawing = redraw(wall, keys)
     gone = [student for student in keys.keys() - {str(seat.student) for seat in wall.seats} if student.isdecimal()]
     response = fragment(request, "classroom/tiles.html", wall=wall, tiles=redrawing.tiles, held=keys, gone=gone)
-    response.headers.update(_NEVER_CACHED | {"X-Whole": str(redrawing.is_whole).lower()})
+    response.headers.update(NEVER_CACHED | {"X-Whole": str(redrawing.is_whole).lower()})
     return response

@@ -31,7 +31,7 @@ async def _explain(request: Request, error: Exception) -> Response:
     headers = _HEADERS.get(refusal.status, {}) | dict(getattr(error, "headers", None) or {})
     is_api = request.url.path.removeprefix(request.scope.get("root_path", "")).startswith("/api/")
     if is_api or "text/html" not in request.headers.get("accept", ""):
-        body = json.dumps({"detail": str(refusal), "field": refusal.field, "cause": refusal.cause})
+        body = json.dumps(refusal.reply)
         return Response(body, refusal.status, headers, "application/json")
     if "hx-request" in request.headers:
         return Response(render("problem.html", refusal=refusal), refusal.status, headers, "text/html")

@@ -15,7 +15,7 @@ from app.runs import commands
 from app.runs.commands import Command, Configure, Look, Step, set_params
 from app.runs.run import Run
 from app.runs.setup import Label, Name
-from app.runs.view import Index, View
+from app.runs.view import Index
 from app.web import gestures
 from app.web.controls import CONTROLS, control_for
 
@@ -109,7 +109,7 @@ class TypeWeight(Command):
     negated: bool = False  # A threshold was typed, and the bias is its negative.
 
     def apply(self, run: Run) -> None:
-        if not View(weight=self.weight).fitted(run.plan).weight:
+        if not run.plan.network.has_weight(*self.weight):
             raise Refusal("weight", "The network no longer has that weight.")
         layer, unit, column = self.weight
         params = np.array(run.progress.params)

@@ -5,12 +5,12 @@ from typing import Annotated, Any
 from fastapi import APIRouter, Header, Query, Request, Response
 from pydantic import Field
 
-from app.api.needs import Key, Root, TheRuns
-from app.errors import Refusal
+from app.api.needs import Key, OwnersKey, Root, TheRuns
 from app.runs.run import Run
 from app.runs.service import START, Order, holds_key
 from app.runs.setup import Name, Strict
 from app.web import panels
+from app.web.caching import NEVER_CACHED, etag, is_unchanged
 from app.web.options import SPEEDS, hidden_parts
 from app.web.page_commands import command_from
 from app.web.rendering import environment, page, render
@@ -18,9 +18,6 @@ from app.web.scene import Scene
 
 router = APIRouter()
 environment.globals["speeds"] = SPEEDS
-
-_SHORTEST_KEY = 16
-_NEVER_CACHED = {"Cache-Control": "no-store"}
 
 
 class Sent(Strict):
@@ -34,7 +31,7 @@ class Sent(Strict):
 def _frame(run: Run, key: str | None, held: dict[str, str], root: str) -> Response:
     html, keys = panels.frame(Scene(run), held, root)
     headers = {
-        "ETag": f'"{run.revision}"',
+        "ETag": etag(run.revision),
         "X-Owner": str(holds_key(run.key_hash, key)).lower(),
         "X-Status": "blocked" if run.plan.obstacle else run.progress.status,
         "X-Arrived": str(run.arrived).lower(),
@@ -42,7 +39,7 @@ def _frame(run: Run, key: str | None, held: dict[str, str], root: str) -> Respon
     }
     if run.key_hash:
         headers["X-Run"] = run.id
-    return Response(html, media_type="text/html", headers=headers | _NEVER_CACHED)
+    return Response(html, media_type="text/html", headers=headers | NEVER_CACHED)
 
 
 @router.get("/")
@@ -53,14 +50,12 @@ def start(request: Request, runs: TheRuns) -> Response:
 @router.get("/runs/{run_id}")
 def show(run_id: str, request: Request, runs: TheRuns) -> Response:
     response = runs.read(run_id, lambda run: page(request, "playground.html", scene=Scene(run)))
-    response.headers.update(_NEVER_CACHED)
+    response.headers.update(NEVER_CACHED)
     return response
 
 
 @router.post("/runs/{run_id}/commands")
-def command(run_id: str, sent: Sent, request: Request, runs: TheRuns, key: Key, root: Root) -> Response:
-    if not key or len(key) < _SHORTEST_KEY:
-        raise Refusal("Authorization", f"A command needs a key of at least {_SHORTEST_KEY} characters.", 401)
+def command(run_id: str, sent: Sent, request: Request, runs: TheRuns, key: OwnersKey, root: Root) -> Response:
     order = Order(command_from(request, sent.command), sent.id, sent.gesture)
     return runs.change_or_copy(run_id, key, sent.visit, order, lambda run: _frame(run, key, sent.panels, root))
 
@@ -75,9 +70,8 @@ def present_frame(
     if_none_match: Annotated[str, Header()] = "",
 ) -> Response:
     """For followers and second tabs. The revision is the ETag, so asking again costs one small query."""
-    # A proxy that compresses the reply marks its ETag as weak.
-    if if_none_match and if_none_match.removeprefix("W/") == f'"{runs.stamp(run_id)[0]}"':
-        return Response(status_code=304, headers=_NEVER_CACHED)
+    if if_none_match and is_unchanged(if_none_match, runs.stamp(run_id)[0]):
+        return Response(status_code=304, headers=NEVER_CACHED)
     keys = {name: key for name, _, key in (pair.partition(":") for pair in held.split(","))}
     return runs.read(run_id, lambda run: _frame(run, key, keys, root))
 
