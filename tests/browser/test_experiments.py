@@ -174,3 +174,27 @@ def test_it_fits_a_laptop_and_a_phone_and_passes_axe(page, slug):
     page.set_viewport_size({"width": 390, "height": 800})
     assert page.evaluate("document.documentElement.scrollWidth") <= 390
     assert violations(page) == []
+
+
+def test_the_mark_of_the_lowest_loss_lies_on_a_jagged_curve(page):
+    setup = {
+        "data": {"name": "moons", "points": 40, "noise": 0.3},
+        "training": {"rule": "backprop", "learning_rate": 1},
+    }
+    visit(page, f"overfitting?epochs=1000&run={page.request.post('/api/v1/runs', data=setup).json()['id']}")
+    mark = page.locator("#losses .dot.best")
+    spot = [10 * float(mark.get_attribute(name).rstrip("%")) for name in ("cx", "cy")]
+    ends = page.locator("#losses .series.validation").first.evaluate(
+        "(path) => { const { x, y } = path.getPointAtLength(path.getTotalLength()); return [x, y]; }"
+    )
+    assert ends == pytest.approx(spot, abs=1)
+
+
+def test_a_blank_plane_is_no_dead_end(page):
+    page.goto("/experiments/surface?run=preset.empty")
+    expect(page.locator("#refusal")).to_contain_text("no training points")
+    page.get_by_role("link", name="see it on an example").click()
+    settled(page)
+    expect(page.locator(".terrain")).to_have_count(3)
+    visit(page, "surface?run=preset.xor")
+    expect(page.locator(".way-out")).to_be_hidden()

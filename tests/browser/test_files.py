@@ -207,5 +207,5 @@ def test_a_doubt_about_the_header_shows_the_choice_that_settles_it(page):
     page.goto("/")
     drop(page, "numbered.csv", "0,1,2\n" + "".join(f"{i % 5}.5,{i % 3}.25,{i % 2}\n" for i in range(12)))
     expect(page.locator("#table-notes")).to_contain_text("read it as data")
-    page.get_by_label("First row").select_option("data")
+    page.get_by_role("combobox", name="First row").select_option("data")
     expect(outcome(page)).to_contain_text("13 rows")

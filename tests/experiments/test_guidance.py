@@ -110,3 +110,10 @@ def test_a_path_that_is_cut_short_says_so(client):
     page = "surface?run=preset.overlap&unit=same&epochs="
     assert "Only the first epochs" in verdict(client, page + "2000", None)
     assert "Only the first epochs" not in verdict(client, page + "1", None)
+
+
+def test_the_surface_calls_weights_by_the_columns_of_the_file(client):
+    run = run_of(client, LOPSIDED | {"columns": ["mass", "<year>", "site"]})
+    assert "weight of &lt;year&gt;" in client.get(f"/experiments/surface?run={run}").text
+    assert "weight of &lt;year&gt;" in frame_at(client, f"surface?run={run}&epochs=1", None)["html"]
+    assert "weight of x₂" in client.get("/experiments/surface?run=preset.xor").text

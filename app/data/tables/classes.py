@@ -60,8 +60,8 @@ def find_classes(column: Column) -> Classes:
     names = dict(zip(spellings, distinct_names(ways[0] for ways in spellings.values()), strict=True))
     positions = {key: i for i, key in enumerate(sorted(names, key=names.__getitem__))}
     codes[filled] = [positions[column.keys[i]] for i in filled]
-    merged = [ways[0] for ways in spellings.values() if len(set(ways)) > 1]
-    notes = [f"Labels that differ only in case were read as one class: {listed(merged)}."] if merged else []
+    merged = [listed(list(dict.fromkeys(ways))) for ways in spellings.values() if len(set(ways)) > 1]
+    notes = [f"{ways} differ only in case, and were read as one class." for ways in merged[:MAX_CLASSES]]
     return Classes(column.name, [names[key] for key in positions], codes, notes)
 
 

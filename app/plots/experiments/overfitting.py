@@ -59,8 +59,17 @@ def figure_of(study: Study, view: View, log_time: bool) -> Figure:
     height = Decades.around(np.stack([train, validation])) if is_buried else Axis.from_zero(highest)
     losses = Chart(time, height, "Training and validation loss by epoch")
     norm = Chart(time, Axis.from_zero(norms.max(), most_ticks=2), "The size of the weights by epoch")
-    for chart, kind, values in ((losses, "train", train), (losses, "validation", validation), (norm, "norm", norms)):
-        chart.add_line(kind, epochs[shown], values[shown])
+    losses.add_line("train", epochs[shown], train[shown])
+    norm.add_line("norm", epochs[shown], norms[shown])
+    # The best epoch may lie between milestones. As the end of both halves of the curve, no thinning can lose it.
+    epochs, validation = epochs[shown], validation[shown]
+    before, after = epochs < best.epoch, epochs > best.epoch
+    losses.add_line(
+        "validation", np.append(epochs[before], best.epoch), np.append(validation[before], best.validation_loss)
+    )
+    losses.add_line(
+        "validation", np.append(best.epoch, epochs[after]), np.append(best.validation_loss, validation[after])
+    )
     for chart in (losses, norm):
         chart.add_line("since", np.full(2, best.epoch), np.array([0, chart.y.high]))
     losses.add_dot("best", best.epoch, best.validation_loss)

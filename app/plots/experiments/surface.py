@@ -19,6 +19,7 @@ SHADES = 10
 _FACETS = 30
 _ARROW = 150
 _MOST_STEP_DOTS = 40
+_LONGEST_NAME = 24
 
 
 @dataclass(frozen=True)
@@ -56,12 +57,14 @@ class Map:
 def weight_names(plan: Plan) -> list[str]:
     """In the order of the flat vector of weights."""
     network, names = plan.network, []
-    before = plan.input_names
+    before = inputs = (
+        [name[:_LONGEST_NAME] for name in plan.dataset.columns] if plan.features.are_plain else plan.input_names
+    )
     for layer, (units, _) in enumerate(network.shapes):
         is_last = layer == len(network.hidden)
         prefix = "output " if is_last else f"h{layer + 1}." if len(network.hidden) > 1 else "h"
         own = ["output"] if is_last and units == 1 else [f"{prefix}{unit + 1}" for unit in range(units)]
-        sources = before + plan.input_names * (network.skip and layer > 0)
+        sources = before + inputs * (network.skip and layer > 0)
         for unit in own:
             if own == ["output"] and not layer:
                 names += [*(f"weight of {source}" for source in sources), "bias"]

@@ -66,3 +66,11 @@ def test_doing_what_a_note_says_changes_the_reading(content):
     [(name, value)] = re.findall(r"\((\w+)=(\w+)\)", " ".join(guessed.notes))
     chosen = read(content, **{name: {"true": True, "false": False}.get(value, value)})
     assert getattr(chosen, name) != getattr(guessed, name)
+
+
+def test_merged_spellings_are_named_class_by_class():
+    reading = read("a,b,kind\n1,2,Yes\n2,1,no\n3,3,yes\n0,1,No\n")
+    assert reading.notes == [
+        "“Yes” and “yes” differ only in case, and were read as one class.",
+        "“no” and “No” differ only in case, and were read as one class.",
+    ]
