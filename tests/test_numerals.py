@@ -33,7 +33,7 @@ def test_reads_a_number_however_it_is_typed(text):
 @pytest.mark.parametrize(
     ("text", "cause"),
     [
-        ("", "not a number"),
+        ("", "Type a number"),
         ("nan", "not a number"),
         ("inf", "not a number"),
         ("1/2/3", "not a number"),
