@@ -76,6 +76,5 @@ def tables(content: Content, choices: Annotated[Choices, Query()]) -> Response:
     try:
         table = _table(read_table(content, choices))
     except TooManyClasses as refusal:
-        why = {"detail": str(refusal), "field": refusal.field, "cause": refusal.cause}
-        return JSONResponse(why | {"classes": _counts(refusal.counts)}, refusal.status)
+        return JSONResponse(refusal.reply | {"classes": _counts(refusal.counts)}, refusal.status)
     return Response(table.model_dump_json(exclude_unset=True), media_type="application/json")

@@ -4,7 +4,8 @@ from collections.abc import Iterable, Iterator, Sequence
 
 from app.data.dataset import Dataset
 from app.engine.cohort import Clock, milestones
-from app.experiments.study import Changes, Study, blaming, trainable, varied
+from app.errors import within
+from app.experiments.study import Changes, Study, trainable, varied
 from app.runs.planning import Plan, plan_of
 from app.runs.points import rescaled
 from app.runs.setup import Settings
@@ -19,7 +20,7 @@ def side_by_side(
 
     def plans() -> Iterator[Plan]:
         for index, changes in enumerate(variants):
-            with blaming(f"variants[{index}]" if changes else ""):
+            with within(f"variants[{index}]" if changes else ""):
                 own = varied(settings, changes)
                 points = dataset if own.data.scale == settings.data.scale else rescaled(dataset, own.data)
                 yield trainable(plan_of(own, points))

@@ -15,8 +15,8 @@ from app.data.split import shuffled_by_class
 from app.engine.arrays import Floats, Indices
 from app.engine.cohort import Standing, milestones
 from app.engine.scores import Scorer
-from app.errors import Refusal
-from app.experiments.study import Changes, Study, blaming, trainable, varied
+from app.errors import Refusal, within
+from app.experiments.study import Changes, Study, trainable, varied
 from app.numerals import counted
 from app.runs.planning import Plan, plan_of
 from app.runs.points import rescaled
@@ -71,12 +71,12 @@ class CrossValidation:
         splits = [replace(known, held_out=folds == fold) for fold in range(count)] + [known] * refit
         chosen = []
         for index, changes in enumerate(candidates):
-            with blaming(f"candidates[{index}]" if changes else ""):
+            with within(f"candidates[{index}]" if changes else ""):
                 chosen.append(_without_patience(varied(settings, changes)))
 
         def plans() -> Iterator[Plan]:
             for index, candidate in enumerate(chosen):
-                with blaming(f"candidates[{index}]" if candidates[index] else ""):
+                with within(f"candidates[{index}]" if candidates[index] else ""):
                     # Each split is scaled by its own training rows, so that a fold tells its model nothing.
                     yield from (trainable(plan_of(candidate, rescaled(split, candidate.data))) for split in splits)
 

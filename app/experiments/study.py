@@ -1,7 +1,6 @@
 """What every experiment is made of: several plans, within the limits, trained abreast."""
 
-from collections.abc import Iterable, Iterator, Sequence
-from contextlib import contextmanager
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from typing import Any, Literal, Self
 
@@ -80,15 +79,6 @@ def varied(settings: Settings, changes: Changes) -> Settings:
     shape = ("hidden", "skip", "features", "degree")
     reshaped = any(getattr(new.model, name) != getattr(settings.model, name) for name in shape)
     return new.merged({"model": {"layers": None}}) if reshaped and "layers" not in changes.get("model", {}) else new
-
-
-@contextmanager
-def blaming(field: str) -> Iterator[None]:
-    """Say which of several set-ups a refusal is about."""
-    try:
-        yield
-    except Refusal as refusal:
-        raise Refusal(f"{field}.{refusal.field}".lstrip("."), refusal.cause, refusal.status) from None
 
 
 def trainable(plan: Plan) -> Plan:

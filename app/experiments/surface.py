@@ -48,11 +48,10 @@ class Surface:
 
 
 def index_of(network: Network, weight: Weight, field: str) -> int:
-    layer, unit, column = weight
-    if layer >= len(network.shapes) or unit >= network.shapes[layer][0] or column >= network.shapes[layer][1]:
+    if not network.has_weight(*weight):
         shapes = ", ".join(f"{units}×{columns}" for units, columns in network.shapes)
         raise Refusal(field, f"There is no such weight. Counting the bias, the layers are {shapes}, each from 0.")
-    return int(network.layers(np.arange(float(network.size)))[layer][unit, column])
+    return network.position(*weight)
 
 
 def walk(plan: Plan, indices: tuple[int, int], epochs: int, deadline: float) -> Path:

@@ -2,15 +2,14 @@
 
 import json
 from bisect import bisect_right
-from collections.abc import Iterator
-from contextlib import contextmanager, suppress
+from contextlib import suppress
 from itertools import pairwise
 from time import monotonic
 
 from app import effort
 from app.data.dataset import Dataset
 from app.data.tables.document import parse_json
-from app.errors import Refusal
+from app.errors import Refusal, within
 from app.exports.positions import progress_of, records_of
 from app.exports.schema import FORMAT, Edit, Position, RunDocument
 from app.exports.splices import spliced, with_extent
@@ -32,7 +31,7 @@ def read_run(content: bytes, seconds: float = 0.8 * MAX_WORK_SECONDS, most_bytes
     document = _document(content)
     if document.setup.data.x is None:
         raise Refusal("setup.data.x", "A run document holds its actual points. Start a built-in set with POST /runs.")
-    with _within("setup"):
+    with within("setup"):
         dataset = dataset_of(document.setup.data)
         settings = _with_origin(_unresolved(document, dataset), document.origin)
         plan_of(settings, dataset).starting_params()
@@ -60,14 +59,6 @@ def _document(content: bytes) -> RunDocument:
         cause = f"This document has format {version}, from a newer Halfplane. This server reads format {FORMAT}."
         raise Refusal("format", f"{cause} Upgrade it, or open the document where it was made.")
     return RunDocument.read(fields)
-
-
-@contextmanager
-def _within(field: str) -> Iterator[None]:
-    try:
-        yield
-    except Refusal as refusal:
-        raise Refusal(f"{field}.{refusal.field}", refusal.cause, refusal.status) from None
 
 
 def _unresolved(document: RunDocument, dataset: Dataset) -> Settings:
@@ -139,7 +130,7 @@ class _Rebuilder:
                 if edit.points:
                     points = spliced(points, edit.points, f"{field}.points")
                 points = with_extent(points, edit.extent, f"{field}.extent")
-                with _within(f"{field}.settings"):
+                with within(f"{field}.settings"):
                     names = self._store(self._settings_at(edit, settings, points), points)
                 marks[index] = self._mark(edit.position, *names, f"{field}.position")._replace(is_edit=True)
         return [marks[index] for index in range(len(edits))]

@@ -8,7 +8,7 @@ from fastapi.responses import JSONResponse
 from pydantic_core import to_json
 
 from app import numerals
-from app.api.needs import Key, TheRuns
+from app.api.needs import OwnersKey, TheRuns
 from app.api.tables import Content
 from app.data.tables import Choices
 from app.data.tables.choices import Encoding, Separator
@@ -24,8 +24,6 @@ from app.web.rendering import fragment, render
 
 router = APIRouter(prefix="/files")
 
-_SHORTEST_KEY = 16
-
 
 @router.post("/preview")
 def preview(content: Content, choices: Annotated[Choices, Query()]) -> Response:
@@ -36,10 +34,8 @@ def preview(content: Content, choices: Annotated[Choices, Query()]) -> Response:
 
 
 @router.post("/open")
-def open_document(content: Content, runs: TheRuns, key: Key) -> Response:
+def open_document(content: Content, runs: TheRuns, key: OwnersKey) -> Response:
     """Unlike the API's import, this gives the run to the browser's own key."""
-    if not key or len(key) < _SHORTEST_KEY:
-        raise Refusal("Authorization", f"Opening a run needs a key of at least {_SHORTEST_KEY} characters.", 401)
     return JSONResponse({"id": runs.create(read_run(content), key).id}, 201)
 
 

@@ -17,7 +17,7 @@ from app.plots.axes import Axis, Tick
 from app.plots.chart import Series
 from app.plots.field import Field, field_of
 from app.plots.plane import Plane
-from app.plots.scatter import scatter_of
+from app.plots.scatter import scatter_of, thinned
 from app.runs.evidence import evidence_for
 from app.runs.moment import Moment
 from app.runs.planning import Plan
@@ -47,9 +47,9 @@ def picture_of(plan: Plan, params: Floats, view: View, resolution: int = 64) -> 
 
 
 def points_of(plan: Plan, view: View, on_a_tile: bool = False) -> list[Series]:
-    """A tile gets fewer and larger points. The stride is odd, because classes often take turns down the rows."""
+    """A tile gets fewer and larger points."""
     plane = _plane(plan, np.zeros(plan.network.size), view)
-    rows = plane.rows[:: max(1, len(plane.rows) // _MOST_POINTS_ON_A_TILE) | 1] if on_a_tile else plane.rows
+    rows = thinned(plane.rows, _MOST_POINTS_ON_A_TILE) if on_a_tile else plane.rows
     radius = (70 if len(rows) <= 8 else 24) if on_a_tile else 1.4 * plane.radius
     return scatter_of(plan.dataset, rows, plane.spots_of(rows), radius).groups
 

@@ -4,7 +4,6 @@ from dataclasses import dataclass
 from itertools import pairwise
 
 import numpy as np
-from contourpy import FillType, contour_generator
 
 from app.engine.arrays import Floats
 from app.experiments.surface import Surface
@@ -12,6 +11,7 @@ from app.plots import paths
 from app.plots.axes import Axis
 from app.plots.chart import Series
 from app.plots.experiments.parts import epoch_to_replay
+from app.plots.field import filled
 from app.plots.window import Square
 from app.runs.planning import Plan
 
@@ -106,16 +106,8 @@ def map_of(title: str, surface: Surface, names: tuple[str, str]) -> Map:
 
 
 def _bands(shades: Floats) -> list[Series]:
-    contours, bands = contour_generator(z=shades, fill_type=FillType.ChunkCombinedOffset), []
-    for level, (low, high) in enumerate(pairwise([-1, *np.arange(1, SHADES) / SHADES, 2])):
-        chunks = contours.filled(low, high)
-        points, offsets = chunks[0][0], chunks[1][0]
-        if points is not None and offsets is not None:
-            pieces = np.split(
-                np.asarray(points) * (paths.SIDE / (len(shades) - 1)), np.asarray(offsets, dtype=int)[1:-1]
-            )
-            bands.append(Series(f"shade-{level}", paths.lines(pieces, closed=True)))
-    return bands
+    levels = enumerate(pairwise([-1, *np.arange(1, SHADES) / SHADES, 2]))
+    return [Series(f"shade-{level}", path) for level, ends in levels if (path := filled(shades, *ends))]
 
 
 def _relief(heights: Floats, shades: Floats, is_stepped: bool) -> list[Series]:

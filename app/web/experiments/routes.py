@@ -7,7 +7,7 @@ from fastapi import APIRouter, Request
 from fastapi.responses import HTMLResponse
 from pydantic import BaseModel, Field
 
-from app.api.needs import Key, Root, TheRuns
+from app.api.needs import OwnersKey, Root, TheRuns
 from app.errors import Refusal
 from app.experiments import slices
 from app.experiments.examples import EXAMPLES, example_run
@@ -98,10 +98,8 @@ def work_a_slice(request: Request, runs: TheRuns, root: Root, slug: str, carried
 
 
 @router.post("/{slug}/runs", status_code=201)
-def open_a_run(request: Request, runs: TheRuns, key: Key, slug: str, opening: Opening) -> dict[str, str]:
+def open_a_run(request: Request, runs: TheRuns, key: OwnersKey, slug: str, opening: Opening) -> dict[str, str]:
     """The run is made at its start. The page then has it train to the epoch shown, as any run would."""
-    if not key:
-        raise Refusal("Authorization", "A new run needs a key, as “Bearer <key>”.", 401)
     return _with_experiment(
         request, runs, slug, lambda asked: {"id": runs.create(asked.experiment.opened(opening.index), key).id}
     )
