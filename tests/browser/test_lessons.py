@@ -39,7 +39,7 @@ def test_every_step_is_solved_on_screen_is_accessible_and_fits(new_page, slug):
         found = violations(page) + page.evaluate(SPILLING, "html, .bench")
         page.set_viewport_size(PHONE)
         found += ["wider than a phone"] * (page.evaluate("document.documentElement.scrollWidth") > PHONE["width"])
-        found += [f"on a phone, {box} spills" for box in page.evaluate(SPILLING, ".bench, .figure")]
+        found += [f"on a phone, {box} spills" for box in page.evaluate(SPILLING, ".bench, .figure, .lesson-controls")]
         page.set_viewport_size(LAPTOP)
         page.click("#present-lesson")
         for beat in range(3):
