@@ -96,11 +96,8 @@ def _edges(layout: Layout, layer: int, start: int, width: int, curved: bool) -> 
             else:
                 path = f"M{x0} {y0}C{middle} {y0} {middle} {y1} {x1} {y1}" if curved else f"M{x0} {y0}L{x1} {y1}"
                 # Near the end where the edges fan out, by shares of the curve's run and rise.
-                run, rise = (
-                    (0.34, 0.24)
-                    if len(after.tops) < len(before.tops)
-                    else (0.66 + 0.16 * (column % 2), 0.76 + 0.18 * (column % 2))
-                )
+                fans_in = len(after.tops) < len(before.tops)
+                run, rise = (0.34, 0.24) if fans_in else ((0.6, 0.69), (0.83, 0.95))[column % 2]
                 label_at = (int(x0 + run * (x1 - x0)), y0 + rise * (y1 - y0))
             edges.append(Edge(layer, unit, column, start + unit * width + column, path, skips, label_at))
     return edges

@@ -14,6 +14,7 @@ from app.lessons.library import Library
 from app.lessons.moves import Move
 from app.lessons.stage import Stage
 from app.runs.run import Run
+from app.web.caching import NEVER_CACHED
 from app.web.lesson_figures import FIGURES
 from app.web.page_commands import COMMANDS
 from app.web.panels import PANELS, Panel
@@ -100,7 +101,7 @@ def step(
         )
 
     response = runs.read(run or stage.step.run_id, shown)
-    response.headers["Cache-Control"] = "no-store"
+    response.headers.update(NEVER_CACHED)
     return response
 
 
