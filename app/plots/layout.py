@@ -95,9 +95,9 @@ def _edges(layout: Layout, layer: int, start: int, width: int, curved: bool) -> 
                 )
             else:
                 path = f"M{x0} {y0}C{middle} {y0} {middle} {y1} {x1} {y1}" if curved else f"M{x0} {y0}L{x1} {y1}"
-                # Near the end where the edges fan out, by shares of the curve's run and rise.
+                # Where the edges have fanned out, by shares of the curve's run and rise.
                 fans_in = len(after.tops) < len(before.tops)
-                run, rise = (0.34, 0.24) if fans_in else ((0.6, 0.69), (0.83, 0.95))[column % 2]
+                run, rise = (0.34, 0.24) if fans_in else (0.4, 0) if y0 == y1 else (0.66, 0.76)
                 label_at = (int(x0 + run * (x1 - x0)), y0 + rise * (y1 - y0))
             edges.append(Edge(layer, unit, column, start + unit * width + column, path, skips, label_at))
     return edges
