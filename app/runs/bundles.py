@@ -6,13 +6,15 @@ go in first, under a name that nothing refers to. The save itself then only poin
 
 import secrets
 import time
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager
 
 from sqlalchemy import Connection, Engine, delete, insert, select
 
 from app.runs.tables import parts, pieces
 
 PIECE_BYTES = 512 * 1024
+_LONGEST_NAP = 0.11
 # Far longer than any request lives.
 _ABANDONED_SECONDS = 3600
 
@@ -24,11 +26,10 @@ def new_name() -> str:
 def write(engine: Engine, bundle: str, content: bytes) -> None:
     for number, start in enumerate(range(0, len(content), PIECE_BYTES)):
         piece = content[start : start + PIECE_BYTES]
-        with engine.begin() as connection:
+        with _a_turn_at_writing(engine) as connection:
             connection.execute(
                 insert(pieces), {"bundle": bundle, "number": number, "written_at": time.time(), "content": piece}
             )
-        _let_others_write()
 
 
 def read(connection: Connection, bundle: str) -> bytes:
@@ -42,10 +43,9 @@ def drop(engine: Engine, bundles: Iterable[str]) -> None:
         its = pieces.c.bundle == bundle
         first_few = select(pieces.c.number).where(its).limit(4).correlate(None)
         while True:
-            with engine.begin() as connection:
+            with _a_turn_at_writing(engine) as connection:
                 if not connection.execute(delete(pieces).where(its, pieces.c.number.in_(first_few))).rowcount:
                     break
-            _let_others_write()
 
 
 def abandoned(connection: Connection) -> list[str]:
@@ -55,6 +55,10 @@ def abandoned(connection: Connection) -> list[str]:
     return list(connection.scalars(select(pieces.c.bundle).distinct().where(old, pieces.c.bundle.not_in(in_use))))
 
 
-def _let_others_write() -> None:
-    """SQLite keeps no queue: a waiting writer sleeps and tries again, and needs a gap to land in."""
-    time.sleep(0.005)
+@contextmanager
+def _a_turn_at_writing(engine: Engine) -> Iterator[Connection]:
+    """SQLite keeps no queue. A waiting writer naps for about as long as it has waited, and needs a gap to land in."""
+    began = time.monotonic()
+    with engine.begin() as connection:
+        yield connection
+    time.sleep(min(0.005 + time.monotonic() - began, _LONGEST_NAP))
