@@ -162,7 +162,7 @@ class Diagram:
             return []
         work = work_through(self.moment.plan.task, self._params, position)
         if phase.kind == "backward":
-            shown = {phase.layer + 1: [f"δ {show(delta, 2)}" for delta in work.layers[phase.layer].delta]}
+            shown = {phase.layer + 1: [f"δ {show(delta, 3)}" for delta in work.layers[phase.layer].delta]}
         else:
             reached = {phase.layer: work.layers[phase.layer].inputs, phase.layer + 1: work.layers[phase.layer].a}
             shown = {index: [show(value, 2) for value in values[:8]] for index, values in reached.items()}
