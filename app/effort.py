@@ -14,6 +14,7 @@ from time import thread_time
 _SECONDS = 0.08
 # One long gap between checks may be only a template's first compilation, which is no reason to move.
 _LONGEST_GAP = 0.03
+_CROWD = 5
 _ROWS = 5_000
 _CELLS = 60_000
 _WEIGHTS = 5_000
@@ -77,3 +78,9 @@ def fair_share(seconds: float) -> float:
     """A frame's slice of training time, which shrinks as more requests wait so that all are slowed evenly."""
     trial = _trial.get()
     return seconds / max(trial.crowd(), 1) if trial and seconds <= _SECONDS else seconds
+
+
+def is_crowded() -> bool:
+    """Whether enough requests are waiting in this worker that each should be made cheaper."""
+    trial = _trial.get()
+    return trial is not None and trial.crowd() >= _CROWD

@@ -69,7 +69,7 @@ class Browser:
             panels = {name: key for name, key in panels.items() if name not in self.slow}
         else:
             self._slow_asked_at = perf_counter()
-        body = {"command": command, "id": secrets.token_hex(8), "visit": "first", "panels": panels}
+        body = {"command": command, "id": secrets.token_hex(8), "visit": "first", "playing": playing, "panels": panels}
         await self._frame(f"POST /runs/{self.run}/commands", json.dumps(body).encode())
 
     async def refresh(self) -> None:

@@ -51,10 +51,12 @@ def curves_of(moment: Moment, view: View, records: Floats) -> Curves:
 
     def curve(title: str, lines: dict[str, tuple[str, float]]) -> Curve:
         as_percent = title == "Error"
-        largest = max(np.nanmax([0, value, np.fmax.reduce(column(records, name))]) for name, value in lines.values())
-        first = max(np.nan_to_num(column(records, name)[0]) for name, _ in lines.values())
+        largest = max(
+            np.fmax.reduce(column(records, name), initial=np.fmax(value, 0)) for name, value in lines.values()
+        )
+        first = max(np.fmax(column(records, name)[0], 1) for name, _ in lines.values())
         # A diverging run multiplies its loss each epoch, which only a log axis shows.
-        explodes = largest > _EXPLOSION * max(first, 1)
+        explodes = largest > _EXPLOSION * first
         height = (
             Axis(0, largest, log=True, most_ticks=3)
             if explodes

@@ -6,7 +6,7 @@ from math import isqrt
 from typing import NamedTuple
 
 import numpy as np
-from contourpy import FillType, LineType, contour_generator
+from contourpy import FillType, LineType, SerialContourGenerator, ZInterp
 
 from app.engine.arrays import Floats, Indices
 from app.engine.backprop import Model
@@ -151,15 +151,34 @@ def _leads(network: Network, z: Floats) -> list[Floats]:
 
 def contour(surface: Floats) -> str:
     """Where a square grid of values crosses 0."""
-    found = contour_generator(z=surface, line_type=LineType.Separate).lines(0)
-    return paths.lines(np.asarray(piece) * (paths.SIDE / (len(surface) - 1)) for piece in found)
+    return paths.lines(np.asarray(piece) for piece in _tracer(surface).lines(0))
 
 
 def filled(surface: Floats, low: float = 0, high: float = np.inf) -> str:
     """Where a square grid of values lies between two levels."""
-    chunks = contour_generator(z=surface, fill_type=FillType.ChunkCombinedOffset).filled(low, high)
+    chunks = _tracer(surface).filled(low, high)
     points, offsets = chunks[0][0], chunks[1][0]
     if points is None or offsets is None:
         return ""
-    outlines = np.split(points * (paths.SIDE / (len(surface) - 1)), np.asarray(offsets, dtype=int)[1:-1])
-    return paths.lines(outlines, closed=True)
+    return paths.lines(np.split(points, np.asarray(offsets, dtype=int)[1:-1]), closed=True)
+
+
+@lru_cache(maxsize=32)
+def _picture_grid(count: int) -> tuple[Floats, ...]:
+    return np.meshgrid(*[np.linspace(0, paths.SIDE, count)] * 2)
+
+
+def _tracer(surface: Floats) -> SerialContourGenerator:
+    """contourpy's `contour_generator` builds its grid and a mask every time, which costs more than the tracing."""
+    across, down = _picture_grid(len(surface))
+    return SerialContourGenerator(
+        across.astype(float, copy=False),
+        down.astype(float, copy=False),
+        surface.astype(float, copy=False),
+        None,  # type: ignore[arg-type]
+        corner_mask=False,
+        line_type=LineType.Separate,
+        fill_type=FillType.ChunkCombinedOffset,
+        quad_as_tri=False,
+        z_interp=ZInterp.Linear,
+    )

@@ -32,6 +32,7 @@ class Panel:
     template: str  # Rendered with `scene`, `root` and `name`.
     key: Callable[[Scene], object]  # Its repr is hashed.
     slow: bool = False  # Too detailed to read at speed, so during Play it is redrawn only a few times a second.
+    secondary: bool = False  # In a crowd, left out of most of Play's frames so that the plane keeps moving.
 
 
 def _position(scene: Scene) -> object:
@@ -106,13 +107,15 @@ PLAYGROUND_PANELS = {
     ),
     "view-options": Panel("playground/view_options.html", _view_options),
     "diagram-frame": Panel("plots/diagram_frame.html", _diagram_frame),
-    "diagram-live": Panel("plots/diagram_live.html", _all_of_it),
+    "diagram-live": Panel("plots/diagram_live.html", _all_of_it, secondary=True),
     "detail": Panel("playground/detail.html", _all_of_it, slow=True),
     "arithmetic": Panel("playground/arithmetic.html", _all_of_it, slow=True),
     "steps": Panel("playground/steps.html", _all_of_it, slow=True),
     "weights": Panel("playground/weights.html", _all_of_it, slow=True),
     "scores": Panel("playground/scores.html", _position, slow=True),
-    "curves": Panel("playground/curves.html", lambda scene: (_all_of_it(scene), scene.run.timeline.history)),
+    "curves": Panel(
+        "playground/curves.html", lambda scene: (_all_of_it(scene), scene.run.timeline.history), secondary=True
+    ),
     "curve-options": Panel("playground/curve_options.html", lambda scene: (scene.view.log_time, scene.view.norm)),
     "scrubber": Panel("playground/scrubber.html", _timeline, slow=True),
     "presets": Panel("playground/presets.html", lambda scene: scene.plan.settings.data.name),
@@ -152,9 +155,10 @@ def panel(scene: Scene, name: str, root: str = "", key: str | None = None) -> Ma
     return html
 
 
-def frame(scene: Scene, held: Mapping[str, str], root: str) -> tuple[str, dict[str, str]]:
+def frame(scene: Scene, held: Mapping[str, str], root: str, *, lean: bool = False) -> tuple[str, dict[str, str]]:
     """The panels that differ from those held, as htmx partials, and their new keys."""
-    keys = {name: key for name in held if name in PANELS and (key := key_of(scene, name)) != held[name]}
+    wanted = [name for name in held if name in PANELS and not (lean and (PANELS[name].slow or PANELS[name].secondary))]
+    keys = {name: key for name in wanted if (key := key_of(scene, name)) != held[name]}
     changed = [(element_id(name), panel(scene, name, root, key)) for name, key in keys.items()]
     return render("frame.html", changed=changed), keys
 

@@ -5,6 +5,7 @@ from typing import Annotated, Any
 from fastapi import APIRouter, Header, Query, Request, Response
 from pydantic import Field
 
+from app import effort
 from app.api.needs import Key, OwnersKey, Root, TheRuns
 from app.runs.run import Run
 from app.runs.service import START, Order, holds_key
@@ -19,17 +20,21 @@ from app.web.scene import Scene
 router = APIRouter()
 environment.globals["speeds"] = SPEEDS
 
+_WHOLE_FRAME_EVERY = 8
+
 
 class Sent(Strict):
     command: dict[str, Any]
     id: Name
     visit: Name = Field(description="One for each load of the page, so that quick clicks share one copy.")
     gesture: Name | None = None
+    playing: bool = Field(False, description="A frame of Play, which another will follow.")
     panels: dict[Name, Name] = Field({}, max_length=100, description="The keys of the panels that the page holds.")
 
 
-def _frame(run: Run, key: str | None, held: dict[str, str], root: str) -> Response:
-    html, keys = panels.frame(Scene(run), held, root)
+def _frame(run: Run, key: str | None, held: dict[str, str], root: str, playing: bool = False) -> Response:
+    lean = playing and run.revision % _WHOLE_FRAME_EVERY != 0 and effort.is_crowded()
+    html, keys = panels.frame(Scene(run), held, root, lean=lean)
     headers = {
         "ETag": etag(run.revision),
         "X-Owner": str(holds_key(run.key_hash, key)).lower(),
@@ -57,7 +62,9 @@ def show(run_id: str, request: Request, runs: TheRuns) -> Response:
 @router.post("/runs/{run_id}/commands")
 def command(run_id: str, sent: Sent, request: Request, runs: TheRuns, key: OwnersKey, root: Root) -> Response:
     order = Order(command_from(request, sent.command), sent.id, sent.gesture)
-    return runs.change_or_copy(run_id, key, sent.visit, order, lambda run: _frame(run, key, sent.panels, root))
+    return runs.change_or_copy(
+        run_id, key, sent.visit, order, lambda run: _frame(run, key, sent.panels, root, sent.playing)
+    )
 
 
 @router.get("/runs/{run_id}/frame")

@@ -86,7 +86,14 @@ function launch() {
   const withSlow = !job.paced || performance.now() - slowPanelsAskedAt > SLOW_PANEL_INTERVAL;
   if (withSlow) slowPanelsAskedAt = performance.now();
   commandsSent += 1;
-  const body = { command: job.command, id: randomToken(), visit, gesture: job.gesture, panels: heldPanels(withSlow) };
+  const body = {
+    command: job.command,
+    id: randomToken(),
+    visit,
+    gesture: job.gesture,
+    playing: job.paced,
+    panels: heldPanels(withSlow),
+  };
   const headers = { ...authorization, "Content-Type": "application/json" };
   return {
     job,

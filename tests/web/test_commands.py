@@ -5,6 +5,7 @@ from concurrent.futures import ThreadPoolExecutor
 import numpy as np
 import pytest
 
+from app import effort
 from tests.web.visitor import Visitor
 
 
@@ -168,3 +169,11 @@ def test_a_missing_run_is_explained_on_a_page(client):
 def test_only_known_names_reach_the_hiding_stylesheet(client):
     styles = client.get("/hide.css", params={"hide": 'curves,learning_rate,"]{}*{x'}).text
     assert re.findall(r'"([^"]*)"', styles) == ["curves", "learning_rate"]
+
+
+def test_in_a_crowd_play_keeps_the_plane_moving_and_draws_the_rest_in_turn(client, monkeypatch):
+    monkeypatch.setattr(effort, "is_crowded", lambda: True)
+    visitor, panels = Visitor(client, "preset.circle"), ["plane-field", "curves"]
+    assert "curves" in visitor.do("step", panels=panels).headers["X-Keys"]
+    frames = [visitor.do("step", panels=panels, playing=True).headers["X-Keys"] for _ in range(16)]
+    assert [sum(name in keys for keys in frames) for name in panels] == [16, 2]

@@ -13,12 +13,13 @@ class Visitor:
         self.visit = secrets.token_hex(8)
         self.headers = {"Authorization": f"Bearer {secrets.token_hex(16)}"}
 
-    def send(self, do, *, panels=("status",), id=None, gesture=None, **fields):
+    def send(self, do, *, panels=("status",), id=None, gesture=None, playing=False, **fields):
         body = {
             "command": {"do": do, **fields},
             "id": id or secrets.token_hex(8),
             "visit": self.visit,
             "gesture": gesture,
+            "playing": playing,
             "panels": dict.fromkeys(panels, ""),
         }
         reply = self.client.post(f"/runs/{self.run}/commands", json=body, headers=self.headers)
