@@ -19,7 +19,8 @@ def server(tmp_path_factory):
         yield server.url
 
 
-@pytest.fixture(scope="package")
+# For one module at a time: Playwright holds an event loop, under which no other test could start its own.
+@pytest.fixture(scope="module")
 def browser():
     with sync_playwright() as playwright:
         browser = playwright.chromium.launch(executable_path=shutil.which("chromium"), args=QUIET)
