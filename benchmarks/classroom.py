@@ -14,7 +14,7 @@ import tempfile
 from bisect import bisect_right
 from collections import Counter
 from itertools import cycle
-from time import perf_counter
+from time import perf_counter, sleep
 
 import numpy as np
 
@@ -201,6 +201,7 @@ SCENES = {
 def measure(scenes: tuple[str, ...] = tuple(SCENES)) -> dict[str, float]:
     figures = {}
     with tempfile.TemporaryDirectory() as folder, Server(f"sqlite:///{folder}/room.db", "--workers", "2") as server:
+        sleep(3)  # It is announced with its first worker, and a class that arrived then would all land on that one.
         for scene in scenes:
             figures |= asyncio.run(asyncio.wait_for(SCENES[scene](server.port), 90))
     return figures

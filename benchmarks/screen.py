@@ -3,8 +3,6 @@
 import json
 import shutil
 import tempfile
-import time
-from pathlib import Path
 from typing import Any
 
 import numpy as np
@@ -111,31 +109,25 @@ def _tab_mb(browser: Browser, server: Server) -> list[float]:
         return sizes
 
 
-def _resident_mb(server: Server) -> float:
-    status = Path(f"/proc/{server.process.pid}/status").read_text()
-    return int(status.partition("VmRSS:")[2].split()[0]) / 1000
-
-
 def measure() -> dict[str, float]:
     figures = {}
-    began = time.perf_counter()
-    with tempfile.TemporaryDirectory() as folder, Server(f"sqlite:///{folder}/benchmark.db") as server:
-        with server.client() as client:
-            client.get("/").raise_for_status()
-        figures |= {"start-up to first page, s": time.perf_counter() - began, "idle worker, MB": _resident_mb(server)}
-        with sync_playwright() as playwright:
-            browser = playwright.chromium.launch(executable_path=shutil.which("chromium"), args=QUIET)
-            figures["first visit, KB"] = _first_visit_kb(browser, server)
-            for name, hidden in NETWORKS.items():
-                for speed in ("epoch", "max"):
-                    played = _play(browser, server, hidden, speed)
-                    figures |= {f"{name} at speed={speed}: {key}": value for key, value in played.items()}
-            figures["pictures a second with 50 ms of delay"] = _play(browser, server, [4, 2], "epoch", 50)["pictures"]
-            perceptron = {"data": {"name": "blobs", "points": 500, "noise": 1}}
-            for name, setup in (("perceptron", perceptron), ("2-4-2-1", _network([4, 2]))):
-                for action, target in (("click", "#plane"), ("step", "#step")):
-                    figures[f"{name}: {action} to redraw, ms"] = _redraw_ms(browser, server, setup, target)
-            figures["tab after 5 s, MB"], figures["tab after 35 s, MB"] = _tab_mb(browser, server)
+    with (
+        tempfile.TemporaryDirectory() as folder,
+        Server(f"sqlite:///{folder}/benchmark.db") as server,
+        sync_playwright() as playwright,
+    ):
+        browser = playwright.chromium.launch(executable_path=shutil.which("chromium"), args=QUIET)
+        figures["first visit, KB"] = _first_visit_kb(browser, server)
+        for name, hidden in NETWORKS.items():
+            for speed in ("epoch", "max"):
+                played = _play(browser, server, hidden, speed)
+                figures |= {f"{name} at speed={speed}: {key}": value for key, value in played.items()}
+        figures["pictures a second with 50 ms of delay"] = _play(browser, server, [4, 2], "epoch", 50)["pictures"]
+        perceptron = {"data": {"name": "blobs", "points": 500, "noise": 1}}
+        for name, setup in (("perceptron", perceptron), ("2-4-2-1", _network([4, 2]))):
+            for action, target in (("click", "#plane"), ("step", "#step")):
+                figures[f"{name}: {action} to redraw, ms"] = _redraw_ms(browser, server, setup, target)
+        figures["tab after 5 s, MB"], figures["tab after 35 s, MB"] = _tab_mb(browser, server)
     return figures
 
 
