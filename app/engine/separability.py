@@ -104,7 +104,13 @@ def _decide(x: Floats, positive: Flags, deadline: float) -> tuple[Floats | None,
     batch = max(_WORKING_ROWS, columns + 1)
     guess = x[positive].mean(axis=0) - x[~positive].mean(axis=0)
     rough = signed[:, :-1] @ guess
-    working = np.concatenate([rows[_lowest(rough[rows], batch)] for rows in map(np.flatnonzero, (positive, ~positive))])
+    # The worst of each class alone could often be separated back to front, so the best of each is there too.
+    ends = [
+        rows[_lowest(sign * rough[rows], count)]
+        for rows in map(np.flatnonzero, (positive, ~positive))
+        for sign, count in ((1, batch), (-1, 1))
+    ]
+    working = np.unique(np.concatenate(ends))
     while True:
         _seconds_until(deadline)
         quick = _nearest_to_zero(signed[working]) if columns > _MANY_COLUMNS else None
