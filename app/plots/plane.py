@@ -24,6 +24,7 @@ from app.runs.view import View
 
 _MOST_OVERLAID = 12
 _MOST_RINGED = 32
+_MANY_POINTS = 100
 _CURVE_SAMPLES = 240
 
 
@@ -81,7 +82,9 @@ class Plane:
 
     @property
     def scatter(self) -> Scatter:
-        return scatter_of(self.window.dataset, self.rows, self.spots)
+        # In hidden space every point moves in every frame, so patches would save nothing.
+        in_patches = len(self.rows) > _MANY_POINTS and not self.space
+        return scatter_of(self.window.dataset, self.rows, self.spots, patches=4 if in_patches else 1)
 
     @property
     def mistakes(self) -> str:
@@ -199,7 +202,7 @@ class Plane:
         evidence = evidence_for(self.moment.plan) if self._has_lines and not self.window.is_slice else None
         return evidence.finding if evidence else None
 
-    @property
+    @cached_property
     def margin(self) -> tuple[str, str, float] | None:
         """The widest separator's band, its line, and the margin."""
         found = self._finding
@@ -208,7 +211,7 @@ class Plane:
         line = self._line_of(np.append(found.weights, found.bias))
         return margin_band(line, found.margin), line.path, found.margin
 
-    @property
+    @cached_property
     def overlap(self) -> tuple[list[Series], Floats] | None:
         """The two hulls, and a spot in both."""
         found, dataset = self._finding, self.window.dataset
