@@ -113,8 +113,7 @@ def _decide(x: Floats, positive: Flags, deadline: float) -> tuple[Floats | None,
     working = np.unique(np.concatenate(ends))
     while True:
         _seconds_until(deadline)
-        quick = _nearest_to_zero(signed[working]) if columns > _MANY_COLUMNS else None
-        weights, working_shares = quick or _linear_programme(signed[working], deadline)
+        weights, working_shares = _nearest_to_zero(signed[working]) or _linear_programme(signed[working], deadline)
         shares = np.zeros(len(x))
         if weights is None:
             shares[working] = working_shares
@@ -146,7 +145,7 @@ def _linear_programme(signed: Floats, deadline: float) -> tuple[Floats | None, F
 
 
 def _nearest_to_zero(signed: Floats) -> tuple[Floats | None, Floats] | None:
-    """The same answer, many times sooner on wide data, or None if it is too close to call this way.
+    """The same answer, many times sooner, or None if it is too close to call this way.
 
     Either some mixture of the signed rows is 0, or the mixture nearest to 0 is a separator.
     """

@@ -60,22 +60,14 @@ def kinds_of(dataset: Dataset, rows: Indices) -> NDArray[np.str_]:
     return np.strings.add("target-", np.rint(share * (TARGET_SHADES - 1)).astype(int).astype(str))
 
 
-def scatter_of(
-    dataset: Dataset, rows: Indices, spots: Floats, radius: float | None = None, patches: int = 1
-) -> Scatter:
-    """One path for each class, and another for its validation points, which are hollow.
-
-    Each is cut into `patches` × `patches` squares. A browser repaints the whole of a path that changes.
-    """
+def scatter_of(dataset: Dataset, rows: Indices, spots: Floats, radius: float | None = None) -> Scatter:
+    """One path for each class, and another for its validation points, which are hollow."""
     radius = radius or radius_for(len(rows))
     kinds, groups = kinds_of(dataset, rows), []
-    patch_of = np.clip(np.nan_to_num(spots) // (paths.SIDE / patches), 0, patches - 1) @ [1, patches]
     for held_out in (True, False):
         for kind in np.unique(kinds).tolist():
             label = int(kind.removeprefix("class-")) if dataset.classes else paths.CIRCLE
             shape = paths.marker(label, radius * (0.85 if held_out else 1))
-            alike = (kinds == kind) & (dataset.held_out[rows] == held_out)
-            for patch in np.unique(patch_of[alike]):
-                path = paths.stamps(spots[alike & (patch_of == patch)], shape)
+            if path := paths.stamps(spots[(kinds == kind) & (dataset.held_out[rows] == held_out)], shape):
                 groups.append(Series(kind + " held-out" * held_out, path))
     return Scatter(rows, spots, radius, groups)
