@@ -1,5 +1,6 @@
 """Everything on the plane, worked out only when a template asks for it."""
 
+import hashlib
 from dataclasses import dataclass
 from functools import cached_property
 from typing import NamedTuple
@@ -16,7 +17,7 @@ from app.plots.chart import Series
 from app.plots.field import Field, field_of, is_linear, unit_field
 from app.plots.hidden_space import HiddenSpace
 from app.plots.hyperplanes import Arrow, Line, arrow_from, arrow_scale, hull, margin_band
-from app.plots.scatter import Scatter, drawn_rows, radius_for, scatter_of
+from app.plots.scatter import Scatter, drawn_rows, kinds_of, radius_for, scatter_of
 from app.plots.window import Window
 from app.runs.evidence import evidence_for
 from app.runs.moment import Moment
@@ -24,7 +25,7 @@ from app.runs.view import View
 
 _MOST_OVERLAID = 12
 _MOST_RINGED = 32
-_MANY_POINTS = 100
+_MANY_POINTS, _MOST_NEWEST = 256, 64
 _CURVE_SAMPLES = 240
 
 
@@ -81,10 +82,26 @@ class Plane:
         return self.spots_of(self.rows)
 
     @property
-    def scatter(self) -> Scatter:
-        # In hidden space every point moves in every frame, so patches would save nothing.
-        in_patches = len(self.rows) > _MANY_POINTS and not self.space
-        return scatter_of(self.window.dataset, self.rows, self.spots, patches=4 if in_patches else 1)
+    def _older(self) -> slice:
+        """Among many points the last few are drawn apart, so that a click need not send and paint all the rest."""
+        count = len(self.rows)
+        return slice(count if self.space or count < _MANY_POINTS else count - count % _MOST_NEWEST)
+
+    @property
+    def older_points(self) -> Scatter:
+        return scatter_of(self.window.dataset, self.rows[self._older], self.spots[self._older], self.radius)
+
+    @property
+    def newest_points(self) -> Scatter:
+        newest = slice(self._older.stop, None)
+        return scatter_of(self.window.dataset, self.rows[newest], self.spots[newest], self.radius)
+
+    @property
+    def older_points_source(self) -> tuple[object, ...]:
+        """All that `older_points` and the axes are drawn from."""
+        dataset, rows = self.window.dataset, self.rows[self._older]
+        arrays = rows, self.spots[self._older], kinds_of(dataset, rows), dataset.held_out[rows]
+        return self.axes, self.radius, hashlib.sha256(b"".join(array.tobytes() for array in arrays)).digest()
 
     @property
     def mistakes(self) -> str:

@@ -1,7 +1,7 @@
 """The pieces that a page is made of. Each has a template, and a key that changes whenever its picture would.
 
-A key is made only of names of parts, so equal keys mean equal HTML on any run. That lets a frame leave out what the
-page already shows, and lets everyone who follows a run share one rendering.
+A key is made only of contents and their hashes, so equal keys mean equal HTML on any run. That lets a frame leave out
+what the page already shows, and lets everyone who follows a run share one rendering.
 """
 
 import hashlib
@@ -10,7 +10,7 @@ from dataclasses import dataclass
 from threading import Lock
 
 import numpy as np
-from cachetools import LRUCache
+from cachetools import LRUCache, cached
 from markupsafe import Markup
 
 from app.data.builtin import BUILTINS
@@ -72,6 +72,15 @@ def _points(scene: Scene) -> object:
     return scene.now.dataset, view.axes, view.space is not None and (_position(scene), view.space, view.space_axes)
 
 
+@cached(LRUCache(1000), key=lambda scene: (scene.now.dataset, scene.view.axes), lock=Lock())
+def _older_input_points(scene: Scene) -> object:
+    return scene.plane.older_points_source
+
+
+def _older_points(scene: Scene) -> object:
+    return _older_input_points(scene) if scene.view.space is None else _points(scene)
+
+
 def _diagram_frame(scene: Scene) -> object:
     return _shape(scene), scene.view.unit, scene.view.weight, scene.view.threshold
 
@@ -100,7 +109,8 @@ PLAYGROUND_PANELS = {
     "status": Panel("playground/status.html", _status),
     "counters": Panel("playground/counters.html", _position),
     "plane-field": Panel("plots/plane_field.html", _all_of_it),
-    "plane-points": Panel("plots/plane_points.html", _points),
+    "plane-points": Panel("plots/plane_points.html", _older_points),
+    "plane-newest": Panel("plots/plane_newest.html", _points),
     "plane-marks": Panel("plots/plane_marks.html", _all_of_it),
     "tools": Panel(
         "playground/tools.html", lambda scene: (scene.plan.dataset.classes, len(scene.plan.dataset.columns))

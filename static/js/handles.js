@@ -17,10 +17,11 @@ export const distance = (a, b) => Math.hypot(a[0] - b[0], a[1] - b[1]);
 let parsed = { text: "", points: /** @type {Point[]} */ ([]) };
 
 export function points() {
-  const text = document.querySelector("[data-handles]")?.getAttribute("data-handles") ?? "[]";
+  const layers = [...document.querySelectorAll("[data-handles]")];
+  const text = `[${layers.map((layer) => layer.getAttribute("data-handles")).join()}]`;
   if (text !== parsed.text) {
     /** @type {[number, number, number][]} */
-    const rows = JSON.parse(text);
+    const rows = JSON.parse(text).flat();
     parsed = { text, points: rows.map(([row, x, y]) => ({ row, at: [inside(x), inside(y)] })) };
   }
   return parsed.points;

@@ -26,7 +26,8 @@ def on_screen(page, x, y):
 
 
 def points(page):
-    return [spot for _, *spot in json.loads(page.locator("[data-handles]").get_attribute("data-handles"))]
+    layers = page.locator("[data-handles]").all()
+    return [spot for layer in layers for _, *spot in json.loads(layer.get_attribute("data-handles"))]
 
 
 def drag(page, start, end):
@@ -205,6 +206,20 @@ def test_a_phone_taps_drags_and_never_scrolls_sideways(new_page):
         touch.send("Input.dispatchTouchEvent", {"type": kind, "touchPoints": fingers})
     expect(page.locator("[data-handles]")).to_have_attribute("data-handles", re.compile(r"\[30,(29|30)\d,(29|30)\d\]"))
     assert page.evaluate("document.documentElement.scrollWidth") == 390
+
+
+def test_among_many_points_both_the_oldest_and_the_newest_can_be_dragged(page):
+    page.goto(
+        "/runs/" + page.request.post("/api/v1/runs", data={"data": {"name": "blobs", "points": 300}}).json()["id"]
+    )
+    page.mouse.click(*on_screen(page, 30, 30))
+    counter(page, "points", 301)
+    for row, end in ((300, (970, 30)), (0, (30, 970))):
+        drag(page, points(page)[row], end)
+        expect(page.locator(f'[data-handles*="[{row},"]')).to_have_attribute(
+            "data-handles", re.compile(rf"\[{row},{end[0] // 100 or ''}\d\d,{end[1] // 100 or ''}\d\d\]")
+        )
+    counter(page, "points", 301)
 
 
 def test_a_refusal_appears_beside_its_control_and_focus_survives_a_redraw(page):

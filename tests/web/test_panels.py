@@ -136,3 +136,27 @@ def test_the_plane_says_what_it_cannot_show(client, preset, command, note):
     visitor = Visitor(client, f"preset.{preset}")
     visitor.do(**command)
     assert note in visitor.text("plane-marks")
+
+
+def test_a_click_among_many_points_resends_only_the_newest(client):
+    visitor, layers = Visitor(client), ["plane-points", "plane-newest"]
+    visitor.do("configure", changes={"data": {"points": 318}})
+    resent = []
+    for count in range(319, 323):
+        before = panels.key_of(Scene(client.app.state.runs.load(visitor.run)), "plane-points")
+        visitor.do("place", at=[count, 500])
+        resent.append(before != panels.key_of(Scene(client.app.state.runs.load(visitor.run)), "plane-points"))
+        markup = visitor.markup(*layers)
+        assert [int(row) for row in re.findall(r"\[(\d+),-?\d+,-?\d+\]", markup)] == list(range(count))
+        assert "".join(re.findall(r'class="point[^"]*" d="([^"]*)"', markup)).count("M") == count
+    assert resent == [False, True, False, False]
+
+
+@pytest.mark.parametrize("command", ["relabel", "erase", "move"])
+def test_changing_an_older_point_redraws_it(client, command):
+    visitor = Visitor(client)
+    visitor.do("configure", changes={"data": {"points": 300}})
+    before = visitor.markup("plane-points")
+    spot = [int(number) for number in re.search(r"\[7,(\d+),(\d+)\]", before).groups()]
+    visitor.do(command, **({"row": 7, "at": [500, 500]} if command == "move" else {"at": spot}))
+    assert visitor.markup("plane-points") != before
