@@ -138,18 +138,20 @@ async def stepping(port: int, seconds: float = 25) -> dict[str, float]:
 
 async def playing(port: int, name: str, command: dict, seconds: float = 7) -> dict[str, float]:
     """30 students play a network, each asking for the next frame as soon as it has one."""
-    start = perf_counter() + 1.5
+    start = perf_counter() + 3
 
-    async def student() -> float:
+    async def student(seed: int) -> float:
         async with Browser(port, "preset.circle") as browser:
             await browser.open_the_page()
+            # On equal runs they would share their pictures, which would flatter the server.
+            await browser.send({"do": "configure", "changes": {"seed": seed}})
             frames = 0
             while perf_counter() < start + seconds:
                 await browser.send(command, playing=True)
                 frames += start < perf_counter() <= start + seconds
             return frames / seconds
 
-    rates = await asyncio.gather(*(student() for _ in range(30)))
+    rates = await asyncio.gather(*map(student, range(30)))
     return {f"30 playing {name}: mean frames/s": np.mean(rates), f"30 playing {name}: lowest frames/s": min(rates)}
 
 

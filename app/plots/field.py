@@ -17,7 +17,7 @@ from app.plots.window import Window
 from app.runs.planning import Plan
 
 _OPACITY = 0.42
-_FINEST, _FINEST_FOR_STEPS, _COARSEST = 96, 200, 24
+_FINEST, FINEST_FOR_STEPS, ROUGH, _COARSEST = 96, 200, 40, 24
 _MULTIPLICATIONS = 100_000_000
 
 
@@ -68,7 +68,7 @@ def sample(plan: Plan, params: Floats, axes: tuple[int, int], count: int, hidden
 
 
 def field_of(
-    plan: Plan, params: Floats, axes: tuple[int, int], shade: bool = True, most: int = _FINEST_FOR_STEPS
+    plan: Plan, params: Floats, axes: tuple[int, int], shade: bool = True, most: int = FINEST_FOR_STEPS
 ) -> Field:
     """`shade` asks for probabilities where the output has any, instead of flat regions."""
     network = plan.network
@@ -130,7 +130,7 @@ def confidence(network: Network, z: Floats, a: Floats) -> tuple[Indices, Floats]
 
 
 def _resolution(network: Network) -> int:
-    finest = _FINEST_FOR_STEPS if network.hidden and network.activation == "step" else _FINEST
+    finest = FINEST_FOR_STEPS if network.hidden and network.activation == "step" else _FINEST
     return max(_COARSEST, min(finest, isqrt(_MULTIPLICATIONS // (network.size + 100 * network.inputs))))
 
 

@@ -14,7 +14,7 @@ from app.numerals import show
 from app.plots import paths
 from app.plots.axes import Axis
 from app.plots.chart import Series
-from app.plots.field import Field, field_of, is_linear, unit_field
+from app.plots.field import FINEST_FOR_STEPS, ROUGH, Field, field_of, is_linear, unit_field
 from app.plots.hidden_space import HiddenSpace
 from app.plots.hyperplanes import Arrow, Line, arrow_from, arrow_scale, hull, margin_band
 from app.plots.scatter import Scatter, drawn_rows, kinds_of, radius_for, scatter_of
@@ -49,6 +49,7 @@ class Plane:
     moment: Moment
     view: View
     ghost: Floats | None = None  # The weights before the last move.
+    rough: bool = False
 
     @cached_property
     def window(self) -> Window:
@@ -118,7 +119,9 @@ class Plane:
             return unit_field(plan, params, view.axes, *view.unit)
         if not params.any():
             return Field(None, [], "")
-        return field_of(plan, params, view.axes, view.shading == "probability")
+        return field_of(
+            plan, params, view.axes, view.shading == "probability", ROUGH if self.rough else FINEST_FOR_STEPS
+        )
 
     @property
     def fit(self) -> list[Series]:

@@ -108,7 +108,7 @@ def _status(scene: Scene) -> object:
 PLAYGROUND_PANELS = {
     "status": Panel("playground/status.html", _status),
     "counters": Panel("playground/counters.html", _position),
-    "plane-field": Panel("plots/plane_field.html", _all_of_it),
+    "plane-field": Panel("plots/plane_field.html", lambda scene: (_all_of_it(scene), scene.rough)),
     "plane-points": Panel("plots/plane_points.html", _older_points),
     "plane-newest": Panel("plots/plane_newest.html", _points),
     "plane-marks": Panel("plots/plane_marks.html", _all_of_it),

@@ -33,8 +33,9 @@ class Sent(Strict):
 
 
 def _frame(run: Run, key: str | None, held: dict[str, str], root: str, playing: bool = False) -> Response:
-    lean = playing and run.revision % _WHOLE_FRAME_EVERY != 0 and effort.is_crowded()
-    html, keys = panels.frame(Scene(run), held, root, lean=lean)
+    hurried = playing and effort.is_crowded()
+    lean = hurried and run.revision % _WHOLE_FRAME_EVERY != 0
+    html, keys = panels.frame(Scene(run, rough=hurried), held, root, lean=lean)
     headers = {
         "ETag": etag(run.revision),
         "X-Owner": str(holds_key(run.key_hash, key)).lower(),

@@ -35,6 +35,7 @@ class GroupScore(NamedTuple):
 @dataclass(frozen=True, eq=False)
 class Scene:
     run: Run
+    rough: bool = False  # A frame of Play in a crowd, whose shading is sampled more coarsely.
 
     @property
     def now(self) -> Mark:
@@ -66,7 +67,7 @@ class Scene:
 
     @cached_property
     def plane(self) -> Plane:
-        return Plane(self.moment, self.view, self.ghost)
+        return Plane(self.moment, self.view, self.ghost, self.rough)
 
     @cached_property
     def diagram(self) -> Diagram:
