@@ -5,6 +5,7 @@ HTTP in a few lines here rather than through a client library that would cost mo
 """
 
 import asyncio
+import gzip
 import json
 import random
 import re
@@ -18,9 +19,10 @@ from time import perf_counter, sleep
 
 import numpy as np
 
+from app.web.burst import BETWEEN_FRAMES, LONGEST
 from tests.servers import Server
 
-FOLLOWER_INTERVAL, SLOW_PANEL_INTERVAL = 0.25, 0.25
+FOLLOWER_INTERVAL, SLOW_PANEL_INTERVAL, SLOWEST_FRAME = 0.25, 0.25, 0.085
 STEP = {"do": "step", "unit": "example", "count": 1, "seconds": 1}
 AN_EPOCH = {"do": "step", "unit": "epoch", "count": 1, "seconds": 0.05}
 FLAT_OUT = {"do": "step", "unit": "epoch", "count": 10**9, "seconds": 0.024}
@@ -31,7 +33,7 @@ class Browser:
         self.port, self.run, self.key = port, run, secrets.token_hex(16)
         self.panels: dict[str, str] = {}
         self.slow: set[str] = set()
-        self.revision, self._slow_asked_at = 0, 0.0
+        self.revision, self._slow_asked_at, self._round_trip = 0, 0.0, 0.0
 
     async def __aenter__(self) -> "Browser":
         self._reader, self._writer = await asyncio.open_connection("127.0.0.1", self.port, limit=2**20)
@@ -63,20 +65,24 @@ class Browser:
             self.panels[name] = key
             self.slow |= {name} if "data-slow" in tag else set()
 
-    async def send(self, command: dict, playing: bool = False) -> None:
+    async def send(self, command: dict, playing: bool = False) -> int:
+        """Returns how many frames the reply held."""
         panels = self.panels
         if playing and perf_counter() - self._slow_asked_at < SLOW_PANEL_INTERVAL:
             panels = {name: key for name, key in panels.items() if name not in self.slow}
         else:
             self._slow_asked_at = perf_counter()
         body = {"command": command, "id": secrets.token_hex(8), "visit": "first", "playing": playing, "panels": panels}
-        await self._frame(f"POST /runs/{self.run}/commands", json.dumps(body).encode())
+        body["burst"], sent_at = min(int(self._round_trip / SLOWEST_FRAME) + 1, LONGEST), perf_counter()
+        html = await self._frame(f"POST /runs/{self.run}/commands", json.dumps(body).encode())
+        self._round_trip = perf_counter() - sent_at
+        return (gzip.decompress(html) if html.startswith(b"\x1f\x8b") else html).count(BETWEEN_FRAMES.encode()) + 1
 
     async def refresh(self) -> None:
         held = ",".join(f"{name}:{key}" for name, key in self.panels.items())
         await self._frame(f"GET /runs/{self.run}/frame?panels={held}", more=f'If-None-Match: "{self.revision}"\r\n')
 
-    async def _frame(self, request: str, body: bytes = b"", more: str = "") -> None:
+    async def _frame(self, request: str, body: bytes = b"", more: str = "") -> bytes:
         for _ in range(10):
             status, headers, text = await self.ask(request, body, f"{more}Accept-Encoding: gzip\r\n")
             if status != 503:
@@ -86,6 +92,7 @@ class Browser:
         if status == 200:
             self.panels.update(pair.split(":") for pair in headers["x-keys"].split(",") if pair)
             self.run, self.revision = headers["x-run"], int(headers["etag"].strip('"'))
+        return text
 
 
 def heaviest_requests() -> list[list[tuple[str, bytes]]]:
@@ -138,21 +145,27 @@ async def stepping(port: int, seconds: float = 25) -> dict[str, float]:
 
 async def playing(port: int, name: str, command: dict, seconds: float = 7) -> dict[str, float]:
     """30 students play a network, each asking for the next frame as soon as it has one."""
-    start = perf_counter() + 3
+    start, waits = perf_counter() + 4, []
 
     async def student(seed: int) -> float:
+        await asyncio.sleep(seed / 20)
         async with Browser(port, "preset.circle") as browser:
             await browser.open_the_page()
             # On equal runs they would share their pictures, which would flatter the server.
             await browser.send({"do": "configure", "changes": {"seed": seed}})
             frames = 0
             while perf_counter() < start + seconds:
-                await browser.send(command, playing=True)
-                frames += start < perf_counter() <= start + seconds
+                sent_at = perf_counter()
+                frames += await browser.send(command, playing=True) * (start < perf_counter() <= start + seconds)
+                waits.append(perf_counter() - sent_at)
             return frames / seconds
 
     rates = await asyncio.gather(*map(student, range(30)))
-    return {f"30 playing {name}: mean frames/s": np.mean(rates), f"30 playing {name}: lowest frames/s": min(rates)}
+    return {
+        f"30 playing {name}: mean frames/s": np.mean(rates),
+        f"30 playing {name}: lowest frames/s": min(rates),
+        f"30 playing {name}: median ms a reply": 1000 * np.median(waits),
+    }
 
 
 async def following(port: int, seconds: float = 10) -> dict[str, float]:

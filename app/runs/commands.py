@@ -7,6 +7,7 @@ from typing import Any, Literal
 import numpy as np
 from pydantic import Field
 
+from app import effort
 from app.data.dataset import Dataset
 from app.engine.arrays import Floats
 from app.engine.training import Goal
@@ -43,7 +44,8 @@ class Step(Command):
         before = run.timeline.now
         if self.count > 0 and (refusal := hindrance(run.plan)):
             raise refusal
-        deadline = _deadline(run, self.seconds)
+        # In a crowd, a frame of Play trains for less time, so that frames still come often for everyone.
+        deadline = _deadline(run, effort.fair_share(self.seconds) if self.count > 1 else self.seconds)
         run.travel(self._goal(run, deadline), deadline)
         after = run.timeline.now
         if after.step > before.step and after.updates > before.updates:

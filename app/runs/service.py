@@ -13,15 +13,13 @@ from dataclasses import dataclass
 from functools import cache
 from threading import Lock
 from time import monotonic
-from typing import TypeVar
+from typing import Protocol, TypeVar
 from weakref import WeakValueDictionary
 
-from app import effort
 from app.data.builtin import BUILTINS
 from app.errors import Refusal
 from app.limits import MAX_WORK_SECONDS
 from app.runs import presets
-from app.runs.commands import Command, Step
 from app.runs.parts import PartGone
 from app.runs.run import Run
 from app.runs.store import Conflict, Store
@@ -35,11 +33,15 @@ _STORED_ID = re.compile(r"[a-z2-7]{20}")
 _REMEMBERED_COMMANDS = 32
 
 
+class Change(Protocol):
+    def apply(self, run: Run) -> None: ...
+
+
 @dataclass(frozen=True)
 class Order:
     """A command, with the id that makes it safe to send twice and the drag that it belongs to."""
 
-    command: Command
+    command: Change
     id: str | None = None
     gesture: str | None = None
 
@@ -158,7 +160,7 @@ def _as_saved(run: Run, present: Callable[[Run], T]) -> T:
 
 def _carry_out(run: Run, order: Order) -> None:
     head, undo = run.head, run.head.undo
-    _within_its_share(order.command).apply(run)
+    order.command.apply(run)
     if head.undo != undo:
         if order.gesture and order.gesture == head.gesture:
             head.undo = undo
@@ -166,13 +168,6 @@ def _carry_out(run: Run, order: Order) -> None:
     head.view = head.view.fitted(run.plan)
     if order.id:
         head.commands = (*head.commands, _id_from(order.id)[:12])[-_REMEMBERED_COMMANDS:]
-
-
-def _within_its_share(command: Command) -> Command:
-    """In a crowd, a frame of Play trains for less time, so that frames still come often for everyone."""
-    if isinstance(command, Step) and command.count > 1:
-        return command.model_copy(update={"seconds": effort.fair_share(command.seconds)})
-    return command
 
 
 def _until_undisturbed(attempt: Callable[[], T]) -> T:

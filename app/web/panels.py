@@ -106,7 +106,7 @@ def _status(scene: Scene) -> object:
 
 
 PLAYGROUND_PANELS = {
-    "status": Panel("playground/status.html", _status),
+    "status": Panel("playground/status.html", _status, secondary=True),
     "counters": Panel("playground/counters.html", _position),
     "plane-field": Panel("plots/plane_field.html", lambda scene: (_all_of_it(scene), scene.rough)),
     "plane-points": Panel("plots/plane_points.html", _older_points),

@@ -7,10 +7,12 @@ from pydantic import Field
 
 from app import effort
 from app.api.needs import Key, OwnersKey, Root, TheRuns
+from app.runs.commands import Step
 from app.runs.run import Run
 from app.runs.service import START, Order, holds_key
 from app.runs.setup import Name, Strict
 from app.web import panels
+from app.web.burst import BETWEEN_FRAMES, LONGEST, Burst
 from app.web.caching import NEVER_CACHED, etag, is_unchanged
 from app.web.options import SPEEDS, hidden_parts
 from app.web.page_commands import command_from
@@ -20,7 +22,7 @@ from app.web.scene import Scene
 router = APIRouter()
 environment.globals["speeds"] = SPEEDS
 
-_WHOLE_FRAME_EVERY = 8
+_WHOLE_FRAME_EVERY = 4
 
 
 class Sent(Strict):
@@ -29,13 +31,17 @@ class Sent(Strict):
     visit: Name = Field(description="One for each load of the page, so that quick clicks share one copy.")
     gesture: Name | None = None
     playing: bool = Field(False, description="A frame of Play, which another will follow.")
+    burst: int = Field(1, ge=1, le=LONGEST, description="How many frames of Play the reply may hold.")
     panels: dict[Name, Name] = Field({}, max_length=100, description="The keys of the panels that the page holds.")
 
 
-def _frame(run: Run, key: str | None, held: dict[str, str], root: str, playing: bool = False) -> Response:
-    hurried = playing and effort.is_crowded()
-    lean = hurried and run.revision % _WHOLE_FRAME_EVERY != 0
-    html, keys = panels.frame(Scene(run, rough=hurried), held, root, lean=lean)
+def _frame(run: Run, key: str | None, held: dict[str, str], root: str, burst: Burst | None = None) -> Response:
+    if burst:
+        lean = run.revision % _WHOLE_FRAME_EVERY != 0
+        last, keys = panels.frame(Scene(run, rough=True), held | burst.keys, root, lean=lean)
+        html, keys = BETWEEN_FRAMES.join([*burst.frames, last]), burst.keys | keys
+    else:
+        html, keys = panels.frame(Scene(run), held, root)
     headers = {
         "ETag": etag(run.revision),
         "X-Owner": str(holds_key(run.key_hash, key)).lower(),
@@ -62,10 +68,11 @@ def show(run_id: str, request: Request, runs: TheRuns) -> Response:
 
 @router.post("/runs/{run_id}/commands")
 def command(run_id: str, sent: Sent, request: Request, runs: TheRuns, key: OwnersKey, root: Root) -> Response:
-    order = Order(command_from(request, sent.command), sent.id, sent.gesture)
-    return runs.change_or_copy(
-        run_id, key, sent.visit, order, lambda run: _frame(run, key, sent.panels, root, sent.playing)
-    )
+    asked, burst = command_from(request, sent.command), None
+    if sent.playing and isinstance(asked, Step) and effort.is_crowded():
+        burst = Burst(asked, sent.burst, sent.panels, root)
+    order = Order(burst or asked, sent.id, sent.gesture)
+    return runs.change_or_copy(run_id, key, sent.visit, order, lambda run: _frame(run, key, sent.panels, root, burst))
 
 
 @router.get("/runs/{run_id}/frame")

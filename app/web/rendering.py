@@ -1,6 +1,7 @@
 """The template environment. Everything is escaped, and a name that is missing is an error."""
 
 import json
+from collections.abc import MutableMapping
 from functools import partial
 from typing import Any
 
@@ -11,7 +12,14 @@ from jinja2 import Environment, FileSystemLoader, StrictUndefined
 from app import numerals
 from app.folders import TEMPLATES
 
-environment = Environment(
+
+class _Environment(Environment):
+    def make_globals(self, d: MutableMapping[str, Any] | None) -> MutableMapping[str, Any]:
+        """Every rendering copies these, and Jinja's usual ChainMap is slow to copy."""
+        return super().make_globals(d) if d else self.globals
+
+
+environment = _Environment(
     loader=FileSystemLoader(TEMPLATES),
     autoescape=True,
     undefined=StrictUndefined,

@@ -11,13 +11,18 @@ import { clearProblem, showProblem } from "./problem.js";
  * @property {Element | null} [source] The control that a refusal is shown beside.
  * @property {string} [gesture] Commands of one gesture are one edit, and a waiting one gives way to the next.
  * @property {boolean} [paced] A frame of Play: it is painted in time with the display.
- * @typedef {Options & {command: Command, done?: (accepted: boolean) => void}} Job
+ * @typedef {Options & {command: Command, done?: (accepted: boolean) => void, eager?: boolean}} Job
+ *   An eager job is a frame of Play that wants the next to follow at once.
  */
 
 const holder = /** @type {HTMLElement | null} */ (document.querySelector("[data-run]"));
 const SLOW_PANEL_INTERVAL = 250;
 const FOLLOWER_INTERVAL = 250;
 const OWNER_INTERVAL = 2000;
+// When replies come further apart than this, Play asks for several frames in each (app/web/burst.py).
+const SLOWEST_FRAME = 85;
+const LONGEST_BURST = 6;
+const BETWEEN_FRAMES = "<!--next frame-->";
 
 let run = holder?.dataset.run ?? "";
 let visit = randomToken();
@@ -27,11 +32,14 @@ let revision = "";
 let slowPanelsAskedAt = 0;
 let isSending = false;
 let commandsSent = 0;
+let roundTrip = 0;
+/** Counts the user's commands and pauses, any of which cuts a burst short. */
+let interruptions = 0;
 /** @type {Job[]} */
 const queue = [];
 /** Keys of panels that have arrived but are not painted yet. @type {Record<string, string>} */
 let arriving = {};
-/** @type {() => Command | null} */
+/** @type {() => Job | null} */
 let feed = () => null;
 
 export const currentRun = () => run;
@@ -47,16 +55,18 @@ export function send(command, options = {}) {
   return new Promise((done) => {
     if (options.gesture && queue.at(-1)?.gesture === options.gesture) queue.pop()?.done?.(true);
     queue.push({ ...options, command, done });
+    interruptions += 1;
     pump();
   });
 }
 
 /**
  * Whenever nothing else is waiting, send what `source` gives. That is how Play keeps one frame in flight.
- * @param {() => Command | null} source
+ * @param {() => Job | null} source
  */
 export function keepSending(source) {
   feed = source;
+  interruptions += 1;
   pump();
 }
 
@@ -81,7 +91,7 @@ function heldPanels(withSlow = true) {
 function launch() {
   const fed = queue.length ? null : feed();
   /** @type {Job | undefined} */
-  const job = fed ? { command: fed, paced: true } : queue.shift();
+  const job = fed ? { ...fed, paced: true } : queue.shift();
   if (!job) return null;
   const withSlow = !job.paced || performance.now() - slowPanelsAskedAt > SLOW_PANEL_INTERVAL;
   if (withSlow) slowPanelsAskedAt = performance.now();
@@ -92,13 +102,16 @@ function launch() {
     visit,
     gesture: job.gesture,
     playing: job.paced,
+    burst: job.eager ? Math.min(Math.floor(roundTrip / SLOWEST_FRAME) + 1, LONGEST_BURST) : 1,
     panels: heldPanels(withSlow),
   };
   const headers = { ...authorization, "Content-Type": "application/json" };
-  return {
-    job,
-    reply: persist(`${root}/runs/${run}/commands`, { method: "POST", headers, body: JSON.stringify(body) }),
-  };
+  const sentAt = performance.now();
+  const reply = persist(`${root}/runs/${run}/commands`, { method: "POST", headers, body: JSON.stringify(body) });
+  reply.then(() => {
+    roundTrip = performance.now() - sentAt;
+  });
+  return { job, reply, interruptions };
 }
 
 async function pump() {
@@ -107,7 +120,7 @@ async function pump() {
   let flight = launch();
   let skippedPanels = false;
   while (flight) {
-    const { job } = flight;
+    const { job, interruptions: before } = flight;
     const { response, text } = await flight.reply;
     if (response.ok) take(response);
     else refuse(job, text);
@@ -117,9 +130,17 @@ async function pump() {
     const goesOn = response.headers.get("X-Arrived") === "false" && isReturn(job.command) && !queue.length;
     if (goesOn) queue.push(job);
     flight = launch();
+    const frames = response.ok ? text.split(BETWEEN_FRAMES) : [""];
+    const interval = Math.min(roundTrip / frames.length, 2 * SLOWEST_FRAME);
+    const last = frames.pop() ?? "";
+    for (const frame of frames) {
+      const shown = interruptions === before && wait(interval);
+      await swap(frame);
+      await shown;
+    }
     if (job.paced) await new Promise(requestAnimationFrame);
     else if (response.ok) clearProblem();
-    await paint(response.ok ? text : "", !queue.length && (!flight || (flight.job.paced === true && !job.paced)));
+    await paint(last, !queue.length && (!flight || (flight.job.paced === true && !job.paced)));
     if (!goesOn) job.done?.(response.ok);
     skippedPanels = job.paced === true;
     flight ??= launch();
@@ -166,12 +187,17 @@ function refuse(job, text) {
   showProblem(cause, job.source);
 }
 
+/** @param {string} text */
+async function swap(text) {
+  if (text) await htmx.swap({ text, sourceElement: document.body, target: document.body, swap: "none" });
+}
+
 /**
  * @param {string} text
  * @param {boolean} settled No command of the user is on its way, so controls may be put back to the run's values.
  */
 async function paint(text, settled) {
-  if (text) await htmx.swap({ text, sourceElement: document.body, target: document.body, swap: "none" });
+  await swap(text);
   arriving = {};
   document.dispatchEvent(new CustomEvent("halfplane:frame", { detail: { settled } }));
 }

@@ -53,12 +53,8 @@ function nextFrame() {
   const { unit, count, interval } = pace();
   frames += 1;
   dueAt = interval > 20 ? now + interval : 0;
-  return {
-    do: "step",
-    unit,
-    count,
-    seconds: count === AS_MANY_AS_FIT ? FLAT_OUT_SECONDS : count > 1 ? FRAME_SECONDS : 0.05,
-  };
+  const seconds = count === AS_MANY_AS_FIT ? FLAT_OUT_SECONDS : count > 1 ? FRAME_SECONDS : 0.05;
+  return { command: { do: "step", unit, count, seconds }, eager: dueAt === 0 };
 }
 
 /** @param {boolean} wanted */

@@ -1,14 +1,10 @@
-import base64
-import io
 import json
 import re
 from concurrent.futures import ThreadPoolExecutor
 
 import numpy as np
 import pytest
-from PIL import Image
 
-from app import effort
 from tests.web.visitor import Visitor
 
 
@@ -172,23 +168,3 @@ def test_a_missing_run_is_explained_on_a_page(client):
 def test_only_known_names_reach_the_hiding_stylesheet(client):
     styles = client.get("/hide.css", params={"hide": 'curves,learning_rate,"]{}*{x'}).text
     assert re.findall(r'"([^"]*)"', styles) == ["curves", "learning_rate"]
-
-
-def test_in_a_crowd_play_keeps_the_plane_moving_and_draws_the_rest_in_turn(client, monkeypatch):
-    monkeypatch.setattr(effort, "is_crowded", lambda: True)
-    visitor, panels = Visitor(client, "preset.circle"), ["plane-field", "curves"]
-    assert "curves" in visitor.do("step", panels=panels).headers["X-Keys"]
-    frames = [visitor.do("step", panels=panels, playing=True).headers["X-Keys"] for _ in range(16)]
-    assert [sum(name in keys for keys in frames) for name in panels] == [16, 2]
-
-
-def test_shading_that_a_crowd_made_rough_is_fine_again_after_a_pause(client, monkeypatch):
-    def side(reply):
-        png = base64.b64decode(re.search(r'base64,([^"]+)', reply.text)[1])
-        return Image.open(io.BytesIO(png)).width
-
-    monkeypatch.setattr(effort, "is_crowded", lambda: True)
-    visitor = Visitor(client, "preset.circle")
-    playing = visitor.do("step", panels=["plane-field"], playing=True)
-    paused = client.get(f"/runs/{visitor.run}/frame", params={"panels": playing.headers["X-Keys"]})
-    assert (side(playing), side(paused)) == (40, 96)

@@ -13,13 +13,14 @@ class Visitor:
         self.visit = secrets.token_hex(8)
         self.headers = {"Authorization": f"Bearer {secrets.token_hex(16)}"}
 
-    def send(self, do, *, panels=("status",), id=None, gesture=None, playing=False, **fields):
+    def send(self, do, *, panels=("status",), id=None, gesture=None, playing=False, burst=1, **fields):
         body = {
             "command": {"do": do, **fields},
             "id": id or secrets.token_hex(8),
             "visit": self.visit,
             "gesture": gesture,
             "playing": playing,
+            "burst": burst,
             "panels": dict.fromkeys(panels, ""),
         }
         reply = self.client.post(f"/runs/{self.run}/commands", json=body, headers=self.headers)
