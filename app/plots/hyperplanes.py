@@ -14,6 +14,7 @@ from app.plots.window import Square
 _AIMED_LENGTH = 0.36
 _BEARABLE_LENGTHS = (0.07, 0.46)
 _BEARABLE_WHILE_DRAGGED = (0.01, 1.5)
+_HALF_A_LETTER = 11
 
 
 @dataclass(frozen=True, eq=False)
@@ -72,10 +73,11 @@ class Arrow:
     def shapes(self) -> tuple[str, str]:
         return paths.arrow(self.tail, self.tip)
 
-    @property
-    def label_spot(self) -> Floats:
-        """Just past the tip, but inside the picture."""
-        return np.clip(self.tip + 36 * (self.tip - self.tail) / (self.length or 1), 50, paths.SIDE - 50)
+    def spot_for(self, label: str) -> Floats:
+        """The middle of a label just past the tip, but inside the picture."""
+        reach = np.array([36 + _HALF_A_LETTER * (len(label) - 1), 36])
+        spot = self.tip + reach * (self.tip - self.tail) / (self.length or 1)
+        return np.asarray(np.clip(spot, reach + 14, paths.SIDE - reach - 14))
 
     @property
     def right_angle(self) -> str:
