@@ -24,7 +24,12 @@ class Record(NamedTuple):
 
 def is_recorded(epoch: int) -> bool:
     """Every epoch at first, then 128 for each doubling. A row is never dropped later, so going back is exact."""
-    return epoch <= WHOLE_UP_TO or epoch % (1 << (epoch.bit_length() - 1 - _KEPT_PER_DOUBLING_BITS)) == 0
+    if epoch <= WHOLE_UP_TO:
+        return True
+    stride = 1 << (epoch.bit_length() - 1 - _KEPT_PER_DOUBLING_BITS)
+    stretch, offset = divmod(epoch, stride)
+    # Unevenly spaced, or a loss that swings to and fro every epoch would be drawn flat.
+    return offset == stretch * (stretch + 1) // 2 % stride
 
 
 def fingerprint(params: Floats) -> float:
