@@ -2,12 +2,15 @@
 
 import numpy as np
 
+from app.engine.arrays import Floats
 from app.engine.history import column
 from app.engine.separability import Overlap, Separator
 from app.numerals import counted, percent, show
 from app.runs.evidence import evidence_for, mistake_bound
 from app.runs.moment import Moment
 from app.runs.planning import Plan
+
+_LONG_RUN, _POOR_ERROR = 400, 0.2
 
 
 def verdict(moment: Moment) -> str:
@@ -101,8 +104,12 @@ def _descent_running(moment: Moment) -> str:
 def _remark(moment: Moment) -> str:
     """The likeliest reason for what the user sees, where one is known."""
     plan, network = moment.plan, moment.plan.network
-    if plan.recipe.follows_batches and _is_blowing_up(moment):
-        return f"The loss is growing: {_cause_of_divergence(plan)}"
+    epochs, losses = _losses_since_the_last_edit(moment)
+    # This shows long before the weights run away.
+    if plan.recipe.follows_batches and len(losses) > 1 and losses[-1] > 10 * max(losses[0], 1):
+        if losses[-1] > losses[:-1].max():
+            return f"The loss is growing: {_cause_of_divergence(plan)}"
+        return f"The loss is far above where it began: steps at a rate of {show(plan.recipe.learning_rate)} overshoot."
     if network.hidden:
         first = moment.layers[0]
         if moment.progress.step and len(first) > 1 and (first == first[0]).all() and not plan.recipe.is_search:
@@ -111,6 +118,8 @@ def _remark(moment: Moment) -> str:
             return "Identity layers add up to a single linear layer, so nothing can bend."
         if moment.progress.is_settled:
             return "No step lowers the loss any further: this is a minimum, though perhaps only a local one."
+        if (since := _flat_since(epochs, losses)) and moment.scores[1][0] > _POOR_ERROR:
+            return f"The loss has hardly moved since epoch {since:,}. Another seed or more units may do better."
     elif _is(plan, Overlap):
         return f"Some must be: {_not_separable(plan)}."
     elif _is(plan, Separator) and moment.progress.step:
@@ -121,11 +130,18 @@ def _remark(moment: Moment) -> str:
     return "No step lowers the loss any further: this is a minimum." if moment.progress.is_settled else ""
 
 
-def _is_blowing_up(moment: Moment) -> bool:
-    """Long before the weights run away, the loss is far above where it was after the last edit."""
-    history = moment.history
-    losses = column(history, "train_loss")[column(history, "epoch") >= moment.origin.first_whole_epoch]
-    return len(losses) > 1 and bool(losses[-1] > 10 * max(losses[0], 1))
+def _losses_since_the_last_edit(moment: Moment) -> tuple[Floats, Floats]:
+    """The recorded epochs, and their training losses."""
+    history = moment.history[column(moment.history, "epoch") >= moment.origin.first_whole_epoch]
+    return column(history, "epoch"), column(history, "train_loss")
+
+
+def _flat_since(epochs: Floats, losses: Floats) -> int | None:
+    """The epoch halfway through a long run, if the loss has stayed within 1% since."""
+    if len(epochs) < _LONG_RUN:
+        return None
+    halfway = epochs.searchsorted((epochs[0] + epochs[-1]) / 2)
+    return int(epochs[halfway]) if np.ptp(losses[halfway:]) < 0.01 * losses[-1] else None
 
 
 def _stopped(moment: Moment) -> str:

@@ -125,6 +125,23 @@ def test_divergence_names_its_cause(fields, cause):
     assert np.isfinite(moment.outputs).all()
 
 
+def test_a_swinging_loss_is_not_drawn_flat_or_called_growing():
+    # At exactly the largest stable rate, the weights hop between two places for ever.
+    start = {"layers": [{"weights": [[0]], "bias": [0]}]}
+    training = {"rule": "delta", "learning_rate": 2, "batch_size": "all"}
+    moment = trained(9000, data={"x": [[-1], [1]], "y": [0, 1]}, model=start, training=training)
+    late = moment.history[column(moment.history, "epoch") > 4096]
+    assert np.mean(column(late, "weight_norm") == 0) == pytest.approx(0.5, abs=0.05)
+
+    moment = trained(3001, data=XOR, model={"hidden": [4]}, training={"learning_rate": 1000})
+    assert "far above where it began" in verdict(moment)
+
+
+def test_a_network_that_is_stuck_says_what_to_try():
+    moment = trained(3000, data=XOR, model={"hidden": [1]}, training={"learning_rate": 1})
+    assert "hardly moved since epoch 1,500" in verdict(moment)
+
+
 def test_a_growing_loss_is_explained_before_the_weights_run_away():
     moment = trained(30, data=AND, training={"rule": "delta", "learning_rate": 0.35, "reduction": "sum"})
     assert moment.progress.status == "running"
