@@ -8,7 +8,7 @@ import numpy as np
 from app.engine.arrays import Floats
 from app.engine.trace import ExampleWork, work_through
 from app.numerals import show, subscript
-from app.plots.formulas import Equation, bracketed, equals, factor, number, total, vector, weighted_sum
+from app.plots.formulas import Equation, bracketed, equals, factor, number, rounded, total, vector, weighted_sum
 from app.plots.phases import Phase, phase_of
 from app.plots.plane import worked_position
 from app.runs.moment import Moment
@@ -16,6 +16,7 @@ from app.runs.planning import Plan
 from app.runs.view import View
 
 _MOST_UNITS = 10
+_SATURATED = 0.99
 _FUNCTIONS = {"sigmoid": "σ(z)", "identity": "z"}
 _SLOPES = {"tanh": "(1 − {a}²)", "sigmoid": "{a}×(1 − {a})"}
 _TIES = {"fires": "fires", "silent": "stays silent", "mistake": "is a mistake"}
@@ -147,7 +148,9 @@ class Arithmetic:
         )
 
     def summary(self, work: ExampleWork) -> list[Equation]:
-        return [Equation("a", "", "", vector(work.layers[-1].a), "the output"), self._loss(work)]
+        last, remark = work.layers[-1], "the output" + " before this step" * bool(self.moment.trace)
+        shown = _output(self.plan.network.output, last.z[0], last.a[0]) if len(last.a) == 1 else vector(last.a)
+        return [Equation("a", "", "", shown, remark), self._loss(work)]
 
     def of_phase(self, work: ExampleWork, phase: Phase) -> list[Equation]:
         if phase.kind == "forward":
@@ -176,7 +179,7 @@ class Arithmetic:
                         "",
                         working,
                         number(z),
-                        equals(f"a = {applied}", number(a)),
+                        equals(f"a = {applied}", _output(function, z, a)),
                     )
                 )
                 continue
@@ -185,7 +188,7 @@ class Arithmetic:
                 reason = f"z = 0, which {_TIES[network.tie]}" if z == 0 else f"z {'>' if z > 0 else '<'} 0"
                 lines.append(Equation("ŷ", "", "", number(a), f"since {reason}"))
             else:
-                lines.append(Equation("a", applied, "", number(a)))
+                lines.append(Equation("a", applied, "", _output(function, z, a)))
         return lines
 
     def _loss(self, work: ExampleWork) -> Equation:
@@ -193,8 +196,16 @@ class Arithmetic:
         pairs = list(zip(work.target.tolist(), work.layers[-1].a.tolist(), strict=True))
         if network.loss == "squared":
             formula, terms = "½Σ(y − a)²", [f"½({number(y)} − {factor(a)})²" for y, a in pairs]
+        elif network.output == "softmax" and any(y and not a for y, a in pairs):
+            z = work.layers[-1].z
+            log_sum = np.logaddexp.reduce(z)
+            formula, terms = "ln Σexp(z) − Σyz", [f"{rounded(log_sum)} − {factor(work.target @ z)}"]
         elif network.output == "softmax":
             formula, terms = "−Σ y ln a", [f"−{number(y)}×ln {number(a)}" for y, a in pairs if y]
+        elif any(a > _SATURATED or not a for y, a in pairs if len(pairs) > 1 or y != round(a)):
+            # The usual form would take the logarithm of what is printed as 0.
+            formula, sums = "ln(1 + exp(z)) − yz", zip(work.target.tolist(), work.layers[-1].z.tolist(), strict=True)
+            terms = [f"ln(1 + exp({number(z)})) − {number(y)}×{factor(z)}" for y, z in sums]
         elif len(pairs) == 1 and pairs[0][0] in (0, 1):
             [(y, a)] = pairs
             formula, terms = ("−ln a", [f"−ln {number(a)}"]) if y else ("−ln(1 − a)", [f"−ln(1 − {number(a)})"])
@@ -246,7 +257,10 @@ class Arithmetic:
         check = trace.weight(layer, unit, column)
         if self.choices > 1 or check.penalty_gradient:
             formula = f"{recipe.reduction} over {self.choices:,} points" + " + penalty" * bool(check.penalty_gradient)
-            working = total([(check.data_gradient, ""), (check.penalty_gradient, "")]) if check.penalty_gradient else ""
+            working = self._over_the_batch(layer, unit, column)
+            if check.penalty_gradient:
+                sign = "−" if check.penalty_gradient < 0 else "+"
+                working = f"{working or number(check.data_gradient)} {sign} {number(abs(check.penalty_gradient))}"
             lines.append(Equation("g", formula, working, number(check.gradient)))
         nudged = f"({show(check.loss_above, 11)} − {show(check.loss_below, 11)}) / {show(2 * check.nudge, 7)}"
         lines.append(Equation("check", "nudging w both ways", nudged, number(check.finite_difference)))
@@ -257,6 +271,20 @@ class Arithmetic:
             return [*lines, Equation("w", "w − ηg", working, number(check.after))]
         working = total([(check.before, ""), (check.change, "")])
         return [*lines, Equation("w", "", working, number(check.after), self._optimizer_remark)]
+
+    def _over_the_batch(self, layer: int, unit: int, column: int) -> str:
+        """Each point's δ×input, summed or averaged, if there are few enough to write out."""
+        trace = self.moment.trace
+        if not trace or not 1 < len(trace.rows) <= _MOST_UNITS:
+            return ""
+        works = [work_through(self.plan.task, self.params, int(row)).layers[layer] for row in trace.rows]
+        terms = total((work.delta[unit] * work.inputs[column], "") for work in works)
+        return f"({terms}) / {len(works)}" if self.plan.recipe.reduction == "mean" else terms
+
+
+def _output(function: str, z: float, a: float) -> str:
+    """Far from 0 a smooth unit's output looks whole, but it never is."""
+    return rounded(a) if z and function in ("sigmoid", "tanh", "softmax") else number(a)
 
 
 def _change(before: Floats, after: Floats) -> Floats:

@@ -31,7 +31,12 @@ class Equation(NamedTuple):
 
 def number(value: float) -> str:
     """In full if it is short, and otherwise rounded."""
-    return show(value, _EXACT_DIGITS) if shows_exactly(value, _EXACT_DIGITS) else show(value, _DIGITS) + _ROUNDED
+    return show(value, _EXACT_DIGITS) if shows_exactly(value, _EXACT_DIGITS) else rounded(value)
+
+
+def rounded(value: float) -> str:
+    """A number that is known not to be exact, however short it looks."""
+    return show(value, _DIGITS) + _ROUNDED
 
 
 def plain(text: str) -> str:

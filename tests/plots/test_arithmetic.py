@@ -20,7 +20,7 @@ def by_hand(text):
         text = plain(text).replace(printed, python)
     text = re.sub(r"ln ([\d.e-]+)", r"ln(\1)", text)
     text = re.sub(r"\(([^()]*,[^()]*)\)", r"array([\1])", text)
-    return eval(text, {"ln": math.log, "array": np.array})
+    return eval(text, {"ln": math.log, "exp": math.exp, "array": np.array})
 
 
 def check(lines):
@@ -101,3 +101,34 @@ def test_every_phase_and_every_weights_chain_rule_adds_up(activation, data, mode
             check(lines)
             results = {line.name: by_hand(line.result) for line in lines}
             assert results["check"] == pytest.approx(results.get("g", results["∂loss/∂w"]), rel=2e-3, abs=1e-8)
+
+
+@pytest.mark.parametrize("bias", [6, 12, 40, 300, -300])
+@pytest.mark.parametrize("label", [0, 1])
+def test_the_loss_of_a_saturated_unit_can_be_checked(bias, label):
+    model = {"hidden": [1], "layers": [{"weights": [[0]], "bias": [0]}, {"weights": [[0]], "bias": [bias]}]}
+    run = Run.from_setup(Setup.read({"data": {"x": [[0], [1]], "y": [0, 1]}, "model": model}))
+    sums = Arithmetic(run.moment, View(example=label, phase=0))
+    output, loss = sums.summary(sums.work)
+    assert output.sign == "≈"
+    check([loss])
+
+
+def test_the_loss_of_a_class_with_no_chance_can_be_checked():
+    last = {"weights": [[0], [0], [0]], "bias": [-900, 0, 1]}
+    model = {"hidden": [1], "layers": [{"weights": [[0]], "bias": [0]}, last]}
+    run = Run.from_setup(Setup.read({"data": {"x": [[0], [1], [2]], "y": [0, 1, 2]}, "model": model}))
+    sums = Arithmetic(run.moment, View(phase=0))
+    assert plain(sums.summary(sums.work)[1].working) == "1.313 − (−900)"
+
+
+def test_a_small_batchs_gradient_is_written_out_point_by_point():
+    sums = Arithmetic(stepped({"data": {"name": "xor"}, "model": {"hidden": [3]}}), View())
+    [line] = [line for line in sums.of_weight(sums.work, 1, 0, 0) if line.name == "g"]
+    assert len(re.findall(" [−+] ", line.working)) == 3
+    assert by_hand(line.working) == pytest.approx(by_hand(line.result), abs=1e-4)
+
+
+def test_a_chosen_weight_has_a_chain_rule_before_any_step():
+    sums = Arithmetic(stepped({"data": {"name": "xor"}, "model": {"hidden": [3]}}, 0), View(weight=(1, 0, 3)))
+    check(sums.of_weight(sums.work, 1, 0, 3))
