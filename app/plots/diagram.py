@@ -23,6 +23,7 @@ from app.runs.view import View
 # |w| at which an edge or a bias moves up to the next thickness.
 SIZES = np.array([0.02, 0.2, 0.5, 1, 2, 4])
 _PIXEL = 2  # How many units of the diagram one pixel of the thumbnails covers.
+_MOST_COLUMNS_WITH_INPUTS = 7  # With more, the values of two neighbouring layers would collide.
 _MOST_LABELLED_EDGES = 9
 _MOST_MATRIX_CELLS = 43
 
@@ -165,6 +166,8 @@ class Diagram:
             shown = {phase.layer + 1: [f"δ {show(delta, 3)}" for delta in work.layers[phase.layer].delta]}
         else:
             reached = {phase.layer: work.layers[phase.layer].inputs, phase.layer + 1: work.layers[phase.layer].a}
+            if len(layout.columns) > _MOST_COLUMNS_WITH_INPUTS:
+                del reached[phase.layer]
             shown = {index: [show(value, 2) for value in values[:8]] for index, values in reached.items()}
         return [
             Text(layout.columns[index].x + layout.cell / 2, top + layout.cell / 2, text)

@@ -74,7 +74,7 @@ def field_of(
     network = plan.network
     shade = shade and network.output != "step"
     straight = is_linear(plan) and network.outputs == 1 and bool(plan.dataset.classes)
-    count = 2 if straight and not shade else min(most, _resolution(network))
+    count = 2 if straight and not shade else min(most, resolution(network))
     z, a = sample(plan, params, axes, count)
     if not plan.dataset.classes:
         return Field(_shading(pictures.signed(target_scale(plan, a[0]), 0.75), count), [], "")
@@ -97,7 +97,7 @@ def _boundary(leads: list[Floats]) -> str:
 
 def unit_field(plan: Plan, params: Floats, axes: tuple[int, int], layer: int, unit: int) -> Field:
     """One unit's output, with the line along which it is halfway on."""
-    count = _resolution(plan.network)
+    count = resolution(plan.network)
     *hidden, _, outputs = sample(plan, params, axes, count, hidden=True)
     values = centred(plan.network, layer, [*hidden, outputs][layer][unit : unit + 1])[0]
     return Field(_shading(pictures.signed(values, 0.6), count), [], contour(values - 1e-6))
@@ -129,7 +129,7 @@ def confidence(network: Network, z: Floats, a: Floats) -> tuple[Indices, Floats]
     return z.argmax(axis=0), ranked[-1] - ranked[-2]
 
 
-def _resolution(network: Network) -> int:
+def resolution(network: Network) -> int:
     finest = FINEST_FOR_STEPS if network.hidden and network.activation == "step" else _FINEST
     return max(_COARSEST, min(finest, isqrt(_MULTIPLICATIONS // (network.size + 100 * network.inputs))))
 

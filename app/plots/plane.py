@@ -14,7 +14,7 @@ from app.numerals import show
 from app.plots import paths
 from app.plots.axes import Axis
 from app.plots.chart import Series
-from app.plots.field import FINEST_FOR_STEPS, ROUGH, Field, field_of, is_linear, unit_field
+from app.plots.field import FINEST_FOR_STEPS, ROUGH, Field, field_of, is_linear, resolution, unit_field
 from app.plots.hidden_space import HiddenSpace
 from app.plots.hyperplanes import Arrow, Line, arrow_from, arrow_scale, hull, margin_band
 from app.plots.scatter import Scatter, drawn_rows, kinds_of, radius_for, scatter_of
@@ -273,6 +273,8 @@ class Plane:
                 f"A slice of {len(dataset.columns)} inputs, the others at their means. Red marks the real mistakes."
             )
         network = self.moment.plan.network
+        if (side := resolution(network)) < ROUGH and not self.window.shows_targets and not is_linear(self.moment.plan):
+            notes.append(f"So large a model is drawn from a {side} × {side} grid.")
         if (
             view.lines
             and not self.space
@@ -291,5 +293,5 @@ def worked_position(moment: Moment, view: View) -> int | None:
     if moment.trace:
         return int(moment.trace.rows[view.example % len(moment.trace.rows)])
     rows = moment.plan.task.examples.training_count
-    wanted = view.example or view.phase is not None or moment.plan.obstacle
+    wanted = view.example or view.weight or view.phase is not None or moment.plan.obstacle
     return view.example % rows if rows and wanted else None
