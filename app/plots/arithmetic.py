@@ -199,7 +199,7 @@ class Arithmetic:
         elif network.output == "softmax" and any(y and not a for y, a in pairs):
             z = work.layers[-1].z
             log_sum = np.logaddexp.reduce(z)
-            formula, terms = "ln Σexp(z) − Σyz", [f"{rounded(log_sum)} − {factor(work.target @ z)}"]
+            formula, terms = "ln Σexp(z) − Σyz", [f"{rounded(log_sum)} − {factor(float(work.target @ z))}"]
         elif network.output == "softmax":
             formula, terms = "−Σ y ln a", [f"−{number(y)}×ln {number(a)}" for y, a in pairs if y]
         elif any(a > _SATURATED or not a for y, a in pairs if len(pairs) > 1 or y != round(a)):
