@@ -6,7 +6,7 @@ from functools import cached_property
 import numpy as np
 
 from app.engine.arrays import Floats
-from app.engine.trace import ExampleWork, work_through
+from app.engine.trace import ExampleWork, Trace, work_through
 from app.numerals import show, subscript
 from app.plots.formulas import Equation, bracketed, equals, factor, number, rounded, total, vector, weighted_sum
 from app.plots.phases import Phase, phase_of
@@ -257,7 +257,7 @@ class Arithmetic:
         check = trace.weight(layer, unit, column)
         if self.choices > 1 or check.penalty_gradient:
             formula = f"{recipe.reduction} over {self.choices:,} points" + " + penalty" * bool(check.penalty_gradient)
-            working = self._over_the_batch(layer, unit, column)
+            working = self._over_the_batch(trace, layer, unit, column)
             if check.penalty_gradient:
                 sign = "−" if check.penalty_gradient < 0 else "+"
                 working = f"{working or number(check.data_gradient)} {sign} {number(abs(check.penalty_gradient))}"
@@ -272,12 +272,11 @@ class Arithmetic:
         working = total([(check.before, ""), (check.change, "")])
         return [*lines, Equation("w", "", working, number(check.after), self._optimizer_remark)]
 
-    def _over_the_batch(self, layer: int, unit: int, column: int) -> str:
+    def _over_the_batch(self, trace: Trace, layer: int, unit: int, column: int) -> str:
         """Each point's δ×input, summed or averaged, if there are few enough to write out."""
-        trace = self.moment.trace
-        if not trace or not 1 < len(trace.rows) <= _MOST_UNITS:
+        if not 1 < self.choices <= _MOST_UNITS:
             return ""
-        works = [work_through(self.plan.task, self.params, int(row)).layers[layer] for row in trace.rows]
+        works = [trace.example(index).layers[layer] for index in range(self.choices)]
         terms = total((work.delta[unit] * work.inputs[column], "") for work in works)
         return f"({terms}) / {len(works)}" if self.plan.recipe.reduction == "mean" else terms
 
