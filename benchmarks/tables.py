@@ -35,7 +35,7 @@ def _load(path: Path) -> dict[str, float]:
 
     app = create_app(ServerSettings(database=f"sqlite:///{path.with_suffix('.db')}"))
     with TestClient(app, headers={"Authorization": f"Bearer {'k' * 24}"}) as client:
-        held = dict.fromkeys(("plane-field", "plane-points", "plane-marks", "status"), "")
+        held = dict.fromkeys(("plane-field", "plane-points", "plane-newest", "plane-marks", "status"), "")
 
         def send(run_id: str, command: dict[str, object]):
             sent = {"command": command, "id": str(perf_counter()), "visit": "benchmark", "panels": held}
