@@ -16,9 +16,9 @@ from starlette.types import ASGIApp, Message
 
 from app.limits import MAX_WORK_SECONDS
 from app.main import create_app
-from app.runs.database import Unusable
 from app.serving.exchange import WholeReply, WholeRequest
 from app.serving.pool import OUT_OF_MEMORY
+from app.storage.database import Unusable
 
 # Work stops itself at its deadline. These are for whatever fails to.
 _PROCESSOR_SECONDS = 2 * MAX_WORK_SECONDS

@@ -23,9 +23,9 @@ from uvicorn.config import LOGGING_CONFIG
 
 from app.errors import Refusal, refusal_from
 from app.numerals import counted
-from app.runs import pruning
-from app.runs.database import Unusable, connect
 from app.settings import ServerSettings
+from app.storage import pruning
+from app.storage.database import Unusable, connect
 
 _SECONDS_IN_A_DAY = 86_400
 _PLACEHOLDERS = {"workers": "N", "database": "URL", "max_storage_mb": "MB", "public_url": "URL", "lessons": "FOLDER"}

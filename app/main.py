@@ -9,12 +9,10 @@ from fastapi import FastAPI
 from fastapi.middleware.gzip import GZipMiddleware
 from threadpoolctl import threadpool_limits
 
+from app.access import Runs
 from app.api import classroom, experiments, files, lessons, runs, training
 from app.api.refusals import REFUSALS
 from app.folders import STATIC
-from app.runs.database import connect
-from app.runs.service import Runs
-from app.runs.store import Store
 from app.serving import api_docs
 from app.serving.admission import Admission
 from app.serving.assets import Assets
@@ -23,6 +21,8 @@ from app.serving.headers import SafetyHeaders
 from app.serving.pool import Pool
 from app.serving.prefix import PathPrefix
 from app.settings import ServerSettings
+from app.storage.database import connect
+from app.storage.store import Store
 from app.web import classroom as classroom_pages
 from app.web import experiments as experiment_pages
 from app.web import failures, playground

@@ -18,16 +18,16 @@ from sklearn.linear_model import Perceptron
 from sklearn.neural_network import MLPClassifier
 from threadpoolctl import threadpool_limits
 
+from app.access import Runs, Submission
 from app.engine.arrays import Floats
 from app.runs.commands import Command, Seek, Step
-from app.runs.database import connect
 from app.runs.moment import Moment
 from app.runs.parts import size_of
 from app.runs.planning import Plan
 from app.runs.run import Run
-from app.runs.service import Order, Runs
 from app.runs.setup import Setup
-from app.runs.store import Store
+from app.storage.database import connect
+from app.storage.store import Store
 
 NETWORKS = {"2-4-2-1": [4, 2], "2-8-8-1": [8, 8], "six_layers": [8] * 6}
 BATCH, RATE, ROUNDS = 10, 0.03, 5
@@ -140,7 +140,7 @@ def long_runs() -> dict[str, float]:
         run = runs.create(Run.from_setup(Setup.read(fields)), "key")
 
         def send(command: Command) -> Moment:
-            return runs.change(run.id, "key", Order(command), lambda run: run.moment)
+            return runs.change(run.id, "key", Submission(command), lambda run: run.moment)
 
         def milliseconds(commands: list[Command]) -> float:
             return 1000 * median(_seconds(partial(send, command)) for command in commands)

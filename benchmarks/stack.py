@@ -31,7 +31,7 @@ def measure() -> dict[str, float]:
     with threadpool_limits(1), warnings.catch_warnings(action="ignore", category=ConvergenceWarning):
         for _ in range(REPEATS):
             started = process_time()
-            many_starts(plan, NETWORKS, EPOCHS).cohort.advance(float("inf"))
+            many_starts(plan, NETWORKS, EPOCHS).lockstep.advance(float("inf"))
             stacked.append(process_time() - started)
         started = process_time()
         for seed in range(LOOPED):

@@ -4,6 +4,8 @@ from hypothesis import HealthCheck, settings
 
 from app.main import create_app
 from app.settings import ServerSettings
+from app.storage.database import connect
+from tests.servers import PostgreSQL
 
 settings.register_profile(
     "seeded", derandomize=True, deadline=None, database=None, max_examples=60, suppress_health_check=list(HealthCheck)
@@ -16,3 +18,26 @@ def client(tmp_path_factory):
     database = f"sqlite:///{tmp_path_factory.mktemp('store') / 'halfplane.db'}"
     with TestClient(create_app(ServerSettings(database=database))) as client:
         yield client
+
+
+@pytest.fixture(scope="session")
+def postgresql():
+    with PostgreSQL() as cluster:
+        yield cluster
+
+
+@pytest.fixture
+def sqlite(tmp_path):
+    return f"sqlite:///{tmp_path / 'halfplane.db'}"
+
+
+@pytest.fixture(params=["sqlite", "postgresql"])
+def database(request, sqlite):
+    return sqlite if request.param == "sqlite" else request.getfixturevalue("postgresql").new_database()
+
+
+@pytest.fixture
+def engine(database):
+    engine = connect(database)
+    yield engine
+    engine.dispose()

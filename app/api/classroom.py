@@ -7,8 +7,9 @@ from typing import Annotated
 from fastapi import APIRouter, Depends, FastAPI, Path, Request
 from fastapi.concurrency import run_in_threadpool
 
+from app.access import new_key
 from app.api import classroom_models as models
-from app.api.needs import Key, Root, owners_key
+from app.api.dependencies import Key, Root, owners_key
 from app.classroom.classes import Classes
 from app.classroom.codes import read_code
 from app.classroom.invitation import Invitation, invitation_to
@@ -16,7 +17,6 @@ from app.classroom.roster import Roster, Student
 from app.classroom.wall import Wall, in_time
 from app.errors import Refusal
 from app.limits import MAX_WORK_SECONDS
-from app.runs.service import new_key
 
 
 @asynccontextmanager

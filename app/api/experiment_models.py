@@ -5,13 +5,13 @@ from typing import Annotated, Any, Literal
 from pydantic import BaseModel, Field
 
 from app.api.state import Weights
-from app.engine.progress import Status
 from app.experiments.comparison import MOST_VARIANTS
 from app.experiments.cross_validation import MOST_CANDIDATES, MOST_FOLDS
 from app.experiments.starts import MOST_STARTS
 from app.experiments.study import Changes
 from app.experiments.surface import COARSEST, FINEST
 from app.runs.setup import Number, Setup, Whole
+from app.training.progress import Status
 
 _CIRCLE = {"name": "circle", "points": 100}
 _PARTIAL = "Partial set-ups, each laid over the rest field by field before defaults apply."

@@ -8,7 +8,6 @@ import numpy as np
 from fastapi import APIRouter, Body
 
 from app.api import experiment_models as models
-from app.engine.cohort import Standing
 from app.errors import Refusal
 from app.experiments import surface
 from app.experiments.comparison import side_by_side
@@ -21,6 +20,7 @@ from app.numerals import counted
 from app.runs.planning import Plan, layers_of, plan_of
 from app.runs.points import dataset_of
 from app.runs.setup import Setup
+from app.training.lockstep import Standing
 
 router = APIRouter(tags=["experiments"])
 
@@ -39,19 +39,19 @@ def _outcome(study: Study, note: str = "") -> dict[str, Any]:
     return {
         "status": study.status,
         "epoch": study.epoch,
-        "message": f"{trained if study.cohort.is_done else late}{note}",
+        "message": f"{trained if study.lockstep.is_done else late}{note}",
     }
 
 
 def _standing(study: Study, index: int, standing: Standing) -> dict[str, Any]:
     scores = {name: None if isnan(value) else value for name, value in standing._asdict().items()}
-    return scores | {"status": study.cohort.statuses[index]}
+    return scores | {"status": study.lockstep.statuses[index]}
 
 
 def _curves(study: Study, index: int) -> models.Curves:
     """A member that has ended stands still, and is listed there once."""
-    _, moved = np.unique(study.cohort.curve("epoch")[index], return_index=True)
-    series = {name: study.cohort.curve(name)[index, moved] for name in Standing._fields}
+    _, moved = np.unique(study.lockstep.curve("epoch")[index], return_index=True)
+    series = {name: study.lockstep.curve(name)[index, moved] for name in Standing._fields}
     return models.Curves(**{name: [] if np.isnan(values).any() else values.tolist() for name, values in series.items()})
 
 
@@ -78,7 +78,7 @@ def cross_validate(
             mean_loss=tally.losses[index],
             mean_train_error=tally.train_errors[index],
             weights=trial.weights(index),
-            statuses=[study.cohort.statuses[member] for member in trial.members_of(index)],
+            statuses=[study.lockstep.statuses[member] for member in trial.members_of(index)],
             test_error=trial.test_score(index) if index in (tally.best, tally.simplest) else None,
         )
         for index in range(len(question.candidates))
@@ -131,7 +131,7 @@ def overfitting(question: Annotated[models.Overfitting, Body(examples=models.OVE
     deadline, plan = monotonic() + _SECONDS, _plan(question)
     study = watch_validation(plan, question.epochs)
     study.finish_by(deadline)
-    member = study.cohort.members[0]
+    member = study.lockstep.members[0]
     assert member.best_loss is not None
     assert member.best_params is not None
     layers = [dict(layer) for layer in layers_of(plan.network, member.best_params)]

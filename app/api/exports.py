@@ -6,7 +6,8 @@ from typing import Annotated, Any
 from fastapi import APIRouter, Body, Query, Response
 from pydantic import BaseModel, Field
 
-from app.api.needs import Root, TheRuns
+from app.access import Runs
+from app.api.dependencies import Root, TheRuns
 from app.api.runs import Created, created
 from app.api.tables import Content
 from app.api.training import AND_GATE
@@ -18,7 +19,6 @@ from app.exports.reading import read_run
 from app.exports.schema import RunDocument
 from app.exports.writing import document_text
 from app.runs.run import Run
-from app.runs.service import Runs
 from app.runs.setup import PerRow, Row, Strict
 
 router = APIRouter(prefix="/runs", tags=["files"])

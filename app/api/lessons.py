@@ -7,7 +7,7 @@ from typing import Annotated
 from fastapi import APIRouter, Body, Depends, FastAPI, Path, Request
 from pydantic import BaseModel, Field
 
-from app.api.needs import Root, TheRuns
+from app.api.dependencies import Root, TheRuns
 from app.api.runs import Change
 from app.lessons.library import Library
 from app.lessons.moves import Move

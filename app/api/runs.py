@@ -6,18 +6,18 @@ from typing import Annotated, Any, TypeVar
 from fastapi import APIRouter, Body, Depends, Header, Path, Query
 from pydantic import Field
 
-from app.api.needs import Key, Root, TheRuns
+from app.access import Runs, Submission, new_key
+from app.api.dependencies import Key, Root, TheRuns
 from app.api.state import State, state_of
 from app.api.trace import StepTrace, step_trace
 from app.api.training import AND_GATE
-from app.engine.trace import WeightWork
 from app.errors import Refusal
 from app.runs import commands
 from app.runs.points import data_fields
 from app.runs.run import Run
-from app.runs.service import Order, Runs, new_key
 from app.runs.setup import MAX_COUNT, Setup
 from app.runs.view import View
+from app.training.trace import WeightWork
 
 router = APIRouter(prefix="/runs", tags=["runs"])
 
@@ -79,7 +79,7 @@ class Changing:
         self._run_id, self._runs, self._key, self._command_id = run_id, runs, key, idempotency_key
 
     def presenting(self, command: commands.Command, present: Callable[[Run], T]) -> T:
-        return self._runs.change(self._run_id, self._key, Order(command, self._command_id), present)
+        return self._runs.change(self._run_id, self._key, Submission(command, self._command_id), present)
 
     def __call__(self, command: commands.Command) -> State:
         return self.presenting(command, plain_state)

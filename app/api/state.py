@@ -6,13 +6,13 @@ import numpy as np
 from pydantic import BaseModel, Field
 
 from app.data.dataset import Label
-from app.engine.history import column
-from app.engine.progress import Status
-from app.engine.scores import confusion
-from app.runs.evidence import mistake_bound
 from app.runs.moment import Moment
 from app.runs.planning import layers_of
+from app.runs.separability import mistake_bound
 from app.runs.verdict import verdict
+from app.training.history import column
+from app.training.progress import Status
+from app.training.scores import confusion
 
 
 class Weights(BaseModel):

@@ -4,9 +4,9 @@ from pydantic import BaseModel, Field
 
 from app.api.state import Weights
 from app.engine.arrays import Floats
-from app.engine.trace import ExampleWork
 from app.runs.moment import Moment
 from app.runs.planning import layers_of
+from app.training.trace import ExampleWork
 
 _MOST_EXAMPLES = 32
 

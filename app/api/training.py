@@ -7,17 +7,17 @@ import numpy as np
 from fastapi import APIRouter, Body
 from pydantic import BaseModel, Field
 
+from app.analysis.separability import Overlap, guarantee, separate
 from app.api.state import State, state_of
 from app.data.builtin import BUILTINS
 from app.data.dataset import Dataset, Label
-from app.engine.separability import Overlap, guarantee, separate
 from app.errors import Refusal
 from app.runs import presets
-from app.runs.allowance import TRAINING_SECONDS, training_seconds
 from app.runs.moment import Moment
 from app.runs.planning import plan_of
 from app.runs.points import dataset_of
 from app.runs.setup import Data, Setup, Strict, Whole
+from app.runs.time_budget import TRAINING_SECONDS, training_seconds
 
 router = APIRouter(tags=["training"])
 

@@ -11,13 +11,13 @@ from urllib.parse import quote
 from cachetools import TTLCache
 from sqlalchemy import Connection, Row, bindparam, delete, func, insert, select, update
 
+from app.access import START, Runs, hash_key, holds_key
 from app.classroom.codes import new_code, no_such_class
 from app.classroom.tables import classes, students
 from app.errors import Refusal
 from app.lessons.lesson import Step
 from app.lessons.library import Library
-from app.runs.service import START, Runs, hash_key, holds_key
-from app.runs.tables import runs as run_rows
+from app.storage.tables import runs as run_rows
 
 Page = Literal["playground", "lesson"]
 

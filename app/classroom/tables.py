@@ -2,7 +2,7 @@
 
 from sqlalchemy import BigInteger, Boolean, Column, ForeignKey, ForeignKeyConstraint, Index, String, Table, Text
 
-from app.runs.tables import metadata
+from app.storage.tables import metadata
 
 classes = Table(
     "classes",

@@ -16,7 +16,7 @@ from app.classroom.tables import attempts, students
 from app.errors import Refusal
 from app.lessons.lesson import Step
 from app.runs.run import Run
-from app.runs.tables import runs as run_rows
+from app.storage.tables import runs as run_rows
 
 
 class Seat(NamedTuple):

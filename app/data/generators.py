@@ -5,8 +5,8 @@ from dataclasses import dataclass
 
 import numpy as np
 
+from app import randomness
 from app.data.dataset import Dataset
-from app.engine import chance
 from app.engine.arrays import Floats
 
 
@@ -27,10 +27,10 @@ class Draw:
         return 2 * self.labels() - 1
 
     def between(self, low: float, high: float, purpose: str) -> Floats:
-        return low + (high - low) * chance.uniform(self.seed, purpose, self.points)
+        return low + (high - low) * randomness.uniform(self.seed, purpose, self.points)
 
     def jitter(self, columns: int) -> Floats:
-        return self.noise * chance.normal(self.seed, "noise", self.points * columns).reshape(-1, columns)
+        return self.noise * randomness.normal(self.seed, "noise", self.points * columns).reshape(-1, columns)
 
     def classified(self, x1: Floats, x2: Floats, classes: int = 2, decimals: int = 2) -> Dataset:
         x = np.round(np.stack([x1, x2], axis=1) + self.jitter(2), decimals) + 0.0

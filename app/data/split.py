@@ -2,14 +2,14 @@
 
 import numpy as np
 
+from app import randomness
 from app.data.dataset import Dataset
-from app.engine import chance
 from app.engine.arrays import Flags, Indices
 
 
 def shuffled_by_class(dataset: Dataset, seed: int, purpose: str) -> list[Indices]:
     """Each class's rows in a seeded order. Real targets count as one class."""
-    order = chance.permutation(seed, purpose, len(dataset.x))
+    order = randomness.permutation(seed, purpose, len(dataset.x))
     if not dataset.classes:
         return [order]
     return [order[dataset.labels[order] == label] for label in range(len(dataset.classes))]

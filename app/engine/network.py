@@ -11,7 +11,7 @@ from typing import Literal
 
 import numpy as np
 
-from app.engine import chance
+from app import randomness
 from app.engine.activations import HiddenName, OutputName, Tie
 from app.engine.arrays import Floats
 from app.engine.losses import LossName
@@ -72,9 +72,9 @@ class Network:
         """Where that weight is in `params`."""
         return sum(units * columns for units, columns in self.shapes[:layer]) + unit * self.shapes[layer][1] + column
 
-    def starting_params(self, start: Start, seeds: chance.Seeds, scale: float = 1.0) -> Floats:
+    def starting_params(self, start: Start, seeds: randomness.Seeds, scale: float = 1.0) -> Floats:
         """`uniform` draws weights and biases in ±scale. Xavier and He fit the range to each layer, with zero biases."""
-        params = 2 * chance.uniform(seeds, "weights", self.size) - 1
+        params = 2 * randomness.uniform(seeds, "weights", self.size) - 1
         if start == "zeros":
             return np.zeros_like(params)
         if start == "uniform":

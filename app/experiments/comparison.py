@@ -3,12 +3,12 @@
 from collections.abc import Iterable, Iterator, Sequence
 
 from app.data.dataset import Dataset
-from app.engine.cohort import Clock, milestones
 from app.errors import within
 from app.experiments.study import Changes, Study, trainable, varied
 from app.runs.planning import Plan, plan_of
 from app.runs.points import rescaled
 from app.runs.setup import Settings
+from app.training.lockstep import Clock, milestones
 
 MOST_VARIANTS = 8
 

@@ -13,14 +13,14 @@ import numpy as np
 from app.data.dataset import Dataset
 from app.data.split import shuffled_by_class
 from app.engine.arrays import Floats, Indices
-from app.engine.cohort import Standing, milestones
-from app.engine.scores import Scorer
 from app.errors import Refusal, within
 from app.experiments.study import Changes, Study, trainable, varied
 from app.numerals import counted
 from app.runs.planning import Plan, plan_of
 from app.runs.points import rescaled
 from app.runs.setup import Settings
+from app.training.lockstep import Standing, milestones
+from app.training.scores import Scorer
 
 MOST_FOLDS, MOST_CANDIDATES, MOST_MODELS = 200, 100, 1000
 
@@ -121,9 +121,9 @@ class CrossValidation:
 
     def test_score(self, candidate: int) -> float | None:
         """Of its refit. There is none before the end, or without a test share."""
-        if not len(self.dataset.validation_rows) or self._stride == self.count or not self.study.cohort.is_done:
+        if not len(self.dataset.validation_rows) or self._stride == self.count or not self.study.lockstep.is_done:
             return None
-        plan, params = self.whole_plan(candidate), self.study.cohort.members[self.refit_of(candidate)].params
+        plan, params = self.whole_plan(candidate), self.study.lockstep.members[self.refit_of(candidate)].params
         with np.errstate(all="ignore"):
             loss, error = Scorer(plan.network, params, plan.task.examples)()
         return float(error[1] if self.dataset.classes else loss[1])

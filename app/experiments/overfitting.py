@@ -2,11 +2,11 @@
 
 from dataclasses import replace
 
-from app.engine.cohort import milestones
-from app.engine.training import UNLIMITED
 from app.errors import Refusal
 from app.experiments.study import Study
 from app.runs.planning import Plan
+from app.training.lockstep import milestones
+from app.training.loop import UNLIMITED
 
 
 def watch_validation(plan: Plan, epochs: int) -> Study:

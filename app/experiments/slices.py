@@ -14,11 +14,11 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from app.engine.arrays import Floats
-from app.engine.cohort import Standing
-from app.engine.progress import Progress, Status
 from app.errors import Refusal
 from app.experiments.study import Study
 from app.runs.parts import DATASET
+from app.training.lockstep import Standing
+from app.training.progress import Progress, Status
 
 MOST_BYTES = 3 * 1024 * 1024
 _COUNTERS = ("epoch", "step", "updates", "evaluations", "cursor", "updates_this_epoch", "best_epoch")
@@ -29,7 +29,7 @@ _SEAL = 16
 
 
 def _arrays(study: Study) -> Iterator[Floats]:
-    for member in study.cohort.members:
+    for member in study.lockstep.members:
         yield member.params
         if member.best_params is not None:
             yield member.best_params
@@ -37,7 +37,7 @@ def _arrays(study: Study) -> Iterator[Floats]:
 
 
 def _seal(study: Study, content: bytes) -> bytes:
-    seal = hashlib.sha256(f"{study.cohort.marks} {study.cohort.clock}".encode())
+    seal = hashlib.sha256(f"{study.lockstep.marks} {study.lockstep.clock}".encode())
     for plan in study.plans:
         seal.update(plan.settings.model_dump_json().encode())
     for dataset in dict.fromkeys(plan.dataset for plan in study.plans):
@@ -52,14 +52,14 @@ def _columns(curves: Sequence[str]) -> list[int]:
 
 def pack(study: Study, curves: Sequence[str]) -> str:
     """Weights are exact. Only the named curves go along, and only as precisely as a chart needs."""
-    cohort = study.cohort
+    lockstep = study.lockstep
     counts = [
         [_STATUSES.index(member.status), len(seen), *(getattr(member, name) for name in _COUNTERS)]
-        for member, seen in zip(cohort.members, cohort.seen, strict=True)
+        for member, seen in zip(lockstep.members, lockstep.seen, strict=True)
     ]
-    best_losses = [member.best_loss for member in cohort.members if member.best_loss is not None]
-    pieces: list[ArrayLike] = [[cohort.passed], counts, best_losses, *_arrays(study), *map(list, cohort.seen)]
-    drawn = np.minimum(cohort.curves[:, : cohort.passed, _columns(curves)], 1e38)
+    best_losses = [member.best_loss for member in lockstep.members if member.best_loss is not None]
+    pieces: list[ArrayLike] = [[lockstep.passed], counts, best_losses, *_arrays(study), *map(list, lockstep.seen)]
+    drawn = np.minimum(lockstep.curves[:, : lockstep.passed, _columns(curves)], 1e38)
     content = (
         np.concatenate([np.ravel(piece) for piece in pieces]).astype("<f8").tobytes() + drawn.astype("<f4").tobytes()
     )
@@ -81,11 +81,11 @@ def resumed(begin: Callable[[], Study], parcel: str, curves: Sequence[str], unti
         _unpack(study, sealed[_SEAL:], _columns(curves))
     except ValueError:
         return begin()
-    return study if study.cohort.position <= until else begin()
+    return study if study.lockstep.position <= until else begin()
 
 
 def _unpack(study: Study, content: bytes, columns: list[int]) -> None:
-    cohort, offset = study.cohort, 0
+    lockstep, offset = study.lockstep, 0
 
     def take(count: int, kind: str = "<f8") -> Floats:
         nonlocal offset
@@ -99,19 +99,19 @@ def _unpack(study: Study, content: bytes, columns: list[int]) -> None:
             raise ValueError
         return [int(value) for value in values]
 
-    [cohort.passed] = take_counts(1)
-    sizes = [_restore(member, take_counts(2 + len(_COUNTERS))) for member in cohort.members]
-    for member in cohort.members:
+    [lockstep.passed] = take_counts(1)
+    sizes = [_restore(member, take_counts(2 + len(_COUNTERS))) for member in lockstep.members]
+    for member in lockstep.members:
         member.best_loss = None if member.best_loss is None else take(1).item()
     for values in _arrays(study):
         values[...] = take(values.size).reshape(values.shape)
-    cohort.seen = [set(take(size).tolist()) for size in sizes]
-    shape = len(cohort.members), cohort.passed, len(columns)
-    if not 0 < cohort.passed <= len(cohort.marks):
+    lockstep.seen = [set(take(size).tolist()) for size in sizes]
+    shape = len(lockstep.members), lockstep.passed, len(columns)
+    if not 0 < lockstep.passed <= len(lockstep.marks):
         raise ValueError
-    cohort.curves[:, : cohort.passed, columns] = take(int(np.prod(shape)), "<f4").reshape(shape)
-    cohort.statuses = [member.status for member in cohort.members]
-    for task, member in zip(cohort.tasks, cohort.members, strict=True):
+    lockstep.curves[:, : lockstep.passed, columns] = take(int(np.prod(shape)), "<f4").reshape(shape)
+    lockstep.statuses = [member.status for member in lockstep.members]
+    for task, member in zip(lockstep.tasks, lockstep.members, strict=True):
         if member.cursor >= task.examples.training_count or not np.isfinite(member.params).all():
             raise ValueError
 

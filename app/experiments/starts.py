@@ -2,9 +2,9 @@
 
 from dataclasses import replace
 
-from app.engine.cohort import milestones
 from app.experiments.study import Study
 from app.runs.planning import Plan
+from app.training.lockstep import milestones
 
 MOST_STARTS = 100
 _SEEDS = 2**53 + 1

@@ -5,13 +5,13 @@ from dataclasses import dataclass
 from typing import Any, Literal, Self
 
 from app import effort
-from app.engine.cohort import Clock, Cohort, Standing
-from app.engine.progress import Status
 from app.errors import Refusal
 from app.numerals import counted
-from app.runs.allowance import hindrance
 from app.runs.planning import Plan, passes_in_an_epoch, work_for_a_row
 from app.runs.setup import Settings
+from app.runs.time_budget import hindrance
+from app.training.lockstep import Clock, Lockstep, Standing
+from app.training.progress import Status
 
 # A partial set-up, to be laid over a whole one.
 Changes = dict[str, Any]
@@ -25,7 +25,7 @@ _COPIES_OF_THE_WEIGHTS = {"genetic": 48, "lbfgs": 28}
 @dataclass(frozen=True, eq=False)
 class Study:
     plans: list[Plan]
-    cohort: Cohort
+    lockstep: Lockstep
 
     @classmethod
     def of(cls, plans: Iterable[Plan], marks: Sequence[int], field: str, clock: Clock = "epoch") -> Self:
@@ -43,7 +43,9 @@ class Study:
                 room = f"there is room for {counted(len(kept), 'model')} of this size on this data"
                 raise Refusal(field, f"That is too much to train at once: {room}. Ask for fewer, or smaller ones.")
             kept.append(plan)
-        return cls(kept, Cohort([plan.task for plan in kept], [plan.starting_params() for plan in kept], marks, clock))
+        return cls(
+            kept, Lockstep([plan.task for plan in kept], [plan.starting_params() for plan in kept], marks, clock)
+        )
 
     def finish_by(self, deadline: float) -> None:
         """Train, but stop in time for what cannot be interrupted: a last step, or the scoring at a milestone."""
@@ -52,23 +54,23 @@ class Study:
             passes_in_an_epoch(plan.recipe, plan.network) * plan.task.batch_size * work_for_a_row(plan.network)
             for plan in self.plans
         )
-        self.cohort.advance(deadline - (scoring + step) / _WORK_IN_A_SECOND)
+        self.lockstep.advance(deadline - (scoring + step) / _WORK_IN_A_SECOND)
 
     @property
     def status(self) -> Status | Literal["out_of_time"]:
         """The members' own if they all ended in one way."""
-        if not self.cohort.is_done:
+        if not self.lockstep.is_done:
             return "out_of_time"
-        return self.cohort.statuses[0] if len(set(self.cohort.statuses)) == 1 else "running"
+        return self.lockstep.statuses[0] if len(set(self.lockstep.statuses)) == 1 else "running"
 
     @property
     def standings(self) -> list[Standing]:
         """At the last milestone that all have passed."""
-        return [Standing(*row) for row in self.cohort.curves[:, self.cohort.passed - 1].tolist()]
+        return [Standing(*row) for row in self.lockstep.curves[:, self.lockstep.passed - 1].tolist()]
 
     @property
     def epoch(self) -> int:
-        return int(self.cohort.curve("epoch")[:, -1].max())
+        return int(self.lockstep.curve("epoch")[:, -1].max())
 
 
 def varied(settings: Settings, changes: Changes) -> Settings:

@@ -9,13 +9,13 @@ import numpy as np
 
 from app import effort
 from app.engine.arrays import Floats
-from app.engine.full_batch import Landscape
-from app.engine.history import fingerprint
 from app.engine.network import Network
-from app.engine.progress import Progress
-from app.engine.training import Goal, Trainer
 from app.errors import Refusal
 from app.runs.planning import Plan, work_for_a_row
+from app.training.full_batch.iteration import Landscape
+from app.training.history import fingerprint
+from app.training.loop import Goal, Trainer
+from app.training.progress import Progress
 
 # [layer, to, from]; the bias comes last.
 Weight = tuple[int, int, int]

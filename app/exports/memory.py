@@ -5,11 +5,11 @@ from typing import Any
 import numpy as np
 
 from app.engine.arrays import Floats
-from app.engine.optimizers import LASTING_MEMORY
-from app.engine.progress import Progress
-from app.engine.training import make_learner
 from app.errors import Refusal
 from app.runs.planning import Plan
+from app.training.fast.optimizers import LASTING_MEMORY
+from app.training.loop import make_learner
+from app.training.progress import Progress
 
 # JSON has no such numbers, but a search does remember that the loss somewhere overflowed.
 _WORDS = {"Infinity": np.inf, "-Infinity": -np.inf, "NaN": np.nan}

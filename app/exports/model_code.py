@@ -1,7 +1,7 @@
 """The trained model as a short Python file that needs only numpy. Users' names enter it only through `repr`."""
 
+from app.data.features import Features
 from app.engine.activations import NEGLIGIBLE
-from app.engine.features import Features
 from app.engine.network import Network
 from app.numerals import counted
 from app.runs.moment import Moment

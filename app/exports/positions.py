@@ -6,13 +6,13 @@ from typing import Any
 import numpy as np
 
 from app.engine.arrays import Floats, Indices
-from app.engine.history import Record, column
-from app.engine.progress import Progress
 from app.errors import Refusal
 from app.exports.memory import memory_of, saved_memory
 from app.exports.schema import LastStep, Position, SavedHistory, SavedLayer
 from app.runs.planning import Plan, layers_of, params_of
 from app.runs.setup import Layer
+from app.training.history import Record, column
+from app.training.progress import Progress
 
 Fields = dict[str, Any]
 

@@ -4,11 +4,11 @@ import numpy as np
 
 from app.data.dataset import Label
 from app.engine.arrays import Floats
-from app.engine.scores import predictions
 from app.errors import Refusal
 from app.limits import MAX_CELLS, MAX_MAGNITUDE
 from app.numerals import counted
 from app.runs.moment import Moment
+from app.training.scores import predictions
 
 
 def predict(moment: Moment, rows: list[list[float]]) -> tuple[Floats, list[Label] | None]:

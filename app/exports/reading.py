@@ -10,9 +10,9 @@ from app import effort
 from app.data.dataset import Dataset
 from app.data.tables.document import parse_json
 from app.errors import Refusal, within
+from app.exports.point_diffs import spliced, with_extent
 from app.exports.positions import progress_of, records_of
 from app.exports.schema import FORMAT, Edit, Position, RunDocument
-from app.exports.splices import spliced, with_extent
 from app.exports.writing import SECTIONS
 from app.limits import MAX_WORK_SECONDS
 from app.runs.parts import DATASET, PROGRESS, SETTINGS, Parts, size_of

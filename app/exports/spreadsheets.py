@@ -10,15 +10,15 @@ import numpy as np
 
 from app.data.tables.document import target_names
 from app.data.tables.wording import distinct_names
-from app.engine.history import column
-from app.engine.progress import Progress
-from app.engine.trace import Trace
-from app.engine.training import Goal, Trainer
 from app.errors import Refusal
 from app.limits import MAX_WORK_SECONDS
 from app.runs.parts import PROGRESS
 from app.runs.planning import Plan
 from app.runs.run import Run
+from app.training.history import column
+from app.training.loop import Goal, Trainer
+from app.training.progress import Progress
+from app.training.trace import Trace
 
 MOST_STEPS, USUAL_STEPS = 10_000, 2_000
 _MOST_STEP_CELLS = 1_000_000

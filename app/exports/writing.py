@@ -6,9 +6,9 @@ from dataclasses import replace
 import numpy as np
 
 from app import effort
+from app.exports.point_diffs import saved_extent, splice_between
 from app.exports.positions import Fields, filled, saved_history, saved_position
 from app.exports.schema import FORMAT
-from app.exports.splices import saved_extent, splice_between
 from app.limits import MAX_BODY_BYTES
 from app.runs.parts import PROGRESS, size_of
 from app.runs.planning import Plan

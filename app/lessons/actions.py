@@ -4,15 +4,15 @@ from collections.abc import Sequence
 from contextlib import suppress
 from typing import Any
 
-from app.engine.circuits import compile_table, is_truth_table
-from app.engine.progress import Counter
-from app.engine.training import Goal
+from app.analysis.circuits import compile_table, is_truth_table
 from app.errors import Refusal
 from app.lessons.schema import Action, Script, Slider
 from app.lessons.weights import position
 from app.runs import commands
 from app.runs.planning import layers_of
 from app.runs.run import Run
+from app.training.loop import Goal
+from app.training.progress import Counter
 
 NO_DEADLINE = float("inf")
 

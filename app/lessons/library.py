@@ -8,8 +8,8 @@ from app.errors import Refusal
 from app.lessons.lesson import Lesson, Step
 from app.lessons.mistakes import LessonError, Place
 from app.lessons.reader import read_lesson
-from app.lessons.rehearsal import rehearse
 from app.lessons.stage import Stage
+from app.lessons.validation import rehearse
 from app.runs.run import Run
 
 COURSE = Path(__file__).with_name("course")

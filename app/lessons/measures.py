@@ -6,18 +6,18 @@ from typing import Any
 import numpy as np
 
 from app import numerals
-from app.engine import circuits
+from app.analysis import circuits
+from app.analysis.separability import Guarantee, Separator, separate
 from app.engine.arrays import Floats
-from app.engine.history import column
-from app.engine.scores import weight_norm
-from app.engine.separability import Guarantee, Separator, separate
-from app.engine.trace import ExampleWork, work_through
 from app.errors import Refusal
 from app.lessons import rivals
 from app.lessons.schema import SETTINGS
 from app.lessons.weights import position
-from app.runs.evidence import evidence_for, mistake_bound
 from app.runs.run import Run
+from app.runs.separability import evidence_for, mistake_bound
+from app.training.history import column
+from app.training.scores import weight_norm
+from app.training.trace import ExampleWork, work_through
 
 # Formulas that go through rows one by one are for data sets that a student could also go through.
 _MOST_ROWS = 2000

@@ -8,10 +8,10 @@ from pydantic import Field, PrivateAttr
 from app.errors import Refusal
 from app.lessons import actions
 from app.lessons.library import Library
-from app.runs.allowance import TRAINING_SECONDS
 from app.runs.commands import Command, Look
 from app.runs.run import Run
 from app.runs.setup import Number, Whole
+from app.runs.time_budget import TRAINING_SECONDS
 
 
 class Move(Command):

@@ -7,8 +7,8 @@ from functools import lru_cache
 import numpy as np
 from numpy.polynomial import chebyshev
 
+from app.analysis import tree
 from app.data.dataset import Dataset
-from app.engine import tree
 from app.engine.arrays import Floats
 from app.errors import Refusal
 from app.experiments.cross_validation import CrossValidation
@@ -70,7 +70,7 @@ def polynomial(dataset: Dataset, degree: float) -> Fit:
 @lru_cache(maxsize=32)
 def solving_starts(plan: Plan, count: int, epochs: int) -> int:
     study = many_starts(plan, count, epochs)
-    study.cohort.advance(float("inf"))
+    study.lockstep.advance(float("inf"))
     return sum(standing.train_error == 0 for standing in study.standings)
 
 
@@ -78,5 +78,5 @@ def solving_starts(plan: Plan, count: int, epochs: int) -> int:
 def fold_losses(plan: Plan, hidden: tuple[int, ...], folds: int, epochs: int) -> list[float]:
     candidates = [{"model": {"hidden": list(hidden)}}]
     study = CrossValidation.of(plan.settings, plan.dataset, candidates, folds, epochs, refit=False).study
-    study.cohort.advance(float("inf"))
+    study.lockstep.advance(float("inf"))
     return [standing.validation_loss for standing in study.standings]

@@ -6,7 +6,6 @@ from functools import cached_property
 import numpy as np
 
 from app.engine.arrays import Floats
-from app.engine.trace import ExampleWork, Trace, work_through
 from app.numerals import show, subscript
 from app.plots.formulas import Equation, bracketed, equals, factor, number, rounded, total, vector, weighted_sum
 from app.plots.phases import Phase, phase_of
@@ -14,6 +13,7 @@ from app.plots.plane import worked_position
 from app.runs.moment import Moment
 from app.runs.planning import Plan
 from app.runs.view import View
+from app.training.trace import ExampleWork, Trace, work_through
 
 _MOST_UNITS = 10
 _SATURATED = 0.99

@@ -6,13 +6,13 @@ from typing import NamedTuple
 import numpy as np
 
 from app.engine.arrays import Floats
-from app.engine.history import column
-from app.engine.scores import weight_norm
 from app.numerals import percent, show
 from app.plots.axes import Axis
 from app.plots.chart import Chart
 from app.runs.moment import Moment
 from app.runs.view import View
+from app.training.history import column
+from app.training.scores import weight_norm
 
 _EXPLOSION = 1e4
 

@@ -9,7 +9,6 @@ from typing import NamedTuple
 import numpy as np
 
 from app.engine.arrays import Floats, Indices
-from app.engine.trace import work_through
 from app.numerals import show
 from app.plots import paths, pictures
 from app.plots.chart import Series
@@ -19,6 +18,7 @@ from app.plots.phases import Phase, phase_of
 from app.plots.plane import worked_position
 from app.runs.moment import Moment
 from app.runs.view import View
+from app.training.trace import work_through
 
 # |w| at which an edge or a bias moves up to the next thickness.
 SIZES = np.array([0.02, 0.2, 0.5, 1, 2, 4])

@@ -9,12 +9,12 @@ import numpy as np
 from contourpy import FillType, LineType, SerialContourGenerator, ZInterp
 
 from app.engine.arrays import Floats, Indices
-from app.engine.backprop import Model
 from app.engine.network import Network
 from app.plots import paths, pictures
 from app.plots.chart import Series
 from app.plots.window import Window
 from app.runs.planning import Plan
+from app.training.fast.backprop import Model
 
 _OPACITY = 0.42
 _FINEST, FINEST_FOR_STEPS, ROUGH, _COARSEST = 96, 200, 40, 24

@@ -6,7 +6,6 @@ from functools import cached_property
 import numpy as np
 
 from app.engine.arrays import Floats
-from app.engine.backprop import Model
 from app.plots import paths
 from app.plots.axes import Axis
 from app.plots.chart import Series
@@ -14,6 +13,7 @@ from app.plots.field import Field, regions_of
 from app.plots.scatter import drawn_rows
 from app.plots.window import Square, Window
 from app.runs.moment import Moment
+from app.training.fast.backprop import Model
 
 _RANGES = {"tanh": (-1, 1), "sigmoid": (0, 1), "step": (0, 1)}
 _GRID_LINES, _SAMPLES_A_LINE = 11, 41

@@ -7,13 +7,13 @@ from contourpy import contour_generator
 
 from app.engine.activations import HiddenName, OutputName, activation
 from app.engine.arrays import Floats
-from app.engine.scores import Scorer
-from app.engine.training import Goal, Trainer
 from app.plots import paths
 from app.plots.axes import Axis
 from app.plots.chart import Chart
 from app.plots.window import Square, Window
 from app.runs.moment import Moment
+from app.training.loop import Goal, Trainer
+from app.training.scores import Scorer
 
 _MOST_ROWS = 200
 _SAMPLES = 160

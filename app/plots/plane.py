@@ -7,9 +7,8 @@ from typing import NamedTuple
 
 import numpy as np
 
+from app.analysis.separability import Overlap, Separator
 from app.engine.arrays import Floats, Indices
-from app.engine.backprop import Model
-from app.engine.separability import Overlap, Separator
 from app.numerals import show
 from app.plots import paths
 from app.plots.axes import Axis
@@ -19,9 +18,10 @@ from app.plots.hidden_space import HiddenSpace
 from app.plots.hyperplanes import Arrow, Line, arrow_from, arrow_scale, hull, margin_band
 from app.plots.scatter import Scatter, drawn_rows, kinds_of, radius_for, scatter_of
 from app.plots.window import Window
-from app.runs.evidence import evidence_for
 from app.runs.moment import Moment
+from app.runs.separability import evidence_for
 from app.runs.view import View
+from app.training.fast.backprop import Model
 
 _MOST_OVERLAID = 12
 _MOST_RINGED = 32

@@ -6,8 +6,8 @@ from functools import lru_cache
 import numpy as np
 from numpy.typing import NDArray
 
+from app import randomness
 from app.data.dataset import Dataset
-from app.engine import chance
 from app.engine.arrays import Floats, Indices
 from app.plots import paths
 from app.plots.chart import Series
@@ -36,7 +36,7 @@ def drawn_rows(count: int) -> Indices:
     if count <= MOST_DRAWN:
         return np.arange(count)
     newest = MOST_DRAWN // 20
-    older = chance.uniform(0, "drawn", count - newest).argpartition(MOST_DRAWN - newest)[: MOST_DRAWN - newest]
+    older = randomness.uniform(0, "drawn", count - newest).argpartition(MOST_DRAWN - newest)[: MOST_DRAWN - newest]
     return np.concatenate([np.sort(older), np.arange(count - newest, count)])
 
 

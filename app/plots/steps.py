@@ -4,14 +4,14 @@ from typing import NamedTuple
 
 import numpy as np
 
-from app.engine.scores import Scorer, weight_norm
-from app.engine.trace import work_through
 from app.numerals import show, subscript
 from app.plots.arithmetic import is_single_unit
 from app.plots.formulas import number, plain, vector
 from app.runs.planning import Plan
 from app.runs.recent import PastStep, recent_steps
 from app.runs.run import Run
+from app.training.scores import Scorer, weight_norm
+from app.training.trace import work_through
 
 _ROWS, _SECONDS = 24, 0.06
 _MOST_INPUTS_LISTED = 4

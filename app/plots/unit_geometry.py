@@ -6,8 +6,8 @@ from typing import NamedTuple
 
 import numpy as np
 
+from app.analysis.circuits import CORNERS, two_input_gates
 from app.engine.arrays import Floats
-from app.engine.circuits import CORNERS, two_input_gates
 from app.plots import paths
 from app.plots.window import Square
 from app.plots.worked import Update

@@ -3,8 +3,8 @@
 from typing import NamedTuple
 
 from app.engine.arrays import Floats
-from app.engine.trace import ExampleWork, LayerWork, work_through
 from app.runs.moment import Moment
+from app.training.trace import ExampleWork, LayerWork, work_through
 
 MOST_ROWS = 16
 _MOST_COLUMNS = 8

@@ -10,18 +10,18 @@ from pydantic import Field
 from app import effort
 from app.data.dataset import Dataset
 from app.engine.arrays import Floats
-from app.engine.training import Goal
 from app.errors import Refusal
 from app.limits import MAX_CELLS, MAX_MAGNITUDE, MAX_ROWS, MAX_WORK_SECONDS
 from app.numerals import counted
 from app.runs import presets
-from app.runs.allowance import hindrance, training_seconds
 from app.runs.configuring import configure, load
 from app.runs.planning import layers_of, params_of
 from app.runs.points import dataset_of, sorted_classes
 from app.runs.run import Run
 from app.runs.setup import MAX_COUNT, BuiltinName, Label, Layers, Row, Seed, Strict, Whole
+from app.runs.time_budget import hindrance, training_seconds
 from app.runs.view import View
+from app.training.loop import Goal
 
 
 def _deadline(run: Run, seconds: float) -> float:

@@ -7,13 +7,13 @@ from typing import Self
 import numpy as np
 
 from app.engine.arrays import Flags, Floats, Indices
-from app.engine.backprop import Model
-from app.engine.progress import Progress
-from app.engine.scores import Scorer, classes_of, mistakes, predictions
-from app.engine.trace import Trace
-from app.engine.training import Goal, Trainer, record_of
-from app.runs.allowance import hindrance
 from app.runs.planning import Plan
+from app.runs.time_budget import hindrance
+from app.training.fast.backprop import Model
+from app.training.loop import Goal, Trainer, record_of
+from app.training.progress import Progress
+from app.training.scores import Scorer, classes_of, mistakes, predictions
+from app.training.trace import Trace
 
 
 @dataclass(frozen=True, eq=False)

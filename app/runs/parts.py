@@ -15,10 +15,10 @@ from cachetools import LRUCache
 
 from app.data.dataset import Dataset
 from app.engine.arrays import Floats
-from app.engine.history import Record
-from app.engine.progress import Progress
 from app.runs.planning import Plan, plan_of
 from app.runs.setup import Settings
+from app.training.history import Record
+from app.training.progress import Progress
 
 T = TypeVar("T")
 Fetch = Callable[[Collection[str]], dict[str, bytes]]

@@ -8,17 +8,17 @@ import numpy as np
 
 from app import effort
 from app.data.dataset import Dataset, symbols
-from app.engine import newton, searches
+from app.data.features import Features
 from app.engine.activations import OutputName
 from app.engine.arrays import Floats, Indices
-from app.engine.features import Features
 from app.engine.losses import LossName
 from app.engine.network import Network, Start, with_ones
-from app.engine.task import Examples, Recipe, Rule, Task
 from app.errors import Refusal
 from app.limits import MAX_CELLS, MAX_COLUMNS, MAX_MAGNITUDE
 from app.numerals import counted
 from app.runs.setup import Layer, Settings
+from app.training.full_batch import newton, searches
+from app.training.task import Examples, Recipe, Rule, Task
 
 # In multiplications: a few seconds' worth, and what an activation costs.
 _MOST_WORK_IN_AN_ITERATION, _WORK_IN_A_UNIT = 3e10, 100

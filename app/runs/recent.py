@@ -3,9 +3,9 @@
 from dataclasses import dataclass
 from time import monotonic
 
-from app.engine.progress import Progress
-from app.engine.training import Goal, Trainer
 from app.runs.run import Run
+from app.training.loop import Goal, Trainer
+from app.training.progress import Progress
 
 
 @dataclass(frozen=True)

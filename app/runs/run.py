@@ -9,19 +9,19 @@ import numpy as np
 
 from app.data.dataset import Dataset
 from app.engine.arrays import Floats
-from app.engine.history import Record, column
-from app.engine.optimizers import LASTING_MEMORY
-from app.engine.progress import Progress
-from app.engine.training import UNLIMITED, Goal, Trainer, record_of
 from app.errors import Refusal
-from app.runs.allowance import hindrance
 from app.runs.moment import Moment
 from app.runs.parts import DATASET, PROGRESS, RECORDS, SETTINGS, Parts, size_of
 from app.runs.planning import Plan
 from app.runs.points import dataset_of
 from app.runs.setup import Settings, Setup
+from app.runs.time_budget import hindrance
 from app.runs.timeline import TIMELINE, Mark, Timeline, with_checkpoint, with_edit
 from app.runs.view import View
+from app.training.fast.optimizers import LASTING_MEMORY
+from app.training.history import Record, column
+from app.training.loop import UNLIMITED, Goal, Trainer, record_of
+from app.training.progress import Progress
 
 _RECORDS_IN_A_BLOCK = 128
 # Checkpoints are laid this often while training, which is the most that the next Back has to replay.

@@ -8,11 +8,10 @@ from typing import TYPE_CHECKING, Annotated, Any, Literal, Self, TypeVar
 from pydantic import BaseModel, ConfigDict, Field, ValidationError, ValidatorFunctionWrapHandler, WrapValidator
 
 from app.data.builtin import BUILTINS
+from app.data.features import Feature
 from app.engine.activations import HiddenName, OutputName, Tie
-from app.engine.features import Feature
 from app.engine.losses import LossName
 from app.engine.network import Start
-from app.engine.task import Optimizer, Order, Reduction, Rule
 from app.errors import Refusal, refusal_from
 from app.limits import (
     MAX_CLASSES,
@@ -23,6 +22,7 @@ from app.limits import (
     MAX_ROWS,
     MAX_UNITS,
 )
+from app.training.task import Optimizer, Order, Reduction, Rule
 
 MAX_COUNT = 10**9
 

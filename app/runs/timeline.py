@@ -7,9 +7,9 @@ from typing import NamedTuple
 import numpy as np
 from pydantic import TypeAdapter
 
-from app.engine.progress import Counter
-from app.engine.training import Goal
 from app.runs.parts import Codec, size_of
+from app.training.loop import Goal
+from app.training.progress import Counter
 
 _MOST_CHECKPOINTS, _FEWEST_CHECKPOINTS = 48, 4
 _CHECKPOINT_BYTES = 16 * 1024 * 1024

@@ -2,13 +2,13 @@
 
 import numpy as np
 
+from app.analysis.separability import Overlap, Separator
 from app.engine.arrays import Floats
-from app.engine.history import column
-from app.engine.separability import Overlap, Separator
 from app.numerals import counted, percent, show
-from app.runs.evidence import evidence_for, mistake_bound
 from app.runs.moment import Moment
 from app.runs.planning import Plan
+from app.runs.separability import evidence_for, mistake_bound
+from app.training.history import column
 
 _LONG_RUN, _POOR_ERROR = 400, 0.2
 

@@ -13,8 +13,8 @@ from cachetools import LRUCache, TTLCache
 from starlette.concurrency import run_in_threadpool
 from starlette.types import ASGIApp, Message, Receive, Scope, Send
 
+from app.access import holds_key
 from app.errors import Refusal
-from app.runs.service import holds_key
 from app.serving.exchange import WholeReply, WholeRequest
 
 _FRAME = re.compile(r"/runs/([a-z2-7]{20})/frame")

@@ -8,9 +8,9 @@ from collections.abc import Mapping
 from dataclasses import dataclass, field
 from time import thread_time
 
-from app.runs.allowance import hindrance
 from app.runs.commands import Step
 from app.runs.run import Run
+from app.runs.time_budget import hindrance
 from app.web import panels
 from app.web.scene import Scene
 

@@ -6,7 +6,7 @@ from fastapi import APIRouter, Header, Request, Response
 from pydantic import Field
 
 from app.api.classroom import Code, TheClasses, TheInvitation, describe_class
-from app.api.needs import Key, Root
+from app.api.dependencies import Key, Root
 from app.classroom import nicknames
 from app.classroom.codes import read_code, spelled
 from app.classroom.roster import MOST_STUDENTS

@@ -7,7 +7,7 @@ from typing import Any, Literal, NamedTuple, get_args, get_origin
 from pydantic.fields import FieldInfo
 
 from app.data import builtin
-from app.engine.features import Feature
+from app.data.features import Feature
 from app.numerals import show
 from app.runs.planning import Plan
 from app.runs.setup import DataOptions, ModelOptions, Settings, TrainingOptions

@@ -8,7 +8,7 @@ from fastapi.responses import JSONResponse
 from pydantic_core import to_json
 
 from app import numerals
-from app.api.needs import OwnersKey, TheRuns
+from app.api.dependencies import OwnersKey, TheRuns
 from app.api.tables import Content
 from app.data.tables import Choices
 from app.data.tables.choices import Encoding, Separator

@@ -7,8 +7,8 @@ from typing import Any
 from fastapi import APIRouter, FastAPI, Request, Response
 from fastapi.responses import RedirectResponse
 
+from app.api.dependencies import Root, TheRuns
 from app.api.lessons import TheLibrary
-from app.api.needs import Root, TheRuns
 from app.lessons.actions import is_in_force, slider_values
 from app.lessons.library import Library
 from app.lessons.moves import Move

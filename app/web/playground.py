@@ -6,10 +6,10 @@ from fastapi import APIRouter, Header, Query, Request, Response
 from pydantic import Field
 
 from app import effort
-from app.api.needs import Key, OwnersKey, Root, TheRuns
+from app.access import START, Submission, holds_key
+from app.api.dependencies import Key, OwnersKey, Root, TheRuns
 from app.runs.commands import Step
 from app.runs.run import Run
-from app.runs.service import START, Order, holds_key
 from app.runs.setup import Name, Strict
 from app.web import panels
 from app.web.burst import BETWEEN_FRAMES, LONGEST, Burst
@@ -71,8 +71,10 @@ def command(run_id: str, sent: Sent, request: Request, runs: TheRuns, key: Owner
     asked, burst = command_from(request, sent.command), None
     if sent.playing and isinstance(asked, Step) and effort.is_crowded():
         burst = Burst(asked, sent.burst, sent.panels, root)
-    order = Order(burst or asked, sent.id, sent.gesture)
-    return runs.change_or_copy(run_id, key, sent.visit, order, lambda run: _frame(run, key, sent.panels, root, burst))
+    submission = Submission(burst or asked, sent.id, sent.gesture)
+    return runs.change_or_copy(
+        run_id, key, sent.visit, submission, lambda run: _frame(run, key, sent.panels, root, burst)
+    )
 
 
 @router.get("/runs/{run_id}/frame")

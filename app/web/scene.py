@@ -6,9 +6,6 @@ from typing import NamedTuple
 
 from app.data.builtin import BUILTINS, Builtin
 from app.engine.arrays import Floats, Indices
-from app.engine.progress import Progress
-from app.engine.scores import confusion
-from app.engine.trace import LayerWork, work_through
 from app.plots.arithmetic import Arithmetic
 from app.plots.curves import Curves, curves_of
 from app.plots.diagram import Diagram
@@ -22,6 +19,9 @@ from app.runs.run import Run
 from app.runs.timeline import Mark
 from app.runs.verdict import verdict
 from app.runs.view import View
+from app.training.progress import Progress
+from app.training.scores import confusion
+from app.training.trace import LayerWork, work_through
 
 
 class GroupScore(NamedTuple):

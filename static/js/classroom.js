@@ -1,17 +1,17 @@
 // A page's part in a class. A lecturer's page takes the class wherever it goes; a follower's goes where the class is.
 // The run's own frames come through session.js, as for anyone who has its address.
-import { closeDialogs, complain, showStanding } from "./classroom-banner.js";
-import { answerOf, ask, element, keepSeat, keptSeat } from "./classroom-line.js";
-import { watchWall } from "./classroom-wall.js";
+import { closeDialogs, complain, showStanding } from "./classroom_banner.js";
+import { answerOf, ask, element, keepSeat, keptSeat } from "./classroom_line.js";
+import { watchWall } from "./classroom_wall.js";
 import { kept, root } from "./identity.js";
 import { persist } from "./network.js";
 import { currentRun, isIdle, ownsRun, switchTo } from "./session.js";
 import { setPlaying } from "./transport.js";
 
 /**
- * @typedef {import("./classroom-line.js").ClassState} ClassState
- * @typedef {import("./classroom-line.js").Seat} Seat
- * @typedef {import("./classroom-line.js").Answer} Answer
+ * @typedef {import("./classroom_line.js").ClassState} ClassState
+ * @typedef {import("./classroom_line.js").Seat} Seat
+ * @typedef {import("./classroom_line.js").Answer} Answer
  */
 
 const POLL_INTERVAL = 1000;
@@ -67,7 +67,7 @@ function isAccepted({ ok, body, cause }) {
   return ok;
 }
 
-/** @param {import("./classroom-line.js").Place} place */
+/** @param {import("./classroom_line.js").Place} place */
 async function goTo({ run, url }) {
   setPlaying(false);
   const address = new URL(url, location.href);

@@ -7,7 +7,7 @@ from typing import get_args
 import pytest
 
 from app.engine.activations import HiddenName, OutputName, Tie
-from app.engine.task import Optimizer, Order, Rule
+from app.training.task import Optimizer, Order, Rule
 
 SIZES = [1, 1, 1, 0.1, 0, 1e-300, 1e-100, 1e-9, 1e9, 1e40, 1e99]
 CHOICES = {

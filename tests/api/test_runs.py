@@ -2,8 +2,8 @@ from concurrent.futures import ThreadPoolExecutor
 
 import pytest
 
+from app.access import Runs, Submission
 from app.runs.commands import AddPoint
-from app.runs.service import Order, Runs
 from tests.api.calling import RemoteRun
 from tests.runs.making import AND, XOR, layers
 
@@ -124,7 +124,7 @@ def test_workers_that_share_only_the_database_lose_no_point(client):
     def add(number):
         worker = Runs(client.app.state.runs.store)
         worker.change(
-            run.created["id"], run.created["key"], Order(AddPoint(x=[number, 7], y=1)), lambda run: run.moment
+            run.created["id"], run.created["key"], Submission(AddPoint(x=[number, 7], y=1)), lambda run: run.moment
         )
 
     with ThreadPoolExecutor(4) as pool:

@@ -1,7 +1,7 @@
 import pytest
 
 from tests.classroom.people import Lecturer
-from tests.operations.conftest import database, postgresql, sqlite  # noqa: F401 (fixtures)
+from tests.serving.conftest import database, postgresql, sqlite  # noqa: F401 (fixtures)
 
 
 @pytest.fixture

@@ -5,7 +5,7 @@ from cachetools import TTLCache
 from sqlalchemy import event, select
 
 from app.classroom.tables import students
-from app.runs.tables import metadata
+from app.storage.tables import metadata
 from tests.classroom.people import API, Lecturer, Person, Student, threshold
 
 FOR_THE_LECTURER = [

@@ -11,9 +11,9 @@ from sqlalchemy import func, select, update
 
 from app.classroom.tables import attempts, classes, students
 from app.main import create_app
-from app.runs.pruning import prune
-from app.runs.tables import metadata, runs
 from app.settings import ServerSettings
+from app.storage.pruning import prune
+from app.storage.tables import metadata, runs
 from tests.classroom.people import API, Lecturer, Person, Student, threshold
 from tests.servers import wait_until
 

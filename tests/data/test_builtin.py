@@ -2,8 +2,8 @@ import numpy as np
 import pytest
 from sklearn import datasets
 
+from app.analysis.separability import Overlap, Separator, separate
 from app.data.builtin import BUILTINS, load, narrowed
-from app.engine.separability import Overlap, Separator, separate
 
 GENERATED = [name for name, builtin in BUILTINS.items() if builtin.kind == "generated"]
 

@@ -2,7 +2,7 @@
 
 from fractions import Fraction
 
-from app.engine import chance
+from app import randomness
 
 
 def exact(value):
@@ -41,7 +41,7 @@ class HandPerceptron:
         """Whether it left nothing to correct. Only the random draws come from the engine."""
         count = len(self.x)
         if order in ("given", "shuffled"):
-            rows = chance.permutation(seed, "order", count, number) if order == "shuffled" else range(count)
+            rows = randomness.permutation(seed, "order", count, number) if order == "shuffled" else range(count)
             made = [self.learn(rows[first : first + self.batch]) for first in range(0, count, self.batch)]
             return not any(made)
         for _ in range(count):
@@ -49,7 +49,7 @@ class HandPerceptron:
                 if not any(self.learn([row]) for row in range(count)):
                     return True
             elif wrong := [row for row in range(count) if self.wrong_units(row)]:
-                self.learn([wrong[int(chance.uniform(seed, "mistake", 1, self.updates).item() * len(wrong))]])
+                self.learn([wrong[int(randomness.uniform(seed, "mistake", 1, self.updates).item() * len(wrong))]])
             else:
                 self.steps += 1
                 return True

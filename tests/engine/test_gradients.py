@@ -3,13 +3,13 @@ from itertools import product
 import numpy as np
 import pytest
 
-from app.engine import backprop
 from app.engine.activations import softmax, tanh_by_exp
-from app.engine.backprop import Model
 from app.engine.losses import example_losses
 from app.engine.network import Network, with_ones
-from app.engine.objective import Objective
-from app.engine.task import Recipe
+from app.training.fast import backprop
+from app.training.fast.backprop import Model
+from app.training.objective import Objective
+from app.training.task import Recipe
 
 PLAIN = {
     "tanh": np.tanh,

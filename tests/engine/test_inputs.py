@@ -5,8 +5,8 @@ import pytest
 from scipy.stats import chisquare, kstest
 from sklearn.preprocessing import PolynomialFeatures
 
-from app.engine import chance
-from app.engine.features import Features
+from app import randomness
+from app.data.features import Features
 from app.engine.network import Network
 
 
@@ -34,13 +34,13 @@ def test_starting_weights_fill_their_range(start, reach):
 
 
 def test_every_order_is_as_likely_as_another():
-    orders = [chance.permutation(0, "order", 4, epoch) for epoch in range(4800)]
+    orders = [randomness.permutation(0, "order", 4, epoch) for epoch in range(4800)]
     _, counts = np.unique(orders, axis=0, return_counts=True)
     assert len(counts) == 24
     assert chisquare(counts).pvalue > 0.001
 
 
 def test_a_seed_draws_the_same_alone_or_in_a_stack():
-    stacked = chance.uniform([4, 5], "weights", 9)
-    assert (stacked[1] == chance.uniform(5, "weights", 9)).all()
+    stacked = randomness.uniform([4, 5], "weights", 9)
+    assert (stacked[1] == randomness.uniform(5, "weights", 9)).all()
     assert (stacked[0] != stacked[1]).all()

@@ -6,12 +6,12 @@ import re
 import numpy as np
 import pytest
 
-from app.engine.training import UNLIMITED
 from app.experiments import slices
 from app.experiments.comparison import side_by_side
 from app.experiments.examples import EXAMPLES, OPTIMIZERS, VARIANTS
 from app.runs.points import dataset_of
 from app.runs.setup import Setup
+from app.training.loop import UNLIMITED
 
 KEY = {"Authorization": "Bearer a-key-for-these-tests"}
 CURVES = ("train_loss",)
@@ -42,13 +42,13 @@ def every_learner():
 
 def test_work_carried_in_parcels_equals_work_done_at_once():
     whole, parcel = every_learner(), ""
-    whole.cohort.advance(float("inf"))
-    while not (study := slices.resumed(every_learner, parcel, CURVES, UNLIMITED)).cohort.is_done:
-        study.cohort.advance(0)
+    whole.lockstep.advance(float("inf"))
+    while not (study := slices.resumed(every_learner, parcel, CURVES, UNLIMITED)).lockstep.is_done:
+        study.lockstep.advance(0)
         parcel = slices.pack(study, CURVES)
-    assert study.cohort.statuses == whole.cohort.statuses
-    np.testing.assert_array_equal(study.cohort.standings(), whole.cohort.standings())
-    np.testing.assert_allclose(study.cohort.curve("train_loss"), whole.cohort.curve("train_loss"), rtol=1e-6)
+    assert study.lockstep.statuses == whole.lockstep.statuses
+    np.testing.assert_array_equal(study.lockstep.standings(), whole.lockstep.standings())
+    np.testing.assert_allclose(study.lockstep.curve("train_loss"), whole.lockstep.curve("train_loss"), rtol=1e-6)
 
 
 def test_a_cycle_is_noticed_across_slices(client):

@@ -5,12 +5,12 @@ from typing import get_args
 
 from hypothesis import strategies as st
 
-from app.engine.task import Optimizer
 from app.exports.reading import read_run
 from app.exports.writing import document_text
 from app.runs import commands
 from app.runs.run import Run
 from app.runs.setup import Setup
+from app.training.task import Optimizer
 
 AND = {"x": [[0, 0], [0, 1], [1, 0], [1, 1]], "y": [0, 0, 0, 1]}
 CIRCLE = {"name": "circle", "points": 24, "validation": 0.25, "scale": "standard"}

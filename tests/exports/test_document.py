@@ -12,12 +12,12 @@ from hypothesis import strategies as st
 from app.api.runs import setup_fields
 from app.api.state import State, state_of
 from app.api.trace import step_trace
-from app.engine.task import Optimizer
 from app.errors import Refusal
 from app.exports import writing
 from app.exports.reading import read_run
 from app.exports.spreadsheets import curves_csv, steps_csv
 from app.runs import commands
+from app.training.task import Optimizer
 from tests.exports.samples import ACTIONS, AND, SETUPS, document, epochs, opened, started
 
 SAMPLE = Path(__file__).with_name("format-1.json")

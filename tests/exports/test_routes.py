@@ -3,7 +3,7 @@ import json
 import pytest
 from sqlalchemy import func, select
 
-from app.runs.tables import runs
+from app.storage.tables import runs
 from tests.exports.samples import AND
 
 

@@ -4,11 +4,11 @@ import re
 
 import pytest
 
-from app.engine.training import Trainer
 from app.lessons.actions import perform
 from app.lessons.library import Library
-from app.lessons.rehearsal import rehearse
 from app.lessons.schema import Action
+from app.lessons.validation import rehearse
+from app.training.loop import Trainer
 
 LIBRARY = Library.load()
 STEPS = [step for lesson in LIBRARY.lessons.values() for step in lesson.steps]

@@ -8,13 +8,13 @@ from hypothesis import given
 from hypothesis import strategies as st
 from sklearn.tree import DecisionTreeRegressor
 
-from app.engine import tree
-from app.engine.backprop import Model
-from app.engine.circuits import compile_table, two_input_gates
+from app.analysis import tree
+from app.analysis.circuits import compile_table, two_input_gates
 from app.engine.network import with_ones
 from app.lessons import rivals
 from app.runs.points import dataset_of
 from app.runs.setup import Data
+from app.training.fast.backprop import Model
 
 X = np.random.default_rng(1).uniform(-3, 3, 40)
 Y = np.sin(X) + np.random.default_rng(2).normal(0, 0.4, 40)

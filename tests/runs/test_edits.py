@@ -14,7 +14,7 @@ from app.runs.commands import (
     SetWeights,
     Undo,
 )
-from app.runs.evidence import mistake_bound
+from app.runs.separability import mistake_bound
 from app.runs.verdict import verdict
 from tests.runs.making import AND, XOR, layers, new_run, place, step
 

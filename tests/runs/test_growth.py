@@ -4,10 +4,10 @@ from itertools import pairwise
 
 import pytest
 
-from app.runs.allowance import TRAINING_SECONDS, hindrance, training_seconds
 from app.runs.commands import ChangePoint, PointChange, Undo
 from app.runs.moment import Moment
 from app.runs.parts import size_of
+from app.runs.time_budget import TRAINING_SECONDS, hindrance, training_seconds
 from tests.runs.making import AND, new_run, plan, step
 
 LARGEST = {"data": {"name": "spiral", "points": 100_000}, "model": {"hidden": [128] * 8}}

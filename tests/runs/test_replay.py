@@ -7,15 +7,14 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from app.engine.task import Optimizer, Order
+from app.access import Runs, Submission
 from app.runs import parts
 from app.runs.commands import AddPoint, Configure, ErasePoints, Reset, Seek, SetWeights, Step, Undo
-from app.runs.database import connect
 from app.runs.planning import layers_of
 from app.runs.recent import recent_steps
-from app.runs.service import Order as CommandOrder
-from app.runs.service import Runs
-from app.runs.store import Store
+from app.storage.database import connect
+from app.storage.store import Store
+from app.training.task import Optimizer, Order
 from tests.runs.making import AND, XOR, new_run, place, step, trained
 
 POINTS = {"name": "overlap", "points": 10, "validation": 0.3}
@@ -57,7 +56,7 @@ def test_single_steps_through_a_forgetful_store_equal_one_long_step(runs, fields
     stored = runs.create(new_run(**fields), "key")
     for _ in range(30):
         parts._cache.clear()
-        reached = runs.change(stored.id, "key", CommandOrder(Step()), place)
+        reached = runs.change(stored.id, "key", Submission(Step()), place)
     assert reached == place(step(new_run(**fields), 30))
 
 

@@ -4,7 +4,6 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import NamedTuple
 
-from app.engine.cohort import Standing
 from app.experiments.study import Study
 from app.plots.axes import Axis
 from app.plots.chart import Chart, Series
@@ -20,6 +19,7 @@ from app.plots.experiments.parts import (
 )
 from app.runs.planning import Plan
 from app.runs.view import View
+from app.training.lockstep import Standing
 
 CURVES = ("epoch", "evaluations", "train_loss", "train_error")
 _MOST_ON_A_LINEAR_AXIS = 100
@@ -48,21 +48,21 @@ class Figure:
 
 
 def figure_of(study: Study, titles: Sequence[str], view: View) -> Figure:
-    cohort, now = study.cohort, standings_now(study.cohort)
-    times, losses, errors = (up_to_now(cohort, now, name) for name in (cohort.clock, "train_loss", "train_error"))
+    lockstep, now = study.lockstep, standings_now(study.lockstep)
+    times, losses, errors = (up_to_now(lockstep, now, name) for name in (lockstep.clock, "train_loss", "train_error"))
     time = Axis(
         0,
-        max(cohort.marks[-1], times.max()),
-        _SHORT[cohort.clock],
-        log=cohort.marks[-1] > _MOST_ON_A_LINEAR_AXIS,
+        max(lockstep.marks[-1], times.max()),
+        _SHORT[lockstep.clock],
+        log=lockstep.marks[-1] > _MOST_ON_A_LINEAR_AXIS,
         whole=True,
     )
-    loss = Chart(time, Decades.around(losses), f"Training loss by {cohort.clock}")
+    loss = Chart(time, Decades.around(losses), f"Training loss by {lockstep.clock}")
     error = None
     if study.plans[0].dataset.classes:
-        error = Chart(time, Axis.from_zero(errors.max(), as_percent=True), f"Training error by {cohort.clock}")
+        error = Chart(time, Axis.from_zero(errors.max(), as_percent=True), f"Training error by {lockstep.clock}")
     entrants = []
-    for index, (plan, member) in enumerate(zip(study.plans, cohort.members, strict=True)):
+    for index, (plan, member) in enumerate(zip(study.plans, lockstep.members, strict=True)):
         for chart, values in ((loss, losses), (error, errors)):
             if chart:
                 chart.add_line(f"entrant-{index}", times[index], values[index])

@@ -57,8 +57,8 @@ class Figure:
 
 
 def figure_of(trial: CrossValidation, view: View) -> Figure:
-    cohort, counts_errors = trial.study.cohort, bool(trial.dataset.classes)
-    tally = trial.tally(cohort.standings())
+    lockstep, counts_errors = trial.study.lockstep, bool(trial.dataset.classes)
+    tally = trial.tally(lockstep.standings())
     largest = tally.errors.max() if counts_errors else min(tally.errors.max(), _FAR_WORSE * np.median(tally.means))
     axis = Axis.from_zero(float(largest), most_ticks=6, as_percent=counts_errors)
 
@@ -70,7 +70,7 @@ def figure_of(trial: CrossValidation, view: View) -> Figure:
         return Row(
             index,
             settings,
-            settings.training.stop_epoch or cohort.marks[-1],
+            settings.training.stop_epoch or lockstep.marks[-1],
             trial.weights(index),
             mean,
             spread,
@@ -78,13 +78,13 @@ def figure_of(trial: CrossValidation, view: View) -> Figure:
             places(mean)[0],
             places(mean - spread, mean + spread),
             places(tally.train_errors[index])[0],
-            any(cohort.members[member].status == "diverged" for member in trial.members_of(index)),
-            epoch_to_replay(cohort.members[trial.refit_of(index)]),
+            any(lockstep.members[member].status == "diverged" for member in trial.members_of(index)),
+            epoch_to_replay(lockstep.members[trial.refit_of(index)]),
         )
 
     def choice(index: int) -> Choice:
         refit = trial.refit_of(index)
-        picture = picture_of(trial.study.plans[refit], cohort.members[refit].params, view)
+        picture = picture_of(trial.study.plans[refit], lockstep.members[refit].params, view)
         return Choice(row(index), picture, trial.test_score(index))
 
     best = tally.means[tally.best]
@@ -95,7 +95,7 @@ def figure_of(trial: CrossValidation, view: View) -> Figure:
         choice(tally.best),
         choice(tally.simplest),
         # The test points stay out of sight until the end.
-        points_of(trial.whole_plan(0) if cohort.is_done else trial.study.plans[trial.refit_of(0)], view),
+        points_of(trial.whole_plan(0) if lockstep.is_done else trial.study.plans[trial.refit_of(0)], view),
         trial.count,
         len(trial.dataset.validation_rows),
         counts_errors,

@@ -4,8 +4,6 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from app.engine.cohort import Standing
-from app.engine.scores import Scorer, weight_norm
 from app.experiments.study import Study
 from app.plots.axes import Axis
 from app.plots.chart import Chart, Series
@@ -19,6 +17,8 @@ from app.plots.experiments.parts import (
     up_to_now,
 )
 from app.runs.view import View
+from app.training.lockstep import Standing
+from app.training.scores import Scorer, weight_norm
 
 CURVES = ("epoch", "train_loss", "validation_loss", "weight_norm")
 # A rise of less than this share is not worth calling overfitting.
@@ -43,16 +43,16 @@ class Figure:
 
 
 def figure_of(study: Study, view: View, log_time: bool) -> Figure:
-    cohort, [plan], [member] = study.cohort, study.plans, study.cohort.members
+    lockstep, [plan], [member] = study.lockstep, study.plans, study.lockstep.members
     assert member.best_params is not None
-    [now] = standings = standings_now(cohort)
+    [now] = standings = standings_now(lockstep)
     loss, error = Scorer(plan.network, member.best_params, plan.task.examples)()
     size = float(weight_norm(plan.network, member.best_params))
     best = Standing(member.best_epoch, member.best_epoch, loss[0], loss[1], error[0], error[1], size)
-    epochs, train, validation, norms = (up_to_now(cohort, standings, name)[0] for name in CURVES)
+    epochs, train, validation, norms = (up_to_now(lockstep, standings, name)[0] for name in CURVES)
     # Early stopping has put the best weights back, but the curves show what happened before that.
     shown = slice(int(epochs.searchsorted(member.epoch)) if member.status == "stopped_early" else None)
-    last = cohort.marks[-1] if member.status == "running" else max(member.epoch, 1)
+    last = lockstep.marks[-1] if member.status == "running" else max(member.epoch, 1)
     time = Axis(0, last, "epoch", log_time, whole=True)
     highest = max(train.max(), validation.max())
     is_buried = best.validation_loss < _VISIBLE * highest

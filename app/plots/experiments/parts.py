@@ -8,20 +8,20 @@ from typing import NamedTuple, Self
 
 import numpy as np
 
+from app.analysis.separability import Overlap
 from app.engine.arrays import Floats
-from app.engine.cohort import Cohort, Standing
-from app.engine.progress import Progress
-from app.engine.separability import Overlap
 from app.numerals import show
 from app.plots.axes import Axis, Tick
 from app.plots.chart import Series
 from app.plots.field import Field, field_of
 from app.plots.plane import Plane
 from app.plots.scatter import scatter_of, thinned
-from app.runs.evidence import evidence_for
 from app.runs.moment import Moment
 from app.runs.planning import Plan
+from app.runs.separability import evidence_for
 from app.runs.view import View
+from app.training.lockstep import Lockstep, Standing
+from app.training.progress import Progress
 
 _FEW_DECADES, _MOST_DECADES = 2, 5
 _MOST_POINTS_ON_A_TILE = 60
@@ -59,13 +59,13 @@ def are_hopeless(plans: Sequence[Plan]) -> bool:
     return all((evidence := evidence_for(plan)) and isinstance(evidence.finding, Overlap) for plan in plans)
 
 
-def standings_now(cohort: Cohort) -> list[Standing]:
-    return [Standing(*row) for row in cohort.standings().tolist()]
+def standings_now(lockstep: Lockstep) -> list[Standing]:
+    return [Standing(*row) for row in lockstep.standings().tolist()]
 
 
-def up_to_now(cohort: Cohort, now: list[Standing], name: str) -> Floats:
+def up_to_now(lockstep: Lockstep, now: list[Standing], name: str) -> Floats:
     """(members, points): a curve through the milestones, and on to the present."""
-    return np.column_stack([cohort.curve(name), [getattr(standing, name) for standing in now]])
+    return np.column_stack([lockstep.curve(name), [getattr(standing, name) for standing in now]])
 
 
 def epoch_to_replay(member: Progress) -> int:

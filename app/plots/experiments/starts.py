@@ -5,10 +5,9 @@ from typing import NamedTuple
 
 import numpy as np
 
+from app.analysis.separability import Separator
 from app.engine.activations import settle_ties
 from app.engine.arrays import Flags
-from app.engine.cohort import Standing
-from app.engine.separability import Separator
 from app.experiments.study import Study
 from app.plots.axes import Axis, round_step
 from app.plots.chart import Chart, Series
@@ -25,8 +24,9 @@ from app.plots.experiments.parts import (
 from app.plots.field import is_linear
 from app.plots.hyperplanes import Line, margin_band
 from app.plots.window import Window
-from app.runs.evidence import evidence_for
+from app.runs.separability import evidence_for
 from app.runs.view import View
+from app.training.lockstep import Standing
 
 CURVES = ("train_loss",)
 _TILE_RESOLUTION = 20
@@ -67,7 +67,7 @@ class Figure:
 
 
 def figure_of(study: Study, view: View) -> Figure:
-    cohort, first, now = study.cohort, study.plans[0], standings_now(study.cohort)
+    lockstep, first, now = study.lockstep, study.plans[0], standings_now(study.lockstep)
     losses, perfect = np.array([one.train_loss for one in now]), np.array([one.train_error == 0 for one in now])
     good = perfect if perfect.any() else losses <= AS_GOOD * losses.min()
     tiles = [
@@ -79,14 +79,14 @@ def figure_of(study: Study, view: View) -> Figure:
             bool(is_good),
             epoch_to_replay(member),
         )
-        for plan, member, standing, is_good in zip(study.plans, cohort.members, now, good, strict=True)
+        for plan, member, standing, is_good in zip(study.plans, lockstep.members, now, good, strict=True)
     ]
     # A step unit's loss is its error times ½(1 − off)², so one curve serves for both.
     by_error = first.network.output == "step" and first.network.outputs == 1 and bool(first.dataset.classes)
-    values = up_to_now(cohort, now, "train_loss") / ((1 - first.network.off) ** 2 / 2 if by_error else 1)
-    epochs = np.minimum([*cohort.marks[: cohort.passed], cohort.position], cohort.position)
+    values = up_to_now(lockstep, now, "train_loss") / ((1 - first.network.off) ** 2 / 2 if by_error else 1)
+    epochs = np.minimum([*lockstep.marks[: lockstep.passed], lockstep.position], lockstep.position)
     # The axis grows by round steps, so that the first epochs are not a sliver at its edge.
-    last = cohort.position if cohort.is_done else min(cohort.marks[-1], round_step(max(cohort.position, 10)))
+    last = lockstep.position if lockstep.is_done else min(lockstep.marks[-1], round_step(max(lockstep.position, 10)))
     time = Axis(0, max(last, 1), "epoch", whole=True)
     measure = "Training error" if by_error else "Training loss"
     height = Axis.from_zero(values.max(), as_percent=True) if by_error else Decades.around(values)
@@ -113,7 +113,7 @@ def _fan(study: Study, view: View, separates: Flags) -> Fan | None:
     evidence = evidence_for(plan) if is_linear(plan) and not window.is_slice else None
     if plan.recipe.rule != "perceptron" or not evidence or not isinstance(found := evidence.finding, Separator):
         return None
-    examples, units = plan.task.examples, np.array([member.params for member in study.cohort.members])
+    examples, units = plan.task.examples, np.array([member.params for member in study.lockstep.members])
     # A point that lies on a line by hand should give a margin of 0, and not of rounding error.
     z = units @ examples.training_inputs.T
     settle_ties(z, units, examples.training_inputs.T)

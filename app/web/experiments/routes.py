@@ -7,12 +7,12 @@ from fastapi import APIRouter, Request
 from fastapi.responses import HTMLResponse
 from pydantic import BaseModel, Field
 
-from app.api.needs import OwnersKey, Root, TheRuns
+from app.access import Runs
+from app.api.dependencies import OwnersKey, Root, TheRuns
 from app.errors import Refusal
 from app.experiments import slices
 from app.experiments.examples import EXAMPLES, example_run
 from app.runs.run import Run
-from app.runs.service import Runs
 from app.runs.setup import Strict, Whole
 from app.web.experiments.experiment import Experiment
 from app.web.experiments.form import Form

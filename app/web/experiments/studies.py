@@ -6,7 +6,6 @@ from time import monotonic, thread_time
 from typing import Any, ClassVar
 
 from app import effort
-from app.engine.training import UNLIMITED
 from app.errors import Refusal
 from app.experiments import slices
 from app.experiments.comparison import abreast
@@ -18,6 +17,7 @@ from app.experiments.study import Changes, Study, trainable
 from app.plots.experiments import comparison, cross_validation, overfitting, starts
 from app.runs.planning import Plan, plan_of
 from app.runs.run import Run
+from app.training.loop import UNLIMITED
 from app.web.experiments.experiment import AS_IT_IS, Experiment, Slice
 from app.web.experiments.form import Form, numbers
 
@@ -40,12 +40,14 @@ def _slice(
         effort.heavy()
     started = thread_time()
     study = slices.resumed(begin, parcel, curves, UNLIMITED if until is None else until)
-    cohort = study.cohort
-    goal = cohort.marks[min(cohort.passed + milestones_a_frame, len(cohort.marks)) - 1] if until is None else until
+    lockstep = study.lockstep
+    goal = (
+        lockstep.marks[min(lockstep.passed + milestones_a_frame, len(lockstep.marks)) - 1] if until is None else until
+    )
     # On large data, setting up takes longer than a slice. Training then gets as long, so that half the work is useful.
-    cohort.advance(monotonic() + max(effort.fair_share(seconds), thread_time() - started), goal)
-    position = cohort.position if cohort.is_done else min(cohort.position, goal)
-    return Slice(draw(study), slices.pack(study, curves), position, cohort.marks[-1], cohort.is_done)
+    lockstep.advance(monotonic() + max(effort.fair_share(seconds), thread_time() - started), goal)
+    position = lockstep.position if lockstep.is_done else min(lockstep.position, goal)
+    return Slice(draw(study), slices.pack(study, curves), position, lockstep.marks[-1], lockstep.is_done)
 
 
 class Overfitting(Experiment):

@@ -12,9 +12,9 @@ from app.engine.arrays import Floats
 from app.errors import Refusal
 from app.experiments import surface
 from app.plots.experiments.surface import Map, map_of, weight_names
-from app.runs.allowance import hindrance
 from app.runs.planning import Plan, layers_of, passes_in_an_epoch, work_for_a_row
 from app.runs.run import Run
+from app.runs.time_budget import hindrance
 from app.web.experiments.experiment import AS_IT_IS, Experiment, Slice
 from app.web.experiments.form import Form
 

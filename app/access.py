@@ -1,0 +1,182 @@
+"""Who may do what to a run. Anyone with its address sees it; only its key changes it; anyone else gets a copy.
+
+Every change is: load, apply, save under a revision check. Nothing lives in the process, so any worker will do.
+"""
+
+import base64
+import hashlib
+import hmac
+import re
+import secrets
+from collections.abc import Callable
+from dataclasses import dataclass
+from functools import cache
+from threading import Lock
+from time import monotonic
+from typing import Protocol, TypeVar
+from weakref import WeakValueDictionary
+
+from app.data.builtin import BUILTINS
+from app.errors import Refusal
+from app.limits import MAX_WORK_SECONDS
+from app.runs import presets
+from app.runs.parts import PartGone
+from app.runs.run import Run
+from app.storage.store import Conflict, Store
+
+T = TypeVar("T")
+# Gives the run that nobody owns for an id such as "preset.xor", or None if the id is not one of its own.
+Source = Callable[[str], Run | None]
+
+START = "preset.blobs"
+_STORED_ID = re.compile(r"[a-z2-7]{20}")
+_REMEMBERED_COMMANDS = 32
+
+
+class Change(Protocol):
+    def apply(self, run: Run) -> None: ...
+
+
+@dataclass(frozen=True)
+class Submission:
+    """A command, with the id that makes it safe to send twice and the drag that it belongs to."""
+
+    command: Change
+    id: str | None = None
+    gesture: str | None = None
+
+
+def hash_key(key: str) -> str:
+    return hashlib.sha256(key.encode()).hexdigest()
+
+
+def holds_key(key_hash: str | None, key: str | None) -> bool:
+    return bool(key and key_hash and hmac.compare_digest(key_hash, hash_key(key)))
+
+
+def new_key() -> str:
+    return secrets.token_urlsafe(24)
+
+
+def _id_from(text: str) -> str:
+    return base64.b32encode(hashlib.sha256(text.encode()).digest()).decode()[:20].lower()
+
+
+@cache
+def _preset_run(name: str) -> Run:
+    return Run.from_setup(presets.opening(name))
+
+
+def _preset(run_id: str) -> Run | None:
+    kind, _, name = run_id.partition(".")
+    return _preset_run(name) if kind == "preset" and name in BUILTINS else None
+
+
+class Runs:
+    def __init__(self, store: Store) -> None:
+        self.store = store
+        self.sources: list[Source] = [_preset]
+        self._turns: WeakValueDictionary[tuple[str, str | None], Lock] = WeakValueDictionary()
+        self._lock = Lock()
+
+    def load(self, run_id: str) -> Run:
+        if _STORED_ID.fullmatch(run_id) and (run := self.store.load(run_id)):
+            return run
+        for source in self.sources:
+            if unowned := source(run_id):
+                run = unowned.fork()
+                run.id = run_id
+                return run
+        raise Refusal("id", "There is no run at this address. It may have been mistyped, or pruned.", 404)
+
+    def stamp(self, run_id: str) -> tuple[int, str | None]:
+        """The revision and the key's hash: enough to tell a follower that nothing has changed."""
+        found = self.store.revision(run_id) if _STORED_ID.fullmatch(run_id) else None
+        return found or (self.load(run_id).revision, None)
+
+    def read(self, run_id: str, present: Callable[[Run], T]) -> T:
+        """Parts are fetched as `present` asks for them, so it is run again if the owner moves on meanwhile."""
+        return _until_undisturbed(lambda: present(self.load(run_id)))
+
+    def create(self, run: Run, key: str, parent: str | None = None) -> Run:
+        run.id, run.key_hash, run.revision = _id_from(new_key()), hash_key(key), 0
+        self.store.create(run, parent)
+        return run
+
+    def change(self, run_id: str, key: str | None, submission: Submission, present: Callable[[Run], T]) -> T:
+        def attempt() -> T:
+            run = self.load(run_id)
+            if not key:
+                raise Refusal("Authorization", "Changing a run takes its key, as “Bearer <key>”.", 401)
+            if not holds_key(run.key_hash, key):
+                raise Refusal("Authorization", "That is not this run's key. Copy the run to get one of your own.", 403)
+            return self._change_own(run, submission, present)
+
+        with self._turn(run_id, key):
+            return _until_undisturbed(attempt)
+
+    def change_or_copy(
+        self, run_id: str, key: str, visit: str, submission: Submission, present: Callable[[Run], T]
+    ) -> T:
+        """Change the caller's run, or else their copy of it. One visit makes one copy, however many clicks race."""
+        copy_id = _id_from(f"{run_id}/{key}/{visit}")
+
+        def attempt() -> T:
+            run = self.load(run_id)
+            if holds_key(run.key_hash, key):
+                return self._change_own(run, submission, present)
+            if copy := self.store.load(copy_id):
+                return self._change_own(copy, submission, present)
+            run.id, run.key_hash, run.revision = copy_id, hash_key(key), 0
+            run.head.undo, run.head.commands = (), ()
+            _carry_out(run, submission)
+            reply = _as_saved(run, present)
+            self.store.create(run, parent=run_id)
+            return reply
+
+        with self._turn(run_id, key):
+            return _until_undisturbed(attempt)
+
+    def _change_own(self, run: Run, submission: Submission, present: Callable[[Run], T]) -> T:
+        if submission.id and _id_from(submission.id)[:12] in run.head.commands:
+            return present(run)
+        stored = run.part_names()
+        _carry_out(run, submission)
+        reply = _as_saved(run, present)
+        self.store.save(run, stored)
+        return reply
+
+    def _turn(self, run_id: str, key: str | None) -> Lock:
+        """The revision check is what keeps a run right; taking turns only saves this worker from wasted attempts."""
+        with self._lock:
+            return self._turns.setdefault((run_id, key), Lock())
+
+
+def _as_saved(run: Run, present: Callable[[Run], T]) -> T:
+    """The reply is made before the save, so that a change is never kept and then reported as a failure."""
+    run.revision += 1
+    reply = present(run)
+    run.revision -= 1
+    return reply
+
+
+def _carry_out(run: Run, submission: Submission) -> None:
+    head, undo = run.head, run.head.undo
+    submission.command.apply(run)
+    if head.undo != undo:
+        if submission.gesture and submission.gesture == head.gesture:
+            head.undo = undo
+        head.gesture = submission.gesture
+    head.view = head.view.fitted(run.plan)
+    if submission.id:
+        head.commands = (*head.commands, _id_from(submission.id)[:12])[-_REMEMBERED_COMMANDS:]
+
+
+def _until_undisturbed(attempt: Callable[[], T]) -> T:
+    give_up = monotonic() + MAX_WORK_SECONDS / 2
+    while True:
+        try:
+            return attempt()
+        except (Conflict, PartGone):
+            if monotonic() > give_up:
+                raise Refusal("run", "It is being changed from somewhere else. Try again.", 503) from None

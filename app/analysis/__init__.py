@@ -1,0 +1,1 @@
+"""What can be said about data or a model without training it."""

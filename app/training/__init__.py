@@ -1,0 +1,1 @@
+"""Running the engine: one loop, its state, and faster ways to the same results."""

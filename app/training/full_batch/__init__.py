@@ -1,0 +1,1 @@
+"""Optimizers that see every training row at once."""

@@ -1,0 +1,156 @@
+"""The training loop that stepping, playing and the API share: learn, close each epoch, and decide when to stop."""
+
+from collections.abc import Iterable
+from time import monotonic
+from typing import NamedTuple
+
+import numpy as np
+
+from app import effort
+from app.engine.arrays import Floats
+from app.training.descent import Descent
+from app.training.fast.perceptron import PerceptronRule
+from app.training.full_batch.iteration import FullBatch
+from app.training.full_batch.lbfgs import lbfgs
+from app.training.full_batch.newton import newton
+from app.training.full_batch.searches import annealing, genetic, hill_climbing
+from app.training.history import Record, fingerprint, is_recorded
+from app.training.progress import Counter, Learner, Progress
+from app.training.scores import Scorer, weight_norm
+from app.training.task import Recipe, Task
+
+UNLIMITED = 2**62
+_METHODS = {
+    "newton": newton,
+    "lbfgs": lbfgs,
+    "hill_climbing": hill_climbing,
+    "annealing": annealing,
+    "genetic": genetic,
+}
+
+
+class Goal(NamedTuple):
+    """The first position at which a counter has reached a value."""
+
+    counter: Counter
+    value: int
+
+    def is_met(self, progress: Progress) -> bool:
+        return progress.count(self.counter) >= self.value
+
+    def remaining(self, counter: Counter, progress: Progress) -> int:
+        return self.value - progress.count(counter) if counter == self.counter else UNLIMITED
+
+
+def make_learner(task: Task, progress: Progress) -> Learner:
+    if task.recipe.rule == "perceptron":
+        return PerceptronRule(task, progress)
+    if task.recipe.follows_batches:
+        return Descent(task, progress)
+    return FullBatch(task, progress, _METHODS[task.recipe.optimizer])
+
+
+def record_of(task: Task, progress: Progress) -> Record:
+    """The history's row for the last finished epoch."""
+    with np.errstate(all="ignore"):
+        return _record(task, progress, Scorer(task.network, progress.epoch_params, task.examples)())
+
+
+def _record(task: Task, progress: Progress, scores: tuple[Floats, Floats]) -> Record:
+    params, (loss, error) = progress.epoch_params, scores
+    mark = fingerprint(params) if task.recipe.rule == "perceptron" else 0.0
+    norm = float(weight_norm(task.network, params))
+    return Record(progress.epoch, progress.updates_last_epoch, loss[0], loss[1], error[0], error[1], norm, mark)
+
+
+def stop_if_asked(recipe: Recipe, progress: Progress, losses: Floats | None) -> None:
+    """At an epoch's end. `losses` are for training and validation, and are needed if the recipe watches them."""
+    if losses is not None and recipe.stop_loss is not None and losses[0] <= recipe.stop_loss:
+        progress.status = "stopped_early"
+    elif losses is not None and recipe.patience and progress.best_loss is not None and progress.best_params is not None:
+        if losses[1] < progress.best_loss:
+            _remember_best(progress, losses[1])
+        elif progress.epoch - progress.best_epoch >= recipe.patience:
+            progress.status = "stopped_early"
+            progress.params[...] = progress.best_params
+            progress.last_rows = None
+    if progress.epoch == recipe.stop_epoch:
+        progress.status = "stopped_early"
+
+
+def _remember_best(progress: Progress, loss: float) -> None:
+    progress.best_epoch, progress.best_loss, progress.best_params = progress.epoch, float(loss), progress.params.copy()
+
+
+class Trainer:
+    """Moves `progress` forward in place, and collects the history's new rows in `records`.
+
+    `seen` holds the fingerprints of the epochs recorded since the last edit.
+    """
+
+    def __init__(
+        self, task: Task, progress: Progress, seen: Iterable[float] = (), *, keeps_history: bool = True
+    ) -> None:
+        self.progress = progress
+        self.records: list[Record] = []
+        self._task = task
+        self._keeps_history = keeps_history
+        self.seen = set(seen)
+        self._score = Scorer(task.network, progress.params, task.examples)
+        with np.errstate(all="ignore"):
+            self._learner = make_learner(task, progress)
+            if task.recipe.patience and progress.best_loss is None:
+                _remember_best(progress, self._score()[0][1])
+
+    def advance(self, goal: Goal, deadline: float = float("inf"), last_step: int = UNLIMITED) -> None:
+        """Train until the goal, an ending, `last_step` or the deadline. Even a past deadline allows some work."""
+        progress = self.progress
+        # Overflow is how divergence looks from inside; the learner deals with it.
+        with np.errstate(all="ignore"):
+            while progress.status == "running" and not goal.is_met(progress) and progress.step < last_step:
+                effort.check()
+                steps = min(goal.remaining("step", progress), last_step - progress.step)
+                if self._learner.learn(steps, goal.remaining("updates", progress)):
+                    self._close_epoch()
+                if monotonic() > deadline:
+                    break
+
+    def _close_epoch(self) -> None:
+        progress, recipe = self.progress, self._task.recipe
+        reached_the_end = progress.cursor >= self._task.examples.training_count
+        progress.epoch += 1
+        progress.evaluations += self._passes_in_the_epoch(reached_the_end)
+        progress.updates_last_epoch, progress.updates_this_epoch, progress.cursor = progress.updates_this_epoch, 0, 0
+        progress.epoch_params = progress.params.copy()
+        recorded = is_recorded(progress.epoch)
+        keeps = recorded and self._keeps_history
+        scores = self._score() if keeps or recipe.watches_loss else None
+        if keeps and scores:
+            self.records.append(_record(self._task, progress, scores))
+        stop_if_asked(recipe, progress, scores[0] if scores else None)
+        if recipe.rule == "perceptron":
+            self._judge_perceptron(reached_the_end, recorded)
+
+    def _passes_in_the_epoch(self, reached_the_end: bool) -> int:
+        """Full-batch optimizers count their own. The mistake orders go over the rows again after every update."""
+        progress, recipe = self.progress, self._task.recipe
+        if recipe.order == "random_mistake":
+            return progress.updates_this_epoch + reached_the_end
+        if recipe.order == "first_mistake":
+            return max(1, -(-progress.step // self._task.examples.training_count) - progress.evaluations)
+        return int(recipe.follows_batches)
+
+    def _judge_perceptron(self, reached_the_end: bool, recorded: bool) -> None:
+        progress, order = self.progress, self._task.recipe.order
+        if progress.status != "running" and progress.best_params is not None:
+            return
+        # The mistake orders reach the end of the rows only when no mistake is left.
+        clean = reached_the_end if order.endswith("mistake") else progress.updates_last_epoch == 0
+        if clean and progress.epoch > progress.first_whole_epoch:
+            progress.status = "converged"
+        elif order != "random_mistake" and not self._task.shuffles and progress.epoch >= progress.first_whole_epoch:
+            mark = self.records[-1].fingerprint if recorded and self._keeps_history else fingerprint(progress.params)
+            if mark in self.seen:
+                progress.status = "cycling"
+            elif recorded:
+                self.seen.add(mark)

@@ -1,0 +1,93 @@
+"""What training is given: the examples, the network, and how to learn."""
+
+from dataclasses import dataclass
+from typing import Literal
+
+import numpy as np
+
+from app import randomness
+from app.engine.arrays import Floats, Indices
+from app.engine.network import Network
+
+Rule = Literal["perceptron", "delta", "logistic", "backprop"]
+Order = Literal["given", "shuffled", "first_mistake", "random_mistake"]
+Reduction = Literal["mean", "sum"]
+Optimizer = Literal["sgd", "adam", "newton", "lbfgs", "hill_climbing", "annealing", "genetic"]
+
+
+@dataclass(frozen=True, eq=False)
+class Examples:
+    """One row an example, the training rows first. Leading axes give each network of a stack its own data."""
+
+    inputs: Floats  # (..., rows, inputs + 1), ending in a column of ones
+    targets: Floats  # (..., rows, outputs)
+    training_count: int
+    are_classes: bool
+
+    @property
+    def training_inputs(self) -> Floats:
+        return self.inputs[..., : self.training_count, :]
+
+    @property
+    def training_targets(self) -> Floats:
+        return self.targets[..., : self.training_count, :]
+
+    @property
+    def validation_count(self) -> int:
+        return int(self.inputs.shape[-2]) - self.training_count
+
+
+@dataclass(frozen=True)
+class Recipe:
+    """The training settings, with every default decided."""
+
+    rule: Rule = "perceptron"
+    learning_rate: float = 1.0
+    batch_size: int | None = 1  # None is the full batch.
+    order: Order = "given"
+    reduction: Reduction = "mean"
+    optimizer: Optimizer = "sgd"
+    momentum: float = 0.0
+    l1: float = 0.0
+    l2: float = 0.0
+    frozen_bias: bool = False
+    patience: int | None = None
+    stop_epoch: int | None = None
+    stop_loss: float | None = None
+
+    @property
+    def follows_batches(self) -> bool:
+        """Whether the rate, the batch size and the order mean anything. The others take all rows, at their own pace."""
+        return self.optimizer in ("sgd", "adam")
+
+    @property
+    def watches_loss(self) -> bool:
+        """Whether every epoch has to be scored, to know when to stop."""
+        return self.patience is not None or self.stop_loss is not None
+
+    @property
+    def is_search(self) -> bool:
+        """Whether it learns without a gradient."""
+        return self.optimizer in ("hill_climbing", "annealing", "genetic")
+
+
+@dataclass(frozen=True, eq=False)
+class Task:
+    examples: Examples
+    network: Network
+    recipe: Recipe
+    seed: randomness.Seeds = 0  # One seed for each network of a stack, or one for them all.
+
+    @property
+    def batch_size(self) -> int:
+        rows = self.examples.training_count
+        return max(1, min(self.recipe.batch_size or rows, rows))
+
+    @property
+    def shuffles(self) -> bool:
+        return self.recipe.order == "shuffled" and self.batch_size < self.examples.training_count
+
+    def order(self, epoch: int) -> Indices:
+        """The training rows as that epoch visits them."""
+        rows = self.examples.training_count
+        return randomness.permutation(self.seed, "order", rows, epoch) if self.shuffles else np.arange(rows)

@@ -1,0 +1,58 @@
+import os
+
+import pytest
+from fastapi.testclient import TestClient
+from starlette.applications import Starlette
+from starlette.routing import Mount
+
+from app.serving.assets import Assets
+from tests.servers import Server
+from tests.serving.remote import LARGE, Remote
+
+
+@pytest.mark.parametrize("path", ["/", "/docs", "/healthz", "/static/vendor/htmx.js", "/api/v1/runs/none", "/nowhere"])
+def test_every_reply_has_a_strict_policy(client, path):
+    headers = client.get(path).headers
+    policy = dict(rule.split(" ", 1) for rule in headers["content-security-policy"].split("; "))
+    assert policy["default-src"] == policy["base-uri"] == "'none'"
+    assert policy["script-src"] == policy["style-src"] == policy["frame-ancestors"] == "'self'"
+    assert (headers["x-content-type-options"], headers["referrer-policy"]) == ("nosniff", "same-origin")
+
+
+@pytest.mark.parametrize(("query", "frameable"), [("embed=1", True), ("embed=0", False), ("hide=embed=1", False)])
+def test_only_embedded_pages_may_be_framed_by_other_sites(client, query, frameable):
+    policy = client.get(f"/?{query}").headers["content-security-policy"]
+    assert ("frame-ancestors" not in policy) == frameable
+    assert "script-src 'self';" in policy
+
+
+def test_a_static_file_is_revalidated_by_its_content_and_not_its_date(tmp_path):
+    def install(release, text, date):
+        (folder := tmp_path / release).mkdir()
+        (folder / "page.js").write_text(text)
+        os.utime(folder / "page.js", (date, date))
+        return TestClient(Starlette(routes=[Mount("/", Assets(directory=folder))]))
+
+    first = install("first", "let a = 1;", 1e9).get("/page.js")
+    assert "last-modified" not in first.headers
+    cached = {"if-none-match": first.headers["etag"]}
+    assert install("replica", "let a = 1;", 2e9).get("/page.js", headers=cached).status_code == 304
+    assert install("upgrade", "let a = 2;", 1e9).get("/page.js", headers=cached).text == "let a = 2;"
+
+
+def test_a_browser_must_ask_before_reusing_a_static_file(client):
+    assert client.get("/static/vendor/htmx.js").headers["cache-control"] == "no-cache"
+
+
+def test_keys_reach_neither_the_log_nor_the_database(sqlite, tmp_path):
+    with Server(sqlite) as server, server.client() as client:
+        runs = [Remote(client), Remote(client, LARGE)]
+        for run in runs:
+            assert run.post(client, "step").status_code == 200
+            assert run.post(client, "step", {"count": "many"}).status_code == 422
+            assert run.key not in client.get(f"{run.path}/export").text
+        written = server.log.encode() + b"".join(path.read_bytes() for path in tmp_path.iterdir())
+        for run in runs:
+            assert run.id.encode() in written
+            assert run.key.encode() not in written
+            assert run.id not in server.log

@@ -1,0 +1,86 @@
+import shutil
+import sqlite3
+from contextlib import closing
+
+import pytest
+from fastapi.testclient import TestClient
+from sqlalchemy import event
+
+from app.main import create_app
+from app.settings import ServerSettings
+from app.storage import database, quota
+from tests.serving.remote import ENDLESS, LARGE, Remote
+
+
+def serving(address):
+    return TestClient(create_app(ServerSettings(database=address)))
+
+
+def assert_says_to_come_back(reply):
+    assert (reply.status_code, reply.headers["retry-after"]) == (503, "1")
+    assert reply.json()["detail"].startswith("database: ")
+
+
+def test_while_postgresql_is_down_runs_answer_503_and_afterwards_carry_on(postgresql):
+    with serving(postgresql.new_database()) as client:
+        run = Remote(client)
+        run.post(client, "step")
+        postgresql.stop()
+        try:
+            assert_says_to_come_back(run.post(client, "step"))
+            assert_says_to_come_back(client.get(run.path))
+            assert client.post("/api/v1/train", json=ENDLESS | {"epochs": 1}).status_code == 200
+        finally:
+            postgresql.start()
+        assert run.post(client, "step").json()["step"] == 2
+        postgresql.stop()
+        postgresql.start()
+        assert run.post(client, "step").json()["step"] == 3
+
+
+def test_while_another_program_locks_sqlite_runs_open_and_changes_answer_503(sqlite, tmp_path, monkeypatch):
+    monkeypatch.setattr(database, "_PATIENCE_SECONDS", 0.05)
+    with serving(sqlite) as client:
+        run = Remote(client)
+        with closing(sqlite3.connect(tmp_path / "halfplane.db")) as other:
+            other.execute("BEGIN IMMEDIATE")
+            assert_says_to_come_back(run.post(client, "step"))
+            assert run.state(client)["step"] == 0
+        assert run.post(client, "step").json()["step"] == 1
+
+
+@pytest.mark.parametrize("noticed", ["in advance", "by SQLite"])
+def test_on_a_full_disk_new_work_is_refused_and_old_work_opens(sqlite, monkeypatch, noticed):
+    monkeypatch.setattr(quota, "_SECONDS_BETWEEN_LOOKS", 0)
+    with serving(sqlite) as client:
+        run = Remote(client)
+        run.post(client, "step")
+        if noticed == "in advance":
+            full = shutil.disk_usage(".")._replace(free=0)
+            monkeypatch.setattr(shutil, "disk_usage", lambda _: full)
+        else:
+            # The file may not grow, so SQLite gives the very error that a full disk does.
+            engine = client.app.state.runs.store.engine
+            event.listen(engine, "checkout", lambda connection, *_: connection.execute("PRAGMA max_page_count = 1"))
+        reply = client.post("/api/v1/runs", json=LARGE)
+        assert reply.status_code == 409
+        assert reply.json()["detail"].startswith("storage: The server has no room left")
+        assert run.state(client)["step"] == 1
+
+
+def test_space_that_was_set_aside_lets_a_database_open_on_a_full_disk(sqlite, tmp_path, monkeypatch):
+    reserve, prepare = tmp_path / "halfplane.db-reserve", database._prepare_sqlite
+    database.connect(sqlite).dispose()
+    assert reserve.stat().st_size == 6 * 2**20
+
+    def prepare_if_there_is_room(connection, record):
+        if reserve.exists():
+            connection.close()
+            raise sqlite3.OperationalError("disk I/O error")
+        prepare(connection, record)
+
+    full = shutil.disk_usage(".")._replace(free=0)
+    monkeypatch.setattr(shutil, "disk_usage", lambda _: full)
+    monkeypatch.setattr(database, "_prepare_sqlite", prepare_if_there_is_room)
+    database.connect(sqlite).dispose()
+    assert not reserve.exists()
