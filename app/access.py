@@ -8,7 +8,7 @@ import hashlib
 import hmac
 import re
 import secrets
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from functools import cache
 from threading import Lock
@@ -73,16 +73,16 @@ def _preset(run_id: str) -> Run | None:
 
 
 class Runs:
-    def __init__(self, store: Store) -> None:
+    def __init__(self, store: Store, sources: Sequence[Source] = ()) -> None:
         self.store = store
-        self.sources: list[Source] = [_preset]
+        self._sources = (_preset, *sources)
         self._turns: WeakValueDictionary[tuple[str, str | None], Lock] = WeakValueDictionary()
         self._lock = Lock()
 
     def load(self, run_id: str) -> Run:
         if _STORED_ID.fullmatch(run_id) and (run := self.store.load(run_id)):
             return run
-        for source in self.sources:
+        for source in self._sources:
             if unowned := source(run_id):
                 run = unowned.fork()
                 run.id = run_id

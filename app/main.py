@@ -10,9 +10,12 @@ from fastapi.middleware.gzip import GZipMiddleware
 from threadpoolctl import threadpool_limits
 
 from app.access import Runs
-from app.api import classroom, experiments, files, lessons, runs, training
+from app.api import classroom, experiments, exports, lessons, runs, tables, training
 from app.api.refusals import REFUSALS
+from app.classroom.classes import Classes
+from app.exports.links import linked_run
 from app.folders import STATIC
+from app.lessons.library import Library
 from app.serving import api_docs
 from app.serving.admission import Admission
 from app.serving.assets import Assets
@@ -32,7 +35,8 @@ from app.web import lessons as lesson_pages
 API_ROUTERS = [
     training.router,
     experiments.router,
-    files.router,
+    tables.router,
+    exports.router,
     lessons.router,
     classroom.router,
     runs.router,
@@ -56,7 +60,9 @@ async def _lifespan(app: FastAPI) -> AsyncIterator[None]:
     settings: ServerSettings = app.state.settings
     engine = connect(settings.database)
     current_default_thread_limiter().total_tokens = _THREADS[engine.dialect.name]
-    app.state.runs = Runs(Store(engine, settings.max_storage_mb * 2**20))
+    library = app.state.lessons = Library.load(settings.lessons)
+    runs = app.state.runs = Runs(Store(engine, settings.max_storage_mb * 2**20), [linked_run, library.figure])
+    app.state.classes = Classes(runs, library)
     try:
         yield
     finally:
@@ -79,6 +85,7 @@ def create_app(settings: ServerSettings | None = None, pool: Pool | None = None)
         docs_url=None,
         redoc_url=None,
         lifespan=_lifespan,
+        exception_handlers=dict.fromkeys(failures.EXPLAINED, failures.explain),
     )
     app.state.settings, app.state.pool = settings or ServerSettings(), pool
     # A request meets these from the bottom up.
@@ -87,7 +94,6 @@ def create_app(settings: ServerSettings | None = None, pool: Pool | None = None)
     app.add_middleware(SharedFrames)
     app.add_middleware(SafetyHeaders)
     app.add_middleware(PathPrefix, prefix=app.state.settings.prefix)
-    failures.install(app)
     # Routes are tried in order, and prepared when first tried. Most requests are frames.
     app.add_api_route("/healthz", health, tags=["server"])
     app.mount("/static", Assets(directory=STATIC))

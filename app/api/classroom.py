@@ -1,10 +1,8 @@
 """Routes for classes. A class points at a run, so the routes for runs do the rest."""
 
-from collections.abc import AsyncIterator
-from contextlib import asynccontextmanager
 from typing import Annotated
 
-from fastapi import APIRouter, Depends, FastAPI, Path, Request
+from fastapi import APIRouter, Depends, Path, Request
 from fastapi.concurrency import run_in_threadpool
 
 from app.access import new_key
@@ -19,12 +17,6 @@ from app.errors import Refusal
 from app.limits import MAX_WORK_SECONDS
 
 
-@asynccontextmanager
-async def _lifespan(app: FastAPI) -> AsyncIterator[None]:
-    app.state.classes = Classes(app.state.runs, app.state.lessons)
-    yield
-
-
 async def _classes(request: Request) -> Classes:
     classes: Classes = request.app.state.classes
     return classes
@@ -34,7 +26,7 @@ async def _code(code: Annotated[str, Path(description="Case, dashes and look-ali
     return read_code(code)
 
 
-router = APIRouter(prefix="/classes", tags=["classes"], lifespan=_lifespan)
+router = APIRouter(prefix="/classes", tags=["classes"])
 TheClasses = Annotated[Classes, Depends(_classes)]
 Code = Annotated[str, Depends(_code)]
 

@@ -1,10 +1,8 @@
 """Routes for lessons. A step's figure is a run, so the routes for runs do the rest."""
 
-from collections.abc import AsyncIterator
-from contextlib import asynccontextmanager
 from typing import Annotated
 
-from fastapi import APIRouter, Body, Depends, FastAPI, Path, Request
+from fastapi import APIRouter, Body, Depends, Path, Request
 from pydantic import BaseModel, Field
 
 from app.api.dependencies import Root, TheRuns
@@ -14,19 +12,12 @@ from app.lessons.moves import Move
 from app.runs.run import Run
 
 
-@asynccontextmanager
-async def _lifespan(app: FastAPI) -> AsyncIterator[None]:
-    library = app.state.lessons = Library.load(app.state.settings.lessons)
-    app.state.runs.sources.append(library.figure)
-    yield
-
-
 async def _library(request: Request) -> Library:
     library: Library = request.app.state.lessons
     return library
 
 
-router = APIRouter(tags=["lessons"], lifespan=_lifespan)
+router = APIRouter(tags=["lessons"])
 TheLibrary = Annotated[Library, Depends(_library)]
 
 

@@ -11,7 +11,7 @@ from time import thread_time
 from app.runs.commands import Step
 from app.runs.run import Run
 from app.runs.time_budget import hindrance
-from app.web import panels
+from app.web.rendering import frame
 from app.web.scene import Scene
 
 LONGEST = 6
@@ -38,7 +38,7 @@ class Burst:
         self.command.apply(run)
         while len(self.frames) + 1 < self.length and thread_time() < stop and _can_go_on(run):
             run.head.view = run.head.view.fitted(run.plan)
-            html, keys = panels.frame(Scene(run, rough=True), held | self.keys, self.root)
+            html, keys = frame(Scene(run, rough=True), held | self.keys, self.root)
             self.frames.append(html)
             self.keys |= keys
             self.command.apply(run)

@@ -2,7 +2,7 @@
 
 import json
 
-from fastapi import FastAPI, Request, Response
+from fastapi import Request, Response
 from fastapi.exceptions import RequestValidationError
 from starlette.exceptions import HTTPException
 
@@ -10,6 +10,7 @@ from app.errors import Refusal, refusal_from
 from app.limits import MAX_BODY_BYTES
 from app.web.rendering import page, render
 
+EXPLAINED = (Refusal, RequestValidationError, HTTPException)
 _HEADERS = {401: {"WWW-Authenticate": "Bearer"}, 429: {"Retry-After": "1"}, 503: {"Retry-After": "1"}}
 
 
@@ -26,7 +27,7 @@ def _as_refusal(error: Exception) -> Refusal:
     return error
 
 
-async def _explain(request: Request, error: Exception) -> Response:
+async def explain(request: Request, error: Exception) -> Response:
     refusal = _as_refusal(error)
     headers = _HEADERS.get(refusal.status, {}) | dict(getattr(error, "headers", None) or {})
     is_api = request.url.path.removeprefix(request.scope.get("root_path", "")).startswith("/api/")
@@ -39,8 +40,3 @@ async def _explain(request: Request, error: Exception) -> Response:
     response.status_code = refusal.status
     response.headers.update(headers)
     return response
-
-
-def install(app: FastAPI) -> None:
-    for kind in (Refusal, RequestValidationError, HTTPException):
-        app.add_exception_handler(kind, _explain)

@@ -1,15 +1,15 @@
 """What the page can send. Most are the API's own commands; the rest turn typing and pointing into those."""
 
 import re
-from collections.abc import Callable
 from typing import Any, Literal
 
 import numpy as np
-from fastapi import Request
 from pydantic import Field
 
 from app import numerals
 from app.errors import Refusal
+from app.lessons.library import Library
+from app.lessons.moves import Move
 from app.plots.phases import phases_of
 from app.runs import commands
 from app.runs.commands import Command, Configure, Look, Step, set_params
@@ -129,14 +129,8 @@ class Walk(Command):
         Look(changes={"phase": 0 if phase in (None, last) else (phase or 0) + 1, "panel": "arithmetic"}).apply(run)
 
 
-Builder = Callable[[Request, dict[str, Any]], Command]
-
-
-def _plain(kind: type[Command]) -> Builder:
-    return lambda request, fields: kind.read(fields)
-
-
-_KINDS: dict[str, type[Command]] = {
+# By the `do` of a command.
+COMMANDS: dict[str, type[Command]] = {
     "step": Step,
     "seek": commands.Seek,
     "reset": commands.Reset,
@@ -161,12 +155,13 @@ _KINDS: dict[str, type[Command]] = {
     "slide": gestures.Slide,
     "new_class": gestures.NewClass,
 }
-# By the `do` of a command. Other pages add their own.
-COMMANDS: dict[str, Builder] = {name: _plain(kind) for name, kind in _KINDS.items()}
 
 
-def command_from(request: Request, fields: dict[str, Any]) -> Command:
-    name = fields.get("do")
+def command_from(sent: dict[str, Any], library: Library) -> Command:
+    name, fields = sent.get("do"), {field: value for field, value in sent.items() if field != "do"}
+    if name == "lesson":  # A text field sends what was typed as `text`.
+        named = {"answer" if field == "text" else field: value for field, value in fields.items()}
+        return Move.read(named).within(library)
     if not isinstance(name, str) or name not in COMMANDS:
         raise Refusal("do", "The server does not know this command. Reload the page.")
-    return COMMANDS[name](request, {field: value for field, value in fields.items() if field != "do"})
+    return COMMANDS[name].read(fields)

@@ -5,26 +5,15 @@ what the page already shows, and lets everyone who follows a run share one rende
 """
 
 import hashlib
-from collections.abc import Callable, Mapping
+from collections.abc import Callable
 from dataclasses import dataclass
 from threading import Lock
 
-import numpy as np
 from cachetools import LRUCache, cached
-from markupsafe import Markup
 
-from app.data.builtin import BUILTINS
-from app.plots import arithmetic, formulas, layout, paths, phases
-from app.plots.diagram import weight_kind
-from app.plots.tiles import tile
-from app.plots.weight_bars import weight_bars
-from app.web.controls import CONTROLS, control_for
-from app.web.rendering import environment, render
+from app.web.controls import CONTROLS
+from app.web.lesson_figures import FIGURES
 from app.web.scene import Scene
-
-_RENDERED_CHARACTERS = 12_000_000
-_rendered: LRUCache[tuple[str, str, str], Markup] = LRUCache(_RENDERED_CHARACTERS, getsizeof=len)
-_lock = Lock()
 
 
 @dataclass(frozen=True)
@@ -105,6 +94,10 @@ def _status(scene: Scene) -> object:
     )
 
 
+def _lesson(scene: Scene) -> object:
+    return scene.now.parts, scene.run.timeline.last_edit.progress, scene.view, scene.stage and scene.stage.step.place()
+
+
 PLAYGROUND_PANELS = {
     "status": Panel("playground/status.html", _status, secondary=True),
     "counters": Panel("playground/counters.html", _position),
@@ -133,60 +126,16 @@ PLAYGROUND_PANELS = {
     "model-controls": Panel("playground/model_controls.html", lambda scene: (_settings(scene), scene.view.threshold)),
     "training-controls": Panel("playground/training_controls.html", _settings),
 }
-# With each control on its own, by its field's name. Other pages add theirs.
-PANELS = PLAYGROUND_PANELS | {field: Panel("playground/one_control.html", _settings) for field in CONTROLS}
+LESSON_PANELS = {
+    "lesson-question": Panel("lessons/question.html", lambda scene: (scene.view.answer, scene.view.lesson)),
+    "lesson-verdict": Panel("lessons/verdict.html", _lesson, slow=True),
+    "lesson-buttons": Panel("lessons/buttons.html", lambda scene: (scene.now.settings, scene.view.lesson)),
+    "lesson-sliders": Panel("lessons/sliders.html", _lesson),
+    **{f"lesson-{name}": Panel("lessons/figure.html", _lesson) for name in FIGURES},
+    **{field: Panel("playground/one_control.html", _settings) for field in CONTROLS},
+}
+PANELS = PLAYGROUND_PANELS | LESSON_PANELS
 
 
 def key_of(scene: Scene, name: str) -> str:
     return hashlib.blake2b(repr(PANELS[name].key(scene)).encode(), digest_size=6).hexdigest()
-
-
-def element_id(name: str) -> str:
-    return name.replace(".", "-")
-
-
-def draw(scene: Scene, name: str, root: str, key: str) -> Markup:
-    # Weights may be as large as 1e100. What overflows is clipped where it is drawn.
-    with np.errstate(all="ignore"):
-        html = render("panel.html", scene=scene, root=root, name=name, key=key, kind=PANELS[name], id=element_id(name))
-    return Markup(html)
-
-
-def panel(scene: Scene, name: str, root: str = "", key: str | None = None) -> Markup:
-    """The panel's element. Pages and frames both come here, so they cannot differ."""
-    key = key or key_of(scene, name)
-    with _lock:
-        html = _rendered.get((name, key, root))
-    if html is None:
-        html = draw(scene, name, root, key)
-        if len(html) < _RENDERED_CHARACTERS:
-            with _lock:
-                _rendered[name, key, root] = html
-    return html
-
-
-def frame(scene: Scene, held: Mapping[str, str], root: str, *, lean: bool = False) -> tuple[str, dict[str, str]]:
-    """The panels that differ from those held, as htmx partials, and their new keys."""
-    wanted = [name for name in held if name in PANELS and not (lean and (PANELS[name].slow or PANELS[name].secondary))]
-    keys = {name: key for name in wanted if (key := key_of(scene, name)) != held[name]}
-    changed = [(element_id(name), panel(scene, name, root, key)) for name, key in keys.items()]
-    return render("frame.html", changed=changed), keys
-
-
-environment.globals |= {
-    "panel": panel,
-    "control_for": control_for,
-    "builtins": BUILTINS,
-    "tile": tile,
-    "weight_bars": weight_bars,
-    "weight_kind": weight_kind,
-    "paths": paths,
-    "diagram_layout": layout,
-    "phases_of": phases.phases_of,
-    "is_single_unit": arithmetic.is_single_unit,
-    "unit_name": arithmetic.unit_name,
-    "source_name": arithmetic.source_name,
-    "conventions": arithmetic.conventions,
-}
-environment.filters |= {"number": lambda value: formulas.plain(formulas.number(value)), "plain": formulas.plain}
-environment.globals["equals"] = lambda name, value: formulas.equals(name, formulas.number(value))

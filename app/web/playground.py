@@ -1,5 +1,6 @@
 """The playground's routes: the page, a command, and the present frame."""
 
+from dataclasses import replace
 from typing import Annotated, Any
 
 from fastapi import APIRouter, Header, Query, Request, Response
@@ -8,19 +9,17 @@ from pydantic import Field
 from app import effort
 from app.access import START, Submission, holds_key
 from app.api.dependencies import Key, OwnersKey, Root, TheRuns
+from app.api.lessons import TheLibrary
 from app.runs.commands import Step
-from app.runs.run import Run
 from app.runs.setup import Name, Strict
-from app.web import panels
 from app.web.burst import BETWEEN_FRAMES, LONGEST, Burst
 from app.web.caching import NEVER_CACHED, etag, is_unchanged
-from app.web.options import SPEEDS, hidden_parts
+from app.web.options import hidden_parts
 from app.web.page_commands import command_from
-from app.web.rendering import environment, page, render
+from app.web.rendering import frame, page, render
 from app.web.scene import Scene
 
 router = APIRouter()
-environment.globals["speeds"] = SPEEDS
 
 _WHOLE_FRAME_EVERY = 4
 
@@ -35,13 +34,14 @@ class Sent(Strict):
     panels: dict[Name, Name] = Field({}, max_length=100, description="The keys of the panels that the page holds.")
 
 
-def _frame(run: Run, key: str | None, held: dict[str, str], root: str, burst: Burst | None = None) -> Response:
+def _reply(scene: Scene, key: str | None, held: dict[str, str], root: str, burst: Burst | None = None) -> Response:
+    run = scene.run
     if burst:
         lean = run.revision % _WHOLE_FRAME_EVERY != 0
-        last, keys = panels.frame(Scene(run, rough=True), held | burst.keys, root, lean=lean)
+        last, keys = frame(replace(scene, rough=True), held | burst.keys, root, lean=lean)
         html, keys = BETWEEN_FRAMES.join([*burst.frames, last]), burst.keys | keys
     else:
-        html, keys = panels.frame(Scene(run), held, root)
+        html, keys = frame(scene, held, root)
     headers = {
         "ETag": etag(run.revision),
         "X-Owner": str(holds_key(run.key_hash, key)).lower(),
@@ -67,13 +67,13 @@ def show(run_id: str, request: Request, runs: TheRuns) -> Response:
 
 
 @router.post("/runs/{run_id}/commands")
-def command(run_id: str, sent: Sent, request: Request, runs: TheRuns, key: OwnersKey, root: Root) -> Response:
-    asked, burst = command_from(request, sent.command), None
+def command(run_id: str, sent: Sent, runs: TheRuns, library: TheLibrary, key: OwnersKey, root: Root) -> Response:
+    asked, burst = command_from(sent.command, library), None
     if sent.playing and isinstance(asked, Step) and effort.is_crowded():
         burst = Burst(asked, sent.burst, sent.panels, root)
     submission = Submission(burst or asked, sent.id, sent.gesture)
     return runs.change_or_copy(
-        run_id, key, sent.visit, submission, lambda run: _frame(run, key, sent.panels, root, burst)
+        run_id, key, sent.visit, submission, lambda run: _reply(Scene(run, library), key, sent.panels, root, burst)
     )
 
 
@@ -81,6 +81,7 @@ def command(run_id: str, sent: Sent, request: Request, runs: TheRuns, key: Owner
 def present_frame(
     run_id: str,
     runs: TheRuns,
+    library: TheLibrary,
     key: Key,
     root: Root,
     held: Annotated[str, Query(alias="panels", max_length=4000)] = "",
@@ -90,7 +91,7 @@ def present_frame(
     if if_none_match and is_unchanged(if_none_match, runs.stamp(run_id)[0]):
         return Response(status_code=304, headers=NEVER_CACHED)
     keys = {name: key for name, _, key in (pair.partition(":") for pair in held.split(","))}
-    return runs.read(run_id, lambda run: _frame(run, key, keys, root))
+    return runs.read(run_id, lambda run: _reply(Scene(run, library), key, keys, root))
 
 
 @router.get("/hide.css")

@@ -1,16 +1,83 @@
-"""The template environment. Everything is escaped, and a name that is missing is an error."""
+"""Pages, fragments and panels as HTML. Everything is escaped, and a name that is missing is an error."""
 
 import json
-from collections.abc import MutableMapping
+from collections.abc import Mapping, MutableMapping
 from functools import partial
+from threading import Lock
 from typing import Any
 
+import numpy as np
+from cachetools import LRUCache
 from fastapi import Request
 from fastapi.responses import HTMLResponse
 from jinja2 import Environment, FileSystemLoader, StrictUndefined
+from markupsafe import Markup
 
 from app import numerals
+from app.data.builtin import BUILTINS
 from app.folders import TEMPLATES
+from app.lessons.actions import is_in_force, slider_values
+from app.plots import arithmetic, formulas, layout, paths, phases
+from app.plots.diagram import weight_kind
+from app.plots.tiles import tile
+from app.plots.weight_bars import weight_bars
+from app.web.controls import control_for
+from app.web.lesson_figures import FIGURES
+from app.web.options import SPEEDS
+from app.web.panels import PANELS, key_of
+from app.web.scene import Scene
+
+_RENDERED_CHARACTERS = 12_000_000
+_rendered: LRUCache[tuple[str, str, str], Markup] = LRUCache(_RENDERED_CHARACTERS, getsizeof=len)
+_lock = Lock()
+
+
+def render(template: str, /, **context: Any) -> str:
+    return environment.get_template(template).render(context)
+
+
+def fragment(request: Request, template: str, /, **context: Any) -> HTMLResponse:
+    """`root` is the path prefix that every link must start with."""
+    return HTMLResponse(render(template, root=request.scope.get("root_path", ""), **context))
+
+
+def page(request: Request, template: str, /, **context: Any) -> HTMLResponse:
+    """A template that extends base.html."""
+    asked = request.query_params
+    options = {"embed": asked.get("embed") in ("1", "true"), "hide": ",".join(asked.getlist("hide"))[:1000]}
+    return fragment(request, template, **options | {"speed": asked.get("speed", "")} | context)
+
+
+def element_id(name: str) -> str:
+    return name.replace(".", "-")
+
+
+def draw(scene: Scene, name: str, root: str, key: str) -> Markup:
+    # Weights may be as large as 1e100. What overflows is clipped where it is drawn.
+    with np.errstate(all="ignore"):
+        html = render("panel.html", scene=scene, root=root, name=name, key=key, kind=PANELS[name], id=element_id(name))
+    return Markup(html)
+
+
+def panel(scene: Scene, name: str, root: str = "", key: str | None = None) -> Markup:
+    """The panel's element. Pages and frames both come here, so they cannot differ."""
+    key = key or key_of(scene, name)
+    with _lock:
+        html = _rendered.get((name, key, root))
+    if html is None:
+        html = draw(scene, name, root, key)
+        if len(html) < _RENDERED_CHARACTERS:
+            with _lock:
+                _rendered[name, key, root] = html
+    return html
+
+
+def frame(scene: Scene, held: Mapping[str, str], root: str, *, lean: bool = False) -> tuple[str, dict[str, str]]:
+    """The panels that differ from those held, as htmx partials, and their new keys."""
+    wanted = [name for name in held if name in PANELS and not (lean and (PANELS[name].slow or PANELS[name].secondary))]
+    keys = {name: key for name in wanted if (key := key_of(scene, name)) != held[name]}
+    changed = [(element_id(name), panel(scene, name, root, key)) for name, key in keys.items()]
+    return render("frame.html", changed=changed), keys
 
 
 class _Environment(Environment):
@@ -34,20 +101,26 @@ environment.filters |= {
     "subscript": numerals.subscript,
     "thousands": "{:,}".format,
     "json": partial(json.dumps, separators=(",", ":"), ensure_ascii=False),
+    "number": lambda value: formulas.plain(formulas.number(value)),
+    "plain": formulas.plain,
 }
-
-
-def render(template: str, /, **context: Any) -> str:
-    return environment.get_template(template).render(context)
-
-
-def fragment(request: Request, template: str, /, **context: Any) -> HTMLResponse:
-    """`root` is the path prefix that every link must start with."""
-    return HTMLResponse(render(template, root=request.scope.get("root_path", ""), **context))
-
-
-def page(request: Request, template: str, /, **context: Any) -> HTMLResponse:
-    """A template that extends base.html."""
-    asked = request.query_params
-    options = {"embed": asked.get("embed") in ("1", "true"), "hide": ",".join(asked.getlist("hide"))[:1000]}
-    return fragment(request, template, **options | {"speed": asked.get("speed", "")} | context)
+environment.globals |= {
+    "panel": panel,
+    "control_for": control_for,
+    "builtins": BUILTINS,
+    "speeds": SPEEDS,
+    "tile": tile,
+    "weight_bars": weight_bars,
+    "weight_kind": weight_kind,
+    "paths": paths,
+    "diagram_layout": layout,
+    "phases_of": phases.phases_of,
+    "is_single_unit": arithmetic.is_single_unit,
+    "unit_name": arithmetic.unit_name,
+    "source_name": arithmetic.source_name,
+    "conventions": arithmetic.conventions,
+    "equals": lambda name, value: formulas.equals(name, formulas.number(value)),
+    "lesson_figures": FIGURES,
+    "is_in_force": is_in_force,
+    "slider_values": slider_values,
+}

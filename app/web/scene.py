@@ -6,6 +6,8 @@ from typing import NamedTuple
 
 from app.data.builtin import BUILTINS, Builtin
 from app.engine.arrays import Floats, Indices
+from app.lessons.library import Library
+from app.lessons.stage import Stage
 from app.plots.arithmetic import Arithmetic
 from app.plots.curves import Curves, curves_of
 from app.plots.diagram import Diagram
@@ -35,6 +37,7 @@ class GroupScore(NamedTuple):
 @dataclass(frozen=True, eq=False)
 class Scene:
     run: Run
+    library: Library | None = None  # Only a lesson's panels need it.
     rough: bool = False  # A frame of Play in a crowd, whose shading is sampled more coarsely.
 
     @property
@@ -56,6 +59,11 @@ class Scene:
     @cached_property
     def view(self) -> View:
         return self.run.head.view.fitted(self.plan)
+
+    @property
+    def stage(self) -> Stage | None:
+        """The lesson step that the run belongs to."""
+        return self.library.stage_of(self.run) if self.library and self.library.step_of(self.run) else None
 
     @cached_property
     def ghost(self) -> Floats | None:

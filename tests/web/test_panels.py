@@ -4,7 +4,7 @@ import re
 import pytest
 
 from app.data.builtin import BUILTINS
-from app.web import panels
+from app.web import panels, rendering
 from app.web.controls import CONTROLS, control_for
 from app.web.scene import Scene
 from tests.web.visitor import Visitor
@@ -85,7 +85,7 @@ def test_whatever_is_done_every_panel_draws_and_its_key_tells_the_truth(client, 
         scene = Scene(runs.load(visitor.run))
         for panel in panels.PLAYGROUND_PANELS:
             key = panels.key_of(scene, panel)
-            markup = panels.draw(scene, panel, "", key)
+            markup = rendering.draw(scene, panel, "", key)
             assert not NOT_A_NUMBER.search(IMAGES.sub("", markup)), (panel, command)
             if "too long to replay" not in markup:
                 assert drawn.setdefault((panel, key), markup) == markup, (panel, command)
