@@ -15,7 +15,7 @@ from app.access import START, Runs, hash_key, holds_key
 from app.classroom.codes import new_code, no_such_class
 from app.classroom.tables import classes, students
 from app.errors import Refusal
-from app.lessons.lesson import Step
+from app.lessons.lesson import LessonStep
 from app.lessons.library import Library
 from app.storage.tables import runs as run_rows
 
@@ -40,7 +40,7 @@ class Place:
     """A run, on the playground or on a lesson step's page."""
 
     run: str
-    step: Step | None = None
+    step: LessonStep | None = None
 
     @property
     def lesson(self) -> str | None:

@@ -1,4 +1,4 @@
-"""Join codes: too many to guess, and hard to mistype from the back of a room."""
+"""Join codes: too many to guess, and hard to mistype from the back row."""
 
 import re
 import secrets

@@ -1,4 +1,4 @@
-"""The address that a room is given, and whether the room can reach it."""
+"""The address that students are given, and whether they can reach it."""
 
 import io
 import ipaddress

@@ -14,7 +14,7 @@ from app.classroom.classes import Classes, Status
 from app.classroom.roster import not_in_class
 from app.classroom.tables import attempts, students
 from app.errors import Refusal
-from app.lessons.lesson import Step
+from app.lessons.lesson import LessonStep
 from app.runs.run import Run
 from app.storage.tables import runs as run_rows
 
@@ -28,7 +28,7 @@ class Seat(NamedTuple):
 
 
 # By run, revision and step, which together never change their meaning.
-_verdicts: LRUCache[tuple[str, int, Step], bool] = LRUCache(8192)
+_verdicts: LRUCache[tuple[str, int, LessonStep], bool] = LRUCache(8192)
 _lock = Lock()
 
 
@@ -38,7 +38,7 @@ class Wall:
         self.status = classes.led_by(code, key)
 
     @cached_property
-    def step(self) -> Step | None:
+    def step(self) -> LessonStep | None:
         """The lesson step that the lecturer is at. Showing a student's work does not change it."""
         place = self.status.back or self.status.place
         try:
@@ -78,7 +78,7 @@ class Wall:
             verdict = _verdicts.get((seat.run, seat.revision, self.step))
         return self.classes.runs.read(seat.run, partial(self._judge, self.step)) if verdict is None else verdict
 
-    def _judge(self, step: Step, run: Run) -> bool:
+    def _judge(self, step: LessonStep, run: Run) -> bool:
         library = self.classes.library
         verdict = library.step_of(run) is step and bool(library.is_solved(run))
         with _lock:

@@ -25,7 +25,7 @@ class Choice:
 
 
 @dataclass(frozen=True, eq=False)
-class Step:
+class LessonStep:
     slug: str
     number: int
     title: str
@@ -55,7 +55,7 @@ class Lesson:
     title: str
     summary: str
     part: str
-    steps: tuple[Step, ...]
+    steps: tuple[LessonStep, ...]
 
 
 def nearest_place(places: dict[Route, Place], route: Route) -> Place:

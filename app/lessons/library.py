@@ -5,7 +5,7 @@ from pathlib import Path
 from typing import Self
 
 from app.errors import Refusal
-from app.lessons.lesson import Lesson, Step
+from app.lessons.lesson import Lesson, LessonStep
 from app.lessons.mistakes import LessonError, Place
 from app.lessons.reader import read_lesson
 from app.lessons.stage import Stage
@@ -63,11 +63,11 @@ class Library:
             raise Refusal("id", "This run belongs to no lesson on this server.", 404)
         return self._stages[run.head.view.lesson]
 
-    def step_of(self, run: Run) -> Step | None:
+    def step_of(self, run: Run) -> LessonStep | None:
         stage = self._stages.get(run.head.view.lesson or "")
         return stage.step if stage else None
 
-    def neighbours(self, step: Step) -> tuple[Step | None, Step | None]:
+    def neighbours(self, step: LessonStep) -> tuple[LessonStep | None, LessonStep | None]:
         """The steps before and after, across lessons."""
         steps = [None, *(stage.step for stage in self._stages.values()), None]
         index = steps.index(step)

@@ -9,7 +9,7 @@ import yaml
 from pydantic import ValidationError
 
 from app.errors import refusal_from
-from app.lessons.lesson import Choice, Lesson, Route, Step, Text, nearest_place
+from app.lessons.lesson import Choice, Lesson, LessonStep, Route, Text, nearest_place
 from app.lessons.mistakes import LessonError, Place
 from app.lessons.schema import SETTINGS, TOOLS, FrontMatter, Script, Staging
 
@@ -128,7 +128,7 @@ def _note_places(node: yaml.Node, route: Route, first: Place, places: dict[Route
 
 def _step(
     slug: str, number: int, title: str, blocks: dict[str, _Block], front: FrontMatter, inherited: dict[Route, Place]
-) -> Step:
+) -> LessonStep:
     heading = blocks.get("heading", blocks["prose"]).place
     nothing = _Block(heading)
     script, places = _data(Script, blocks.get("script", nothing))
@@ -138,7 +138,7 @@ def _step(
     kind: Literal["task", "number", "choice"] | None = (
         "choice" if choices else "number" if "Predict" in blocks else "task" if "Task" in blocks else None
     )
-    step = Step(
+    step = LessonStep(
         slug=slug,
         number=number,
         title=title,
@@ -168,7 +168,7 @@ def _question(block: _Block) -> tuple[Text, tuple[Choice, ...]]:
     return _Block(block.place, block.lines[: ends[0]]).text, tuple(choices)
 
 
-def _require_sense(step: Step) -> None:
+def _require_sense(step: LessonStep) -> None:
     script = step.script
     for index, name in enumerate(script.controls):
         if name not in {*TOOLS, *SETTINGS, *script.sliders}:

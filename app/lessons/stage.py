@@ -11,7 +11,7 @@ from markupsafe import Markup
 from app.errors import Refusal
 from app.lessons import formulas
 from app.lessons.actions import perform
-from app.lessons.lesson import Step, Text
+from app.lessons.lesson import LessonStep, Text
 from app.lessons.measures import WORDS, Measures, typed_number
 from app.lessons.mistakes import FORMULA_ERRORS, LessonError, blaming
 from app.lessons.prose import fill, to_html
@@ -36,7 +36,7 @@ class Verdict:
 
 
 class Stage:
-    def __init__(self, step: Step) -> None:
+    def __init__(self, step: LessonStep) -> None:
         self.step = step
         self._trials: dict[str, Measures] = {}
 

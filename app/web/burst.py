@@ -17,7 +17,7 @@ from app.web.scene import Scene
 LONGEST = 6
 # Users' text is escaped, so it cannot hold this.
 BETWEEN_FRAMES = "<!--next frame-->"
-_SECONDS = 0.04  # Of processor time, so that a large network does not hold up the room.
+_SECONDS = 0.04  # Of processor time, so that a large network does not hold up everyone else.
 
 
 @dataclass

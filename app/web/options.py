@@ -32,5 +32,5 @@ def hidden_parts(asked: str) -> list[str]:
     """The known names in a comma-separated list. Others are passed over, so a link outlives a renamed control."""
     known = {*HIDEABLE, *_BUTTONS, *(field.rpartition(".")[2] for field in CONTROLS)}
     hidden = known.intersection(asked.replace("controls", "settings").replace(" ", ",").split(","))
-    # A column with nothing left in it gives its room to the plane.
+    # A column with nothing left in it gives its width to the plane.
     return sorted(hidden | {column for column, parts in _COLUMNS.items() if parts <= hidden})
