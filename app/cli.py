@@ -158,8 +158,8 @@ def _free_address(host: str, port: int) -> tuple[str, int]:
         _fail(f"--host: “{host}” is not an address or a known name. Try 127.0.0.1, or 0.0.0.0 to let others in.")
     family, *_, address = min(choices)  # IPv4 first.
     try:
-        with socket.create_server(address, family=family) as trial:
-            return trial.getsockname()[0], trial.getsockname()[1]
+        with socket.create_server(address, family=family) as listener:
+            return listener.getsockname()[0], listener.getsockname()[1]
     except OSError as error:
         if error.errno == errno.EADDRINUSE:
             _fail(f"--port: Port {port} is already in use, perhaps by another Halfplane. Choose another.")

@@ -2,12 +2,12 @@
 
 from time import monotonic
 
-from app import effort
+from app import offload
 
 NEVER = float("inf")
 
 
 def has_passed(deadline: float) -> bool:
     """Any loop that may go on for long asks this between its turns."""
-    effort.check()
+    offload.check_time()
     return monotonic() > deadline

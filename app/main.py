@@ -7,15 +7,21 @@ from importlib.metadata import version
 from anyio.to_thread import current_default_thread_limiter
 from fastapi import FastAPI
 from fastapi.middleware.gzip import GZipMiddleware
+from sqlalchemy import event
+from starlette.middleware.body_limit import RequestBodyLimitMiddleware
+from starlette.middleware.exceptions import ExceptionMiddleware
 from threadpoolctl import threadpool_limits
 
+from app import offload
 from app.access import Runs
 from app.api import classroom, experiments, exports, lessons, runs, tables, training
 from app.api.refusals import REFUSALS
 from app.classroom.classes import Classes
+from app.errors import Refusal
 from app.exports.links import linked_run
 from app.folders import STATIC
 from app.lessons.library import Library
+from app.limits import MAX_BODY_BYTES
 from app.serving import api_docs
 from app.serving.admission import Admission
 from app.serving.assets import Assets
@@ -59,6 +65,7 @@ async def _lifespan(app: FastAPI) -> AsyncIterator[None]:
     threadpool_limits(1)
     settings: ServerSettings = app.state.settings
     engine = connect(settings.database)
+    event.listen(engine, "commit", lambda _: offload.forbid_restart())
     current_default_thread_limiter().total_tokens = _THREADS[engine.dialect.name]
     library = app.state.lessons = Library.load(settings.lessons)
     runs = app.state.runs = Runs(Store(engine, settings.max_storage_mb * 2**20), [linked_run, library.figure])
@@ -91,7 +98,10 @@ def create_app(settings: ServerSettings | None = None, pool: Pool | None = None)
     # A request meets these from the bottom up.
     app.add_middleware(GZipMiddleware, compresslevel=3)
     app.add_middleware(Admission, pool=pool)
+    # Not FastAPI's `max_body_size`, which puts it outside every handler, where its refusal would be plain text.
+    app.add_middleware(RequestBodyLimitMiddleware, max_body_size=MAX_BODY_BYTES)
     app.add_middleware(SharedFrames)
+    app.add_middleware(ExceptionMiddleware, handlers={Refusal: failures.explain})
     app.add_middleware(SafetyHeaders)
     app.add_middleware(PathPrefix, prefix=app.state.settings.prefix)
     # Routes are tried in order, and prepared when first tried. Most requests are frames.

@@ -20,8 +20,8 @@ COMMAND = [sys.executable, "-m", "app"]
 
 
 def free_port():
-    with socket.create_server(("127.0.0.1", 0)) as trial:
-        return trial.getsockname()[1]
+    with socket.create_server(("127.0.0.1", 0)) as listener:
+        return listener.getsockname()[1]
 
 
 def is_listening(port):

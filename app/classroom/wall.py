@@ -9,10 +9,10 @@ from typing import NamedTuple
 from cachetools import LRUCache
 from sqlalchemy import func, select
 
-from app import effort
 from app.classroom.classes import Classes, Status
 from app.classroom.roster import not_in_class
 from app.classroom.tables import attempts, students
+from app.deadlines import has_passed
 from app.errors import Refusal
 from app.lessons.lesson import LessonStep
 from app.runs.run import Run
@@ -99,7 +99,6 @@ def in_time(seats: Iterable[Seat], seconds: float) -> Iterator[Seat]:
     """As many as there is time to work on, and at least one."""
     deadline = monotonic() + seconds
     for seat in seats:
-        effort.check()
         yield seat
-        if monotonic() > deadline:
+        if has_passed(deadline):
             return

@@ -6,9 +6,9 @@ from contextlib import suppress
 from itertools import pairwise
 from time import monotonic
 
-from app import effort
 from app.data.dataset import Dataset
 from app.data.tables.document import parse_json
+from app.deadlines import has_passed
 from app.errors import Refusal, within
 from app.exports.point_diffs import spliced, with_extent
 from app.exports.positions import progress_of, records_of
@@ -158,10 +158,9 @@ class _Rebuilder:
         return self._mark(position, edits[index].settings, edits[index].dataset, field)
 
     def _mark(self, position: Position, settings: str, dataset: str, field: str) -> Mark:
-        effort.check()
         if sum(map(size_of, self._names)) > self._most_bytes:
             raise Refusal("edits", f"Unpacked, they go past the limit of {self._most_bytes // 2**20} MB.", 413)
-        if monotonic() > self._deadline:
+        if has_passed(self._deadline):
             raise Refusal("edits", "Opening them takes longer than the limit for one request. Leave some out.", 413)
         progress = progress_of(position, self._parts.plan(settings, dataset), field)
         name = self._parts.put(PROGRESS, progress)

@@ -2,14 +2,16 @@
 
 import json
 from dataclasses import replace
+from time import monotonic
 
 import numpy as np
 
-from app import effort
+from app.deadlines import has_passed
+from app.errors import Refusal
 from app.exports.point_diffs import saved_extent, splice_between
 from app.exports.positions import Fields, filled, saved_history, saved_position
 from app.exports.schema import FORMAT
-from app.limits import MAX_BODY_BYTES
+from app.limits import MAX_BODY_BYTES, MAX_WORK_SECONDS
 from app.runs.parts import PROGRESS, size_of
 from app.runs.planning import Plan
 from app.runs.points import data_fields
@@ -76,7 +78,6 @@ def _plan(run: Run, mark: Mark) -> Plan:
 
 
 def _position(run: Run, mark: Mark) -> Fields:
-    effort.check()
     return saved_position(_plan(run, mark), run.parts.get(PROGRESS, mark.progress))
 
 
@@ -94,7 +95,10 @@ def _checkpoints(run: Run) -> list[Mark]:
 def _edits(run: Run) -> list[Fields]:
     marks = [mark for mark in run.timeline.marks if mark.is_edit]
     present, edits = marks.index(run.timeline.last_edit), []
+    deadline = monotonic() + MAX_WORK_SECONDS
     for index, mark in enumerate(marks):
+        if has_passed(deadline):
+            raise Refusal("edits", "Writing them takes longer than the limit for one request.", 413)
         plan = _plan(run, mark)
         nearer = marks[index + (index < present) - (index > present)]
         edits.append(

@@ -25,7 +25,7 @@ _ALTERED = "The figure is no longer the one that this step set up. Start the ste
 
 
 def _once_for_all(work: Callable[..., T], *arguments: Any) -> T:
-    """Outside the request's context, so that `effort` does not move it elsewhere before its result is cached here."""
+    """Outside the request's context, so that it finishes in this process, which caches the result."""
     return Context().run(work, *arguments)
 
 

@@ -7,7 +7,7 @@ from typing import Any, Literal
 import numpy as np
 from pydantic import Field
 
-from app import effort
+from app.crowding import fair_share
 from app.data.dataset import Dataset
 from app.engine.arrays import Floats
 from app.errors import Refusal
@@ -45,7 +45,7 @@ class Step(Command):
         if self.count > 0 and (refusal := hindrance(run.plan)):
             raise refusal
         # In a crowd, a frame of Play trains for less time, so that frames still come often for everyone.
-        deadline = _deadline(run, effort.fair_share(self.seconds) if self.count > 1 else self.seconds)
+        deadline = _deadline(run, fair_share(self.seconds) if self.count > 1 else self.seconds)
         run.travel(self._goal(run, deadline), deadline)
         after = run.timeline.now
         if after.step > before.step and after.updates > before.updates:

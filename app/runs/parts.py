@@ -13,6 +13,7 @@ from typing import Any, Generic, TypeVar
 import numpy as np
 from cachetools import LRUCache
 
+from app import offload
 from app.data.dataset import Dataset
 from app.engine.arrays import Floats
 from app.runs.planning import Plan, plan_of
@@ -24,7 +25,7 @@ T = TypeVar("T")
 Fetch = Callable[[Collection[str]], dict[str, bytes]]
 
 _CACHE_BYTES = 128 * 1024 * 1024
-# Python's objects weigh more than their bytes, so that many small entries cannot outgrow the cache's allowance.
+# Python's objects weigh more than their bytes, so that many small entries cannot outgrow the cache's limit.
 _LEAST_WEIGHT = 32 * 1024
 _cache: LRUCache[str, tuple[Any, int]] = LRUCache(_CACHE_BYTES, getsizeof=lambda entry: entry[1])
 _lock = Lock()
@@ -75,6 +76,7 @@ class Parts:
         return _remember(name, codec.decode(self.contents([name])[name]), size_of(name)) if value is None else value
 
     def contents(self, names: Collection[str]) -> dict[str, bytes]:
+        offload.check_size(stored_bytes=sum(map(size_of, names)))
         found = {name: self._new[name] for name in names if name in self._new}
         if missing := [name for name in names if name not in found]:
             found |= self._fetch(missing)

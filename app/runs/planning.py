@@ -6,7 +6,7 @@ from math import floor, log10
 
 import numpy as np
 
-from app import effort
+from app import offload
 from app.data.dataset import Dataset, symbols
 from app.data.features import Features
 from app.engine.activations import OutputName
@@ -111,7 +111,7 @@ def plan_of(settings: Settings, dataset: Dataset) -> Plan:
         raise Refusal("model.features", "One column has no products, so that leaves no inputs.")
     rule = _rule(settings, dataset)
     network = _network(settings, dataset, rule, features.count)
-    effort.expect(rows=len(dataset.x), cells=features.count * len(dataset.x), weights=network.size)
+    offload.check_size(rows=len(dataset.x), cells=features.count * len(dataset.x), weights=network.size)
     examples = _examples(dataset, features, network)
     task = Task(examples, network, _recipe(settings, rule, network, examples), settings.seed)
     return Plan(settings, dataset, features, task)

@@ -6,7 +6,7 @@ from typing import Any
 
 import numpy as np
 
-from app import effort
+from app import offload
 from app.data import builtin
 from app.data.dataset import Dataset, Label, symbols
 from app.data.split import hold_out
@@ -18,7 +18,7 @@ from app.runs.setup import Data, DataOptions
 
 
 def dataset_of(data: Data) -> Dataset:
-    effort.expect(rows=data.points or len(data.x or ()))
+    offload.check_size(rows=data.points or len(data.x or ()))
     dataset = prepared(_given(data) if data.name is None else _named(data), data)
     if data.scaling is None:
         return dataset

@@ -76,7 +76,7 @@ def with_checkpoint(marks: tuple[Mark, ...], new: Mark, keep: Mark) -> tuple[Mar
 
 
 def with_edit(marks: tuple[Mark, ...], edit: Mark) -> tuple[Mark, ...]:
-    """An edit discards the future. Past the allowance for edits, the run can go back only as far as those kept."""
+    """An edit discards the future. Past the limit on edits, the run can go back only as far as those kept."""
     kept = [*(mark for mark in marks if mark.step < edit.step), edit]
     while True:
         edits = [mark for mark in kept if mark.is_edit]

@@ -10,13 +10,11 @@ from sqlalchemy import URL, Connection, Engine, create_engine, event, inspect, m
 from sqlalchemy.engine import ExceptionContext
 from sqlalchemy.exc import ArgumentError, DBAPIError, InterfaceError, OperationalError
 
-from app import effort
 from app.errors import Refusal
-from app.storage import spare_disk
 
 _MIGRATIONS = Path(__file__).parent / "migrations"
 _MIGRATION_LOCK = 0x48414C46
-_PATIENCE_SECONDS = 5
+_LOCK_TIMEOUT_SECONDS = 5
 # Without these, a database that has silently gone would hold a request for minutes.
 _POSTGRESQL_TIMEOUTS = {
     "connect_timeout": "3",
@@ -34,7 +32,7 @@ class Unusable(Exception):
     """The database cannot be opened. The message is for the operator, and holds no password."""
 
 
-def no_room() -> Refusal:
+def storage_full() -> Refusal:
     cause = "The server has no room left, so nothing new can be saved. Saved runs still open. Tell whoever runs it."
     return Refusal("storage", cause, 409)
 
@@ -47,15 +45,11 @@ def connect(address: str) -> Engine:
             _migrate(engine)
         except (DBAPIError, Unusable):
             engine.dispose()
-            if spare_disk.give_up_if_the_disk_is_full(engine):
-                return connect(address)
             raise
     except (OSError, DBAPIError) as error:
         shown = url.database if url.get_backend_name() == "sqlite" else url.set(query={})
         raise Unusable(f"Cannot open {shown}: {_first_line(getattr(error, 'orig', error))}") from None
-    spare_disk.keep(engine)
     event.listen(engine, "handle_error", _explain)
-    event.listen(engine, "commit", lambda connection: effort.settle())
     return engine
 
 
@@ -87,14 +81,14 @@ def _postgresql(url: URL) -> Engine:
 def _sqlite(url: URL) -> Engine:
     path = Path(url.database or "").expanduser()
     path.parent.mkdir(parents=True, exist_ok=True)
-    engine = _engine(URL.create("sqlite", database=str(path)), connect_args={"timeout": _PATIENCE_SECONDS})
+    engine = _engine(URL.create("sqlite", database=str(path)), connect_args={"timeout": _LOCK_TIMEOUT_SECONDS})
     event.listen(engine, "connect", _prepare_sqlite)
     return engine
 
 
 def _prepare_sqlite(connection: sqlite3.Connection, _: object) -> None:
     # Where workers race to set up a new file, SQLite says "locked" at once instead of waiting.
-    give_up = time.monotonic() + _PATIENCE_SECONDS
+    give_up = time.monotonic() + _LOCK_TIMEOUT_SECONDS
     while True:
         try:
             if connection.execute("PRAGMA journal_mode").fetchone() != ("wal",):
@@ -154,7 +148,7 @@ def _explain(context: ExceptionContext) -> None:
         return
     _log.warning("The database failed: %s", _first_line(error))
     if code in (sqlite3.SQLITE_FULL, _POSTGRESQL_DISK_FULL):
-        raise no_room()
+        raise storage_full()
     raise Refusal("database", "It is not answering just now. Try again.", 503)
 
 

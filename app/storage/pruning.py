@@ -4,7 +4,7 @@ from typing import NamedTuple
 
 from sqlalchemy import Engine, delete, func, select
 
-from app.storage import large_parts, spare_disk
+from app.storage import large_parts
 from app.storage.tables import parts, runs
 
 _RUNS_AT_A_TIME = 20
@@ -25,7 +25,6 @@ def stored(engine: Engine, changed_before: float = float("inf")) -> Amount:
 
 def prune(engine: Engine, changed_before: float) -> Amount:
     """Whatever else is keyed by a run goes with it, by ON DELETE CASCADE."""
-    spare_disk.give_up_if_the_disk_is_full(engine)
     is_old = runs.c.changed_at < changed_before
     with engine.connect() as connection:
         candidates = list(connection.scalars(select(runs.c.id).where(is_old)))

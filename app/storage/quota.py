@@ -1,4 +1,4 @@
-"""How much is stored, and whether there is room for more."""
+"""How much is stored, and whether more may be."""
 
 import shutil
 from pathlib import Path
@@ -6,11 +6,11 @@ from time import monotonic
 
 from sqlalchemy import Engine, func, select
 
-from app.storage.database import no_room
+from app.storage.database import storage_full
 from app.storage.tables import runs
 
 # Left free on SQLite's disk, because opening and pruning a database both write a little.
-_RESERVE_BYTES = 32 * 1024 * 1024
+_FREE_DISK_BYTES = 32 * 1024 * 1024
 _SECONDS_BETWEEN_LOOKS = 2.0
 
 
@@ -27,7 +27,7 @@ class Quota:
         if monotonic() > self._next_look:
             self._left, self._next_look = self._look(), monotonic() + _SECONDS_BETWEEN_LOOKS
         if size > self._left:
-            raise no_room()
+            raise storage_full()
         self._left -= size
 
     def _look(self) -> float:
@@ -38,5 +38,5 @@ class Quota:
             pages, free_pages, page_size = connection.exec_driver_sql(
                 "SELECT * FROM pragma_page_count, pragma_freelist_count, pragma_page_size"
             ).one()
-        on_disk = shutil.disk_usage(Path(self._engine.url.database or "").parent).free - _RESERVE_BYTES
+        on_disk = shutil.disk_usage(Path(self._engine.url.database or "").parent).free - _FREE_DISK_BYTES
         return float(min(self._cap - (pages - free_pages) * page_size, on_disk + free_pages * page_size))

@@ -10,7 +10,6 @@ from pydantic import TypeAdapter
 from sqlalchemy import Engine, bindparam, delete, insert, select, update
 from sqlalchemy.exc import IntegrityError
 
-from app import effort
 from app.errors import Refusal
 from app.runs.parts import Parts, size_of
 from app.runs.run import Head, Run
@@ -91,7 +90,6 @@ class Store:
     def _new_parts(self, run: Run, names: set[str], unused: Collection[str] = ()) -> Iterator[list[dict[str, object]]]:
         """Rows for the `parts` table. Where there is much to write, the larger ones point to bundles."""
         size = _size(names)
-        effort.expect(stored_bytes=size)
         self.quota.claim(size - _size(unused))
         contents = run.parts.contents(names)
         large = [name for name in names if size > large_parts.PIECE_BYTES and size_of(name) > _SMALL_PART_BYTES]
@@ -119,7 +117,6 @@ class Store:
             large_parts.drop(self.engine, filter(None, unused_bundles))
 
     def _fetch(self, run_id: str, names: Collection[str]) -> dict[str, bytes]:
-        effort.expect(stored_bytes=_size(names))
         with self.engine.connect() as connection:
             rows = connection.execute(_FETCH, {"run": run_id, "names": list(names)}).all()
             found = {row.name: large_parts.read(connection, row.bundle) if row.bundle else row.content for row in rows}

@@ -7,7 +7,6 @@ from fastapi.exceptions import RequestValidationError
 from starlette.exceptions import HTTPException
 
 from app.errors import Refusal, refusal_from
-from app.limits import MAX_BODY_BYTES
 from app.web.rendering import page, render
 
 EXPLAINED = (Refusal, RequestValidationError, HTTPException)
@@ -18,8 +17,6 @@ def _as_refusal(error: Exception) -> Refusal:
     if isinstance(error, RequestValidationError):
         return refusal_from(error.errors())
     if isinstance(error, HTTPException):
-        if error.status_code == 413:
-            return Refusal("body", f"It is larger than the limit of {MAX_BODY_BYTES // 2**20} MB.", 413)
         if error.status_code == 404:
             return Refusal("path", "There is nothing at this address.", 404)
         return Refusal("body" if error.status_code == 400 else "request", f"{error.detail}.", error.status_code)

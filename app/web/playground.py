@@ -6,7 +6,7 @@ from typing import Annotated, Any
 from fastapi import APIRouter, Header, Query, Request, Response
 from pydantic import Field
 
-from app import effort
+from app import crowding
 from app.access import START, Submission, holds_key
 from app.api.dependencies import Key, OwnersKey, Root, TheRuns
 from app.api.lessons import TheLibrary
@@ -69,7 +69,7 @@ def show(run_id: str, request: Request, runs: TheRuns) -> Response:
 @router.post("/runs/{run_id}/commands")
 def command(run_id: str, sent: Sent, runs: TheRuns, library: TheLibrary, key: OwnersKey, root: Root) -> Response:
     asked, burst = command_from(sent.command, library), None
-    if sent.playing and isinstance(asked, Step) and effort.is_crowded():
+    if sent.playing and isinstance(asked, Step) and crowding.is_crowded():
         burst = Burst(asked, sent.burst, sent.panels, root)
     submission = Submission(burst or asked, sent.id, sent.gesture)
     return runs.change_or_copy(

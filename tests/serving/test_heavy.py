@@ -12,8 +12,8 @@ from pathlib import Path
 import httpx2
 import pytest
 
-from app import effort
-from app.access import Runs, Submission
+from app import offload
+from app.access import Submission
 from app.limits import MAX_BODY_BYTES
 from app.main import create_app
 from app.runs.commands import Step
@@ -22,14 +22,13 @@ from app.runs.setup import Setup
 from app.serving import admission, pool
 from app.serving.exchange import WholeRequest
 from app.settings import ServerSettings
-from app.storage.database import connect
-from app.storage.store import Store
 from tests.servers import wait_until
 from tests.serving.remote import ENDLESS, LARGE, Remote, children_of, is_running
 
 pytestmark = pytest.mark.skipif(sys.platform != "linux", reason="reads /proc")
 
-TABLE = b"a,b,class\n0,0,no\n0,1,no\n1,0,no\n1,1,yes\n"
+# Like a workbook it holds zero bytes, which make a request heavy.
+TABLE = "a,b,class\n0,0,no\n0,1,no\n1,0,no\n1,1,yes\n".encode("utf-16")
 MANY_POINTS = {"x": [[row / 7, row % 13] for row in range(4000)], "y": [row % 2 for row in range(4000)]}
 HEAVY = {
     "many epochs": ("train", ENDLESS | {"epochs": 2500}),
@@ -73,18 +72,16 @@ def test_a_long_step_that_is_begun_again_is_applied_once(server):
     assert bytes_read_by_the_background(server) > before
 
 
-def test_a_request_that_has_stored_something_is_never_begun_again(sqlite):
-    engine = connect(sqlite)
-    runs = Runs(Store(engine))
+def test_a_request_that_has_stored_something_is_never_begun_again(client):
+    runs = client.app.state.runs
     run = runs.create(Run.from_setup(Setup.read(ENDLESS)), "key")
-    with effort.on_trial():
-        with pytest.raises(effort.TooHeavy):
+    with offload.if_heavy():
+        with pytest.raises(offload.TooHeavy):
             runs.change(run.id, "key", Submission(Step(count=10**6)), lambda run: None)
         assert runs.load(run.id).revision == 1
-    with effort.on_trial():
+    with offload.if_heavy():
         runs.change(run.id, "key", Submission(Step()), lambda run: None)
-        effort.heavy()
-    engine.dispose()
+        offload.check_size(rows=10**6)
 
 
 @pytest.mark.parametrize(

@@ -39,7 +39,7 @@ def test_while_postgresql_is_down_runs_answer_503_and_afterwards_carry_on(postgr
 
 
 def test_while_another_program_locks_sqlite_runs_open_and_changes_answer_503(sqlite, tmp_path, monkeypatch):
-    monkeypatch.setattr(database, "_PATIENCE_SECONDS", 0.05)
+    monkeypatch.setattr(database, "_LOCK_TIMEOUT_SECONDS", 0.05)
     with serving(sqlite) as client:
         run = Remote(client)
         with closing(sqlite3.connect(tmp_path / "halfplane.db")) as other:
@@ -66,21 +66,3 @@ def test_on_a_full_disk_new_work_is_refused_and_old_work_opens(sqlite, monkeypat
         assert reply.status_code == 409
         assert reply.json()["detail"].startswith("storage: The server has no room left")
         assert run.state(client)["step"] == 1
-
-
-def test_space_that_was_set_aside_lets_a_database_open_on_a_full_disk(sqlite, tmp_path, monkeypatch):
-    reserve, prepare = tmp_path / "halfplane.db-reserve", database._prepare_sqlite
-    database.connect(sqlite).dispose()
-    assert reserve.stat().st_size == 6 * 2**20
-
-    def prepare_if_there_is_room(connection, record):
-        if reserve.exists():
-            connection.close()
-            raise sqlite3.OperationalError("disk I/O error")
-        prepare(connection, record)
-
-    full = shutil.disk_usage(".")._replace(free=0)
-    monkeypatch.setattr(shutil, "disk_usage", lambda _: full)
-    monkeypatch.setattr(database, "_prepare_sqlite", prepare_if_there_is_room)
-    database.connect(sqlite).dispose()
-    assert not reserve.exists()

@@ -7,14 +7,14 @@ import re
 import pytest
 from PIL import Image
 
-from app import effort
+from app import crowding
 from app.web import burst
 from tests.web.visitor import Visitor
 
 
 @pytest.fixture
 def crowd(monkeypatch):
-    monkeypatch.setattr(effort, "is_crowded", lambda: True)
+    monkeypatch.setattr(crowding, "is_crowded", lambda: True)
     monkeypatch.setattr(burst, "_SECONDS", 60)
 
 

@@ -8,7 +8,6 @@ from collections.abc import Iterable, Iterator
 
 from python_calamine import CalamineError, CalamineSheet, CalamineWorkbook, SheetTypeEnum, SheetVisibleEnum
 
-from app import effort
 from app.data.tables.choices import pick_one
 from app.data.tables.delimited import holds_a_row
 from app.data.tables.source import (
@@ -37,7 +36,6 @@ _SHARED_CELL = re.compile(rb"""t=["']s["']""")
 
 
 def read_workbook(content: bytes, wanted: str | None) -> Source:
-    effort.heavy()
     try:
         _check_unpacked_size(content)
         with CalamineWorkbook.from_filelike(io.BytesIO(content)) as workbook:
