@@ -13,6 +13,8 @@ _ALWAYS = {
     b"referrer-policy": b"same-origin",
     b"permissions-policy": b"camera=(), microphone=(), geolocation=()",
     b"cache-control": b"no-cache",
+    # By this the page tells the server's replies from a proxy's.
+    b"x-halfplane": b"1",
 }
 _EMBEDDED = _ALWAYS | {b"content-security-policy": _POLICY}
 _STANDALONE = _ALWAYS | {b"content-security-policy": _POLICY + b"; frame-ancestors 'self'"}

@@ -1,35 +1,126 @@
-// Requests that outlast a restart of the server, or a moment when it is busy.
+// Every request to the server, with the browser's key. `persist` waits out a failure and `ask` reports it.
+// Neither hands on a page that a proxy wrote.
+import { isOurs, noteTrouble, probe } from "./contact.js";
+import { authorization } from "./identity.js";
 
-const banner = /** @type {HTMLElement} */ (document.getElementById("connection"));
-const TRY_AGAIN = [429, 502, 503, 504];
-const LONGEST_WAIT = 2000;
-const GIVE_UP_ON_A_TRY = 30_000;
+const TRY_AGAIN = [429, 503];
+/** What a proxy may say of the request itself, and would say again. */
+const TOO_LARGE = [413, 414, 431];
+const LONGEST_PAUSE = 2000;
+const PROBE_INTERVAL = 750;
+/** For a reply to begin, with a millisecond more for each byte sent: an upload may crawl at 1 KB a second. */
+const PATIENCE = 30_000;
+const PROMPT_PATIENCE = 3000;
+const SMALL_BODY = 16_000;
+
+/**
+ * @typedef {RequestInit & {json?: unknown, prompt?: boolean}} Options
+ *   `json` is the body. A `prompt` request costs the server nothing, so one that takes seconds has been lost.
+ * @typedef {{response: Response, text: string}} Reply
+ */
 
 /** @param {number} milliseconds */
 export const wait = (milliseconds) => new Promise((resolve) => setTimeout(resolve, milliseconds));
 
+/** @param {RequestInit["body"]} body */
+const sizeOf = (body) => (body instanceof Blob ? body.size : typeof body === "string" ? body.length : 0);
+
 /**
- * Ask until there is an answer. Only for requests that are safe to repeat.
+ * One try. While it is unanswered the server is probed, so that a dead line shows long before the try is given up.
  * @param {string} url
- * @param {RequestInit} options
- * @returns {Promise<{response: Response, text: string}>}
+ * @param {Options} options
+ * @param {number} tries How many came before. Each is given longer than the last.
+ * @returns {Promise<Reply | null>} Null if no answer came from Halfplane.
  */
-export async function persist(url, options) {
-  for (let pause = 150; ; pause = Math.min(2 * pause, LONGEST_WAIT)) {
-    let asked = 0;
-    try {
-      const response = await fetch(url, { ...options, signal: AbortSignal.timeout(GIVE_UP_ON_A_TRY) });
-      const text = await response.text();
-      if (!TRY_AGAIN.includes(response.status)) {
-        banner.hidden = true;
-        return { response, text };
-      }
-      asked = 1000 * Number(response.headers.get("Retry-After")) || 0;
-    } catch {
-      // The server is away. The banner says so, and the loop tries again.
+async function attempt(url, { json, prompt, signal, ...options }, tries = 0) {
+  const body = json === undefined ? options.body : JSON.stringify(json);
+  const type = json === undefined ? undefined : { "Content-Type": "application/json" };
+  const line = new AbortController();
+  const hangUp = () => line.abort();
+  const timer = setTimeout(hangUp, ((prompt ? PROMPT_PATIENCE : PATIENCE) + sizeOf(body)) * Math.min(tries + 1, 4));
+  let [isOver, wasLost] = [false, false];
+
+  async function watch() {
+    for (await wait(PROBE_INTERVAL); !isOver; await wait(PROBE_INTERVAL)) {
+      const isReachable = await probe();
+      if (isOver) return;
+      noteTrouble(line, !isReachable);
+      // It probably went down with the line, and if it is small, sending it again is quicker than finding out.
+      if (wasLost && isReachable && sizeOf(body) < SMALL_BODY) hangUp();
+      wasLost = !isReachable;
     }
-    banner.hidden = false;
-    // Spread out, so that a whole class does not come back in the same instant.
-    await wait(Math.max(asked, pause) * (1 + Math.random() / 2));
+  }
+
+  signal?.throwIfAborted();
+  signal?.addEventListener("abort", hangUp);
+  watch();
+  try {
+    const headers = { ...authorization, ...type, ...options.headers };
+    const response = await fetch(url, { ...options, headers, body, signal: line.signal });
+    clearTimeout(timer);
+    if (isOurs(response)) return { response, text: await response.text() };
+    const cause = "It is too large for the proxy in front of the server. Nothing was changed.";
+    return TOO_LARGE.includes(response.status) ? { response, text: JSON.stringify({ cause }) } : null;
+  } catch {
+    signal?.throwIfAborted();
+    return null;
+  } finally {
+    isOver = true;
+    clearTimeout(timer);
+    signal?.removeEventListener("abort", hangUp);
+    // Later, so that the notice does not blink between this try and the next.
+    setTimeout(() => noteTrouble(line, false));
   }
 }
+
+/**
+ * Ask until Halfplane answers, if only to refuse. For requests that are safe to repeat.
+ * @param {string} url
+ * @param {Options} [options]
+ * @returns {Promise<Reply>}
+ */
+export async function persist(url, options = {}) {
+  const request = Symbol(url);
+  try {
+    for (let tries = 0; ; tries += 1) {
+      const reply = await attempt(url, options, tries);
+      if (reply && !TRY_AGAIN.includes(reply.response.status)) return reply;
+      noteTrouble(request, true);
+      const asked = 1000 * Number(reply?.response.headers.get("Retry-After")) || 0;
+      // Spread out, so that a whole class does not come back in the same instant.
+      await wait(Math.max(asked, Math.min(150 * 2 ** tries, LONGEST_PAUSE)) * (1 + Math.random() / 2));
+    }
+  } finally {
+    noteTrouble(request, false);
+  }
+}
+
+/**
+ * Ask once, on behalf of something that shows a failure and offers another try.
+ * @param {string} url
+ * @param {Options} [options]
+ * @returns {Promise<string>} The text of a successful reply. Anything else is thrown, in words for the user.
+ */
+export async function ask(url, options = {}) {
+  const reply = await attempt(url, options);
+  if (!reply) throw new Error("The server could not be reached. Nothing was changed; try again.");
+  if (reply.response.ok) return reply.text;
+  const { field, cause } = refusalIn(reply);
+  throw new Error(/[.[]/.test(field) && !/^x\b/.test(field) ? `${field}: ${cause}` : cause);
+}
+
+/**
+ * @param {Reply} reply
+ * @returns {{field: string, cause: string}}
+ */
+export function refusalIn({ text }) {
+  const unexplained = { field: "", cause: "The server could not do that. Nothing was changed." };
+  try {
+    return { ...unexplained, ...JSON.parse(text) };
+  } catch {
+    return unexplained;
+  }
+}
+
+/** @param {unknown} error */
+export const wordsOf = (error) => (error instanceof Error ? error.message : String(error));
