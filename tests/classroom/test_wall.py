@@ -87,7 +87,7 @@ def test_when_time_is_short_newcomers_go_first_and_then_the_oldest_picture(clien
 def test_a_thumbnail_shows_the_students_own_line(client, lecturer):
     """x₁ + x₂ = ½ gets two rows of AND wrong, and passes halfway between (0, 0) and each of them."""
     run = Student(lecturer, "Ada").bring({"data": GATE, "model": {"layers": [{"weights": [[1, 1]], "bias": [-0.5]}]}})
-    picture = thumbnail_of(client.app.state.runs.load(run["id"]))
+    picture = thumbnail_of(client.app.state.runs.load(run["id"])).plane
     start, end = np.array(re.findall(r"[\d.]+", picture.field.boundary), float).reshape(-1, 2)[[0, -1]]
     (across, down), corners = end - start, picture.scatter.spots
     for halfway in (corners[0] + corners[1:3]) / 2:

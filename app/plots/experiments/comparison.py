@@ -6,17 +6,9 @@ from typing import NamedTuple
 
 from app.experiments.study import Study
 from app.plots.axes import Axis
-from app.plots.chart import Chart, Series
-from app.plots.experiments.parts import (
-    Decades,
-    Picture,
-    are_hopeless,
-    epoch_to_replay,
-    picture_of,
-    points_of,
-    standings_now,
-    up_to_now,
-)
+from app.plots.chart import Chart
+from app.plots.experiments.parts import Decades, are_hopeless, epoch_to_replay, standings_now, up_to_now
+from app.plots.small_plane import CARD, SmallPlane, small_plane
 from app.runs.planning import Plan
 from app.runs.view import View
 from app.training.lockstep import Standing
@@ -29,7 +21,7 @@ _SHORT = {"epoch": "epoch", "evaluations": "evals"}
 class Entrant(NamedTuple):
     title: str
     plan: Plan
-    picture: Picture
+    picture: SmallPlane
     standing: Standing
     status: str
     updates: int
@@ -40,7 +32,6 @@ class Entrant(NamedTuple):
 @dataclass(frozen=True)
 class Figure:
     entrants: list[Entrant]
-    points: list[Series]
     loss: Chart
     error: Chart | None
     losses_differ: bool  # Whether their losses are different functions, and so cannot be compared.
@@ -72,7 +63,7 @@ def figure_of(study: Study, titles: Sequence[str], view: View) -> Figure:
             Entrant(
                 titles[index],
                 plan,
-                picture_of(plan, member.params, view, 80 if len(titles) <= 4 else 48),
+                small_plane(plan, member.params, view.axes, CARD),
                 now[index],
                 "settled" if member.is_settled and member.status == "running" else member.status,
                 member.updates,
@@ -81,4 +72,4 @@ def figure_of(study: Study, titles: Sequence[str], view: View) -> Figure:
             )
         )
     differ = len({(plan.network.loss, plan.network.output == "step") for plan in study.plans}) > 1
-    return Figure(entrants, points_of(study.plans[0], view), loss, error, differ, are_hopeless(study.plans))
+    return Figure(entrants, loss, error, differ, are_hopeless(study.plans))

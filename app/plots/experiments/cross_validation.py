@@ -7,8 +7,8 @@ import numpy as np
 
 from app.experiments.cross_validation import CrossValidation
 from app.plots.axes import Axis
-from app.plots.chart import Series
-from app.plots.experiments.parts import Picture, epoch_to_replay, picture_of, points_of
+from app.plots.experiments.parts import epoch_to_replay
+from app.plots.small_plane import CARD, SmallPlane, small_plane
 from app.runs.setup import Settings
 from app.runs.view import View
 
@@ -35,7 +35,7 @@ class Row(NamedTuple):
 
 class Choice(NamedTuple):
     row: Row
-    picture: Picture
+    picture: SmallPlane
     test_score: float | None
 
 
@@ -46,7 +46,6 @@ class Figure:
     band_at: list[float]  # From the best mean to a standard error above it.
     best: Choice
     simplest: Choice
-    points: list[Series]
     folds: int
     test_rows: int
     counts_errors: bool
@@ -84,7 +83,9 @@ def figure_of(trial: CrossValidation, view: View) -> Figure:
 
     def choice(index: int) -> Choice:
         refit = trial.refit_of(index)
-        picture = picture_of(trial.study.plans[refit], lockstep.members[refit].params, view)
+        # The test points stay out of sight until the end.
+        plan = trial.whole_plan(index) if lockstep.is_done else trial.study.plans[refit]
+        picture = small_plane(plan, lockstep.members[refit].params, view.axes, CARD)
         return Choice(row(index), picture, trial.test_score(index))
 
     best = tally.means[tally.best]
@@ -94,8 +95,6 @@ def figure_of(trial: CrossValidation, view: View) -> Figure:
         places(best, best + tally.standard_errors[tally.best]),
         choice(tally.best),
         choice(tally.simplest),
-        # The test points stay out of sight until the end.
-        points_of(trial.whole_plan(0) if lockstep.is_done else trial.study.plans[trial.refit_of(0)], view),
         trial.count,
         len(trial.dataset.validation_rows),
         counts_errors,

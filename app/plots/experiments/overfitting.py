@@ -6,16 +6,9 @@ import numpy as np
 
 from app.experiments.study import Study
 from app.plots.axes import Axis
-from app.plots.chart import Chart, Series
-from app.plots.experiments.parts import (
-    Decades,
-    Picture,
-    epoch_to_replay,
-    picture_of,
-    points_of,
-    standings_now,
-    up_to_now,
-)
+from app.plots.chart import Chart
+from app.plots.experiments.parts import Decades, epoch_to_replay, standings_now, up_to_now
+from app.plots.small_plane import CARD, SmallPlane, small_plane
 from app.runs.view import View
 from app.training.lockstep import Standing
 from app.training.scores import Scorer, weight_norm
@@ -31,11 +24,10 @@ _VISIBLE = 0.04
 class Figure:
     losses: Chart
     norm: Chart
-    points: list[Series]
     best: Standing
-    best_picture: Picture
+    best_picture: SmallPlane
     now: Standing
-    now_picture: Picture
+    now_picture: SmallPlane
     replay: int
     status: str
     has_overfitted: bool
@@ -77,11 +69,10 @@ def figure_of(study: Study, view: View, log_time: bool) -> Figure:
     return Figure(
         losses,
         norm,
-        points_of(plan, view),
         best,
-        picture_of(plan, member.best_params, view),
+        small_plane(plan, member.best_params, view.axes, CARD),
         now,
-        picture_of(plan, member.params, view),
+        small_plane(plan, member.params, view.axes, CARD),
         epoch_to_replay(member),
         member.status,
         now.validation_loss > (1 + _NOTICEABLE) * best.validation_loss and now.train_loss < best.train_loss,

@@ -1,10 +1,10 @@
-"""What the experiments' figures share: small planes, and an axis for losses that span decades."""
+"""What the experiments' figures share: scores up to the present, and an axis for losses that span decades."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cached_property
 from math import ceil, floor, log10
-from typing import NamedTuple, Self
+from typing import Self
 
 import numpy as np
 
@@ -12,46 +12,12 @@ from app.analysis.separability import Overlap
 from app.engine.arrays import Floats
 from app.numerals import show
 from app.plots.axes import Axis, Tick
-from app.plots.chart import Series
-from app.plots.field import Field, field_of
-from app.plots.plane import Plane
-from app.plots.scatter import scatter_of, thinned
-from app.runs.moment import Moment
 from app.runs.planning import Plan
 from app.runs.separability import evidence_for
-from app.runs.view import View
 from app.training.lockstep import Lockstep, Standing
 from app.training.progress import Progress
 
 _FEW_DECADES, _MOST_DECADES = 2, 5
-_MOST_POINTS_ON_A_TILE = 60
-
-
-class Picture(NamedTuple):
-    """A model on a small plane: its shading and boundary, or over one input its fitted curve."""
-
-    field: Field
-    fit: str
-
-
-def _plane(plan: Plan, params: Floats, view: View) -> Plane:
-    progress = Progress.at_start(params)
-    return Plane(Moment(plan, progress, np.empty(0), progress), View(axes=view.axes))
-
-
-def picture_of(plan: Plan, params: Floats, view: View, resolution: int = 64) -> Picture:
-    plane = _plane(plan, params, view)
-    if plane.window.shows_targets:
-        return Picture(Field(None, [], ""), plane.fit[-1].path)
-    return Picture(field_of(plan, params, view.axes, most=resolution) if params.any() else Field(None, [], ""), "")
-
-
-def points_of(plan: Plan, view: View, on_a_tile: bool = False) -> list[Series]:
-    """A tile gets fewer and larger points."""
-    plane = _plane(plan, np.zeros(plan.network.size), view)
-    rows = thinned(plane.rows, _MOST_POINTS_ON_A_TILE) if on_a_tile else plane.rows
-    radius = (70 if len(rows) <= 8 else 24) if on_a_tile else 1.4 * plane.radius
-    return scatter_of(plan.dataset, rows, plane.spots_of(rows), radius).groups
 
 
 def are_hopeless(plans: Sequence[Plan]) -> bool:

@@ -10,33 +10,24 @@ from app.engine.activations import settle_ties
 from app.engine.arrays import Flags
 from app.experiments.study import Study
 from app.plots.axes import Axis, round_step
-from app.plots.chart import Chart, Series
-from app.plots.experiments.parts import (
-    Decades,
-    Picture,
-    are_hopeless,
-    epoch_to_replay,
-    picture_of,
-    points_of,
-    standings_now,
-    up_to_now,
-)
+from app.plots.chart import Chart
+from app.plots.experiments.parts import Decades, are_hopeless, epoch_to_replay, standings_now, up_to_now
 from app.plots.field import is_linear
 from app.plots.hyperplanes import Line, margin_band
+from app.plots.small_plane import CARD, TILE, SmallPlane, small_plane
 from app.plots.window import Window
 from app.runs.separability import evidence_for
 from app.runs.view import View
 from app.training.lockstep import Standing
 
 CURVES = ("train_loss",)
-_TILE_RESOLUTION = 20
 # Where no start is without a mistake, those within this factor of the lowest loss have done as well as any.
 AS_GOOD = 1.25
 
 
 class Tile(NamedTuple):
     seed: int
-    picture: Picture
+    picture: SmallPlane
     standing: Standing
     is_good: bool
     replay: int
@@ -45,7 +36,7 @@ class Tile(NamedTuple):
 class Fan(NamedTuple):
     """Every start's line on one plane, over the widest margin."""
 
-    points: list[Series]
+    points: SmallPlane
     lines: list[str]
     band: str
     widest: str
@@ -56,7 +47,7 @@ class Fan(NamedTuple):
 @dataclass(frozen=True)
 class Figure:
     tiles: list[Tile]
-    points: list[Series]
+    points: SmallPlane
     bundle: Chart
     measure: str
     fan: Fan | None
@@ -74,7 +65,7 @@ def figure_of(study: Study, view: View) -> Figure:
         Tile(
             plan.settings.seed,
             # The first plan draws them all: they differ only by seed, and its grid is remembered.
-            picture_of(first, member.params, view, _TILE_RESOLUTION),
+            small_plane(first, member.params, view.axes, TILE, with_points=False),
             standing,
             bool(is_good),
             epoch_to_replay(member),
@@ -93,10 +84,9 @@ def figure_of(study: Study, view: View) -> Figure:
     bundle = Chart(time, height, f"{measure} of every start, by epoch")
     for row, is_good in zip(values, good, strict=True):
         bundle.add_line("strand ahead" if is_good else "strand stuck", epochs, row)
-    points = points_of(first, view, on_a_tile=True)
     return Figure(
         tiles,
-        points,
+        small_plane(first, np.zeros(first.network.size), view.axes, TILE)._replace(fit=""),
         bundle,
         measure,
         _fan(study, view, perfect),
@@ -121,4 +111,5 @@ def _fan(study: Study, view: View, separates: Flags) -> Fan | None:
     margins = [float(gap / length) for gap, length, is_right in gaps if is_right and length]
     widest = Line(window, *window.weights_on_plane(np.append(found.weights, found.bias)))
     lines = [Line(window, *window.weights_on_plane(unit)).path for unit in units]
-    return Fan(points_of(plan, view), lines, margin_band(widest, found.margin), widest.path, found.margin, margins)
+    points = small_plane(plan, np.zeros(plan.network.size), view.axes, CARD)
+    return Fan(points, lines, margin_band(widest, found.margin), widest.path, found.margin, margins)
