@@ -33,19 +33,21 @@ def _positions(count: int) -> NDArray[np.uint64]:
     return np.arange(count, dtype=np.uint64) * _STRIDE
 
 
-def _hashes(seeds: Seeds, purpose: str, turn: int, count: int) -> NDArray[np.uint64]:
+def _hashes(seeds: Seeds, purpose: str, turn: int, count: int, first: int = 0) -> NDArray[np.uint64]:
     """Shape (count,) for one seed, and (seeds, count) for several."""
     keys = _key(seeds, purpose, turn) if isinstance(seeds, int) else [[_key(seed, purpose, turn)] for seed in seeds]
     mixed = _positions(count) + np.array(keys, dtype=np.uint64)
+    if first:
+        mixed += np.array([first], dtype=np.uint64) * _STRIDE
     for shift, factor in _ROUNDS:
         mixed ^= mixed >> shift
         mixed *= factor
     return mixed
 
 
-def uniform(seeds: Seeds, purpose: str, count: int, turn: int = 0) -> Floats:
-    """Numbers strictly between 0 and 1."""
-    return ((_hashes(seeds, purpose, turn, count) >> np.uint64(12)) + 0.5) / 2.0**52
+def uniform(seeds: Seeds, purpose: str, count: int, turn: int = 0, first: int = 0) -> Floats:
+    """Numbers strictly between 0 and 1. With `first`, they are a later stretch of the same sequence."""
+    return ((_hashes(seeds, purpose, turn, count, first) >> np.uint64(12)) + 0.5) / 2.0**52
 
 
 def normal(seeds: Seeds, purpose: str, count: int, turn: int = 0) -> Floats:

@@ -24,7 +24,7 @@ def compile_table(x: Floats, true: Flags) -> tuple[Network, Floats]:
     every other row to at least 1 less, so the threshold goes half way between.
     """
     rows = x[true]
-    network = Network(x.shape[1], hidden=(max(len(rows), 1),), activation="step")
+    network = Network(x.shape[1], hidden=(max(len(rows), 1),), activations=("step", "step"))
     params = np.zeros(network.size)
     detectors, output = network.layers(params)
     if len(rows):

@@ -1,82 +1,79 @@
-"""The activations a = f(z), each beside its slope.
-
-A slope is written in terms of a, which the forward pass has already paid for. Arrays are (..., units, examples),
-and every function writes into `out`, which may be its input.
-"""
+"""The activations a = f(z). All that Halfplane knows about one is in its record below."""
 
 from collections.abc import Callable
+from math import inf
 from typing import Literal, NamedTuple
 
 import numpy as np
-from scipy.special import expit
 
-from app.engine.arrays import ONE, ZERO, Floats
+from app.engine.arrays import Floats
 
-HiddenName = Literal["tanh", "sigmoid", "relu", "identity", "step"]
+HiddenName = Literal["tanh", "sigmoid", "relu", "leaky_relu", "identity", "step"]
 OutputName = Literal["step", "identity", "sigmoid", "tanh", "softmax"]
 Tie = Literal["fires", "silent", "mistake"]
-InPlace = Callable[[Floats, Floats], object]
 
 # About fifty roundings: more than a sum of decimals collects, and far less than any difference that was meant.
 NEGLIGIBLE = 1e-14
-_TWO = np.array(2.0)
 
 
 class Activation(NamedTuple):
-    apply: InPlace
-    slope: InPlace
+    title: str
+    function: Callable[[Floats], Floats]
+    slope: Callable[[Floats], Floats]  # f′(z), from the a that the forward pass already has.
+    range: tuple[float, float]
+    formula: str  # The function and its slope as the page writes them.
+    slope_formula: str = "{slope}"
+    reach: float = 3  # A graph from z = −reach to reach shows its shape.
 
 
-def tanh_slope(a: Floats, out: Floats) -> None:
-    """1 − a²"""
-    np.subtract(ONE, np.multiply(a, a, out), out)
+def identity(z: Floats) -> Floats:
+    return z
 
 
-def tanh_by_exp(z: Floats, out: Floats) -> None:
-    """1 − 2/(e²ᶻ + 1). On many numbers it takes half the time of numpy's tanh, and is within 4e-16 of it."""
-    np.exp(np.add(z, z, out), out)
-    np.subtract(ONE, np.divide(_TWO, np.add(out, ONE, out), out), out)
+def step(z: Floats, tie: Tie = "fires", off: float = 0.0) -> Floats:
+    return np.where(z >= 0 if tie == "fires" else z > 0, 1.0, off)
 
 
-def sigmoid_slope(a: Floats, out: Floats) -> None:
-    """a(1 − a)"""
-    np.multiply(a, np.subtract(ONE, a, out), out)
+def sigmoid(z: Floats) -> Floats:
+    with np.errstate(over="ignore"):  # Far to the left, 1 / ∞ is the right answer.
+        a: Floats = 1 / (1 + np.exp(-z))
+    return a
 
 
-def relu(z: Floats, out: Floats) -> None:
-    np.maximum(z, ZERO, out=out)
+def tanh(z: Floats) -> Floats:
+    return np.tanh(z)
 
 
-def relu_slope(a: Floats, out: Floats) -> None:
-    """1 where the unit is on and 0 where it is off, which is the sign of a."""
-    np.sign(a, out)
+def relu(z: Floats) -> Floats:
+    return np.maximum(z, 0)
 
 
-def softmax(z: Floats, out: Floats) -> None:
-    """eᶻ / Σeᶻ. Taking the largest z away first changes nothing, and keeps eᶻ from overflowing."""
-    np.exp(np.subtract(z, z.max(axis=-2, keepdims=True), out), out)
-    out /= out.sum(axis=-2, keepdims=True)
+def leaky_relu(z: Floats) -> Floats:
+    return np.where(z > 0, z, 0.01 * z)
 
 
-SMOOTH = {
-    "tanh": Activation(np.tanh, tanh_slope),
-    "sigmoid": Activation(expit, sigmoid_slope),
-    "relu": Activation(relu, relu_slope),
-    "identity": Activation(np.positive, lambda a, out: out.fill(1)),
+def softmax(z: Floats) -> Floats:
+    # Taking the largest z away changes nothing, and keeps exp from overflowing.
+    e: Floats = np.exp(z - z.max(axis=-2, keepdims=True))
+    return np.asarray(e / e.sum(axis=-2, keepdims=True))
+
+
+ACTIVATIONS = {
+    "identity": Activation("identity", identity, np.ones_like, (-inf, inf), "z"),
+    # Flat wherever it has a slope at all.
+    "step": Activation("step", step, np.zeros_like, (0, 1), "step(z)"),
+    "sigmoid": Activation("sigmoid", sigmoid, lambda a: a * (1 - a), (0, 1), "σ(z)", "{a}×(1 − {a})", reach=8),
+    "tanh": Activation("tanh", tanh, lambda a: 1 - a * a, (-1, 1), "tanh(z)", "(1 − {a}²)"),
+    "relu": Activation("ReLU", relu, lambda a: np.where(a > 0, 1.0, 0.0), (0, inf), "relu(z)"),
+    "leaky_relu": Activation(
+        "leaky ReLU", leaky_relu, lambda a: np.where(a > 0, 1.0, 0.01), (-inf, inf), "max(z, 0.01z)"
+    ),
+    # This is each output's slope against its own z. The losses add how the outputs pull on each other.
+    "softmax": Activation("softmax", softmax, lambda a: a * (1 - a), (0, 1), "softmax(z)", "{a}×(1 − {a})"),
 }
 
 
-def activation(name: HiddenName | OutputName, tie: Tie = "fires", off: float = 0.0) -> Activation:
-    """Look an activation up. A step gives 1 or `off`; it is flat wherever it has a slope at all."""
-    if name == "step":
-        fires = np.greater_equal if tie == "fires" else np.greater
-        return Activation(lambda z, out: np.copyto(out, np.where(fires(z, 0), 1.0, off)), lambda a, out: out.fill(0))
-    if name == "softmax":
-        # This is each output's slope against its own z; losses.py adds how the outputs pull on each other.
-        return Activation(softmax, sigmoid_slope)
-    return SMOOTH[name]
-
-
-def settle_ties(z: Floats, weights: Floats, inputs: Floats) -> None:
-    """Make z exactly 0 where it is negligible beside its own terms: by hand 0.1 + 0.2 − 0.3 is a tie."""
-    z[np.abs(z) <= NEGLIGIBLE * (np.abs(weights) @ np.abs(inputs))] = 0
+def exact_sum(W: Floats, x: Floats) -> Floats:
+    """W @ x, and exactly 0 where that is negligible beside its terms: by hand, 0.1 + 0.2 − 0.3 is a tie."""
+    z = W @ x
+    return np.where(abs(z) <= NEGLIGIBLE * (abs(W) @ abs(x)), 0.0, z)

@@ -1,39 +1,26 @@
 """Long work, a slice at a time. The browser carries a study's state between requests, so any worker can go on with it.
 
-The parcel holds only numbers, in the order of a fresh study's own arrays. One that belongs to another study, or is
-damaged, is ignored, and the work starts again.
+A parcel that belongs to another study, or is damaged, is ignored, and the work starts again.
 """
 
 import base64
 import binascii
 import hashlib
-from collections.abc import Callable, Iterator, Sequence
-from typing import get_args
+import zlib
+from collections.abc import Callable, Sequence
+from dataclasses import replace
 
 import numpy as np
-from numpy.typing import ArrayLike
 
-from app.engine.arrays import Floats
+from app import packing
 from app.errors import Refusal
 from app.experiments.study import Study
 from app.runs.parts import DATASET
+from app.training import codec
 from app.training.lockstep import Standing
-from app.training.progress import Progress, Status
 
 MOST_BYTES = 3 * 1024 * 1024
-_COUNTERS = ("epoch", "step", "updates", "evaluations", "cursor", "updates_this_epoch", "best_epoch")
-_STATUSES = get_args(Status)
-# These follow from the start, so a fresh study has them already.
-_DERIVED_MEMORY = ("limit", "counts_per_one")
 _SEAL = 16
-
-
-def _arrays(study: Study) -> Iterator[Floats]:
-    for member in study.lockstep.members:
-        yield member.params
-        if member.best_params is not None:
-            yield member.best_params
-        yield from (values for name, values in sorted(member.memory.items()) if name not in _DERIVED_MEMORY)
 
 
 def _seal(study: Study, content: bytes) -> bytes:
@@ -53,18 +40,16 @@ def _columns(curves: Sequence[str]) -> list[int]:
 def pack(study: Study, curves: Sequence[str]) -> str:
     """Weights are exact. Only the named curves go along, and only as precisely as a chart needs."""
     lockstep = study.lockstep
-    counts = [
-        [_STATUSES.index(member.status), len(seen), *(getattr(member, name) for name in _COUNTERS)]
-        for member, seen in zip(lockstep.members, lockstep.seen, strict=True)
-    ]
-    best_losses = [member.best_loss for member in lockstep.members if member.best_loss is not None]
-    pieces: list[ArrayLike] = [[lockstep.passed], counts, best_losses, *_arrays(study), *map(list, lockstep.seen)]
     drawn = np.minimum(lockstep.curves[:, : lockstep.passed, _columns(curves)], 1e38)
-    content = (
-        np.concatenate([np.ravel(piece) for piece in pieces]).astype("<f8").tobytes() + drawn.astype("<f4").tobytes()
-    )
+    arrays: dict[str, object] = {"curves": drawn.astype("<f4")}
+    for index, (member, seen) in enumerate(zip(lockstep.members, lockstep.seen, strict=True)):
+        # No study shows its last step, so that need not travel.
+        state = codec.encode(replace(member, previous=member.params, epoch_params=member.params, last_rows=None))
+        arrays |= {f"state {index}": np.frombuffer(state, np.uint8), f"seen {index}": np.array(sorted(seen))}
+    content = packing.pack(arrays)
     if len(content) > MOST_BYTES:
         raise Refusal("model.hidden", "These are too many weights to train from a page. Use fewer or smaller networks.")
+    content = zlib.compress(content, 1)
     return base64.b64encode(_seal(study, content) + content).decode()
 
 
@@ -79,49 +64,18 @@ def resumed(begin: Callable[[], Study], parcel: str, curves: Sequence[str], unti
         return study
     try:
         _unpack(study, sealed[_SEAL:], _columns(curves))
-    except ValueError:
+    except (ValueError, TypeError, KeyError, OverflowError, RecursionError, zlib.error):
         return begin()
     return study if study.lockstep.position <= until else begin()
 
 
 def _unpack(study: Study, content: bytes, columns: list[int]) -> None:
-    lockstep, offset = study.lockstep, 0
-
-    def take(count: int, kind: str = "<f8") -> Floats:
-        nonlocal offset
-        values: Floats = np.frombuffer(content, kind, count, offset)
-        offset += values.nbytes
-        return values
-
-    def take_counts(count: int) -> list[int]:
-        values = take(count)
-        if not ((values >= 0) & (values <= 2**53)).all():
-            raise ValueError
-        return [int(value) for value in values]
-
-    [lockstep.passed] = take_counts(1)
-    sizes = [_restore(member, take_counts(2 + len(_COUNTERS))) for member in lockstep.members]
-    for member in lockstep.members:
-        member.best_loss = None if member.best_loss is None else take(1).item()
-    for values in _arrays(study):
-        values[...] = take(values.size).reshape(values.shape)
-    lockstep.seen = [set(take(size).tolist()) for size in sizes]
-    shape = len(lockstep.members), lockstep.passed, len(columns)
+    lockstep, arrays = study.lockstep, packing.unpack(zlib.decompressobj().decompress(content, MOST_BYTES))
+    for index, (task, start) in enumerate(zip(lockstep.tasks, lockstep.members, strict=True)):
+        lockstep.members[index] = codec.decode_like(np.asarray(arrays[f"state {index}"]).tobytes(), start, task)
+        lockstep.seen[index] = set(map(float, arrays[f"seen {index}"]))
+    _, lockstep.passed, _ = np.shape(arrays["curves"])
     if not 0 < lockstep.passed <= len(lockstep.marks):
         raise ValueError
-    lockstep.curves[:, : lockstep.passed, columns] = take(int(np.prod(shape)), "<f4").reshape(shape)
+    lockstep.curves[:, : lockstep.passed, columns] = arrays["curves"]
     lockstep.statuses = [member.status for member in lockstep.members]
-    for task, member in zip(lockstep.tasks, lockstep.members, strict=True):
-        if member.cursor >= task.examples.training_count or not np.isfinite(member.params).all():
-            raise ValueError
-
-
-def _restore(member: Progress, counts: list[int]) -> int:
-    """Returns how many fingerprints it has seen."""
-    status, seen, *counters = counts
-    if status >= len(_STATUSES):
-        raise ValueError
-    member.status = _STATUSES[status]
-    for name, value in zip(_COUNTERS, counters, strict=True):
-        setattr(member, name, value)
-    return seen

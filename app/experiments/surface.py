@@ -2,7 +2,6 @@
 
 from dataclasses import dataclass
 from math import isqrt
-from time import monotonic
 from typing import NamedTuple
 
 import numpy as np
@@ -12,10 +11,10 @@ from app.engine.arrays import Floats
 from app.engine.network import Network
 from app.errors import Refusal
 from app.runs.planning import Plan, work_for_a_row
-from app.training.full_batch.iteration import Landscape
-from app.training.history import fingerprint
-from app.training.loop import Goal, Trainer
+from app.training.full_batch.landscape import Landscape
+from app.training.loop import Goal
 from app.training.progress import Progress
+from app.training.replay import replay
 
 # [layer, to, from]; the bias comes last.
 Weight = tuple[int, int, int]
@@ -62,9 +61,8 @@ def walk(plan: Plan, indices: tuple[int, int], epochs: int, deadline: float) -> 
         raise plan.obstacle
     start, pair = plan.starting_params(), list(indices)
     progress, points = Progress.at_start(start), [start[pair]]
-    trainer = Trainer(plan.task, progress, [fingerprint(start)], keeps_history=False)
-    while progress.status == "running" and progress.epoch < epochs and monotonic() < deadline:
-        trainer.advance(Goal("epoch", epochs), deadline, progress.step + 1 + progress.step // _STEPS_SEEN_SINGLY)
+    strides = replay(plan.task, progress, Goal("epoch", epochs), deadline, lambda step: 1 + step // _STEPS_SEEN_SINGLY)
+    for _, _, progress in strides:
         if (progress.params[pair] != points[-1]).any():
             points.append(progress.params[pair])
     return Path(start, np.array(points), progress)
@@ -100,7 +98,7 @@ def survey(plan: Plan, indices: tuple[int, int], path: Path, held: Floats, windo
     with np.errstate(all="ignore"):
         for start in range(0, len(grid), most):
             effort.check()
-            heights.append(landscape.height(networks_at(grid[start : start + most])))
+            heights.append(landscape.loss(networks_at(grid[start : start + most])))
         ends = networks_at(path.points[[0, -1]])
         gradients = np.nan_to_num(landscape.slope(ends, landscape.gradient(ends))[:, pair]) + 0.0
     return Surface(

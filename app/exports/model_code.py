@@ -1,21 +1,13 @@
 """The trained model as a short Python file that needs only numpy. Users' names enter it only through `repr`."""
 
+from inspect import getsource
+
 from app.data.features import Features
-from app.engine.activations import NEGLIGIBLE
+from app.engine.activations import ACTIVATIONS, NEGLIGIBLE
 from app.engine.network import Network
 from app.numerals import counted
 from app.runs.moment import Moment
 
-_SMOOTH = {
-    "tanh": "np.tanh(z)",
-    "sigmoid": "np.exp(-np.logaddexp(0, -z))  # 1 / (1 + exp(-z)), without overflow",
-    "relu": "np.maximum(z, 0)",
-    "identity": "z",
-}
-_SOFTMAX = [
-    "    e = np.exp(z - z.max(axis=1, keepdims=True))",
-    "    return e / e.sum(axis=1, keepdims=True)",
-]
 _SETTLED_SUM = f'''def settled_sum(a, weights, bias):
     """The net input of step units. A sum that is 0 by hand, such as 0.1 + 0.2 - 0.3, counts as exactly 0."""
     z = a @ weights.T + bias
@@ -24,16 +16,23 @@ _SETTLED_SUM = f'''def settled_sum(a, weights, bias):
 
 def model_code(moment: Moment) -> str:
     network = moment.plan.network
-    has_steps = network.output == "step" or (network.hidden and network.activation == "step")
     blocks = [
         _constants(moment),
-        *([_SETTLED_SUM] if has_steps else []),
+        *(_source_of(name) for name in dict.fromkeys(network.activations) if name != "step"),
+        *([_SETTLED_SUM] if "step" in network.activations else []),
         _inputs(moment),
         _net_input(network),
         _outputs(network),
         _predict(moment),
     ]
     return "\n\n\n".join(blocks) + "\n"
+
+
+def _source_of(activation: str) -> str:
+    """The engine's own function. There an example is a column, and here it is a row."""
+    return (
+        getsource(ACTIVATIONS[activation].function).replace("Floats", "np.ndarray").replace("axis=-2", "axis=1").strip()
+    )
 
 
 def _constants(moment: Moment) -> str:
@@ -87,35 +86,30 @@ def _features(features: Features) -> list[str]:
     ]
 
 
-def _sum(activation: str) -> str:
-    return "settled_sum(a, weights, bias)" if activation == "step" else "a @ weights.T + bias"
+def _sum(network: Network, layer: int) -> str:
+    is_step = network.activations[layer] == "step"
+    return f"settled_sum(a, *LAYERS[{layer}])" if is_step else f"a @ LAYERS[{layer}][0].T + LAYERS[{layer}][1]"
 
 
-def _activated(name: str, network: Network, off: float) -> str:
-    if name == "step":
-        return f"np.where(z {'>=' if network.tie == 'fires' else '>'} 0, 1.0, {off})"
-    return _SMOOTH[name]
+def _activated(network: Network, layer: int, z: str) -> str:
+    if (name := network.activations[layer]) != "step":
+        return f"{name}({z})"
+    return f"np.where({z} {'>=' if network.tie == 'fires' else '>'} 0, 1.0, {network.activation(layer).range[0]})"
 
 
 def _net_input(network: Network) -> str:
     lines = ["def net_input(x):", '    """z of the last layer: (rows, outputs)."""']
     lines.append("    a = raw = inputs(x)" if network.skip and network.hidden else "    a = inputs(x)")
-    if network.hidden:
-        lines += [
-            "    for weights, bias in LAYERS[:-1]:",
-            f"        z = {_sum(network.activation)}",
-            f"        a = {_activated(network.activation, network, 0.0)}",
-        ]
+    for layer in range(len(network.hidden)):
+        lines.append(f"    a = {_activated(network, layer, _sum(network, layer))}")
         if network.skip:
-            lines.append("        a = np.hstack([a, raw])  # Later layers also read the inputs.")
-    return "\n".join([*lines, "    weights, bias = LAYERS[-1]", f"    return {_sum(network.output)}"])
+            lines.append("    a = np.hstack([a, raw])  # Later layers also read the inputs.")
+    return "\n".join([*lines, f"    return {_sum(network, len(network.hidden))}"])
 
 
 def _outputs(network: Network) -> str:
-    lines = ["def outputs(x):", f'    """The {network.output} of z: (rows, outputs)."""', "    z = net_input(x)"]
-    if network.output == "softmax":
-        return "\n".join([*lines, *_SOFTMAX])
-    return "\n".join([*lines, f"    return {_activated(network.output, network, network.off)}"])
+    lines = ["def outputs(x):", f'    """The {network.output} of z: (rows, outputs)."""']
+    return "\n".join([*lines, f"    return {_activated(network, len(network.hidden), 'net_input(x)')}"])
 
 
 def _predict(moment: Moment) -> str:

@@ -7,16 +7,19 @@ import numpy as np
 
 from app.engine.arrays import Floats, Indices
 from app.errors import Refusal
-from app.exports.memory import memory_of, saved_memory
 from app.exports.schema import LastStep, Position, SavedHistory, SavedLayer
 from app.runs.planning import Plan, layers_of, params_of
 from app.runs.setup import Layer
+from app.training.codec import checked_memory
 from app.training.history import Record, column
+from app.training.memory import entries_of
 from app.training.progress import Progress
 
 Fields = dict[str, Any]
 
 _COUNTED_COLUMNS = ("epoch", "updates", "fingerprint")
+# JSON has no such numbers, but a search does remember that the loss somewhere overflowed.
+_WORDS = {"Infinity": np.inf, "-Infinity": -np.inf, "NaN": np.nan}
 
 
 def saved_position(plan: Plan, progress: Progress) -> Fields:
@@ -37,7 +40,7 @@ def saved_position(plan: Plan, progress: Progress) -> Fields:
         ),
         last_epoch_updates=progress.updates_last_epoch,
         unedited_since=progress.first_whole_epoch,
-        memory=saved_memory(progress.memory),
+        memory={name: _listed(values) for name, values in entries_of(progress.memory).items()},
     )
     if progress.last_rows is not None:
         fields["last_step"] = filled(rows=plan.rows[progress.last_rows].tolist(), before=if_other(progress.previous))
@@ -51,6 +54,21 @@ def filled(**fields: Any) -> Fields:
     return {name: value for name, value in fields.items() if value}
 
 
+def _listed(values: Floats) -> list[Any]:
+    cells = values.astype(object)
+    cells[np.isnan(values)], cells[values == np.inf], cells[values == -np.inf] = "NaN", "Infinity", "-Infinity"
+    return list(cells.tolist())
+
+
+def _array(values: list[Any], field: str) -> Floats:
+    has_rows = bool(values) and all(isinstance(row, list) and len(row) == len(values[0]) for row in values)
+    cells = [cell for row in values for cell in row] if has_rows else values
+    numbers = [_WORDS.get(cell) if isinstance(cell, str) else cell for cell in cells]
+    if not all(type(cell) is float or (type(cell) is int and abs(cell) < 1e300) for cell in numbers):
+        raise Refusal(field, "Should hold only numbers, or rows of numbers of one length.")
+    return np.array(numbers, dtype=float).reshape((len(values), len(values[0])) if has_rows else len(values))
+
+
 def progress_of(position: Position, plan: Plan, field: str) -> Progress:
     def params(layers: list[SavedLayer] | None, name: str) -> Floats:
         given = position.layers if layers is None else layers
@@ -58,12 +76,15 @@ def progress_of(position: Position, plan: Plan, field: str) -> Progress:
 
     _check_counters(position, plan, field)
     now, last, part, best = params(None, "layers"), position.last_step, position.this_epoch, position.best
+    entries = {
+        name: _array(values, f"{field}.memory.{ascii(name[:40])[1:-1]}") for name, values in position.memory.items()
+    }
     return Progress(
         params=now,
         previous=params(last.before if last else None, "last_step.before"),
         epoch_params=params(part.began_with, "this_epoch.began_with"),
         last_rows=None if last is None else _training_positions(last, plan, f"{field}.last_step"),
-        memory=memory_of(position.memory, plan, now, f"{field}.memory"),
+        memory=checked_memory(entries, plan.task, now, not plan.obstacle, f"{field}.memory"),
         status=position.status,
         epoch=position.epoch,
         step=position.step,

@@ -10,14 +10,16 @@ import numpy as np
 
 from app.data.tables.document import target_names
 from app.data.tables.wording import distinct_names
+from app.deadlines import has_passed
 from app.errors import Refusal
 from app.limits import MAX_WORK_SECONDS
 from app.runs.parts import PROGRESS
 from app.runs.planning import Plan
 from app.runs.run import Run
 from app.training.history import column
-from app.training.loop import Goal, Trainer
+from app.training.loop import Goal
 from app.training.progress import Progress
+from app.training.replay import PastStep, replay
 from app.training.trace import Trace
 
 MOST_STEPS, USUAL_STEPS = 10_000, 2_000
@@ -83,37 +85,34 @@ def steps_csv(run: Run, first: int | None = None, count: int = USUAL_STEPS) -> s
             *_worked(then, progress, event, len(worked)),
             *(progress.params + 0.0).tolist(),
         ]
-        for event, epoch, then, progress in _replay(run.fork(), start, min(present, start + count))
+        for event, epoch, then, progress in _events(run.fork(), start, min(present, start + count))
     )
     return _table(["step", "epoch", "event", *worked, *_weight_names(plan)], rows)
 
 
-def _replay(run: Run, start: int, end: int) -> Iterator[tuple[str, int, Plan, Progress]]:
+def _events(run: Run, start: int, end: int) -> Iterator[tuple[str, int, Plan, Progress]]:
     """Each event with the epoch that it belongs to, and the progress just after it."""
     deadline = monotonic() + 0.8 * MAX_WORK_SECONDS
     too_slow = Refusal("count", "Replaying these steps takes longer than the limit for one request. Ask for fewer.")
     run.travel(Goal("step", start), deadline)
     if not run.arrived:
         raise too_slow
-    plan, progress, trainer = run.plan, run.progress.copy(), None
+    plan, progress = run.plan, run.progress
     yield "start", progress.epoch + (not progress.between_epochs), plan, progress
     while progress.step < end and progress.status == "running" and not plan.obstacle:
-        if monotonic() > deadline:
+        if has_passed(deadline):
             raise too_slow
-        edit, epoch, updates = run.timeline.next_edit(progress.step), progress.epoch + 1, progress.updates
-        trainer = trainer or Trainer(plan.task, progress)
-        trainer.advance(Goal("step", progress.step + 1))
-        yield _event(progress, updates), epoch, plan, progress
+        edit, epoch = run.timeline.next_edit(progress.step), progress.epoch
+        for past in replay(plan.task, progress, Goal("step", min(end, edit.step) if edit else end), deadline):
+            epoch, progress = past.epoch, past.after
+            yield _event(past), epoch, plan, progress
         if edit and edit.step == progress.step:
-            plan, trainer = run.parts.plan(edit.settings, edit.dataset), None
-            progress = run.parts.get(PROGRESS, edit.progress).copy()
+            plan, progress = run.parts.plan(edit.settings, edit.dataset), run.parts.get(PROGRESS, edit.progress)
             yield "edit", epoch, plan, progress
 
 
-def _event(progress: Progress, updates_before: int) -> str:
-    if progress.status == "diverged":
-        return "diverged"
-    return "update" if progress.updates > updates_before else "no update"
+def _event(past: PastStep) -> str:
+    return "diverged" if past.after.status == "diverged" else "update" if past.updated else "no update"
 
 
 def _numbered(name: str, count: int) -> list[str]:

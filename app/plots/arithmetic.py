@@ -9,16 +9,14 @@ from app.engine.arrays import Floats
 from app.numerals import show, subscript
 from app.plots.formulas import Equation, bracketed, equals, factor, number, rounded, total, vector, weighted_sum
 from app.plots.phases import Phase, phase_of
-from app.plots.plane import worked_position
+from app.plots.plane import worked_example
 from app.runs.moment import Moment
 from app.runs.planning import Plan
 from app.runs.view import View
-from app.training.trace import ExampleWork, Trace, work_through
+from app.training.trace import ExampleWork, Trace
 
 _MOST_UNITS = 10
 _SATURATED = 0.99
-_FUNCTIONS = {"sigmoid": "σ(z)", "identity": "z"}
-_SLOPES = {"tanh": "(1 − {a}²)", "sigmoid": "{a}×(1 − {a})"}
 _TIES = {"fires": "fires", "silent": "stays silent", "mistake": "is a mistake"}
 _ORDERS = {"given": "rows in order", "shuffled": "shuffled each epoch"}
 
@@ -50,7 +48,7 @@ def source_name(plan: Plan, layer: int, column: int) -> str:
 
 def conventions(plan: Plan) -> list[str]:
     network, recipe, task = plan.network, plan.recipe, plan.task
-    said = [f"z = 0 {_TIES[network.tie]}"] if "step" in (network.output, network.activation) else []
+    said = [f"z = 0 {_TIES[network.tie]}"] if "step" in network.activations else []
     if plan.dataset.classes:
         said.append("targets −1/+1" if network.off else "targets 0/1")
     said.append(_ORDERS.get(recipe.order, recipe.order.replace("_", " ")))
@@ -79,8 +77,7 @@ class Arithmetic:
 
     @cached_property
     def work(self) -> ExampleWork | None:
-        position = worked_position(self.moment, self.view)
-        return None if position is None else work_through(self.plan.task, self.params, position)
+        return worked_example(self.moment, self.view)
 
     @property
     def choices(self) -> int:
@@ -165,13 +162,12 @@ class Arithmetic:
 
     def _forward(self, work: ExampleWork, index: int, named: bool) -> list[Equation]:
         network, layer, lines = self.plan.network, work.layers[index], []
-        function = network.output if index == len(network.hidden) else network.activation
+        function, applied = network.activations[index], network.activation(index).formula
         for unit, weights in enumerate(self.layers[index][:_MOST_UNITS]):
             z, a, bias = layer.z[unit], layer.a[unit], weights[-1]
             working = weighted_sum(weights[:-1], layer.inputs[:-1], bias)
             if self.view.threshold:
                 working = f"{weighted_sum(weights[:-1], layer.inputs[:-1])} − {factor(-bias)}"
-            applied = _FUNCTIONS.get(function, f"{function}(z)")
             if named:
                 lines.append(
                     Equation(
@@ -219,8 +215,8 @@ class Arithmetic:
         """δ = ∂loss/∂z for one unit."""
         network, layer = self.plan.network, work.layers[index]
         name, a, delta = f"{unit_name(self.plan, index, unit)}: δ", layer.a[unit], number(layer.delta[unit])
+        slope = network.activation(index).slope_formula.format(a=factor(a), slope=number(layer.slope[unit]))
         if index < len(network.hidden):
-            slope = _SLOPES.get(network.activation, "{slope}").format(a=factor(a), slope=number(layer.slope[unit]))
             sent_back = weighted_sum(self.layers[index + 1][:, unit], work.layers[index + 1].delta)
             return Equation(name, "f′(z)×Σwδ", f"{slope}×({sent_back})", delta)
         miss = f"{number(a)} − {factor(work.target[unit])}"
@@ -231,7 +227,7 @@ class Arithmetic:
         if network.output == "softmax":
             shared = factor(float(layer.a @ (layer.a - work.target)))
             return Equation(name, "a×(a − y − Σa(a − y))", f"{number(a)}×({miss} − {shared})", delta)
-        return Equation(name, "(a − y)×f′(z)", f"({miss})×{_SLOPES[network.output].format(a=factor(a))}", delta)
+        return Equation(name, "(a − y)×f′(z)", f"({miss})×{slope}", delta)
 
     def _update(self) -> list[Equation]:
         trace, lines = self.moment.trace, []

@@ -15,10 +15,9 @@ from app.plots.chart import Series
 from app.plots.field import centred, confidence, grid_inputs, sample, target_scale
 from app.plots.layout import HEIGHT, WIDTH, Layout, layout_of
 from app.plots.phases import Phase, phase_of
-from app.plots.plane import worked_position
+from app.plots.plane import worked_example
 from app.runs.moment import Moment
 from app.runs.view import View
-from app.training.trace import work_through
 
 # |w| at which an edge or a bias moves up to the next thickness.
 SIZES = np.array([0.02, 0.2, 0.5, 1, 2, 4])
@@ -158,10 +157,9 @@ class Diagram:
     @cached_property
     def values(self) -> list[Text]:
         """During a walk: each unit's output on the way forward, and its δ on the way back."""
-        phase, position, layout = self.phase, worked_position(self.moment, self.view), self.layout
-        if phase is None or position is None or phase.kind == "update":
+        phase, layout = self.phase, self.layout
+        if phase is None or phase.kind == "update" or not (work := worked_example(self.moment, self.view)):
             return []
-        work = work_through(self.moment.plan.task, self._params, position)
         if phase.kind == "backward":
             shown = {phase.layer + 1: [f"δ {show(delta, 3)}" for delta in work.layers[phase.layer].delta]}
         else:

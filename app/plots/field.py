@@ -105,13 +105,12 @@ def unit_field(plan: Plan, params: Floats, axes: tuple[int, int], layer: int, un
 
 def centred(network: Network, layer: int, values: Floats) -> Floats:
     """A layer's outputs (units, rows, columns), each unit's brought into −1 to 1."""
-    is_output = layer == len(network.hidden)
-    name = network.output if is_output else network.activation
-    if name == "tanh" or (is_output and network.off):
+    low, high = network.activation(layer).range
+    if layer == len(network.hidden) and network.off:
         return values
-    if name in ("relu", "identity"):
-        return np.asarray(values / np.maximum(np.abs(values).max(axis=(1, 2), keepdims=True), 1e-30))
-    return 2 * values - 1
+    if np.isfinite([low, high]).all():
+        return (2 * values - (low + high)) / (high - low)
+    return np.asarray(values / np.maximum(np.abs(values).max(axis=(1, 2), keepdims=True), 1e-30))
 
 
 def target_scale(plan: Plan, values: Floats) -> Floats:
@@ -130,7 +129,7 @@ def confidence(network: Network, z: Floats, a: Floats) -> tuple[Indices, Floats]
 
 
 def resolution(network: Network) -> int:
-    finest = FINEST_FOR_STEPS if network.hidden and network.activation == "step" else _FINEST
+    finest = FINEST_FOR_STEPS if "step" in network.activations[:-1] else _FINEST
     return max(_COARSEST, min(finest, isqrt(_MULTIPLICATIONS // (network.size + 100 * network.inputs))))
 
 

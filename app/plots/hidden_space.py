@@ -15,7 +15,6 @@ from app.plots.window import Square, Window
 from app.runs.moment import Moment
 from app.training.fast.backprop import Model
 
-_RANGES = {"tanh": (-1, 1), "sigmoid": (0, 1), "step": (0, 1)}
 _GRID_LINES, _SAMPLES_A_LINE = 11, 41
 
 
@@ -42,7 +41,8 @@ class HiddenSpace:
     @cached_property
     def square(self) -> Square:
         x = self.window.dataset.x
-        if ends := _RANGES.get(self.moment.plan.network.activation):
+        ends = self.moment.plan.network.activation(self.layer).range
+        if np.isfinite(ends).all():
             low, high = np.full(2, float(ends[0])), np.full(2, float(ends[1]))
         else:
             seen = self._seen(x[drawn_rows(len(x))])

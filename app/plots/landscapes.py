@@ -5,20 +5,19 @@ from typing import NamedTuple
 import numpy as np
 from contourpy import contour_generator
 
-from app.engine.activations import HiddenName, OutputName, activation
 from app.engine.arrays import Floats
 from app.plots import paths
 from app.plots.axes import Axis
 from app.plots.chart import Chart
 from app.plots.window import Square, Window
 from app.runs.moment import Moment
-from app.training.loop import Goal, Trainer
+from app.training.loop import Goal
+from app.training.replay import replay
 from app.training.scores import Scorer
 
 _MOST_ROWS = 200
 _SAMPLES = 160
 _BOWL_GRID, _BOWL_RINGS, _BOWL_STEPS = 45, 9, 120
-_RANGES = {"step": (-0.25, 1.25), "sigmoid": (-0.1, 1.1), "tanh": (-1.2, 1.2), "relu": (-1, 3), "identity": (-3, 3)}
 
 
 class Graph(NamedTuple):
@@ -27,25 +26,22 @@ class Graph(NamedTuple):
 
 
 def activation_graph(moment: Moment) -> Graph | None:
-    """Of the hidden units if there are any. Otherwise of the output, with a dot for each of a few rows."""
+    """Of the first layer. If that is the output, it has a dot for each of a few rows."""
     plan, network = moment.plan, moment.plan.network
-    name: HiddenName | OutputName = network.activation if network.hidden else network.output
+    name, f = network.activations[0], network.activation(0)
     if name == "softmax":
         return None
-    function = activation(name, network.tie)
 
     def both(z: Floats) -> tuple[Floats, Floats]:
-        a, slope = np.empty_like(z), np.empty_like(z)
-        function.apply(z, a)
-        function.slope(a, slope)
-        return a, slope
+        return f.function(z), f.slope(f.function(z))
 
-    reach = 8 if name == "sigmoid" else 3
+    reach = f.reach
     z = np.sort(np.append(np.linspace(-reach, reach, _SAMPLES - 4), [-1e-9, 1e-9]))
-    chart = Chart(Axis(-reach, reach, "net input z", most_ticks=8), Axis(*_RANGES[name]), f"The {name} and its slope")
+    low, high = np.clip(f.range, f.function(z).min() - 0.1, reach) + np.array([-0.15, 0.15])
+    chart = Chart(Axis(-reach, reach, "net input z", most_ticks=8), Axis(low, high), f"The {f.title} and its slope")
     rows = plan.dataset.x[: 0 if network.hidden else 8]
     here = moment.answers_to(plan.inputs_for(rows))[0][0] if len(rows) else np.empty(0)
-    lines = [("train function", name), ("validation slope", "slope")][: 1 if name == "step" else 2]
+    lines = [("train function", f.title), ("validation slope", "slope")][: 1 if name == "step" else 2]
     readings = []
     for (kind, title), curve, dots in zip(lines, both(z), both(here), strict=False):
         chart.add_line(kind, z, curve)
@@ -139,9 +135,6 @@ def bowl_of(moment: Moment) -> Bowl | None:
 
 def _path_to(moment: Moment) -> Floats:
     """The first steps since the last edit, and then the present."""
-    progress = moment.origin.copy()
-    trainer, stops = Trainer(moment.plan.task, progress), [progress.params.copy()]
-    while progress.status == "running" and progress.step < moment.progress.step and len(stops) < _BOWL_STEPS:
-        trainer.advance(Goal("step", progress.step + 1))
-        stops.append(progress.params.copy())
-    return np.array([*stops, moment.progress.params])
+    last = min(moment.progress.step, moment.origin.step + _BOWL_STEPS - 1)
+    stops = [past.after.params for past in replay(moment.plan.task, moment.origin, Goal("step", last))]
+    return np.array([moment.origin.params, *stops, moment.progress.params])

@@ -9,6 +9,7 @@ import numpy as np
 
 from app.analysis.separability import Overlap, Separator
 from app.engine.arrays import Floats, Indices
+from app.engine.network import forward
 from app.numerals import show
 from app.plots import paths
 from app.plots.axes import Axis
@@ -21,7 +22,7 @@ from app.plots.window import Window
 from app.runs.moment import Moment
 from app.runs.separability import evidence_for
 from app.runs.view import View
-from app.training.fast.backprop import Model
+from app.training.trace import ExampleWork, work_through
 
 _MOST_OVERLAID = 12
 _MOST_RINGED = 32
@@ -130,23 +131,23 @@ class Plane:
         if not window.shows_targets or self.space:
             return []
         across = np.linspace(window.low[0], window.low[0] + window.span[0], _CURVE_SAMPLES)
-        work = Model(moment.plan.network, moment.progress.params).pass_for(_CURVE_SAMPLES)
+        x = moment.plan.inputs_for(window.rows_at(across[:, None]))
         with np.errstate(all="ignore"):
-            work.forward(moment.plan.inputs_for(window.rows_at(across[:, None])))
+            *hidden, last = forward(moment.plan.network, moment.progress.params, x)
 
         def curve(kind: str, heights: Floats) -> Series:
             return Series(kind, paths.line(window.to_picture(np.stack([across, heights], axis=1))))
 
         series = []
-        if self.view.lines and work.activations:
-            shares = zip(moment.layers[-1][0, :_MOST_OVERLAID], work.activations[-1], strict=False)
+        if self.view.lines and hidden:
+            shares = zip(moment.layers[-1][0, :_MOST_OVERLAID], hidden[-1].a, strict=False)
             series += [curve(f"contribution class-{unit % 10}", weight * a) for unit, (weight, a) in enumerate(shares)]
         if self.view.unit:
-            series.append(curve("chosen-unit", [*work.activations, work.outputs][self.view.unit[0]][self.view.unit[1]]))
+            series.append(curve("chosen-unit", [*hidden, last][self.view.unit[0]].a[self.view.unit[1]]))
         if len(self.rows) <= 200:
             fitted = window.to_picture(window.places(window.dataset.x[self.rows], moment.outputs[self.rows]))
             series.append(Series("residual", paths.lines(np.stack([self.spots, fitted], axis=1))))
-        return [*series, curve("fit", work.outputs[0])]
+        return [*series, curve("fit", last.a[0])]
 
     @property
     def _has_lines(self) -> bool:
@@ -295,3 +296,11 @@ def worked_position(moment: Moment, view: View) -> int | None:
     rows = moment.plan.task.examples.training_count
     wanted = view.example or view.weight or view.phase is not None or moment.plan.obstacle
     return view.example % rows if rows and wanted else None
+
+
+def worked_example(moment: Moment, view: View) -> ExampleWork | None:
+    """That example's numbers, as the last step saw them."""
+    if moment.trace:
+        return moment.trace.example(view.example % len(moment.trace.rows))
+    position = worked_position(moment, view)
+    return None if position is None else work_through(moment.plan.task, moment.progress.params, position)

@@ -8,8 +8,9 @@ from app.numerals import show, subscript
 from app.plots.arithmetic import is_single_unit
 from app.plots.formulas import number, plain, vector
 from app.runs.planning import Plan
-from app.runs.recent import PastStep, recent_steps
+from app.runs.recent import recent_steps
 from app.runs.run import Run
+from app.training.replay import PastStep
 from app.training.scores import Scorer, weight_norm
 from app.training.trace import work_through
 

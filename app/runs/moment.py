@@ -31,7 +31,7 @@ class Moment:
         if (refusal := hindrance(plan)) and (epochs or refusal.field.startswith("data")):
             raise refusal
         if epochs:
-            trainer = Trainer(plan.task, progress, [records[0].fingerprint])
+            trainer = Trainer(plan.task, progress)
             trainer.advance(Goal("epoch", epochs), deadline)
             records += trainer.records
         return cls(plan, progress, np.array(records), origin)

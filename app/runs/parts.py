@@ -4,7 +4,6 @@ A name always means the same bytes, so any worker may cache what it has read and
 """
 
 import hashlib
-import json
 from collections.abc import Callable, Collection
 from dataclasses import dataclass, fields
 from threading import Lock
@@ -16,8 +15,10 @@ from cachetools import LRUCache
 from app import offload
 from app.data.dataset import Dataset
 from app.engine.arrays import Floats
+from app.packing import pack, unpack
 from app.runs.planning import Plan, plan_of
 from app.runs.setup import Settings
+from app.training.codec import decode, encode
 from app.training.history import Record
 from app.training.progress import Progress
 
@@ -96,45 +97,17 @@ class Parts:
         return plan
 
 
-def _pack(values: dict[str, Any]) -> bytes:
-    """A line of JSON with the plain values and the arrays' shapes, then the arrays' bytes."""
-    arrays = {name: value for name, value in values.items() if isinstance(value, np.ndarray)}
-    plain = {name: value for name, value in values.items() if name not in arrays}
-    header = json.dumps([plain, [(name, array.dtype.str, array.shape) for name, array in arrays.items()]])
-    return b"".join([header.encode(), b"\n", *(array.tobytes() for array in arrays.values())])
-
-
-def _unpack(content: bytes) -> dict[str, Any]:
-    offset = content.index(b"\n") + 1
-    values, shapes = json.loads(content[:offset])
-    for name, dtype, shape in shapes:
-        values[name] = np.frombuffer(content, dtype, int(np.prod(shape)), offset).reshape(shape).copy()
-        offset += values[name].nbytes
-    return dict(values)
-
-
 def _decode_dataset(content: bytes) -> Dataset:
-    values = _unpack(content)
+    values = unpack(content)
     values.update(classes=tuple(values["classes"]), columns=tuple(values["columns"]))
     return Dataset(**values)
-
-
-def _encode_progress(progress: Progress) -> bytes:
-    values = {field.name: getattr(progress, field.name) for field in fields(Progress) if field.name != "memory"}
-    return _pack(values | {f"memory.{name}": progress.memory[name] for name in sorted(progress.memory)})
-
-
-def _decode_progress(content: bytes) -> Progress:
-    values = _unpack(content)
-    memory = {name.removeprefix("memory."): values.pop(name) for name in list(values) if name.startswith("memory.")}
-    return Progress(**values, memory=memory)
 
 
 SETTINGS = Codec[Settings](
     lambda value: value.model_dump_json(exclude_none=True).encode(), Settings.model_validate_json
 )
-DATASET = Codec[Dataset](lambda value: _pack({f.name: getattr(value, f.name) for f in fields(value)}), _decode_dataset)
-PROGRESS = Codec[Progress](_encode_progress, _decode_progress)
+DATASET = Codec[Dataset](lambda value: pack({f.name: getattr(value, f.name) for f in fields(value)}), _decode_dataset)
+PROGRESS = Codec[Progress](encode, decode)
 RECORDS = Codec[Floats](
     lambda rows: rows.astype("<f8").tobytes(),
     lambda content: np.frombuffer(content, "<f8").reshape(-1, len(Record._fields)),

@@ -6,13 +6,13 @@ from math import floor, log10
 
 import numpy as np
 
-from app import offload
+from app import offload, randomness
 from app.data.dataset import Dataset, symbols
 from app.data.features import Features
 from app.engine.activations import OutputName
 from app.engine.arrays import Floats, Indices
 from app.engine.losses import LossName
-from app.engine.network import Network, Start, with_ones
+from app.engine.network import Network, Start, starting_params, with_ones
 from app.errors import Refusal
 from app.limits import MAX_CELLS, MAX_COLUMNS, MAX_MAGNITUDE
 from app.numerals import counted
@@ -60,7 +60,8 @@ class Plan:
         model = self.settings.model
         if model.layers is not None:
             return params_of(self.network, model.layers, "model.layers")
-        return self.network.starting_params(self.init, self.settings.seed, model.init_scale)
+        draws = randomness.uniform(self.settings.seed, "weights", self.network.size)
+        return starting_params(self.network, self.init, draws, model.init_scale)
 
     @cached_property
     def resolved(self) -> Settings:
@@ -87,7 +88,7 @@ class Plan:
             label = dataset.classes[present[0]]
             return Refusal("data.y", f"Every training point is of one class, {label}. Add a point of another.")
         needs_slopes = not self.recipe.is_search
-        if needs_slopes and network.hidden and network.activation == "step":
+        if needs_slopes and "step" in network.activations[:-1]:
             return Refusal("model.activation", _FLAT_STEP + " Set the weights by hand, or use a smooth activation.")
         if needs_slopes and network.output == "step" and (rule != "perceptron" or network.hidden):
             return Refusal("model.output", _FLAT_STEP + " Use backprop with a smooth output.")
@@ -169,7 +170,8 @@ def _network(settings: Settings, dataset: Dataset, rule: Rule, inputs: int) -> N
         _require_probabilities(dataset.targets, output)
     # Cross-entropy on ±1 labels, ln(1 + exp(−yz)), is the same function as on 0/1 labels.
     off = -1.0 if signed and not gives_chances else 0.0
-    return Network(inputs, outputs, tuple(model.hidden), model.activation, output, loss, model.tie, model.skip, off)
+    activations = (*[model.activation] * len(model.hidden), output)
+    return Network(inputs, outputs, tuple(model.hidden), activations, loss, model.tie, model.skip, off)
 
 
 def _require_probabilities(targets: Floats, output: OutputName) -> None:

@@ -18,9 +18,9 @@ from app.runs.setup import Settings, Setup
 from app.runs.time_budget import hindrance
 from app.runs.timeline import TIMELINE, Mark, Timeline, with_checkpoint, with_edit
 from app.runs.view import View
-from app.training.fast.optimizers import LASTING_MEMORY
 from app.training.history import Record, column
 from app.training.loop import UNLIMITED, Goal, Trainer, record_of
+from app.training.memory import Memory
 from app.training.progress import Progress
 
 _RECORDS_IN_A_BLOCK = 128
@@ -197,9 +197,7 @@ def _after_an_edit(before: Progress, old: Plan, new: Plan, params: Floats | None
     """Whatever was concluded under the old conditions no longer holds."""
     progress = before.copy()
     keeps_course = params is None and old.recipe.optimizer == new.recipe.optimizer and before.status != "diverged"
-    progress.memory = {
-        name: values for name, values in progress.memory.items() if keeps_course and name in LASTING_MEMORY
-    }
+    progress.memory = before.memory.after_an_edit() if keeps_course else Memory()
     if params is not None:
         progress.params = params
     if before.between_epochs:

@@ -114,7 +114,7 @@ def _remark(moment: Moment) -> str:
         first = moment.layers[0]
         if moment.progress.step and len(first) > 1 and (first == first[0]).all() and not plan.recipe.is_search:
             return "The hidden units started equal, so they get equal updates and stay equal. Use a random start."
-        if network.activation == "identity":
+        if set(network.activations[:-1]) == {"identity"}:
             return "Identity layers add up to a single linear layer, so nothing can bend."
         if moment.progress.is_settled:
             return "No step lowers the loss any further: this is a minimum, though perhaps only a local one."

@@ -5,13 +5,13 @@ So whenever time runs out they can still be compared fairly. Those that can shar
 
 from collections import defaultdict
 from collections.abc import Hashable, Iterator, Sequence
-from time import monotonic
 from typing import Literal, NamedTuple
 
 import numpy as np
 
+from app.deadlines import has_passed
 from app.engine.arrays import Floats
-from app.training.history import fingerprint
+from app.training.descent import is_symmetric
 from app.training.loop import UNLIMITED, Goal, Trainer
 from app.training.progress import Progress, Status
 from app.training.scores import Scorer, weight_norm
@@ -20,7 +20,7 @@ from app.training.task import Task
 
 Clock = Literal["epoch", "evaluations"]
 
-# Past this much a stack is no faster than a loop; and past this much in all, no working space is kept between turns.
+# Past this much a stack is no faster than a loop; and past this much in all, no buffers are kept between turns.
 _CELLS_IN_A_STACK, _CELLS_KEPT = 1_000_000, 4_000_000
 
 
@@ -57,13 +57,11 @@ class Lockstep:
         self.tasks, self.marks, self.clock = tasks, marks, clock
         self.members = [Progress.at_start(start) for start in starts]
         # Making a trainer lays out a member's memory, and notes its starting loss if it has patience.
-        for task, member in zip(tasks, self.members, strict=True):
-            Trainer(task, member)
-        self.seen: list[set[float]] = [set() for _ in tasks]
+        self.seen = [Trainer(task, member).seen for task, member in zip(tasks, self.members, strict=True)]
         self.curves = np.full((len(tasks), len(marks), len(Standing._fields)), np.nan)
         self.passed = 0  # How many milestones all have been scored at.
         self.statuses: list[Status] = []  # At the last of those.
-        self._keeps_room = sum(map(_cells, tasks)) <= _CELLS_KEPT
+        self._keeps_buffers = sum(map(_cells, tasks)) <= _CELLS_KEPT
         self._stacks: dict[tuple[int, ...], Stack] = {}
         self._trainers: dict[int, Trainer] = {}
         self._final: dict[int, Floats] = {}
@@ -96,7 +94,7 @@ class Lockstep:
             passed = len(self.marks) if self.has_ended else self.passed + 1
             self.curves[:, self.passed : passed] = self.standings()[:, None]
             self.passed, self.statuses = passed, [member.status for member in self.members]
-            if mark and monotonic() > deadline:
+            if mark and has_passed(deadline):
                 return
 
     def standings(self) -> Floats:
@@ -110,7 +108,9 @@ class Lockstep:
             rows = list(team)
             with np.errstate(all="ignore"):
                 alone = len(team) == 1
-                scores = Scorer(task.network, member.params, task.examples)() if alone else self._stack(team).scores()
+                scores = (
+                    Scorer(task.network, member.params, task.examples)() if alone else self._stack(team).trainer.score()
+                )
                 table[rows, 6] = weight_norm(task.network, np.array([self.members[i].params for i in team]))
             table[rows, :2], table[rows, 2:4], table[rows, 4:6] = (member.epoch, member.evaluations), *scores
             if member.status != "running":
@@ -128,7 +128,7 @@ class Lockstep:
         has_worked = False
         while behind := [team for team in self._teams() if self._is_short_of(self.members[team[0]], mark)]:
             for team in behind:
-                if has_worked and monotonic() > deadline:
+                if has_worked and has_passed(deadline):
                     return False
                 has_worked = True
                 if len(team) > 1:
@@ -139,23 +139,18 @@ class Lockstep:
 
     def _train_alone(self, index: int, mark: int, deadline: float) -> None:
         task, member = self.tasks[index], self.members[index]
-        trainer = self._trainers.get(index) or Trainer(task, member, self._seen_by(index), keeps_history=False)
+        trainer = self._trainers.get(index) or Trainer(task, member, self.seen[index], keeps_history=False)
         self.seen[index] = trainer.seen
-        if self._keeps_room:
-            self._trainers[index] = trainer
         self._disband((index,))
+        if self._keeps_buffers:
+            self._trainers[index] = trainer
         an_epoch_is_a_pass = task.recipe.follows_batches and not task.recipe.order.endswith("mistake")
         while self._is_short_of(member, mark):
             trainer.advance(
                 Goal("epoch", mark if self.clock == "epoch" or an_epoch_is_a_pass else member.epoch + 1), deadline
             )
-            if monotonic() > deadline:
+            if has_passed(deadline):
                 return
-
-    def _seen_by(self, index: int) -> set[float]:
-        member = self.members[index]
-        at_the_start = not member.step and self.tasks[index].recipe.rule == "perceptron"
-        return {fingerprint(member.params)} if at_the_start else self.seen[index]
 
     def _teams(self) -> Iterator[tuple[int, ...]]:
         """Members that can take their next step together. Folds differ in size by a row, which makes two teams."""
@@ -163,7 +158,8 @@ class Lockstep:
         for index, (task, member) in enumerate(zip(self.tasks, self.members, strict=True)):
             recipe, examples = task.recipe, task.examples
             if member.status == "running" and recipe.follows_batches and recipe.rule != "perceptron":
-                alike[task.network, recipe, examples.inputs.shape, examples.training_count, member.step].append(index)
+                shape = examples.inputs.shape, examples.training_count
+                alike[task.network, recipe, shape, member.step, is_symmetric(member)].append(index)
             else:
                 yield (index,)
         for indices in alike.values():
@@ -175,10 +171,12 @@ class Lockstep:
         if stack is None or stack.is_spent:
             stack = Stack([self.tasks[i] for i in team], [self.members[i] for i in team])
             self._disband(team)
-            if self._keeps_room:
+            if self._keeps_buffers:
                 self._stacks[team] = stack
         return stack
 
     def _disband(self, team: tuple[int, ...]) -> None:
-        """A member that changes teams leaves its old stack out of date."""
+        """A member that changes teams leaves its old stack or trainer out of date."""
+        for index in team:
+            self._trainers.pop(index, None)
         self._stacks = {other: kept for other, kept in self._stacks.items() if set(team).isdisjoint(other)}

@@ -1,31 +1,31 @@
-"""The training loop that stepping, playing and the API share: learn, close each epoch, and decide when to stop."""
+"""The one training loop, for a model or a stack of them: learn, close each epoch, and decide when to stop."""
 
-from collections.abc import Iterable
-from time import monotonic
+from collections.abc import Callable, Iterable
 from typing import NamedTuple
 
 import numpy as np
 
-from app import effort
+from app.deadlines import NEVER, has_passed
 from app.engine.arrays import Floats
 from app.training.descent import Descent
 from app.training.fast.perceptron import PerceptronRule
-from app.training.full_batch.iteration import FullBatch
-from app.training.full_batch.lbfgs import lbfgs
-from app.training.full_batch.newton import newton
-from app.training.full_batch.searches import annealing, genetic, hill_climbing
+from app.training.full_batch.lbfgs import Lbfgs
+from app.training.full_batch.newton import Newton
+from app.training.full_batch.searches import Annealing, Genetic, HillClimbing
 from app.training.history import Record, fingerprint, is_recorded
 from app.training.progress import Counter, Learner, Progress
 from app.training.scores import Scorer, weight_norm
 from app.training.task import Recipe, Task
 
 UNLIMITED = 2**62
-_METHODS = {
-    "newton": newton,
-    "lbfgs": lbfgs,
-    "hill_climbing": hill_climbing,
-    "annealing": annealing,
-    "genetic": genetic,
+_LEARNERS: dict[str, Callable[[Task, Progress], Learner]] = {
+    "sgd": Descent,
+    "adam": Descent,
+    "newton": Newton,
+    "lbfgs": Lbfgs,
+    "hill_climbing": HillClimbing,
+    "annealing": Annealing,
+    "genetic": Genetic,
 }
 
 
@@ -45,9 +45,7 @@ class Goal(NamedTuple):
 def make_learner(task: Task, progress: Progress) -> Learner:
     if task.recipe.rule == "perceptron":
         return PerceptronRule(task, progress)
-    if task.recipe.follows_batches:
-        return Descent(task, progress)
-    return FullBatch(task, progress, _METHODS[task.recipe.optimizer])
+    return _LEARNERS[task.recipe.optimizer](task, progress)
 
 
 def record_of(task: Task, progress: Progress) -> Record:
@@ -96,23 +94,24 @@ class Trainer:
         self._task = task
         self._keeps_history = keeps_history
         self.seen = set(seen)
-        self._score = Scorer(task.network, progress.params, task.examples)
+        if task.recipe.rule == "perceptron" and not progress.step:
+            self.seen.add(fingerprint(progress.params))
+        self.score = Scorer(task.network, progress.params, task.examples)
         with np.errstate(all="ignore"):
             self._learner = make_learner(task, progress)
             if task.recipe.patience and progress.best_loss is None:
-                _remember_best(progress, self._score()[0][1])
+                _remember_best(progress, self.score()[0][1])
 
-    def advance(self, goal: Goal, deadline: float = float("inf"), last_step: int = UNLIMITED) -> None:
+    def advance(self, goal: Goal, deadline: float = NEVER, last_step: int = UNLIMITED) -> None:
         """Train until the goal, an ending, `last_step` or the deadline. Even a past deadline allows some work."""
         progress = self.progress
         # Overflow is how divergence looks from inside; the learner deals with it.
         with np.errstate(all="ignore"):
             while progress.status == "running" and not goal.is_met(progress) and progress.step < last_step:
-                effort.check()
                 steps = min(goal.remaining("step", progress), last_step - progress.step)
                 if self._learner.learn(steps, goal.remaining("updates", progress)):
                     self._close_epoch()
-                if monotonic() > deadline:
+                if has_passed(deadline):
                     break
 
     def _close_epoch(self) -> None:
@@ -124,7 +123,7 @@ class Trainer:
         progress.epoch_params = progress.params.copy()
         recorded = is_recorded(progress.epoch)
         keeps = recorded and self._keeps_history
-        scores = self._score() if keeps or recipe.watches_loss else None
+        scores = self.score() if keeps or recipe.watches_loss else None
         if keeps and scores:
             self.records.append(_record(self._task, progress, scores))
         stop_if_asked(recipe, progress, scores[0] if scores else None)

@@ -1,48 +1,50 @@
-"""What descent minimises on a batch: the mean or summed loss, plus l1·Σ|w| + ½·l2·Σw². Biases are free."""
+"""What a step of descent minimises on its batch, worked out by the plain engine."""
 
-from functools import partial
+from collections.abc import Iterator
+from dataclasses import dataclass
 
 import numpy as np
 
+from app.engine import backprop
 from app.engine.arrays import Floats
 from app.engine.losses import example_losses
-from app.training.fast.backprop import Calls, Model, run
-from app.training.task import Recipe
+from app.engine.network import LayerValues, forward
+from app.training.fast.backprop import widest_pass
+from app.training.task import Task
 
 
+@dataclass(frozen=True, eq=False)
 class Objective:
-    def __init__(self, model: Model, recipe: Recipe) -> None:
-        self.model = model
-        self._recipe = recipe
-        self._l1 = recipe.l1 * model.network.is_weight
-        self._l2 = recipe.l2 * model.network.is_weight
-        self._free = model.network.is_weight if recipe.frozen_bias else np.ones(model.network.size)
+    """The batch's mean or summed loss, plus the penalty."""
 
-    def share(self, width: int) -> float:
-        """How much each of a batch's examples counts."""
-        return 1 / width if self._recipe.reduction == "mean" else 1.0
+    task: Task
+    x: Floats
+    y: Floats
+    step: int = 0  # Decides which units dropout silences.
 
-    def value(self, x: Floats, y: Floats) -> Floats:
-        """One number for each network of the stack."""
-        network, params = self.model.network, self.model.params
-        losses = example_losses(network.loss, network.output, *self.model.forward(x), y)
-        penalty = np.abs(params) @ self._l1 + 0.5 * np.square(params) @ self._l2
-        total: Floats = losses.sum(axis=-1) * self.share(x.shape[-1]) + penalty
-        return total
+    def value(self, params: Floats) -> Floats:
+        network = self.task.network
+        total = sum(
+            example_losses(network.loss, network.output, values[-1].z, values[-1].a, y).sum(axis=-1)
+            for values, y in self._forward(params)
+        )
+        return self.task.penalty.added_to_loss(total * self.task.share(self.x.shape[-1]), params)
 
-    def gradient(self, x: Floats, y: Floats) -> Floats:
-        """The model's own gradient array, filled in. A frozen bias gets 0."""
-        run(self.gradient_calls(x, y))
-        return self.model.gradient
+    def loss_gradient(self, params: Floats) -> Floats:
+        """Without the penalty, and whether or not the biases are frozen."""
+        total = np.zeros_like(params)
+        for values, y in self._forward(params):
+            total += backprop.gradient(values, backprop.backward(self.task.network, params, values, y))
+        return total * self.task.share(self.x.shape[-1])
 
-    def gradient_calls(self, x: Floats, y: Floats) -> Calls:
-        gradient, shares = self.model.gradient, self.share(x.shape[-1]) * self._free
-        calls: Calls = [*self.model.gradient_calls(x, y), partial(np.multiply, gradient, shares, gradient)]
-        return [*calls, self._add_penalties] if self._recipe.l1 or self._recipe.l2 else calls
+    def gradient(self, params: Floats) -> Floats:
+        """What the optimizer is given."""
+        return self.task.penalty.added_to_gradient(self.loss_gradient(params) * self.task.movable, params)
 
-    def _add_penalties(self) -> None:
-        model = self.model
-        if self._recipe.l1:
-            model.gradient += self._l1 * np.sign(model.params)
-        if self._recipe.l2:
-            model.gradient += self._l2 * model.params
+    def _forward(self, params: Floats) -> Iterator[tuple[list[LayerValues], Floats]]:
+        """A part of the batch at a time, which bounds the memory."""
+        task, examples, most = self.task, range(self.x.shape[-1]), widest_pass(self.task.network, params)
+        for start in examples[::most]:
+            part = slice(start, start + most)
+            masks = task.masks(self.step, examples[part])
+            yield forward(task.network, params, self.x[..., part], masks), self.y[..., part]

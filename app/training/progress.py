@@ -1,14 +1,14 @@
 """Where training stands. With its task, a Progress is all that is needed to carry on exactly."""
 
 from dataclasses import dataclass, field, replace
-from typing import Literal, Protocol, Self
-
-import numpy as np
+from typing import Literal, Protocol, Self, TypeVar
 
 from app.engine.arrays import Floats, Indices
+from app.training.memory import FullBatchMemory, Memory
 
 Status = Literal["running", "converged", "cycling", "diverged", "stopped_early"]
 Counter = Literal["step", "updates", "epoch"]
+M = TypeVar("M", bound=Memory)
 
 
 @dataclass(eq=False, slots=True)
@@ -17,7 +17,7 @@ class Progress:
     previous: Floats  # The weights before the last step.
     epoch_params: Floats  # The weights when the last epoch ended.
     last_rows: Indices | None = None  # The training rows of the last step: empty for all of them, None for no step.
-    memory: dict[str, Floats] = field(default_factory=dict)  # What the learner carries along, such as velocity.
+    memory: Memory = field(default_factory=Memory)
     status: Status = "running"
     epoch: int = 0
     step: int = 0
@@ -41,8 +41,14 @@ class Progress:
             params=self.params.copy(),
             previous=self.previous.copy(),
             epoch_params=self.epoch_params.copy(),
-            memory={name: np.array(values) for name, values in self.memory.items()},
+            memory=self.memory.copy(),
         )
+
+    def memory_or(self, fresh: M) -> M:
+        """A learner's memory, which is `fresh` until it has one."""
+        if not isinstance(self.memory, type(fresh)):
+            self.memory = fresh
+        return self.memory
 
     def count(self, counter: Counter) -> int:
         return int(getattr(self, counter))
@@ -54,7 +60,7 @@ class Progress:
     @property
     def is_settled(self) -> bool:
         """Whether a full-batch optimizer has found that no step helps any more."""
-        return bool(self.memory.get("settled", False))
+        return isinstance(self.memory, FullBatchMemory) and self.memory.settled
 
     def add_steps(self, steps: int, updates: int) -> None:
         self.step += steps

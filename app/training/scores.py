@@ -2,9 +2,9 @@
 
 import numpy as np
 
-from app.engine.activations import NEGLIGIBLE, settle_ties
+from app.engine.activations import NEGLIGIBLE, exact_sum
 from app.engine.arrays import Flags, Floats, Indices
-from app.engine.losses import example_losses
+from app.engine.losses import example_losses, scale
 from app.engine.network import Network
 from app.training.fast.backprop import Model
 from app.training.task import Examples
@@ -71,7 +71,7 @@ class OneUnit:
     def settle(self, z: Floats) -> None:
         """A point that is on the line by hand is on it here, whatever the output."""
         if np.count_nonzero(np.abs(z) <= self._doubt()):
-            settle_ties(z, self._params[None], self._x.T)
+            z[exact_sum(self._params[None], self._x.T) == 0] = 0
 
 
 def largest_sizes(rows: Floats) -> Floats:
@@ -101,7 +101,7 @@ class Scorer:
         """
         if self._unit and self._network.output == "step" and (wrong := self._unit.step_mistakes()):
             error = wrong / self._counts
-            return error * (0.5 * (1 - self._network.off) ** 2), error
+            return error * (scale(self._network.loss, 1) / 2 * (1 - self._network.off) ** 2), error
         return self.of(*self.forward())
 
     def forward(self) -> tuple[Floats, Floats]:

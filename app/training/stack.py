@@ -1,117 +1,82 @@
-"""Gradient descent for many networks of one shape at once, on a leading array axis.
+"""Many networks of one shape as one, on a leading array axis.
 
-A small network's step costs numpy's overhead and almost no arithmetic, so forty cost little more than one. The steps
-are `Batches`, as they are for one network, and each member ends where it would have ended alone.
+A small network's step costs numpy's overhead and almost no arithmetic, so forty cost little more than one. The stack
+goes through the same `Trainer` as a single network. This only puts it together, and hands the results back.
 """
 
 from collections.abc import Sequence
 from dataclasses import replace
-from time import monotonic
 
 import numpy as np
 
-from app import effort
-from app.engine.arrays import Floats
-from app.training.descent import Batches
+from app.deadlines import has_passed
 from app.training.loop import Goal, Trainer, stop_if_asked
+from app.training.memory import DescentMemory
 from app.training.progress import Progress
-from app.training.scores import Scorer
 from app.training.task import Task
 
-# Between two looks at the clock.
-_WORK_IN_A_STRETCH = 20_000_000
-_STEPS_IN_A_STRETCH = 100
+_EACH_HAS_ITS_OWN = ("limit", "velocity", "mean", "square")
 
 
-def stacked(tasks: Sequence[Task]) -> Task:
-    """One task for them all. They may differ in their seeds and in their rows, but not in how many rows they have."""
+def _stacked_task(tasks: Sequence[Task]) -> Task:
+    """They may differ in their seeds and in their rows, but not in how many rows they have."""
     task, examples = tasks[0], tasks[0].examples
     if any(other.examples is not examples for other in tasks):
         inputs = np.stack([other.examples.inputs for other in tasks])
         examples = replace(examples, inputs=inputs, targets=np.stack([other.examples.targets for other in tasks]))
     seeds = [other.seed for other in tasks if isinstance(other.seed, int)]
-    return replace(task, examples=examples, seed=seeds if len(set(seeds)) > 1 else task.seed)
+    # These stop each member at a time of its own.
+    recipe = replace(task.recipe, patience=None, stop_loss=None)
+    return Task(examples, task.network, recipe, seeds if len(set(seeds)) > 1 else task.seed)
+
+
+def _stacked_progress(members: Sequence[Progress]) -> Progress:
+    params, first = np.stack([member.params for member in members]), members[0]
+    memories = {
+        name: np.stack([getattr(member.memory, name) for member in members])
+        for name in _EACH_HAS_ITS_OWN
+        if getattr(first.memory, name) is not None
+    }
+    return replace(first, params=params, previous=params, epoch_params=params, memory=replace(first.memory, **memories))
 
 
 class Stack:
-    """Moves several progresses forward in place. They stand at one position, and a `Trainer` has set up their memory.
+    """Moves several descents forward in place. They stand at one position, and a `Trainer` has set up their memory.
 
     Once one of them has ended, the stack is spent, and the others need a new one.
     """
 
     def __init__(self, tasks: Sequence[Task], members: Sequence[Progress]) -> None:
-        self._tasks, self._members, self._task = tasks, members, stacked(tasks)
-        self._params = np.stack([member.params for member in members])
-        self._squared_limits = np.square([member.memory["limit"].item() for member in members])
-        # What an optimizer keeps for each weight is stacked. Its count of turns is the same for all.
-        self._memory = {
-            name: np.stack([member.memory[name] for member in members]) if values.size > 1 else values.copy()
-            for name, values in members[0].memory.items()
-            if name != "limit"
-        }
-        self._batches = Batches(self._task, self._params, self._memory)
-        self._score = Scorer(self._task.network, self._params, self._task.examples)
-        work = self._params.size * self._task.batch_size
-        self._stretch = max(1, min(_STEPS_IN_A_STRETCH, _WORK_IN_A_STRETCH // work))
-        self._epoch, self._cursor, self._untold_steps = members[0].epoch, members[0].cursor, 0
+        self._tasks, self._members = tasks, members
+        self.trainer = Trainer(_stacked_task(tasks), _stacked_progress(members), keeps_history=False)
         self.is_spent = False
-
-    def scores(self) -> tuple[Floats, Floats]:
-        with np.errstate(all="ignore"):
-            return self._score()
 
     def advance(self, epoch: int, deadline: float) -> None:
         """Train to that epoch, the deadline, or a member's ending. Even a past deadline allows some work."""
-        recipe = self._task.recipe
-        last = recipe.stop_epoch if recipe.stop_epoch and self._epoch < recipe.stop_epoch < epoch else epoch
-        with np.errstate(all="ignore"):
-            while self._epoch < last and not self.is_spent:
-                effort.check()
-                self._take_a_stretch(self._epoch + 1 if recipe.watches_loss else last)
-                if not self.is_spent and not self._cursor and (recipe.watches_loss or self._epoch == recipe.stop_epoch):
-                    self._stop_those_that_asked()
-                if monotonic() > deadline:
-                    break
-        if not self.is_spent:
-            self._tell_members()
+        whole, recipe = self.trainer.progress, self._tasks[0].recipe
+        while whole.epoch < epoch and not self.is_spent:
+            self.trainer.advance(Goal("epoch", whole.epoch + 1 if recipe.watches_loss else epoch), deadline)
+            self._hand_back()
+            if whole.status == "diverged":
+                # Someone ran away. Each takes that step alone, to find out who.
+                for task, member in zip(self._tasks, self._members, strict=True):
+                    member.step -= 1
+                    Trainer(task, member, keeps_history=False).advance(Goal("step", whole.step))
+            elif whole.between_epochs and (recipe.watches_loss or whole.status != "running"):
+                with np.errstate(all="ignore"):
+                    for member, losses in zip(self._members, self.trainer.score()[0], strict=True):
+                        stop_if_asked(recipe, member, losses)
+            self.is_spent = whole.status != "running" or any(member.status != "running" for member in self._members)
+            if has_passed(deadline):
+                return
 
-    def _take_a_stretch(self, last_epoch: int) -> None:
-        rows, size = self._task.examples.training_count, self._task.batch_size
-        changing = [self._params, *self._memory.values()]
-        saved = [values.copy() for values in changing]
-        epoch, cursor, steps, peaks = self._epoch, self._cursor, 0, np.zeros(len(self._params))
-        while steps < self._stretch and epoch < last_epoch:
-            count = min(self._stretch - steps, -((cursor - rows) // size))
-            self._batches.arrange(epoch)
-            self._batches.descend(cursor, cursor + (count - 1) * size + 1)
-            np.maximum(peaks, np.vecdot(self._params, self._params), out=peaks)
-            steps, cursor = steps + count, cursor + count * size
-            if cursor >= rows:
-                epoch, cursor = epoch + 1, 0
-        if (peaks <= self._squared_limits).all():
-            self._epoch, self._cursor, self._untold_steps = epoch, cursor, self._untold_steps + steps
-            return
-        # Some member ran away. Each takes the stretch again alone, which stops it at the very step.
-        for values, before in zip(changing, saved, strict=True):
-            values[...] = before
-        self._tell_members()
-        for task, member in zip(self._tasks, self._members, strict=True):
-            Trainer(task, member, keeps_history=False).advance(Goal("step", member.step + steps))
-        self.is_spent = True
-
-    def _stop_those_that_asked(self) -> None:
-        self._tell_members()
-        for member, losses in zip(self._members, self._score()[0], strict=True):
-            stop_if_asked(self._task.recipe, member, losses)
-            self.is_spent |= member.status != "running"
-
-    def _tell_members(self) -> None:
+    def _hand_back(self) -> None:
+        whole = self.trainer.progress
+        entries = vars(whole.memory)
+        own = [name for name in _EACH_HAS_ITS_OWN if entries[name] is not None]
         for index, member in enumerate(self._members):
-            member.params[...] = self._params[index]
-            for name, values in self._memory.items():
-                member.memory[name][...] = values[index] if values.ndim > 1 else values
-            member.add_steps(self._untold_steps, self._untold_steps)
-            member.evaluations += self._epoch - member.epoch
-            member.epoch, member.cursor = self._epoch, self._cursor
-            member.updates_this_epoch = self._cursor // self._task.batch_size
-        self._untold_steps = 0
+            member.params[...] = whole.params[index]
+            member.memory = DescentMemory(**entries | {name: entries[name][index] for name in own})
+            member.epoch, member.step, member.updates = whole.epoch, whole.step, whole.updates
+            member.evaluations, member.cursor = whole.evaluations, whole.cursor
+            member.updates_this_epoch, member.updates_last_epoch = whole.updates_this_epoch, whole.updates_last_epoch

@@ -10,8 +10,8 @@ from app.engine.arrays import Floats, Indices
 from app.engine.network import Network
 
 
-def twin_places(network: Network, params: Floats) -> Indices | None:
-    """If each hidden layer's units are all alike, then for each weight the place of its twin in the first unit."""
+def first_unit_places(network: Network, params: Floats) -> Indices | None:
+    """If each hidden layer's units are all alike, then for each weight the place of its match in the first unit."""
     if max(network.hidden, default=1) == 1:
         return None
     places = np.arange(float(network.size))
@@ -19,5 +19,5 @@ def twin_places(network: Network, params: Floats) -> Indices | None:
     for into, out_of, units in zip(layers, layers[1:], network.hidden, strict=False):
         into[...] = into[:1].copy()
         out_of[:, :units] = out_of[:, :1].copy()
-    twins = places.astype(np.intp)
-    return twins if (params == params[twins]).all() else None
+    matches = places.astype(np.intp)
+    return matches if (params == params[..., matches]).all() else None

@@ -1,13 +1,15 @@
 """What training is given: the examples, the network, and how to learn."""
 
 from dataclasses import dataclass
+from functools import cached_property
 from typing import Literal
 
 import numpy as np
 
 from app import randomness
 from app.engine.arrays import Floats, Indices
-from app.engine.network import Network
+from app.engine.losses import Penalty
+from app.engine.network import Network, dropout_mask
 
 Rule = Literal["perceptron", "delta", "logistic", "backprop"]
 Order = Literal["given", "shuffled", "first_mistake", "random_mistake"]
@@ -50,6 +52,7 @@ class Recipe:
     momentum: float = 0.0
     l1: float = 0.0
     l2: float = 0.0
+    dropout: float = 0.0
     frozen_bias: bool = False
     patience: int | None = None
     stop_epoch: int | None = None
@@ -86,6 +89,28 @@ class Task:
     @property
     def shuffles(self) -> bool:
         return self.recipe.order == "shuffled" and self.batch_size < self.examples.training_count
+
+    def share(self, examples: int) -> float:
+        """How much each of a batch's examples counts."""
+        return 1 / examples if self.recipe.reduction == "mean" else 1.0
+
+    @cached_property
+    def movable(self) -> Floats:
+        """1 for each of the `params` that learns, and 0 for a frozen bias."""
+        return self.network.is_weight if self.recipe.frozen_bias else np.ones(self.network.size)
+
+    @cached_property
+    def penalty(self) -> Penalty:
+        return Penalty(self.recipe.l1 * self.network.is_weight, self.recipe.l2 * self.network.is_weight)
+
+    def masks(self, step: int, examples: range) -> list[Floats]:
+        """Each hidden layer's dropout mask, for those examples of that step's batch."""
+        if not self.recipe.dropout:
+            return []
+        units = sum(self.network.hidden)
+        draws = randomness.uniform(self.seed, "dropout", len(examples) * units, step, first=examples.start * units)
+        mask = dropout_mask(draws.reshape(*draws.shape[:-1], len(examples), units).mT, self.recipe.dropout)
+        return np.split(mask, np.cumsum(self.network.hidden[:-1], dtype=int), axis=-2)
 
     def order(self, epoch: int) -> Indices:
         """The training rows as that epoch visits them."""

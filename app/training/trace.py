@@ -1,13 +1,15 @@
-"""The arithmetic of one step, worked again from the weights before it, to be shown and checked."""
+"""The arithmetic of one step, worked again by the plain engine from the weights before it, to be shown and checked."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 
 import numpy as np
 
-from app.engine.activations import activation, settle_ties
+from app.engine import backprop, perceptron
+from app.engine.activations import exact_sum
 from app.engine.arrays import Floats, Indices
 from app.engine.losses import example_losses
-from app.training.fast.backprop import Model
+from app.engine.network import Network, forward
 from app.training.objective import Objective
 from app.training.progress import Progress
 from app.training.task import Task
@@ -22,6 +24,7 @@ class LayerWork:
     a: Floats
     slope: Floats  # f′(z)
     delta: Floats  # ∂loss/∂z; for the perceptron, −1, 0 or 1 in the place of it.
+    mask: Floats  # Dropout's factor for each unit, or 1.
 
 
 @dataclass(frozen=True, eq=False)
@@ -56,82 +59,57 @@ class Trace:
         self._task = task
         self.rows: Indices = progress.last_rows if len(progress.last_rows) else np.arange(task.examples.training_count)
         self.before, self.after = progress.previous, progress.params
-        self._x, self._y = task.examples.inputs[self.rows].T, task.examples.targets[self.rows].T
+        x, y = task.examples.inputs[self.rows].T, task.examples.targets[self.rows].T
+        self._objective = Objective(task, x, y, progress.step)
 
     def example(self, index: int) -> ExampleWork:
-        return work_through(self._task, self.before, int(self.rows[index]))
+        masks = self._task.masks(self._objective.step, range(index, index + 1))
+        return work_through(self._task, self.before, int(self.rows[index]), masks)
 
+    @np.errstate(all="ignore")
     def gradient(self) -> Floats:
         """What the optimizer was given. For the perceptron it is −Σ(y − ŷ)·x, which plays the same part."""
-        task = self._task
-        objective = Objective(Model(task.network, self.before), task.recipe)
+        task, x, y = self._task, self._objective.x, self._objective.y
         if task.recipe.rule != "perceptron":
-            with np.errstate(all="ignore"):
-                return np.nan_to_num(objective.gradient(self._x, self._y))
-        errors = step_errors(task, *objective.model.forward(self._x), self._y)
-        gradient: Floats = -(errors @ self._x.T).ravel() * objective.share(len(self.rows)) + 0.0
-        return gradient * task.network.is_weight if task.recipe.frozen_bias else gradient
+            return np.nan_to_num(self._objective.gradient(self.before))
+        values = forward(task.network, self.before, x)
+        total = backprop.gradient(values, [_step_delta(task.network, values[0].z, y)])
+        return total * task.share(len(self.rows)) * task.movable + 0.0
 
+    @np.errstate(all="ignore")
     def weight(self, layer: int, unit: int, column: int) -> WeightWork:
         """Back-propagation's answer for one weight, beside the slope found by nudging it both ways."""
-        network, recipe = self._task.network, self._task.recipe
-        index = network.position(layer, unit, column)
-        params, before = self.before.copy(), float(self.before[index])
-        objective = Objective(Model(network, params), recipe)
-        nudge = 1e-5 * max(1.0, abs(before))
-        with np.errstate(all="ignore"):
-            objective.model.differentiate(self._x, self._y)
-            from_data = objective.model.gradient[index] * objective.share(len(self.rows))
-            penalty = (recipe.l1 * np.sign(before) + recipe.l2 * before) * network.is_weight[index]
-            params[index] = before + nudge
-            above = objective.value(self._x, self._y)
-            params[index] = before - nudge
-            below = objective.value(self._x, self._y)
-            slope, after = (above - below) / (2 * nudge), self.after[index]
-            numbers = [
-                before,
-                from_data,
-                penalty,
-                from_data + penalty,
-                nudge,
-                above,
-                below,
-                slope,
-                after - before,
-                after,
-            ]
+        index = self._task.network.position(layer, unit, column)
+        before, after = self.before[index], self.after[index]
+        from_loss = self._objective.loss_gradient(self.before)[index]
+        from_penalty = self._task.penalty.added_to_gradient(0, self.before)[index]
+        nudge = np.zeros_like(self.before)
+        nudge[index] = size = 1e-5 * max(1.0, abs(before))
+        above, below = self._objective.value(self.before + nudge), self._objective.value(self.before - nudge)
+        gradients = from_loss, from_penalty, from_loss + from_penalty
+        numbers = [before, *gradients, size, above, below, (above - below) / (2 * size), after - before, after]
         return WeightWork(*np.nan_to_num(np.array(numbers)).tolist())
 
 
-def step_errors(task: Task, z: Floats, a: Floats, y: Floats) -> Floats:
-    """The perceptron's y − ŷ, counted as −1, 0 or 1 under either coding."""
-    errors = np.sign(y - a)
-    if task.network.tie == "mistake":
-        return np.where(z == 0, np.where(y > task.network.off, 1.0, -1.0), errors)
-    return errors
+def _step_delta(network: Network, z: Floats, y: Floats) -> Floats:
+    """The perceptron's ŷ − y, counted as −1, 0 or 1 under either coding."""
+    target = np.where(y > network.off, 1.0, 0.0)
+    return perceptron.predict(z, target, network.tie) - target
 
 
-def work_through(task: Task, params: Floats, position: int) -> ExampleWork:
+@np.errstate(all="ignore")
+def work_through(task: Task, params: Floats, position: int, masks: Sequence[Floats] = ()) -> ExampleWork:
     """Every number of one example's way forward and back."""
     network = task.network
     x, y = task.examples.inputs[position][:, None], task.examples.targets[position][:, None]
-    work = Model(network, params).pass_for(1)
-    with np.errstate(all="ignore"):
-        work.forward(x)
-        work.backward(x, y)
-        output_slope = np.empty_like(work.outputs)
-        activation(network.output).slope(work.outputs, output_slope)
-        answered = work.outputs
-        if network.output == "step":
-            work.deltas[-1][...] = 0.0 - step_errors(task, work.z, work.outputs, y)
-            answered = y + work.deltas[-1] * (1 - network.off)
-        layers = []
-        feeds, outputs, slopes = [x, *work.feeds], [*work.activations, work.outputs], [*work.slopes, output_slope]
-        for weights, feed, a, slope, delta in zip(
-            network.layers(params), feeds, outputs, slopes, work.deltas, strict=True
-        ):
-            z = weights @ feed
-            settle_ties(z, weights, feed)
-            layers.append(LayerWork(*(np.nan_to_num(values[:, 0]) for values in (feed, z, a, slope, delta))))
-        loss = np.nan_to_num(example_losses(network.loss, network.output, work.z, answered, y))
+    values = forward(network, params, x, masks)
+    deltas, answered = backprop.backward(network, params, values, y), values[-1].a
+    if network.output == "step":
+        deltas[-1] = _step_delta(network, values[-1].z, y) if task.examples.are_classes else np.sign(answered - y)
+        answered = y + deltas[-1] * (1 - network.off) if task.examples.are_classes else answered
+    layers = []
+    for index, (W, (inputs, _, a, mask), delta) in enumerate(zip(network.layers(params), values, deltas, strict=True)):
+        columns = inputs, exact_sum(W, inputs), a, network.activation(index).slope(a), delta, mask * np.ones_like(a)
+        layers.append(LayerWork(*(np.nan_to_num(column[:, 0]) for column in columns)))
+    loss = np.nan_to_num(example_losses(network.loss, network.output, values[-1].z, answered, y))
     return ExampleWork(position, y[:, 0], layers, loss.item())

@@ -8,6 +8,7 @@ from pydantic.fields import FieldInfo
 
 from app.data import builtin
 from app.data.features import Feature
+from app.engine.activations import ACTIVATIONS
 from app.numerals import show
 from app.runs.planning import Plan
 from app.runs.setup import DataOptions, ModelOptions, Settings, TrainingOptions
@@ -30,12 +31,11 @@ _WORDS = {
     "adam": "Adam",
     "newton": "damped Newton",
     "lbfgs": "L-BFGS",
-    "relu": "ReLU",
     "xavier": "Xavier",
     "he": "He",
     "uniform": "random, uniform",
     "-1/+1": "−1/+1",
-}
+} | {name: activation.title for name, activation in ACTIVATIONS.items()}
 _FEATURE_WORDS = {"inputs": "x", "squares": "x²", "products": "x₁x₂", "sines": "sin x"}
 _SHARES = (0, 0.1, 0.2, 0.3, 0.4, 0.5, 0.7, 0.9)
 
@@ -99,9 +99,7 @@ CONTROLS: dict[str, Callable[[Plan], bool]] = {
     "model.features": _always,
     "model.degree": _always,
     "model.skip": _has_layers,
-    "model.tie": lambda plan: (
-        plan.network.output == "step" or (_has_layers(plan) and plan.network.activation == "step")
-    ),
+    "model.tie": lambda plan: "step" in plan.network.activations,
     "model.bias": _always,
     "model.init": _always,
     "model.init_scale": lambda plan: plan.init == "uniform" and plan.settings.model.layers is None,

@@ -34,6 +34,7 @@ CASES = {
         "model": {"hidden": [2], "activation": "identity"},
         "training": {"learning_rate": 0.35},
     },
+    "equal units": {"data": MOONS, "model": {"hidden": [5], "activation": "sigmoid", "init": "zeros"}},
     "perceptron": {"data": {"name": "margin"}, "training": {"order": "shuffled"}},
     "cycling": {"data": {"name": "xor"}},
     "genetic": {"data": MOONS, "model": {"hidden": [2]}, "training": {"optimizer": "genetic"}},
@@ -65,6 +66,20 @@ def test_members_end_at_times_of_their_own(name, ending):
     study.lockstep.advance(NEVER)
     assert ending in study.lockstep.statuses
     assert len({member.step for member in study.lockstep.members}) > 1
+
+
+def test_equal_units_stay_equal_in_a_stack_as_they_do_alone(client):
+    model = {"hidden": [5], "activation": "sigmoid", "init": "zeros"}
+    body = {
+        "data": {"name": "circle", "points": 100},
+        "model": model,
+        "training": {"learning_rate": 1.0},
+        "epochs": 1000,
+    }
+    alone = client.post("/api/v1/train", json=body).json()["scores"]["train"]["loss"]
+    together = client.post("/api/v1/restarts", json=body | {"count": 3}).json()["results"][0]["train_loss"]
+    assert together == pytest.approx(alone, rel=1e-6)
+    assert alone == pytest.approx(0.520, abs=5e-4)
 
 
 def test_an_epoch_can_be_interrupted():

@@ -6,7 +6,7 @@ from typing import NamedTuple
 import numpy as np
 
 from app.analysis.separability import Separator
-from app.engine.activations import settle_ties
+from app.engine.activations import exact_sum
 from app.engine.arrays import Flags
 from app.experiments.study import Study
 from app.plots.axes import Axis, round_step
@@ -105,8 +105,7 @@ def _fan(study: Study, view: View, separates: Flags) -> Fan | None:
         return None
     examples, units = plan.task.examples, np.array([member.params for member in study.lockstep.members])
     # A point that lies on a line by hand should give a margin of 0, and not of rounding error.
-    z = units @ examples.training_inputs.T
-    settle_ties(z, units, examples.training_inputs.T)
+    z = exact_sum(units, examples.training_inputs.T)
     gaps = zip(np.abs(z).min(axis=1), np.linalg.norm(units[:, :-1], axis=1), separates, strict=True)
     margins = [float(gap / length) for gap, length, is_right in gaps if is_right and length]
     widest = Line(window, *window.weights_on_plane(np.append(found.weights, found.bias)))

@@ -1,11 +1,8 @@
-"""The forward pass and back-propagation.
+"""engine/network.py's forward pass and engine/backprop.py, with no array made twice.
 
-    forward    z = W·a_before,  a = f(z)
-    backward   δ = f′(z) × (W_afterᵀ·δ_after),  ∂loss/∂W = δ·a_beforeᵀ
-
-Examples are columns: x is (..., inputs + 1, examples) with a last row of ones. On a small network numpy's cost per
-call outweighs the arithmetic. So a Pass makes its arrays once, and writes each pass down as a list of calls that can
-be run again and again: `partial(product, W, a, z)` is z = W·a, the last array being where the answer goes.
+On a small network numpy's cost per call outweighs the arithmetic. So a Pass makes its arrays once, and writes each
+pass down as a list of calls that can be run again and again: `partial(product, W, a, z)` is z = W·a, the last array
+being where the answer goes.
 """
 
 from collections.abc import Callable, Iterator
@@ -14,10 +11,11 @@ from math import prod
 
 import numpy as np
 
-from app.engine.activations import InPlace, activation, settle_ties, tanh_by_exp
+from app.engine.activations import exact_sum
 from app.engine.arrays import Floats
-from app.engine.losses import output_error
+from app.engine.losses import output_delta
 from app.engine.network import Network
+from app.training.fast import activations
 
 # The most activations that one pass holds, which bounds memory on any data set.
 _CELLS_IN_A_PASS = 1_000_000
@@ -31,13 +29,19 @@ def run(calls: Calls) -> None:
         call()
 
 
+def widest_pass(network: Network, params: Floats) -> int:
+    """How many examples may go through at once."""
+    rows = sum(columns for _, columns in network.shapes) + network.outputs
+    return max(1, _CELLS_IN_A_PASS // (rows * prod(params.shape[:-1])))
+
+
 class Pass:
-    """Room for `width` examples to go through the network whose weights are `params`, as they change."""
+    """Buffers for `width` examples to go through the network whose weights are `params`, as they change."""
 
     def __init__(self, network: Network, params: Floats, gradient: Floats, width: int) -> None:
         stack = params.shape[:-1]
 
-        def room(rows: int) -> Floats:
+        def buffer(rows: int) -> Floats:
             # Rows are outermost in memory even in a stack, so that any run of rows is one block.
             block = np.ones((rows, *stack, width), dtype=params.dtype)
             return np.moveaxis(block, 0, -2) if stack else block
@@ -45,16 +49,13 @@ class Pass:
         # `dot` costs half as much a call, but only `matmul` knows about stacks.
         self._product: Callable[[Floats, Floats, Floats], Floats] = np.matmul if stack else np.ndarray.dot
         self._network = network
-        self._hidden = activation(network.activation, network.tie)
-        self._output = activation(network.output, network.tie, network.off)
-        self._output_error = output_error(network.loss, network.output)
         self._weights = network.layers(params)
         self._gradients = network.layers(gradient)
 
         # One block holds what every later layer reads: the units before it, the raw inputs if it skips, and a 1.
         rows = sum(columns for _, columns in network.shapes[1:])
-        self._all_activations, self._all_slopes, all_errors = room(rows), room(rows), room(rows)
-        self.z, self.outputs = room(network.outputs), room(network.outputs)
+        self._all_activations, self._all_slopes, all_errors = buffer(rows), buffer(rows), buffer(rows)
+        self.z, self.outputs = buffer(network.outputs), buffer(network.outputs)
         self.feeds: list[Floats] = []
         self.activations: list[Floats] = []
         self.slopes: list[Floats] = []
@@ -68,29 +69,32 @@ class Pass:
             self.deltas.append(all_errors[..., start : start + units, :])
             self._errors.append(all_errors[..., start : start + columns, :])
             start += columns
-        self.deltas.append(room(network.outputs))
+        self.deltas.append(buffer(network.outputs))
 
-    def forward_calls(self, x: Floats, hidden: InPlace | None = None) -> Calls:
-        """They fill `activations`, `z` and `outputs`. `hidden` stands in for the hidden units' own function."""
+    def forward_calls(self, x: Floats, *, is_scoring: bool = False) -> Calls:
+        """They fill `activations`, `z` and `outputs`. Scoring may differ from training in the last digit."""
         network, calls = self._network, Calls()
         if network.skip:
             calls += [partial(np.copyto, feed[..., -network.inputs - 1 :, :], x) for feed in self.feeds]
-
-        def layer(weights: Floats, feed: Floats, z: Floats, a: Floats, f: InPlace, name: str) -> Calls:
-            ties: Calls = [partial(settle_ties, z, weights, feed)] if name == "step" else []
-            return [partial(self._product, weights, feed, z), *ties, partial(f, z, a)]
-
-        feeds = [x, *self.feeds]
-        for weights, feed, a in zip(self._weights, feeds, self.activations, strict=False):
-            calls += layer(weights, feed, a, a, hidden or self._hidden.apply, network.activation)
-        return calls + layer(self._weights[-1], feeds[-1], self.z, self.outputs, self._output.apply, network.output)
+        sums, outputs = [*self.activations, self.z], [*self.activations, self.outputs]
+        for layer, (W, feed, z, a) in enumerate(zip(self._weights, [x, *self.feeds], sums, outputs, strict=True)):
+            name, f = network.activations[layer], activations.function(network, layer)
+            if is_scoring and name == "tanh" and z is a and x.shape[-1] >= _MANY_EXAMPLES:
+                f = activations.tanh_by_exp
+            product = activations.into(exact_sum) if name == "step" else self._product
+            calls += [partial(product, W, feed, z), partial(f, z, a)]
+        return calls
 
     def backward_calls(self, x: Floats, y: Floats) -> Calls:
         """After the forward calls, they fill `deltas` and write the gradient summed over the examples."""
-        product, deltas = self._product, self.deltas
-        calls: Calls = [partial(self._output_error, self.outputs, y, deltas[-1])]
-        if self.feeds:
-            calls.append(partial(self._hidden.slope, self._all_activations, self._all_slopes))
+        network, product, deltas = self._network, self._product, self.deltas
+        is_a_minus_y = network.loss == "cross_entropy" or (network.loss, network.output) == ("squared", "identity")
+        last = np.subtract if is_a_minus_y else activations.into(partial(output_delta, network.loss, network.output))
+        calls: Calls = [partial(last, self.outputs, y, deltas[-1])]
+        if len(set(network.activations[:-1])) == 1:
+            calls.append(partial(activations.slope(network, 0), self._all_activations, self._all_slopes))
+        else:
+            calls += [partial(activations.slope(network, i), a, self.slopes[i]) for i, a in enumerate(self.activations)]
         for i in reversed(range(len(self.feeds))):
             # A layer's δ is the top rows of its error; the rest belong to the raw inputs and the bias's 1.
             calls.append(partial(product, self._weights[i + 1].mT, deltas[i + 1], self._errors[i]))
@@ -114,8 +118,7 @@ class Model:
         self.network = network
         self.params = params
         self.gradient = np.zeros_like(params)
-        rows = sum(columns for _, columns in network.shapes) + network.outputs
-        self.widest = max(1, _CELLS_IN_A_PASS // (rows * prod(params.shape[:-1])))
+        self.widest = widest_pass(network, params)
         self._passes: dict[int, Pass] = {}
 
     def pass_for(self, width: int) -> Pass:
@@ -163,8 +166,7 @@ class Model:
         if not 0 < x.shape[-1] <= self.widest:
             return partial(self.forward, x)
         work = self.pass_for(x.shape[-1])
-        many_tanhs = self.network.activation == "tanh" and x.shape[-1] >= _MANY_EXAMPLES
-        calls = work.forward_calls(x, tanh_by_exp if many_tanhs else None)
+        calls = work.forward_calls(x, is_scoring=True)
 
         def forward() -> tuple[Floats, Floats]:
             run(calls)

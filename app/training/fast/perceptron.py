@@ -1,4 +1,4 @@
-"""The perceptron rule: on a mistake, w ← w ± η·x, towards the right answer. With several classes, one unit each.
+"""engine/perceptron.py's rule as a learner: in whole numbers, so that it stays exact, and a mistake at a time.
 
 Most examples are not mistakes and change nothing, so instead of visiting them one at a time this looks ahead for the
 next mistake. A step is still one example, or one batch.
@@ -9,10 +9,11 @@ from math import lcm
 import numpy as np
 
 from app import randomness
-from app.engine.activations import settle_ties
+from app.engine.activations import exact_sum
 from app.engine.arrays import Flags, Floats, Indices
 from app.training.fast.lookahead import Lookahead
 from app.training.fast.whole_numbers import counts_per_one
+from app.training.memory import PerceptronMemory
 from app.training.progress import Progress
 from app.training.task import Task
 
@@ -25,9 +26,9 @@ class PerceptronRule:
         recipe, x = task.recipe, task.examples.training_inputs
         self._rows, self._size = len(x), task.batch_size
         self._weights = task.network.layers(progress.params)[0]
-        if "counts_per_one" not in progress.memory:
-            progress.memory["counts_per_one"] = self._counts_per_one()
-        self._scale, start_is_whole = progress.memory["counts_per_one"]
+        if not isinstance(progress.memory, PerceptronMemory):
+            progress.memory = PerceptronMemory(counts_per_one=self._counts_per_one())
+        self._scale, start_is_whole = progress.memory.counts_per_one
         counted = self._weights * self._scale
         self._counted: Floats = np.where(start_is_whole, np.rint(counted), counted)
         self._steps = np.rint(x * (recipe.learning_rate * self._scale))
@@ -97,8 +98,7 @@ class PerceptronRule:
     def _mistakes(self, rows: Indices | slice) -> Flags:
         """(units, rows): which unit is wrong about which row."""
         weights, x, signs = self._counted / self._scale, self._x[rows].T, self._signs[rows].T
-        z = weights @ x
-        settle_ties(z, weights, x)
+        z = exact_sum(weights, x)
         side_of_a_tie = {"fires": 1, "silent": -1, "mistake": 0}[self._task.network.tie]
         wrong: Flags = np.where(z == 0, side_of_a_tie, z) * signs <= 0
         return wrong

@@ -5,7 +5,8 @@ stand in for the curvature, since H·s ≈ y.
 import numpy as np
 
 from app.engine.arrays import Floats
-from app.training.full_batch.iteration import Iterate, Landscape
+from app.training.full_batch.landscape import FullBatch
+from app.training.memory import LbfgsMemory
 from app.training.progress import Progress
 from app.training.task import Task
 
@@ -34,52 +35,47 @@ def direction(slope: Floats, moves: Floats, changes: Floats) -> Floats:
     return np.asarray(q)
 
 
-def lbfgs(task: Task, progress: Progress) -> Iterate:
-    landscape, params, memory = Landscape(task, progress), progress.params, progress.memory
-    reach = landscape.reach
-    pairs = max(_FEWEST_PAIRS, min(_MOST_PAIRS, _CELLS_OF_MEMORY // params.size))
-    moves = memory.setdefault("moves", np.zeros((pairs, params.size)))
-    changes = memory.setdefault("changes", np.zeros((pairs, params.size)))
-    gradient = memory.setdefault("gradient", np.zeros_like(params))
-    height = memory.setdefault("height", np.zeros(1))
+class Lbfgs(FullBatch[LbfgsMemory]):
+    def __init__(self, task: Task, progress: Progress) -> None:
+        size = task.network.size
+        no_pairs = np.zeros((max(_FEWEST_PAIRS, min(_MOST_PAIRS, _CELLS_OF_MEMORY // size)), size))
+        super().__init__(task, progress, LbfgsMemory(moves=no_pairs, changes=no_pairs, gradient=np.zeros(size)))
 
-    def search_line(step: Floats, slope: Floats) -> tuple[Floats, Floats, Floats] | None:
+    def iterate(self) -> bool:
+        landscape, reach, params, memory = self.landscape, self.landscape.reach, self.params, self.memory
+        if not memory.age:
+            memory.loss, memory.gradient = float(landscape.loss(params)), landscape.gradient(params, with_its_loss=True)
+        slope = landscape.slope(params, memory.gradient)
+        free = (params != 0) | (slope != 0) | (landscape.l1 == 0)
+        if not slope.any():
+            return False
+        step = reach * direction(slope * reach, memory.moves * free / reach, memory.changes * free * reach)
+        found = self._search_line(step, slope)
+        if found is None:
+            # The remembered curvature may be what misled it, so plain descent gets a turn before giving up.
+            had_memory = bool(memory.moves.any())
+            memory.moves = memory.changes = np.zeros_like(memory.moves)
+            return had_memory
+        move, change = found[0] - params, found[2] - memory.gradient
+        if self.task.network.hidden:
+            change += _DAMPING * np.linalg.norm(slope * reach) * move / reach**2
+        memory.moves, memory.changes = np.vstack([move, memory.moves[:-1]]), np.vstack([change, memory.changes[:-1]])
+        params[...], memory.loss, memory.gradient = found
+        return not landscape.is_certain(memory.loss)
+
+    def _search_line(self, step: Floats, slope: Floats) -> tuple[Floats, float, Floats] | None:
         """Shorten a step that gains too little, and lengthen one that ends as steep as it began."""
+        landscape, params = self.landscape, self.params
         length, too_short, too_long, found = 1.0, 0.0, np.inf, None
         for _ in range(_TRIES):
             tried = landscape.moved(params, length * step, slope)
-            lower = landscape.height(tried)
-            if lower < height + _ENOUGH_GAIN * min(0.0, float(slope @ (tried - params))):
-                found = tried, lower, landscape.gradient(tried, with_its_height=True)
-                if task.recipe.l1 or found[2] @ step >= _STILL_STEEP * (slope @ step):
+            loss = float(landscape.loss(tried))
+            if loss < self.memory.loss + _ENOUGH_GAIN * min(0.0, float(slope @ (tried - params))):
+                found = tried, loss, landscape.gradient(tried, with_its_loss=True)
+                if self.task.recipe.l1 or found[2] @ step >= _STILL_STEEP * (slope @ step):
                     break
                 too_short = length
             else:
                 too_long = length
             length = min(4 * length, too_short + (too_long - too_short) / (2 if too_short else 4))
         return found
-
-    def improve() -> bool:
-        slope = landscape.slope(params, gradient)
-        free = (params != 0) | (slope != 0) | (landscape.l1 == 0)
-        if not slope.any():
-            return False
-        found = search_line(reach * direction(slope * reach, moves * free / reach, changes * free * reach), slope)
-        if found is None:
-            # The remembered curvature may be what misled it, so plain descent gets a turn before giving up.
-            had_memory = bool(moves.any())
-            moves[...] = changes[...] = 0
-            return had_memory
-        moves[1:], changes[1:] = moves[:-1], changes[:-1]
-        moves[0], changes[0] = found[0] - params, found[2] - gradient
-        if task.network.hidden:
-            changes[0] += _DAMPING * np.linalg.norm(slope * reach) * moves[0] / reach**2
-        params[...], height[...], gradient[...] = found
-        return not landscape.is_certain(height.item())
-
-    def iterate() -> None:
-        if not memory["age"]:
-            height[...], gradient[...] = landscape.height(params), landscape.gradient(params, with_its_height=True)
-        memory["settled"][...] = not improve()
-
-    return iterate

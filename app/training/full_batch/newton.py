@@ -8,7 +8,8 @@ signs, so that the step leads away from a saddle instead of into it.
 import numpy as np
 
 from app.engine.arrays import Floats
-from app.training.full_batch.iteration import Iterate, Landscape
+from app.training.full_batch.landscape import FullBatch, Landscape
+from app.training.memory import NewtonMemory
 from app.training.progress import Progress
 from app.training.task import Task
 
@@ -26,14 +27,16 @@ def hessian(landscape: Landscape, params: Floats, gradient: Floats) -> Floats:
     return (rows + rows.T) / 2
 
 
-def newton(task: Task, progress: Progress) -> Iterate:
-    landscape, params, memory = Landscape(task, progress), progress.params, progress.memory
-    # As a share of the largest curvature. One layer's loss is close to a bowl, so it needs none to begin with.
-    damping = memory.setdefault("damping", np.array([0.1 if task.network.hidden else 0.0]))
-    height = memory.setdefault("height", np.zeros(1))
+class Newton(FullBatch[NewtonMemory]):
+    def __init__(self, task: Task, progress: Progress) -> None:
+        # Damping is a share of the largest curvature. One layer's loss is close to a bowl, so it starts with none.
+        super().__init__(task, progress, NewtonMemory(damping=0.1 if task.network.hidden else 0.0))
 
-    def improve() -> bool:
-        gradient = landscape.gradient(params, with_its_height=True)
+    def iterate(self) -> bool:
+        landscape, network, params, memory = self.landscape, self.task.network, self.params, self.memory
+        if not memory.age:
+            memory.loss = float(landscape.loss(params))
+        gradient = landscape.gradient(params, with_its_loss=True)
         slope = landscape.slope(params, gradient)
         free = landscape.movable & ((params != 0) | (slope != 0) | (landscape.l1 == 0))
         # Each weight is measured by its reach, so that one damping suits inputs of any size.
@@ -46,21 +49,14 @@ def newton(task: Task, progress: Progress) -> Iterate:
         curvatures = np.maximum(np.abs(curvatures), _FLAT * largest)
         along, step = (slope[free] * reach) @ directions, np.zeros_like(params)
         for _ in range(_TRIES):
-            step[free] = -reach * (directions @ (along / (curvatures + damping * largest)))
-            if task.network.output == "softmax":
+            step[free] = -reach * (directions @ (along / (curvatures + memory.damping * largest)))
+            if network.output == "softmax":
                 # Raising all its biases alike changes nothing, so rounding error must not be left to do it.
-                biases = task.network.layers(step)[-1][:, -1]
+                biases = network.layers(step)[-1][:, -1]
                 biases -= biases.mean()
             tried = landscape.moved(params, step, slope)
-            if (lower := landscape.height(tried)) < height:
-                params[...], height[...], damping[...] = tried, lower, damping / 3
-                return not landscape.is_certain(height.item())
-            damping[...] = max(5 * damping.item(), _FLAT)
+            if (loss := float(landscape.loss(tried))) < memory.loss:
+                params[...], memory.loss, memory.damping = tried, loss, memory.damping / 3
+                return not landscape.is_certain(loss)
+            memory.damping = max(5 * memory.damping, _FLAT)
         return False
-
-    def iterate() -> None:
-        if not memory["age"]:
-            height[...] = landscape.height(params)
-        memory["settled"][...] = not improve()
-
-    return iterate

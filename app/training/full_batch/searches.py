@@ -4,7 +4,8 @@ import numpy as np
 
 from app import randomness
 from app.engine.arrays import Floats, Indices
-from app.training.full_batch.iteration import Iterate, Landscape
+from app.training.full_batch.landscape import FullBatch, M
+from app.training.memory import AnnealingMemory, ClimbingMemory, GeneticMemory
 from app.training.progress import Progress
 from app.training.task import Task
 
@@ -18,126 +19,118 @@ _FIRST_STRIDE, _SHORTEST_STRIDE, _LONGEST_STRIDE = 0.3, 1e-9, 2.0
 _STALE, _WORTHWHILE = 30, 0.01
 _FIRST_HEAT, _COOLING = 0.03, 0.97
 _ELITE, _RIVALS, _MUTATED_SHARE = 2, 3, 0.3
+_BIRTHS = POPULATION - _ELITE
 
 
-class _Dice:
-    """This epoch's random numbers."""
-
-    def __init__(self, task: Task, progress: Progress, landscape: Landscape) -> None:
-        self._seed, self._progress, self._reach = task.seed, progress, landscape.reach * landscape.movable
-
+class _Search(FullBatch[M]):
     def uniform(self, purpose: str, rows: int, columns: int = 1) -> Floats:
-        return randomness.uniform(self._seed, purpose, rows * columns, self._progress.epoch).reshape(rows, columns)
+        """This epoch's random numbers."""
+        return randomness.uniform(self.task.seed, purpose, rows * columns, self.progress.epoch).reshape(rows, columns)
 
     def nudges(self, purpose: str, count: int) -> Floats:
-        draws = randomness.normal(self._seed, purpose, count * len(self._reach), self._progress.epoch)
-        return draws.reshape(count, -1) * self._reach
+        draws = randomness.normal(self.task.seed, purpose, count * self.params.size, self.progress.epoch)
+        return draws.reshape(count, -1) * (self.landscape.reach * self.landscape.movable)
+
+    def could_improve(self, loss: float) -> bool:
+        return bool(loss) and not self.landscape.is_certain(loss)
 
 
-def hill_climbing(task: Task, progress: Progress) -> Iterate:
+class HillClimbing(_Search[ClimbingMemory]):
     """Move to the best of some random neighbours, unless it is worse. At a top, start again somewhere else.
 
     The run's weights are the best that any climb has reached.
     """
-    landscape, best, memory = Landscape(task, progress), progress.params, progress.memory
-    dice = _Dice(task, progress, landscape)
-    climber = memory.setdefault("climber", np.zeros_like(best))
-    height, best_height, milestone, stale, stride, restarts = (
-        memory.setdefault(name, np.zeros(1))
-        for name in ("height", "best_height", "milestone", "stale", "stride", "restarts")
-    )
 
-    def start_from(params: Floats) -> None:
-        climber[...], stale[...], stride[...] = params, 0, _FIRST_STRIDE
-        height[...] = milestone[...] = landscape.height(climber)
+    def __init__(self, task: Task, progress: Progress) -> None:
+        super().__init__(task, progress, ClimbingMemory(climber=np.zeros(task.network.size)))
 
-    def iterate() -> None:
-        if not memory["age"]:
-            start_from(best)
-            best_height[...] = height
-        elif stale >= _STALE:
-            start_from(np.where(landscape.movable, dice.nudges("restart", 1)[0], best))
-            restarts[...] += 1
+    def iterate(self) -> bool:
+        best, memory = self.params, self.memory
+        if not memory.age:
+            self._start_from(best.copy())
+            memory.best_loss = memory.loss
+        elif memory.stale >= _STALE:
+            self._start_from(np.where(self.landscape.movable, self.nudges("restart", 1)[0], best))
+            memory.restarts += 1
         # Each neighbour has a stride of its own, and the winner's is the middle one next time.
-        strides = np.clip(stride * 3 ** (2 * dice.uniform("stride", NEIGHBOURS) - 1), _SHORTEST_STRIDE, _LONGEST_STRIDE)
-        neighbours = climber + strides * dice.nudges("neighbour", NEIGHBOURS)
-        heights = landscape.height(neighbours)
-        winner = heights.argmin()
-        if heights[winner] <= height:
-            climber[...], height[...], stride[...] = neighbours[winner], heights[winner], strides[winner]
+        strides = memory.stride * 3 ** (2 * self.uniform("stride", NEIGHBOURS) - 1)
+        strides = np.clip(strides, _SHORTEST_STRIDE, _LONGEST_STRIDE)
+        neighbours = memory.climber + strides * self.nudges("neighbour", NEIGHBOURS)
+        losses = self.landscape.loss(neighbours)
+        winner = losses.argmin()
+        if losses[winner] <= memory.loss:
+            memory.climber, memory.loss, memory.stride = neighbours[winner].copy(), losses[winner], strides[winner, 0]
         else:
-            stride[...] /= 2
-        stale[...] += 1
-        if height < (1 - _WORTHWHILE) * milestone:
-            milestone[...], stale[...] = height, 0
-        if height < best_height:
-            best[...], best_height[...] = climber, height
-        memory["settled"][...] = not best_height or landscape.is_certain(best_height.item())
+            memory.stride /= 2
+        memory.stale += 1
+        if memory.loss < (1 - _WORTHWHILE) * memory.milestone:
+            memory.milestone, memory.stale = memory.loss, 0
+        if memory.loss < memory.best_loss:
+            best[...], memory.best_loss = memory.climber, memory.loss
+        return self.could_improve(memory.best_loss)
 
-    return iterate
+    def _start_from(self, params: Floats) -> None:
+        memory = self.memory
+        memory.climber, memory.stale, memory.stride = params, 0, _FIRST_STRIDE
+        memory.loss = memory.milestone = float(self.landscape.loss(params))
 
 
-def annealing(task: Task, progress: Progress) -> Iterate:
+class Annealing(_Search[AnnealingMemory]):
     """Take a random step if it is better, and if it is worse by Δ, still take it with the chance exp(−Δ/T).
 
     The temperature T falls after each iteration, so the walk wanders at first and only descends in the end.
     """
-    landscape, params, memory = Landscape(task, progress), progress.params, progress.memory
-    dice = _Dice(task, progress, landscape)
-    height, temperature, stride = (memory.setdefault(name, np.zeros(1)) for name in ("height", "temperature", "stride"))
 
-    def iterate() -> None:
-        if not memory["age"]:
-            height[...], stride[...] = landscape.height(params), _FIRST_STRIDE
-            temperature[...] = _FIRST_HEAT * np.fmin(height, 1e300)
+    def __init__(self, task: Task, progress: Progress) -> None:
+        super().__init__(task, progress, AnnealingMemory())
+
+    def iterate(self) -> bool:
+        params, memory = self.params, self.memory
+        if not memory.age:
+            memory.loss, memory.stride = float(self.landscape.loss(params)), _FIRST_STRIDE
+            memory.temperature = _FIRST_HEAT * min(memory.loss, 1e300)
         # A rise is taken if it is below −T·ln(u) for a uniform u, which has the chance exp(−Δ/T).
-        allowances = -temperature * np.log(dice.uniform("allowance", PROPOSALS))
+        largest_rises = -memory.temperature * np.log(self.uniform("allowance", PROPOSALS))
         taken = 0
-        for nudge, allowance in zip(stride * dice.nudges("proposal", PROPOSALS), allowances, strict=True):
-            if (tried := landscape.height(params + nudge)) - height <= allowance:
-                params[...], height[...], taken = params + nudge, tried, taken + 1
+        for nudge, largest_rise in zip(memory.stride * self.nudges("proposal", PROPOSALS), largest_rises, strict=True):
+            if (loss := float(self.landscape.loss(params + nudge))) - memory.loss <= largest_rise:
+                params[...], memory.loss, taken = params + nudge, loss, taken + 1
         # Strides are kept at the length where about a quarter of the steps are taken.
-        stride[...] = np.clip(stride * np.exp(taken / PROPOSALS - 0.25), _SHORTEST_STRIDE, _LONGEST_STRIDE)
-        temperature[...] *= _COOLING
-        memory["settled"][...] = not height or landscape.is_certain(height.item())
-
-    return iterate
+        memory.stride = np.clip(memory.stride * np.exp(taken / PROPOSALS - 0.25), _SHORTEST_STRIDE, _LONGEST_STRIDE)
+        memory.temperature *= _COOLING
+        return self.could_improve(memory.loss)
 
 
-def genetic(task: Task, progress: Progress) -> Iterate:
+class Genetic(_Search[GeneticMemory]):
     """Breed a population: parents win tournaments, a child blends two of them and mutates, and the best survive.
 
     The run's weights are the fittest member's.
     """
-    landscape, best, memory = Landscape(task, progress), progress.params, progress.memory
-    dice = _Dice(task, progress, landscape)
-    population = memory.setdefault("population", np.zeros((POPULATION, best.size)))
-    heights = memory.setdefault("heights", np.zeros(POPULATION))
-    births = POPULATION - _ELITE
 
-    def rank() -> None:
-        order = heights.argsort(kind="stable")
-        population[...], heights[...] = population[order], heights[order]
+    def __init__(self, task: Task, progress: Progress) -> None:
+        nobody = GeneticMemory(population=np.zeros((POPULATION, task.network.size)), losses=np.zeros(POPULATION))
+        super().__init__(task, progress, nobody)
 
-    def parents(purpose: str) -> Floats:
-        """The population is ranked, so the lowest number drawn wins a tournament."""
-        winners: Indices = (dice.uniform(purpose, births, _RIVALS) * POPULATION).astype(np.intp).min(axis=1)
-        return population[winners]
-
-    def iterate() -> None:
-        if not memory["age"]:
-            population[...] = best
-            population[1:] += 0.5 * dice.nudges("founder", POPULATION - 1)
-            heights[...] = landscape.height(population)
-            rank()
-        mothers, fathers = parents("mother"), parents("father")
-        children = mothers + (2 * dice.uniform("blend", births) - 0.5) * (fathers - mothers)
-        mutates = dice.uniform("mutates", births, best.size) < _MUTATED_SHARE
+    def iterate(self) -> bool:
+        best, memory = self.params, self.memory
+        if not memory.age:
+            founders = np.vstack([best, best + 0.5 * self.nudges("founder", POPULATION - 1)])
+            self._rank(founders, self.landscape.loss(founders))
+        mothers, fathers = self._parents("mother"), self._parents("father")
+        children = mothers + (2 * self.uniform("blend", _BIRTHS) - 0.5) * (fathers - mothers)
+        mutates = self.uniform("mutates", _BIRTHS, best.size) < _MUTATED_SHARE
         # From a hundredth to 1, so that some children explore and others refine.
-        children += mutates * 0.01 ** dice.uniform("strength", births) * dice.nudges("mutation", births)
-        population[_ELITE:], heights[_ELITE:] = children, landscape.height(children)
-        rank()
-        best[...] = population[0]
-        memory["settled"][...] = not heights[0] or landscape.is_certain(heights[0])
+        children += mutates * 0.01 ** self.uniform("strength", _BIRTHS) * self.nudges("mutation", _BIRTHS)
+        losses = np.append(memory.losses[:_ELITE], self.landscape.loss(children))
+        self._rank(np.vstack([memory.population[:_ELITE], children]), losses)
+        best[...] = memory.population[0]
+        return self.could_improve(memory.losses[0])
 
-    return iterate
+    def _rank(self, population: Floats, losses: Floats) -> None:
+        order = losses.argsort(kind="stable")
+        self.memory.population, self.memory.losses = population[order], losses[order]
+
+    def _parents(self, purpose: str) -> Floats:
+        """The population is ranked, so the lowest number drawn wins a tournament."""
+        winners: Indices = (self.uniform(purpose, _BIRTHS, _RIVALS) * POPULATION).astype(np.intp).min(axis=1)
+        return self.memory.population[winners]

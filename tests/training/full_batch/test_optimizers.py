@@ -11,7 +11,7 @@ from app.runs.planning import plan_of
 from app.runs.points import dataset_of
 from app.runs.run import Run
 from app.runs.setup import Setup
-from app.training.full_batch.iteration import Landscape
+from app.training.full_batch.landscape import Landscape
 from app.training.full_batch.newton import hessian
 from app.training.history import column
 from app.training.progress import Progress
@@ -130,7 +130,7 @@ def test_evaluations_count_passes_over_the_training_rows(optimizer, expected):
 def test_hill_climbing_restarts_at_a_top_and_keeps_the_best():
     moment = trained({"data": {"name": "overlap"}}, 120, optimizer="hill_climbing")
     optimum = trained({"data": {"name": "overlap"}}, 20, optimizer="newton")
-    assert moment.progress.memory["restarts"] >= 2
+    assert moment.progress.memory.restarts >= 2
     assert moment.scores[0][0] == pytest.approx(optimum.scores[0][0], abs=1e-6)
 
 
