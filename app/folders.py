@@ -2,8 +2,8 @@
 
 from pathlib import Path
 
-_PACKAGE = Path(__file__).parent
-_ROOT = _PACKAGE if (_PACKAGE / "templates").is_dir() else _PACKAGE.parent
+PACKAGE = Path(__file__).parent
+_ROOT = PACKAGE if (PACKAGE / "templates").is_dir() else PACKAGE.parent
 
 STATIC = _ROOT / "static"
 TEMPLATES = _ROOT / "templates"

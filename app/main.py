@@ -14,10 +14,11 @@ from threadpoolctl import threadpool_limits
 
 from app import offload
 from app.access import Runs
-from app.api import classroom, experiments, exports, lessons, runs, tables, training
+from app.api import classroom, exports, lessons, runs, tables, training
 from app.api.refusals import REFUSALS
 from app.classroom.classes import Classes
 from app.errors import Refusal
+from app.experiments import catalogue
 from app.exports.links import linked_run
 from app.folders import STATIC
 from app.lessons.library import Library
@@ -40,7 +41,7 @@ from app.web import lessons as lesson_pages
 
 API_ROUTERS = [
     training.router,
-    experiments.router,
+    catalogue.api_router(),
     tables.router,
     exports.router,
     lessons.router,

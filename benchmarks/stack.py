@@ -7,7 +7,7 @@ from sklearn.exceptions import ConvergenceWarning
 from sklearn.neural_network import MLPClassifier
 from threadpoolctl import threadpool_limits
 
-from app.experiments.starts import many_starts
+from app.experiments.starts.study import many_starts
 from app.runs.planning import plan_of
 from app.runs.points import dataset_of
 from app.runs.setup import Setup

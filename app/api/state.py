@@ -9,15 +9,11 @@ from app.data.dataset import Label
 from app.runs.moment import Moment
 from app.runs.planning import layers_of
 from app.runs.separability import mistake_bound
+from app.runs.setup import Weights
 from app.runs.verdict import verdict
 from app.training.history import column
 from app.training.progress import Status
 from app.training.scores import confusion
-
-
-class Weights(BaseModel):
-    weights: list[list[float]] = Field(description="[to][from]")
-    bias: list[float]
 
 
 class History(BaseModel):

@@ -2,10 +2,10 @@
 
 from pydantic import BaseModel, Field
 
-from app.api.state import Weights
 from app.engine.arrays import Floats
 from app.runs.moment import Moment
 from app.runs.planning import layers_of
+from app.runs.setup import Weights
 from app.training.trace import ExampleWork
 
 _MOST_EXAMPLES = 32

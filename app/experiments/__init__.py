@@ -1,1 +1,1 @@
-"""Questions that take many trainings to answer."""
+"""Questions that take many trainings to answer. Each has a folder, and `catalogue.py` lists them."""

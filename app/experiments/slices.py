@@ -1,6 +1,6 @@
 """Long work, a slice at a time. The browser carries a study's state between requests, so any worker can go on with it.
 
-A parcel that belongs to another study, or is damaged, is ignored, and the work starts again.
+A checkpoint that belongs to another study, or is damaged, is ignored, and the work starts again.
 """
 
 import base64
@@ -20,17 +20,17 @@ from app.training import codec
 from app.training.lockstep import Standing
 
 MOST_BYTES = 3 * 1024 * 1024
-_SEAL = 16
+_CHECKSUM_BYTES = 16
 
 
-def _seal(study: Study, content: bytes) -> bytes:
-    seal = hashlib.sha256(f"{study.lockstep.marks} {study.lockstep.clock}".encode())
+def _checksum(study: Study, content: bytes) -> bytes:
+    checksum = hashlib.sha256(f"{study.lockstep.marks} {study.lockstep.clock}".encode())
     for plan in study.plans:
-        seal.update(plan.settings.model_dump_json().encode())
+        checksum.update(plan.settings.model_dump_json().encode())
     for dataset in dict.fromkeys(plan.dataset for plan in study.plans):
-        seal.update(DATASET.encode(dataset))
-    seal.update(content)
-    return seal.digest()[:_SEAL]
+        checksum.update(DATASET.encode(dataset))
+    checksum.update(content)
+    return checksum.digest()[:_CHECKSUM_BYTES]
 
 
 def _columns(curves: Sequence[str]) -> list[int]:
@@ -50,20 +50,20 @@ def pack(study: Study, curves: Sequence[str]) -> str:
     if len(content) > MOST_BYTES:
         raise Refusal("model.hidden", "These are too many weights to train from a page. Use fewer or smaller networks.")
     content = zlib.compress(content, 1)
-    return base64.b64encode(_seal(study, content) + content).decode()
+    return base64.b64encode(_checksum(study, content) + content).decode()
 
 
-def resumed(begin: Callable[[], Study], parcel: str, curves: Sequence[str], until: int) -> Study:
-    """The study as the parcel left it, unless that is past `until`: going back is starting again."""
+def resumed(begin: Callable[[], Study], checkpoint: str, curves: Sequence[str], until: int) -> Study:
+    """The study as the checkpoint left it, unless that is past `until`: going back is starting again."""
     study = begin()
     try:
-        sealed = base64.b64decode(parcel)
+        received = base64.b64decode(checkpoint)
     except (binascii.Error, ValueError):
         return study
-    if sealed[:_SEAL] != _seal(study, sealed[_SEAL:]):
+    if received[:_CHECKSUM_BYTES] != _checksum(study, received[_CHECKSUM_BYTES:]):
         return study
     try:
-        _unpack(study, sealed[_SEAL:], _columns(curves))
+        _unpack(study, received[_CHECKSUM_BYTES:], _columns(curves))
     except (ValueError, TypeError, KeyError, OverflowError, RecursionError, zlib.error):
         return begin()
     return study if study.lockstep.position <= until else begin()

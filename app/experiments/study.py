@@ -1,11 +1,13 @@
-"""What every experiment is made of: several plans, within the limits, trained abreast."""
+"""What every experiment is made of: several plans, within the limits, trained in lockstep."""
 
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
+from time import monotonic
 from typing import Any, Literal, Self
 
-from app import effort
+from app.deadlines import has_passed
 from app.errors import Refusal
+from app.limits import MAX_WORK_SECONDS
 from app.numerals import counted
 from app.runs.planning import Plan, passes_in_an_epoch, work_for_a_row
 from app.runs.setup import Settings
@@ -31,17 +33,16 @@ class Study:
     def of(cls, plans: Iterable[Plan], marks: Sequence[int], field: str, clock: Clock = "epoch") -> Self:
         """`field` is the one to lower if they are too many. Plans are weighed as they are made, before they pile up."""
         kept: list[Plan] = []
-        cells = work = 0
+        cells, work, deadline = 0, 0, monotonic() + MAX_WORK_SECONDS
         for plan in map(trainable, plans):
-            effort.check()
             examples = plan.task.examples
             if not kept or examples is not kept[-1].task.examples:
                 cells += examples.inputs.size + examples.targets.size
             cells += plan.network.size * _COPIES_OF_THE_WEIGHTS.get(plan.recipe.optimizer, 8)
             work += len(examples.inputs) * work_for_a_row(plan.network)
-            if cells > _MOST_CELLS or work > _MOST_WORK_IN_A_SCORING:
-                room = f"there is room for {counted(len(kept), 'model')} of this size on this data"
-                raise Refusal(field, f"That is too much to train at once: {room}. Ask for fewer, or smaller ones.")
+            if cells > _MOST_CELLS or work > _MOST_WORK_IN_A_SCORING or has_passed(deadline):
+                capacity = f"there is room for {counted(len(kept), 'model')} of this size on this data"
+                raise Refusal(field, f"That is too much to train at once: {capacity}. Ask for fewer, or smaller ones.")
             kept.append(plan)
         return cls(
             kept, Lockstep([plan.task for plan in kept], [plan.starting_params() for plan in kept], marks, clock)

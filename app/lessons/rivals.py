@@ -11,8 +11,8 @@ from app.analysis import tree
 from app.data.dataset import Dataset
 from app.engine.arrays import Floats
 from app.errors import Refusal
-from app.experiments.cross_validation import CrossValidation
-from app.experiments.starts import many_starts
+from app.experiments.cross_validation.study import CrossValidation
+from app.experiments.starts.study import many_starts
 from app.runs.planning import Plan
 
 _MOST_ROWS = 300

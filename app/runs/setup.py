@@ -125,6 +125,11 @@ class Layer(Strict):
 Layers = Annotated[list[Layer], Field(max_length=MAX_HIDDEN_LAYERS + 1)]
 
 
+class Weights(BaseModel):
+    weights: list[list[float]] = Field(description="[to][from]")
+    bias: list[float]
+
+
 class ModelOptions(Strict):
     hidden: list[Annotated[Positive, Field(le=MAX_UNITS)]] = Field(
         [], max_length=MAX_HIDDEN_LAYERS, title="Hidden layers", description="Units in each hidden layer."

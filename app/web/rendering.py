@@ -15,7 +15,7 @@ from markupsafe import Markup
 
 from app import numerals
 from app.data.builtin import BUILTINS
-from app.folders import TEMPLATES
+from app.folders import PACKAGE, TEMPLATES
 from app.lessons.actions import is_in_force, slider_values
 from app.plots import arithmetic, formulas, layout, paths, phases
 from app.plots.diagram import weight_kind
@@ -87,7 +87,8 @@ class _Environment(Environment):
 
 
 environment = _Environment(
-    loader=FileSystemLoader(TEMPLATES),
+    # An experiment keeps its templates in its own folder.
+    loader=FileSystemLoader([TEMPLATES, PACKAGE]),
     autoescape=True,
     undefined=StrictUndefined,
     trim_blocks=True,

@@ -2,7 +2,7 @@
 import { openInPlayground } from "./experiments_open.js";
 import { htmx } from "./htmx.js";
 import { root } from "./identity.js";
-import { persist, wait } from "./network.js";
+import { persist, refusalIn, wait } from "./network.js";
 
 const stage = /** @type {HTMLElement} */ (document.getElementById("stage"));
 const figure = /** @type {HTMLElement} */ (document.getElementById("figure"));
@@ -15,9 +15,9 @@ const FRAME_MILLISECONDS = 40;
 // Going back means training again from the start, which is hidden unless it takes this long.
 const QUIET_SEEK_MILLISECONDS = 600;
 
-/** @typedef {{html: string, parcel: string, position: number, last: number, done: boolean}} Frame */
+/** @typedef {{html: string, checkpoint: string, position: number, last: number, done: boolean}} Frame */
 /** @type {Frame} */
-let shown = { html: "", parcel: "", position: 0, last: 0, done: false };
+let shown = { html: "", checkpoint: "", position: 0, last: 0, done: false };
 let shownQuery = location.search;
 /** What is being worked towards: a position, or with `until: null` the end. A reply to an older wish is dropped. */
 let wish = /** @type {{until: number | null} | null} */ (null);
@@ -57,24 +57,21 @@ function refuse(cause) {
 
 async function pull() {
   isPulling = true;
-  let parcel = shown.parcel;
+  let checkpoint = shown.checkpoint;
   let paintedAt = performance.now();
   while (wish) {
     const asked = wish;
     const pace = asked.until === null ? wait(FRAME_MILLISECONDS) : null;
-    const { response, text } = await persist(`${address}/slice${location.search}`, {
-      method: "POST",
-      headers: { "Content-Type": "application/json" },
-      body: JSON.stringify({ parcel, until: asked.until }),
-    });
+    const json = { checkpoint, until: asked.until };
+    const reply = await persist(`${address}/slice${location.search}`, { method: "POST", json });
     if (wish !== asked) {
-      parcel = shown.parcel;
-    } else if (!response.ok) {
-      refuse(response.status === 500 ? "Something went wrong on the server." : JSON.parse(text).cause);
+      checkpoint = shown.checkpoint;
+    } else if (!reply.response.ok) {
+      refuse(refusalIn(reply).cause);
     } else {
-      const frame = /** @type {Frame} */ (JSON.parse(text));
+      const frame = /** @type {Frame} */ (JSON.parse(reply.text));
       const hasArrived = frame.done || frame.position === asked.until;
-      parcel = frame.parcel;
+      checkpoint = frame.checkpoint;
       if (hasArrived) wish = null;
       if (hasArrived || asked.until === null || performance.now() - paintedAt > QUIET_SEEK_MILLISECONDS) {
         await paint(frame);
@@ -134,7 +131,7 @@ const presses = {
   step: () => goTo((wish?.until ?? shown.position) + 1),
   play() {
     if (wish?.until === null) return pause();
-    if (shown.done) shown = { ...shown, parcel: "", done: false };
+    if (shown.done) shown = { ...shown, checkpoint: "", done: false };
     goTo(null);
   },
 };

@@ -1,6 +1,6 @@
 // From an experiment to the playground: a real run is made at its start, and trains to the epoch that was shown.
-import { authorization, root } from "./identity.js";
-import { persist } from "./network.js";
+import { root } from "./identity.js";
+import { persist, refusalIn } from "./network.js";
 import { showProblem } from "./problem.js";
 
 const notice = /** @type {HTMLElement} */ (document.getElementById("opening"));
@@ -11,11 +11,9 @@ const SECONDS_A_REQUEST = 1;
  * @param {object} body
  */
 async function post(url, body) {
-  const headers = { "Content-Type": "application/json", ...authorization };
-  const { response, text } = await persist(url, { method: "POST", headers, body: JSON.stringify(body) });
-  const reply = JSON.parse(text);
-  if (!response.ok) throw new Error(reply.cause);
-  return reply;
+  const reply = await persist(url, { method: "POST", json: body });
+  if (!reply.response.ok) throw new Error(refusalIn(reply).cause);
+  return JSON.parse(reply.text);
 }
 
 /**

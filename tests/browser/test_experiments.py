@@ -46,7 +46,7 @@ def test_the_gallery_leads_from_the_plane_to_an_experiment_on_its_data(page):
     page.get_by_role("link", name="On my data: Many starts").click()
     settled(page)
     expect(page.locator("#options")).to_contain_text("60 points")
-    expect(page.locator("#fan .found")).to_have_count(40)
+    expect(page.locator("#separators .found")).to_have_count(40)
     expect(page.locator("#verdict")).to_contain_text("40 of 40 found a separating line")
     expect(page.locator("#verdict")).to_contain_text("the widest possible is 0.3")
 
@@ -109,8 +109,8 @@ def test_an_impossible_choice_says_why_and_the_page_recovers(page):
 
 def test_a_stuck_start_replays_alone_to_the_same_result(page):
     visit(page, "starts?count=20&epochs=2000")
-    expect(page.locator("#wall button")).to_have_count(20)
-    stuck = page.locator("#wall .stuck").last
+    expect(page.locator("#tiles button")).to_have_count(20)
+    stuck = page.locator("#tiles .stuck").last
     seed, loss = re.fullmatch(r"Seed (\d+): loss (.+)", stuck.get_attribute("title")).groups()
     stuck.click()
     run = opened_run(page)
@@ -120,7 +120,7 @@ def test_a_stuck_start_replays_alone_to_the_same_result(page):
 
 def test_side_by_side_steps_together_and_back(page):
     visit(page, "side-by-side?example=momentum&epochs=20")
-    cards = page.locator(".entrant")
+    cards = page.locator(".variant")
     page.get_by_role("button", name="Reset").click()
     settled(page, "paused")
     assert len({number(card, "Loss") for card in cards.all()}) == 1
@@ -140,8 +140,8 @@ def test_side_by_side_steps_together_and_back(page):
 
 def test_a_click_on_the_surface_starts_from_there(page):
     visit(page, "surface")
-    bowl = page.locator(".terrain").last
-    ground, box = bowl.locator(".contour").first.get_attribute("d"), bowl.locator(".map-room").bounding_box()
+    bowl = page.locator(".map-card").last
+    ground, box = bowl.locator(".contour").first.get_attribute("d"), bowl.locator(".map-frame").bounding_box()
     spot = box["x"] + 0.75 * box["width"], box["y"] + 0.2 * box["height"]
     page.mouse.click(*spot)
     expect(page).to_have_url(re.compile("x="))
@@ -157,9 +157,9 @@ def test_a_click_on_the_surface_starts_from_there(page):
 
 def test_optimisers_share_a_budget_and_open_with_their_count(page):
     visit(page, "optimisers?budget=300")
-    expect(page.locator(".entrant")).to_have_count(7)
+    expect(page.locator(".variant")).to_have_count(7)
     expect(page.locator("#verdict b").first).to_have_text("L-BFGS")
-    genetic = page.locator(".entrant").last
+    genetic = page.locator(".variant").last
     evaluations = float(genetic.locator("dd").last.inner_text())
     genetic.get_by_role("button").click()
     assert 300 <= opened_run(page)["evaluations"] == evaluations < 340
@@ -195,6 +195,6 @@ def test_a_blank_plane_is_no_dead_end(page):
     expect(page.locator("#refusal")).to_contain_text("no training points")
     page.get_by_role("link", name="see it on an example").click()
     settled(page)
-    expect(page.locator(".terrain")).to_have_count(3)
+    expect(page.locator(".map-card")).to_have_count(3)
     visit(page, "surface?run=preset.xor")
     expect(page.locator(".way-out")).to_be_hidden()

@@ -10,9 +10,13 @@ from sklearn.model_selection import cross_val_score
 from sklearn.pipeline import make_pipeline
 from sklearn.preprocessing import StandardScaler
 
-from app.api import experiment_models as models
-from app.api import experiments
 from app.data import builtin
+from app.experiments import replies
+from app.experiments.cross_validation import route as cross_validation
+from app.experiments.overfitting import route as overfitting
+from app.experiments.side_by_side import route as side_by_side
+from app.experiments.starts import route as starts
+from app.experiments.surface import route as surface
 
 MOONS = builtin.load("moons", 53, 0.4)
 POINTS = {"x": (MOONS.x * [1, 30]).tolist(), "y": MOONS.labels.tolist(), "scale": "standard"}
@@ -120,7 +124,7 @@ def test_starts_that_cannot_differ_say_so(post):
 
 
 def test_when_time_runs_out_all_are_reported_at_one_epoch(post, monkeypatch):
-    monkeypatch.setattr(experiments, "_SECONDS", 0.1)
+    monkeypatch.setattr(replies, "_SECONDS", 0.1)
     reply = post("restarts", XOR | {"epochs": 10**9, "count": 3})
     assert reply["status"] == "out_of_time"
     alone = post("train", XOR | {"epochs": reply["epoch"], "seed": 2})
@@ -131,7 +135,7 @@ def test_when_time_runs_out_all_are_reported_at_one_epoch(post, monkeypatch):
 
 
 def test_variants_equal_their_own_trainings(post):
-    body = models.COMPARING[0]
+    body = side_by_side.EXAMPLES[0]
     for changes, result in zip(body["variants"], post("compare", body)["results"], strict=True):
         alone = post("train", {"data": body["data"], "epochs": 100} | changes)
         assert (result["status"], result["epoch"]) == (alone["status"], alone["epoch"])
@@ -139,14 +143,14 @@ def test_variants_equal_their_own_trainings(post):
 
 
 def test_optimizers_get_the_same_number_of_evaluations(post):
-    descent, lbfgs, genetic = post("compare", models.COMPARING[1])["results"]
+    descent, lbfgs, genetic = post("compare", side_by_side.EXAMPLES[1])["results"]
     assert (descent["evaluations"], descent["epoch"]) == (500, 500)
     assert lbfgs["evaluations"] <= 520
     assert (genetic["evaluations"], genetic["epoch"]) == (40 + 13 * 38, 13)
 
 
 def test_the_validation_minimum_is_exact(post):
-    body = models.OVERFITTING[0]
+    body = overfitting.EXAMPLES[0]
     best, losses = post("overfitting", body)["best"], post("train", body)["history"]["validation_loss"]
     assert (best["epoch"], best["validation_loss"]) == (np.argmin(losses), min(losses))
     assert best["layers"] == post("train", body | {"epochs": best["epoch"]})["layers"]
@@ -172,7 +176,7 @@ def test_the_surface_of_a_step_unit_is_a_staircase(post):
 
 @pytest.mark.parametrize(
     ("route", "examples"),
-    [("cross-validate", models.CROSS_VALIDATING), ("restarts", models.RESTARTING), ("error-surface", models.SURVEYING)],
+    [("cross-validate", cross_validation.EXAMPLES), ("restarts", starts.EXAMPLES), ("error-surface", surface.EXAMPLES)],
 )
 def test_the_documented_examples_work(post, route, examples):
     assert [post(route, example)["epoch"] for example in examples] == [example["epochs"] for example in examples]

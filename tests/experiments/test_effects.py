@@ -3,36 +3,32 @@
 import numpy as np
 import pytest
 
-from app import effort
-from app.experiments.examples import EXAMPLES
+from app.deadlines import NEVER
+from app.experiments.catalogue import EXPERIMENTS
+from app.experiments.form import Form
 from app.runs.run import Run
 from app.runs.setup import Setup
-from app.web.experiments.form import Form
-from app.web.experiments.routes import KINDS
 
 pytestmark = pytest.mark.parametrize("seed", [0, 1, 2])
 
 
 @pytest.fixture
-def outcome(seed, monkeypatch):
+def outcome(seed):
     """The finished figure of an example under another seed, and for generated data on other points."""
-    monkeypatch.setattr(effort, "fair_share", lambda seconds: 60)
 
     def finish(slug, name, **options):
-        example = EXAMPLES[slug][name]
+        example = EXPERIMENTS[slug].examples[name]
         data = example.setup["data"] | {"seed": example.setup["data"].get("seed", 0) + seed}
         run = Run.from_setup(Setup.read(example.setup | {"data": data, "seed": 1000 * seed}))
-        experiment = KINDS[slug](run, Form(example.options | options))
-        done = experiment.work("", 10**9)
-        while not done.is_done:
-            done = experiment.work(done.parcel, 10**9)
-        return done.figure
+        return EXPERIMENTS[slug](run, Form(example.options | options)).work("", 10**9, NEVER).figure
 
     return finish
 
 
 def test_a_network_overfits_unless_it_is_penalised_or_stopped(outcome):
-    free, penalised, stopped = (outcome("overfitting", name, epochs="5000") for name in EXAMPLES["overfitting"])
+    free, penalised, stopped = (
+        outcome("overfitting", name, epochs="5000") for name in ("noise", "penalty", "patience")
+    )
     assert free.has_overfitted
     assert free.now.validation_loss > 1.5 * free.best.validation_loss
     assert free.now.weight_norm > 2 * free.best.weight_norm
@@ -66,43 +62,43 @@ def test_xor_has_local_optima_that_more_units_remove_and_tiny_starts_stall(outco
 
 
 def test_a_perceptrons_orders_give_many_lines_and_none_beats_the_widest(outcome):
-    fan = outcome("starts", "orders").fan
-    assert len(fan.margins) == 40
-    assert len(set(fan.lines)) > 20
-    assert min(fan.margins) < 0.5 * fan.margin
-    assert all(margin == 0 or margin > 1e-9 for margin in fan.margins)
-    assert max(fan.margins) <= fan.margin + 1e-9
+    separators = outcome("starts", "orders").separators
+    assert len(separators.margins) == 40
+    assert len(set(separators.lines)) > 20
+    assert min(separators.margins) < 0.5 * separators.margin
+    assert all(margin == 0 or margin > 1e-9 for margin in separators.margins)
+    assert max(separators.margins) <= separators.margin + 1e-9
 
 
 def test_an_outlier_misleads_the_delta_rule_alone(outcome):
-    perceptron, delta, logistic = (one.standing.train_error for one in outcome("side-by-side", "rules").entrants)
+    perceptron, delta, logistic = (one.standing.train_error for one in outcome("side-by-side", "rules").variants)
     assert perceptron == logistic == 0 < delta
 
 
 def test_momentum_gets_further_in_the_same_time(outcome):
-    none, some, much = (one.standing.train_loss for one in outcome("side-by-side", "momentum").entrants)
+    none, some, much = (one.standing.train_loss for one in outcome("side-by-side", "momentum").variants)
     assert much < some < none
 
 
 def test_starting_weights_can_be_too_small_or_too_large(outcome):
-    tiny, fair, huge = (one.standing.train_error for one in outcome("side-by-side", "starts").entrants)
+    tiny, fair, huge = (one.standing.train_error for one in outcome("side-by-side", "starts").variants)
     assert fair < 0.03
     assert min(tiny, huge) > 0.15
 
 
 def test_curvature_takes_fewer_evaluations_than_guessing(outcome):
-    entrants = outcome("optimisers", "ring", budget="1000", **{"with": "lbfgs hill_climbing genetic"}).entrants
-    assert entrants[0].flawless_at < 200
-    assert all((search.flawless_at or 1000) > 3 * entrants[0].flawless_at for search in entrants[1:])
+    variants = outcome("optimisers", "ring", budget="1000", **{"with": "lbfgs hill_climbing genetic"}).variants
+    assert variants[0].all_right_at < 200
+    assert all((search.all_right_at or 1000) > 3 * variants[0].all_right_at for search in variants[1:])
 
 
 def test_a_step_is_a_staircase_a_sigmoid_smooth_and_a_linear_unit_a_bowl(outcome, seed):
     step, sigmoid, linear = (one.surface for one in outcome("surface", "units", x=str(seed - 1), y="2"))
-    assert len(np.unique(step.heights)) <= 10
+    assert len(np.unique(step.losses)) <= 10
     assert not step.gradients.any()
-    assert len(np.unique(sigmoid.heights)) > 1000
-    assert (np.diff(sigmoid.heights, 2) < 0).any()
-    assert np.ptp(np.diff(linear.heights, 2)) < 1e-9 < np.diff(linear.heights, 2).min()
+    assert len(np.unique(sigmoid.losses)) > 1000
+    assert (np.diff(sigmoid.losses, 2) < 0).any()
+    assert np.ptp(np.diff(linear.losses, 2)) < 1e-9 < np.diff(linear.losses, 2).min()
     assert all(
         surface.is_whole and surface.path.points[0].tolist() == [seed - 1, 2] for surface in (step, sigmoid, linear)
     )

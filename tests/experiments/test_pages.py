@@ -7,8 +7,10 @@ import numpy as np
 import pytest
 
 from app.experiments import slices
-from app.experiments.comparison import side_by_side
-from app.experiments.examples import EXAMPLES, OPTIMIZERS, VARIANTS
+from app.experiments.catalogue import EXPERIMENTS
+from app.experiments.optimisers.page import OPTIMIZERS
+from app.experiments.side_by_side.page import VARIANTS
+from app.experiments.side_by_side.study import side_by_side
 from app.runs.points import dataset_of
 from app.runs.setup import Setup
 from app.training.loop import UNLIMITED
@@ -17,17 +19,17 @@ KEY = {"Authorization": "Bearer a-key-for-these-tests"}
 CURVES = ("train_loss",)
 
 
-def a_slice(client, page, parcel="", until=None):
+def a_slice(client, page, checkpoint="", until=None):
     slug, _, query = page.partition("?")
-    return client.post(f"/experiments/{slug}/slice?{query}", json={"parcel": parcel, "until": until})
+    return client.post(f"/experiments/{slug}/slice?{query}", json={"checkpoint": checkpoint, "until": until})
 
 
-def frame_at(client, page, until, parcel=""):
+def frame_at(client, page, until, checkpoint=""):
     while True:
-        frame = a_slice(client, page, parcel, until).raise_for_status().json()
+        frame = a_slice(client, page, checkpoint, until).raise_for_status().json()
         if frame["done"] or frame["position"] == until:
             return frame
-        parcel = frame["parcel"]
+        checkpoint = frame["checkpoint"]
 
 
 def every_learner():
@@ -40,40 +42,40 @@ def every_learner():
     return side_by_side(setup.settings(), dataset_of(setup.data), variants, 6)
 
 
-def test_work_carried_in_parcels_equals_work_done_at_once():
-    whole, parcel = every_learner(), ""
+def test_work_carried_in_checkpoints_equals_work_done_at_once():
+    whole, checkpoint = every_learner(), ""
     whole.lockstep.advance(float("inf"))
-    while not (study := slices.resumed(every_learner, parcel, CURVES, UNLIMITED)).lockstep.is_done:
+    while not (study := slices.resumed(every_learner, checkpoint, CURVES, UNLIMITED)).lockstep.is_done:
         study.lockstep.advance(0)
-        parcel = slices.pack(study, CURVES)
+        checkpoint = slices.pack(study, CURVES)
     assert study.lockstep.statuses == whole.lockstep.statuses
     np.testing.assert_array_equal(study.lockstep.standings(), whole.lockstep.standings())
     np.testing.assert_allclose(study.lockstep.curve("train_loss"), whole.lockstep.curve("train_loss"), rtol=1e-6)
 
 
 def test_a_cycle_is_noticed_across_slices(client):
-    frame = {"parcel": "", "done": False}
+    frame = {"checkpoint": "", "done": False}
     while not frame["done"]:
-        frame = a_slice(client, "side-by-side?run=preset.xor&b=perceptron&c=none", frame["parcel"]).json()
+        frame = a_slice(client, "side-by-side?run=preset.xor&b=perceptron&c=none", frame["checkpoint"]).json()
     alone = client.post("/api/v1/train", json={"data": {"name": "xor"}, "epochs": 200}).json()
     assert (alone["status"], frame["position"]) == ("cycling", alone["epoch"])
 
 
 def test_going_back_shows_what_was_shown_before(client):
     early = frame_at(client, "side-by-side?example=momentum", 7)
-    late = frame_at(client, "side-by-side?example=momentum", 20, early["parcel"])
-    assert frame_at(client, "side-by-side?example=momentum", 7, late["parcel"]) == early != late
+    late = frame_at(client, "side-by-side?example=momentum", 20, early["checkpoint"])
+    assert frame_at(client, "side-by-side?example=momentum", 7, late["checkpoint"]) == early != late
 
 
-def test_a_parcel_that_is_damaged_or_for_other_work_starts_it_again(client):
-    parcel = frame_at(client, "side-by-side?example=momentum", 30)["parcel"]
-    other = frame_at(client, "side-by-side?example=momentum&a=adam", 30)["parcel"]
-    assert a_slice(client, "side-by-side?example=momentum", parcel).json()["position"] > 30
-    for wrong in (other, parcel[:-8], parcel[::-1], "é", base64.b64encode(b"\xff" * 999).decode()):
+def test_a_checkpoint_that_is_damaged_or_for_other_work_starts_it_again(client):
+    checkpoint = frame_at(client, "side-by-side?example=momentum", 30)["checkpoint"]
+    other = frame_at(client, "side-by-side?example=momentum&a=adam", 30)["checkpoint"]
+    assert a_slice(client, "side-by-side?example=momentum", checkpoint).json()["position"] > 30
+    for wrong in (other, checkpoint[:-8], checkpoint[::-1], "é", base64.b64encode(b"\xff" * 999).decode()):
         assert a_slice(client, "side-by-side?example=momentum", wrong).json()["position"] == 0
 
 
-@pytest.mark.parametrize("slug", EXAMPLES)
+@pytest.mark.parametrize("slug", EXPERIMENTS)
 @pytest.mark.parametrize(
     "name", ["blobs", "xor", "not", "circle", "clusters", "wine", "wave", "hills", "encoder", "empty"]
 )
@@ -99,7 +101,7 @@ def test_every_variant_can_be_set_beside_the_plane(client, name):
         assert VARIANTS[variant].title in reply.json()["html"]
 
 
-@pytest.mark.parametrize("slug", EXAMPLES)
+@pytest.mark.parametrize("slug", EXPERIMENTS)
 def test_a_run_that_diverges_or_is_wired_by_hand_is_still_drawn(client, slug):
     wild = {"data": {"name": "line", "validation": 0.3}, "training": {"learning_rate": 1e9}}
     wired = {"data": {"name": "moons", "points": 30}, "model": {"hidden": [2], "activation": "step", "output": "step"}}

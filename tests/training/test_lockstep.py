@@ -3,7 +3,7 @@
 import numpy as np
 import pytest
 
-from app.experiments.starts import many_starts
+from app.experiments.starts.study import many_starts
 from app.runs.moment import Moment
 from app.runs.planning import plan_of
 from app.runs.points import dataset_of

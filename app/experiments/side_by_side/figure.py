@@ -1,0 +1,73 @@
+"""Set-ups side by side: a plane for each, and their curves together, by epochs or by evaluations."""
+
+from collections.abc import Sequence
+from typing import NamedTuple
+
+from app.experiments.figures import LossAxis, are_inseparable, epoch_to_replay, standings_now, up_to_now
+from app.experiments.study import Study
+from app.plots.axes import Axis
+from app.plots.chart import Chart
+from app.plots.small_plane import CARD, SmallPlane, small_plane
+from app.runs.planning import Plan
+from app.runs.view import View
+from app.training.lockstep import Standing
+
+CURVES = ("epoch", "evaluations", "train_loss", "train_error")
+_MOST_ON_A_LINEAR_AXIS = 100
+_SHORT = {"epoch": "epoch", "evaluations": "evals"}
+
+
+class Variant(NamedTuple):
+    title: str
+    plan: Plan
+    picture: SmallPlane
+    standing: Standing
+    status: str
+    updates: int
+    all_right_at: int | None  # By the clock, the first milestone with no training point wrong.
+    replay: int
+
+
+class Figure(NamedTuple):
+    variants: list[Variant]
+    loss: Chart
+    error: Chart | None
+    losses_differ: bool  # Whether their losses are different functions, and so cannot be compared.
+    is_inseparable: bool
+
+
+def figure_of(study: Study, titles: Sequence[str], view: View) -> Figure:
+    lockstep, now = study.lockstep, standings_now(study.lockstep)
+    times, losses, errors = (up_to_now(lockstep, now, name) for name in (lockstep.clock, "train_loss", "train_error"))
+    time = Axis(
+        0,
+        max(lockstep.marks[-1], times.max()),
+        _SHORT[lockstep.clock],
+        log=lockstep.marks[-1] > _MOST_ON_A_LINEAR_AXIS,
+        whole=True,
+    )
+    loss = Chart(time, LossAxis.around(losses), f"Training loss by {lockstep.clock}")
+    error = None
+    if study.plans[0].dataset.classes:
+        error = Chart(time, Axis.from_zero(errors.max(), as_percent=True), f"Training error by {lockstep.clock}")
+    variants = []
+    for index, (plan, member) in enumerate(zip(study.plans, lockstep.members, strict=True)):
+        for chart, values in ((loss, losses), (error, errors)):
+            if chart:
+                chart.add_line(f"variant-{index}", times[index], values[index])
+                chart.add_dot(f"variant-{index}", times[index, -1], values[index, -1])
+        all_right = times[index, errors[index] == 0]
+        variants.append(
+            Variant(
+                titles[index],
+                plan,
+                small_plane(plan, member.params, view.axes, CARD),
+                now[index],
+                "settled" if member.is_settled and member.status == "running" else member.status,
+                member.updates,
+                int(all_right[0]) if len(all_right) else None,
+                epoch_to_replay(member),
+            )
+        )
+    differ = len({(plan.network.loss, plan.network.output == "step") for plan in study.plans}) > 1
+    return Figure(variants, loss, error, differ, are_inseparable(study.plans))

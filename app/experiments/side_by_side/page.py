@@ -1,0 +1,107 @@
+"""The side-by-side page, and the variants that it offers."""
+
+from typing import Any, Literal, NamedTuple
+
+from app.errors import Refusal
+from app.experiments.form import Form
+from app.experiments.page import Example, Experiment
+from app.experiments.side_by_side import figure, route
+from app.experiments.side_by_side.study import in_lockstep
+from app.experiments.study import Changes, Study, trainable
+from app.runs.planning import Plan
+from app.runs.run import Run
+
+_EXAMPLES = {
+    "rules": Example("Three rules", {"data": {"name": "outlier"}}, {"a": "perceptron", "b": "delta", "c": "logistic"}),
+    "momentum": Example(
+        "Momentum",
+        {"data": {"name": "circle"}, "model": {"hidden": [4]}, "training": {"batch_size": "all"}},
+        {"a": "momentum-0", "b": "momentum-0.5", "c": "momentum-0.9"},
+    ),
+    "starts": Example(
+        "Starting weights",
+        {"data": {"name": "quadrants"}, "model": {"hidden": [4, 2]}},
+        {"a": "start-0.001", "b": "start-0.5", "c": "start-20", "epochs": "100"},
+    ),
+}
+
+
+class Option(NamedTuple):
+    title: str
+    changes: Changes
+    # For a gradient, a perceptron on the plane first becomes a logistic unit. For units, one layer gets four.
+    needs: Literal["nothing", "gradient", "units"] = "gradient"
+
+
+def _descent(**training: Any) -> Changes:
+    return {"training": {"optimizer": "sgd"} | training}
+
+
+VARIANTS: dict[str, Option] = {
+    "plane": Option("As it is", {}, "nothing"),
+    **{
+        rule: Option(title, {"training": {"rule": rule}, "model": {"hidden": []}}, "nothing")
+        for rule, title in (("perceptron", "Perceptron"), ("delta", "Delta rule"), ("logistic", "Logistic regression"))
+    },
+    "momentum-0": Option("No momentum", _descent(momentum=0)),
+    **{f"momentum-{keep}": Option(f"Momentum {keep}", _descent(momentum=keep)) for keep in (0.5, 0.9)},
+    "adam": Option("Adam", {"training": {"optimizer": "adam"}}),
+    "start-0": Option("Start at 0", {"model": {"init": "zeros", "layers": None}}, "nothing"),
+    **{
+        f"start-{size}": Option(
+            f"Start within ±{size}", {"model": {"init": "uniform", "init_scale": size, "layers": None}}, "nothing"
+        )
+        for size in (0.001, 0.5, 20)
+    },
+    **{
+        f"rate-{rate}": Option(f"Rate {rate}", {"training": {"learning_rate": rate}}, "nothing")
+        for rate in (0.01, 0.1, 1, 10)
+    },
+    **{
+        f"batch-{size}": Option(title, {"training": {"batch_size": size}})
+        for size, title in ((1, "One example a step"), (10, "Batches of 10"), ("all", "Full batch"))
+    },
+    **{f"units-{units}": Option(f"{units} hidden units", {"model": {"hidden": [units]}}) for units in (2, 4, 16)},
+    **{
+        name: Option(title, {"model": {"activation": name}}, "units")
+        for name, title in (("tanh", "tanh units"), ("sigmoid", "Sigmoid units"), ("relu", "ReLU units"))
+    },
+}
+
+
+class SideBySide(Experiment):
+    slug, title = "side-by-side", "Side by side"
+    question = "Change one thing, and keep the data, the start and the order. What difference does it make?"
+    examples, router = _EXAMPLES, route.router
+    curves, milestones_a_frame = figure.CURVES, 1
+
+    def __init__(self, run: Run, form: Form) -> None:
+        super().__init__(run, form)
+        choices = {name: variant.title for name, variant in VARIANTS.items()}
+        one_layer = run.plan.dataset.classes and not run.plan.network.hidden
+        defaults = ("perceptron", "delta", "logistic") if one_layer else ("momentum-0", "momentum-0.9", "adam")
+        names = [
+            form.one(slot, slot.upper(), choices if slot in "ab" else {"none": "Nothing"} | choices, default)
+            for slot, default in zip("abcd", (*defaults, "none"), strict=True)
+        ]
+        self._variants = [VARIANTS[name] for name in names if name != "none"]
+        self._epochs = form.count("epochs", "Epochs", (20, 100, 200, 1000, 10_000), 200)
+
+    def plans(self) -> list[Plan]:
+        plans = []
+        for variant in self._variants:
+            try:
+                gradient = {} if variant.needs == "nothing" else self.with_a_gradient
+                units = {"model": {"hidden": list(self.run.plan.network.hidden) or [4]}}
+                plans.append(
+                    trainable(self.changed(gradient, units if variant.needs == "units" else {}, variant.changes))
+                )
+            except Refusal as refusal:
+                raise Refusal(refusal.field, f"{variant.title}: {refusal.cause}") from None
+        return plans
+
+    def begin(self) -> Study:
+        return in_lockstep(self.plans(), self._epochs, "epoch")
+
+    def draw(self, study: Study) -> figure.Figure:
+        return figure.figure_of(study, [variant.title for variant in self._variants], self.view)
