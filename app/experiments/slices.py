@@ -4,7 +4,6 @@ A checkpoint that belongs to another study, or is damaged, is ignored, and the w
 """
 
 import base64
-import binascii
 import hashlib
 import zlib
 from collections.abc import Callable, Sequence
@@ -58,12 +57,8 @@ def resumed(begin: Callable[[], Study], checkpoint: str, curves: Sequence[str], 
     study = begin()
     try:
         received = base64.b64decode(checkpoint)
-    except (binascii.Error, ValueError):
-        return study
-    if received[:_CHECKSUM_BYTES] != _checksum(study, received[_CHECKSUM_BYTES:]):
-        return study
-    try:
-        _unpack(study, received[_CHECKSUM_BYTES:], _columns(curves))
+        if received[:_CHECKSUM_BYTES] == _checksum(study, received[_CHECKSUM_BYTES:]):
+            _unpack(study, received[_CHECKSUM_BYTES:], _columns(curves))
     except (ValueError, TypeError, KeyError, OverflowError, RecursionError, zlib.error):
         return begin()
     return study if study.lockstep.position <= until else begin()

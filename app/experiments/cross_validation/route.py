@@ -7,12 +7,7 @@ from fastapi import APIRouter, Body
 from pydantic import BaseModel, Field
 
 from app.experiments.cross_validation.study import MOST_CANDIDATES, MOST_FOLDS, CrossValidation
-from app.experiments.replies import (
-    PARTIAL,
-    Outcome,
-    outcome_of,
-    training_deadline,
-)
+from app.experiments.replies import PARTIAL, Outcome, outcome_of, training_deadline
 from app.experiments.study import Changes
 from app.runs.points import dataset_of
 from app.runs.setup import Setup, Whole

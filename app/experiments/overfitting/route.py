@@ -6,14 +6,7 @@ from fastapi import APIRouter, Body
 from pydantic import BaseModel
 
 from app.experiments.overfitting.study import watch_validation
-from app.experiments.replies import (
-    Curves,
-    Outcome,
-    curves_of,
-    outcome_of,
-    plan_for,
-    training_deadline,
-)
+from app.experiments.replies import Curves, Outcome, curves_of, outcome_of, plan_for, training_deadline
 from app.runs.planning import layers_of
 from app.runs.setup import Setup, Weights, Whole
 
@@ -52,7 +45,6 @@ def overfitting(question: Annotated[Overfitting, Body(examples=EXAMPLES)]) -> Ov
     study = watch_validation(plan, question.epochs)
     study.finish_by(deadline)
     member = study.lockstep.members[0]
-    assert member.best_loss is not None
     assert member.best_params is not None
     layers = [dict(layer) for layer in layers_of(plan.network, member.best_params)]
     best = Minimum.model_validate({"epoch": member.best_epoch, "validation_loss": member.best_loss, "layers": layers})

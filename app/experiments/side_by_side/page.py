@@ -1,6 +1,6 @@
 """The side-by-side page, and the variants that it offers."""
 
-from typing import Any, Literal, NamedTuple
+from typing import Any, ClassVar, Literal, NamedTuple
 
 from app.errors import Refusal
 from app.experiments.form import Form
@@ -10,6 +10,7 @@ from app.experiments.side_by_side.study import in_lockstep
 from app.experiments.study import Changes, Study, trainable
 from app.runs.planning import Plan
 from app.runs.run import Run
+from app.training.lockstep import Clock
 
 _EXAMPLES = {
     "rules": Example("Three rules", {"data": {"name": "outlier"}}, {"a": "perceptron", "b": "delta", "c": "logistic"}),
@@ -69,11 +70,33 @@ VARIANTS: dict[str, Option] = {
 }
 
 
-class SideBySide(Experiment):
+class Comparison(Experiment):
+    """A few set-ups on one clock. The optimisers' page is one too."""
+
+    curves = figure.CURVES
+    counts: ClassVar[Clock] = "epoch"
+    variants: list[Option]
+    last: int
+
+    def plan_for(self, variant: Option) -> Plan:
+        gradient = {} if variant.needs == "nothing" else self.with_a_gradient
+        units = {"model": {"hidden": list(self.run.plan.network.hidden) or [4]}} if variant.needs == "units" else {}
+        try:
+            return trainable(self.changed(gradient, units, variant.changes))
+        except Refusal as refusal:
+            raise Refusal(refusal.field, f"{variant.title}: {refusal.cause}") from None
+
+    def begin(self) -> Study:
+        return in_lockstep(map(self.plan_for, self.variants), self.last, self.counts)
+
+    def draw(self, study: Study) -> figure.Figure:
+        return figure.figure_of(study, [variant.title for variant in self.variants], self.view)
+
+
+class SideBySide(Comparison):
     slug, title = "side-by-side", "Side by side"
     question = "Change one thing, and keep the data, the start and the order. What difference does it make?"
-    examples, router = _EXAMPLES, route.router
-    curves, milestones_a_frame = figure.CURVES, 1
+    examples, router, milestones_a_frame = _EXAMPLES, route.router, 1
 
     def __init__(self, run: Run, form: Form) -> None:
         super().__init__(run, form)
@@ -84,24 +107,5 @@ class SideBySide(Experiment):
             form.one(slot, slot.upper(), choices if slot in "ab" else {"none": "Nothing"} | choices, default)
             for slot, default in zip("abcd", (*defaults, "none"), strict=True)
         ]
-        self._variants = [VARIANTS[name] for name in names if name != "none"]
-        self._epochs = form.count("epochs", "Epochs", (20, 100, 200, 1000, 10_000), 200)
-
-    def plans(self) -> list[Plan]:
-        plans = []
-        for variant in self._variants:
-            try:
-                gradient = {} if variant.needs == "nothing" else self.with_a_gradient
-                units = {"model": {"hidden": list(self.run.plan.network.hidden) or [4]}}
-                plans.append(
-                    trainable(self.changed(gradient, units if variant.needs == "units" else {}, variant.changes))
-                )
-            except Refusal as refusal:
-                raise Refusal(refusal.field, f"{variant.title}: {refusal.cause}") from None
-        return plans
-
-    def begin(self) -> Study:
-        return in_lockstep(self.plans(), self._epochs, "epoch")
-
-    def draw(self, study: Study) -> figure.Figure:
-        return figure.figure_of(study, [variant.title for variant in self._variants], self.view)
+        self.variants = [VARIANTS[name] for name in names if name != "none"]
+        self.last = form.count("epochs", "Epochs", (20, 100, 200, 1000, 10_000), 200)

@@ -20,6 +20,7 @@ from app.experiments.side_by_side.study import MOST_VARIANTS, side_by_side
 from app.experiments.study import Changes
 from app.runs.points import dataset_of
 from app.runs.setup import Setup, Whole
+from app.training.lockstep import Clock
 
 router = APIRouter()
 
@@ -59,14 +60,9 @@ def compare(question: Annotated[Comparing, Body(examples=EXAMPLES)]) -> Compared
     deadline = training_deadline()
     if (question.epochs is None) == (question.evaluations is None):
         raise Refusal("epochs", "Give either epochs or evaluations.")
-    last = question.epochs or question.evaluations or 0
-    study = side_by_side(
-        question.settings(),
-        dataset_of(question.data),
-        question.variants,
-        last,
-        "evaluations" if question.epochs is None else "epoch",
-    )
+    last, settings = question.epochs or question.evaluations or 0, question.settings()
+    clock: Clock = "evaluations" if question.epochs is None else "epoch"
+    study = side_by_side(settings, dataset_of(question.data), question.variants, last, clock)
     study.finish_by(deadline)
     results = [
         Variant(history=curves_of(study, index), **standing_of(study, index, standing))

@@ -7,19 +7,13 @@ from fastapi import APIRouter, Body
 from pydantic import Field
 
 from app.errors import Refusal
-from app.experiments.replies import (
-    Outcome,
-    plan_for,
-    training_deadline,
-)
+from app.experiments.replies import Outcome, plan_for, training_deadline
 from app.experiments.surface import study
 from app.runs.setup import Number, Setup, Whole
 
 router = APIRouter()
 
 _WORK_IN_A_SURFACE = 1.2e10
-
-
 _Weight = Annotated[tuple[Whole, Whole, Whole], Field(description="[layer, to, from]; the bias comes last.")]
 
 
