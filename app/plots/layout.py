@@ -6,8 +6,8 @@ from typing import NamedTuple
 
 from app.engine.network import Network
 
-WIDTH, HEIGHT = 520, 236
-TOP = 34  # Room for each layer's buttons.
+WIDTH, HEIGHT = 520, 248
+TOP = 46  # Space for each layer's buttons and activation.
 MOST_UNITS_DRAWN = 8
 _LEFT, _RIGHT = 50, 44
 _MOST_CURVED_EDGES = 160

@@ -170,8 +170,12 @@ def _network(settings: Settings, dataset: Dataset, rule: Rule, inputs: int) -> N
         _require_probabilities(dataset.targets, output)
     # Cross-entropy on ±1 labels, ln(1 + exp(−yz)), is the same function as on 0/1 labels.
     off = -1.0 if signed and not gives_chances else 0.0
-    activations = (*[model.activation] * len(model.hidden), output)
-    return Network(inputs, outputs, tuple(model.hidden), activations, loss, model.tie, model.skip, off)
+    names = [model.activation] * len(model.hidden) if isinstance(model.activation, str) else model.activation
+    if len(names) != len(model.hidden):
+        raise Refusal(
+            "model.activation", f"The list needs one name for each hidden layer, and there are {len(model.hidden)}."
+        )
+    return Network(inputs, outputs, tuple(model.hidden), (*names, output), loss, model.tie, model.skip, off)
 
 
 def _require_probabilities(targets: Floats, output: OutputName) -> None:

@@ -3,7 +3,7 @@
 A field left out, or null, takes the default that `planning.py` works out from the others.
 """
 
-from typing import TYPE_CHECKING, Annotated, Any, Literal, Self, TypeVar
+from typing import TYPE_CHECKING, Annotated, Any, Literal, Self, TypeVar, get_args
 
 from pydantic import BaseModel, ConfigDict, Field, ValidationError, ValidatorFunctionWrapHandler, WrapValidator
 
@@ -55,6 +55,10 @@ PerRow = Annotated[list[T], Field(max_length=MAX_ROWS, fail_fast=True)]
 Share = Annotated[float, Field(strict=True, ge=0, lt=1)]
 Validation = Annotated[Share | PerRow[Whole], _or_else("a share from 0 up to, but not, 1, or a list of row numbers")]
 BatchSize = Annotated[Positive | Literal["all"], _or_else("a whole number from 1 up, or “all”")]
+Activations = Annotated[
+    HiddenName | Annotated[list[HiddenName], Field(max_length=MAX_HIDDEN_LAYERS)],
+    _or_else(f"one of {', '.join(get_args(HiddenName))}, or a list with one for each hidden layer"),
+]
 if TYPE_CHECKING:
     BuiltinName = str
 else:
@@ -134,7 +138,7 @@ class ModelOptions(Strict):
     hidden: list[Annotated[Positive, Field(le=MAX_UNITS)]] = Field(
         [], max_length=MAX_HIDDEN_LAYERS, title="Hidden layers", description="Units in each hidden layer."
     )
-    activation: HiddenName = Field("tanh", title="Activation", description="Of the hidden units.")
+    activation: Activations = Field("tanh", title="Activation", description="For all hidden layers, or one for each.")
     output: OutputName | None = Field(None, title="Output", description="By rule, if left out.")
     tie: Tie = Field("fires", title="At z = 0", description="What a step unit does at a tie.")
     bias: Literal["learned", "frozen"] = Field("learned", title="Bias")
@@ -189,6 +193,8 @@ class Settings(Strict):
             if isinstance(old, dict) and not isinstance(change, dict):
                 raise Refusal(section, "Should be an object of the fields to change.")
             fields[section] = _without_nulls(old | change) if isinstance(old, dict) else change
+            if section == "model" and "activation" not in change:
+                _fit_activations(fields[section])
         return self.read(_without_nulls(fields))
 
 
@@ -203,6 +209,14 @@ class Setup(Settings):
         if self.data.name is None:
             options |= {"columns": None, "classes": None}
         return Settings(data=DataOptions(**options), model=self.model, training=self.training, seed=self.seed)
+
+
+def _fit_activations(model: dict[str, Any]) -> None:
+    """A list of activations follows the number of layers. A new layer is like the one before it."""
+    names, hidden = model.get("activation"), model.get("hidden", [])
+    if isinstance(names, list) and isinstance(hidden, list) and len(names) != len(hidden):
+        names = names or ["tanh"]
+        model["activation"] = (names + names[-1:] * len(hidden))[: len(hidden)] or names[0]
 
 
 def _without_nulls(fields: dict[str, Any]) -> dict[str, Any]:

@@ -166,13 +166,15 @@ def _choices(plan: Plan, name: str, info: FieldInfo, value: Any) -> list[Choice]
         return [
             Choice(one, f"{show(100 * one, 2)}%" if one else "none", one == share) for one in sorted({*_SHARES, share})
         ]
-    names = [] if name == "training.batch_size" else list(_literals(info.annotation))
+    names = [] if name == "training.batch_size" else list(dict.fromkeys(_literals(info.annotation)))
     if name == "training.order" and plan.recipe.rule != "perceptron":
         names = [one for one in names if not one.endswith("mistake")]
     if name == "training.rule" and not plan.dataset.classes:
         names.remove("perceptron")
     typed = name == "model.init" and plan.settings.model.layers is not None
     choices = [Choice(one, _WORDS.get(one, one.replace("_", " ")), one == value and not typed) for one in names]
+    if isinstance(value, list):
+        return [Choice(value, "by layer", True), *choices]
     return [Choice(None, "set by hand", True), *choices] if typed else choices
 
 

@@ -7,6 +7,7 @@ import numpy as np
 from pydantic import Field
 
 from app import numerals
+from app.engine.activations import HiddenName
 from app.errors import Refusal
 from app.lessons.library import Library
 from app.lessons.moves import Move
@@ -100,7 +101,27 @@ class Resize(Command):
             hidden = [*hidden, hidden[-1] if hidden else 4] if self.by > 0 else hidden[:-1]
         elif self.layer < len(hidden):
             hidden[self.layer] += self.by
-        Configure(changes={"model": {"hidden": [units for units in hidden if units]}}).apply(run)
+        model: dict[str, object] = {"hidden": [units for units in hidden if units]}
+        if 0 in hidden and len(hidden) > 1:
+            names = run.plan.network.activations
+            model["activation"] = _one_if_alike([name for name, units in zip(names, hidden, strict=False) if units])
+        Configure(changes={"model": model}).apply(run)
+
+
+class ChooseActivation(Command):
+    layer: Index
+    value: HiddenName
+
+    def apply(self, run: Run) -> None:
+        names = list(run.plan.network.activations[:-1])
+        if self.layer >= len(names):
+            raise Refusal("layer", "The network no longer has that layer.")
+        names[self.layer] = self.value
+        Set(field="model.activation", value=_one_if_alike(names)).apply(run)
+
+
+def _one_if_alike(names: list[str]) -> str | list[str]:
+    return names[0] if len(set(names)) == 1 else names
 
 
 class TypeWeight(Command):
@@ -145,6 +166,7 @@ COMMANDS: dict[str, type[Command]] = {
     "toggle": Toggle,
     "pick": Pick,
     "resize": Resize,
+    "activation": ChooseActivation,
     "weight": TypeWeight,
     "walk": Walk,
     "place": gestures.Place,
