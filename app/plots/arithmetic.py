@@ -112,9 +112,15 @@ class Arithmetic:
             formula, working = "(y − a)", f"({number(y)} − {factor(a)})"
         else:
             formula, working = "(y − a)f′(z)", f"({number(y)} − {factor(a)})×{number(layer.slope[0])}"
+        if network.loss == "mse" and network.output != "step":
+            formula, working = f"2{formula}", f"2×{working}"
         rate, x = number(recipe.learning_rate), bracketed(layer.inputs[:-1])
         if is_plain and self.choices == 1:
-            lines = [Equation("Δw", f"η{formula}x", f"{rate}×{working}×{x}", vector(change[:-1]))]
+            lines = [
+                Equation(
+                    "Δw", f"η{'×' * formula.startswith('2')}{formula}x", f"{rate}×{working}×{x}", vector(change[:-1])
+                )
+            ]
             bias_step = f"{rate}×{factor(error)}"
         else:
             lines = [
@@ -192,6 +198,9 @@ class Arithmetic:
         pairs = list(zip(work.target.tolist(), work.layers[-1].a.tolist(), strict=True))
         if network.loss == "squared":
             formula, terms = "½Σ(y − a)²", [f"½({number(y)} − {factor(a)})²" for y, a in pairs]
+        elif network.loss == "mse":
+            each = f" / {len(pairs)}" * (len(pairs) > 1)
+            formula, terms = "mean of (y − a)²", [f"({number(y)} − {factor(a)})²{each}" for y, a in pairs]
         elif network.output == "softmax" and any(y and not a for y, a in pairs):
             z = work.layers[-1].z
             log_sum = np.logaddexp.reduce(z)
@@ -223,11 +232,16 @@ class Arithmetic:
         if network.output == "step":
             return Equation(name, "sign of ŷ − y", "", delta)
         if network.loss == "cross_entropy" or network.output == "identity":
-            return Equation(name, "a − y", miss, delta)
-        if network.output == "softmax":
+            formula, working = "a − y", miss
+        elif network.output == "softmax":
             shared = factor(float(layer.a @ (layer.a - work.target)))
-            return Equation(name, "a×(a − y − Σa(a − y))", f"{number(a)}×({miss} − {shared})", delta)
-        return Equation(name, "(a − y)×f′(z)", f"({miss})×{slope}", delta)
+            formula, working = "a×(a − y − Σa(a − y))", f"{number(a)}×({miss} − {shared})"
+        else:
+            formula, working = "(a − y)×f′(z)", f"({miss})×{slope}"
+        if network.loss == "mse":
+            each = f" / {network.outputs}" * (network.outputs > 1)
+            formula, working = f"2×({formula}){each}", f"2×({working}){each}"
+        return Equation(name, formula, working, delta)
 
     def _update(self) -> list[Equation]:
         trace, lines = self.moment.trace, []

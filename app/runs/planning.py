@@ -11,7 +11,7 @@ from app.data.dataset import Dataset, symbols
 from app.data.features import Features
 from app.engine.activations import OutputName
 from app.engine.arrays import Floats, Indices
-from app.engine.losses import LossName
+from app.engine.losses import LossName, scale
 from app.engine.network import Network, Start, starting_params, with_ones
 from app.errors import Refusal
 from app.limits import MAX_CELLS, MAX_COLUMNS, MAX_MAGNITUDE
@@ -161,7 +161,7 @@ def _network(settings: Settings, dataset: Dataset, rule: Rule, inputs: int) -> N
     if loss == "cross_entropy" and not gives_chances:
         cause = f"Cross-entropy compares probabilities, which {output} does not give. Use a sigmoid or softmax output."
         raise Refusal("training.loss", cause)
-    if signed and gives_chances and loss == "squared":
+    if signed and gives_chances and loss != "cross_entropy":
         raise Refusal("training.coding", f"A {output} never goes below 0, so it cannot reach −1. Use 0/1, or tanh.")
     outputs = dataset.targets.shape[1] if not classes else classes if classes > 2 or output == "softmax" else 1
     if output == "softmax" and outputs == 1:
@@ -272,6 +272,7 @@ def _sound_rate(recipe: Recipe, network: Network, examples: Examples) -> float:
     sizes = np.square(examples.training_inputs).sum(axis=1)
     # One layer must survive the worst batch that shuffling can deal it.
     curvature = float(np.sort(sizes)[-batch if batch == 1 or not network.hidden else 0 :].mean() if rows else 1)
+    curvature *= scale(network.loss, network.outputs)
     if recipe.reduction == "sum":
         curvature *= max(batch, 1)
     if network.output == "identity":

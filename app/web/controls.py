@@ -26,6 +26,8 @@ _WORDS = {
     "silent": "stays silent",
     "mistake": "is a mistake",
     "given": "as given",
+    "squared": "½Σ(y − a)²",
+    "mse": "mean (y − a)²",
     "cross_entropy": "cross-entropy",
     "sgd": "descent (SGD)",
     "adam": "Adam",
@@ -109,7 +111,7 @@ CONTROLS: dict[str, Callable[[Plan], bool]] = {
     "training.order": _takes_batches,
     "training.reduction": lambda plan: plan.task.batch_size > 1 or not _takes_batches(plan),
     "training.coding": lambda plan: bool(plan.dataset.classes) and plan.network.output not in ("sigmoid", "softmax"),
-    "training.loss": lambda plan: plan.network.output in ("sigmoid", "softmax"),
+    "training.loss": _has_gradient,
     "training.optimizer": _has_gradient,
     "training.momentum": lambda plan: _has_gradient(plan) and plan.recipe.optimizer == "sgd",
     "training.l1": _has_gradient,
@@ -169,6 +171,8 @@ def _choices(plan: Plan, name: str, info: FieldInfo, value: Any) -> list[Choice]
     names = [] if name == "training.batch_size" else list(dict.fromkeys(_literals(info.annotation)))
     if name == "training.order" and plan.recipe.rule != "perceptron":
         names = [one for one in names if not one.endswith("mistake")]
+    if name == "training.loss" and plan.network.output not in ("sigmoid", "softmax"):
+        names.remove("cross_entropy")
     if name == "training.rule" and not plan.dataset.classes:
         names.remove("perceptron")
     typed = name == "model.init" and plan.settings.model.layers is not None
