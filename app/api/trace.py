@@ -17,6 +17,7 @@ class LayerTrace(BaseModel):
     a: list[float]
     slope: list[float] = Field(description="f′(z)")
     delta: list[float] = Field(description="∂loss/∂z. For a step output, ŷ − y as −1, 0 or 1.")
+    mask: list[float] | None = Field(description="In a hidden layer, dropout's factor. The next layer reads a × mask.")
 
 
 class ExampleTrace(BaseModel):
@@ -42,6 +43,7 @@ def example_trace(moment: Moment, work: ExampleWork) -> ExampleTrace:
             a=layer.a.tolist(),
             slope=layer.slope.tolist(),
             delta=layer.delta.tolist(),
+            mask=None if layer is work.layers[-1] else layer.mask.tolist(),
         )
         for layer in work.layers
     ]

@@ -7,7 +7,7 @@ import numpy as np
 
 from app.engine.arrays import Floats
 from app.numerals import show, subscript
-from app.plots.formulas import Equation, bracketed, equals, factor, number, rounded, total, vector, weighted_sum
+from app.plots.formulas import Equation, bracketed, equals, factor, number, plain, rounded, total, vector, weighted_sum
 from app.plots.phases import Phase, phase_of
 from app.plots.plane import worked_example
 from app.runs.moment import Moment
@@ -54,7 +54,9 @@ def conventions(plan: Plan) -> list[str]:
     said.append(_ORDERS.get(recipe.order, recipe.order.replace("_", " ")))
     if task.batch_size > 1:
         said.append(f"{recipe.reduction} over {task.batch_size:,} points")
-    said += ["bias frozen"] * recipe.frozen_bias
+    said += ["bias frozen"] * recipe.frozen_bias + [f"dropout {show(recipe.dropout)} in training"] * bool(
+        recipe.dropout
+    )
     return [*said, "inputs standardised" if plan.dataset.is_scaled else "inputs unscaled"]
 
 
@@ -181,7 +183,8 @@ class Arithmetic:
                         "",
                         working,
                         number(z),
-                        equals(f"a = {applied}", _output(function, z, a)),
+                        equals(f"a = {applied}", _output(function, z, a)) + _passed_on(a, layer.mask[unit]),
+                        is_silenced=not layer.mask[unit],
                     )
                 )
                 continue
@@ -227,6 +230,8 @@ class Arithmetic:
         slope = network.activation(index).slope_formula.format(a=factor(a), slope=number(layer.slope[unit]))
         if index < len(network.hidden):
             sent_back = weighted_sum(self.layers[index + 1][:, unit], work.layers[index + 1].delta)
+            if (mask := layer.mask[unit]) != 1:
+                return Equation(name, "mask×f′(z)×Σwδ", f"{number(mask)}×{slope}×({sent_back})", delta, "", not mask)
             return Equation(name, "f′(z)×Σwδ", f"{slope}×({sent_back})", delta)
         miss = f"{number(a)} − {factor(work.target[unit])}"
         if network.output == "step":
@@ -294,6 +299,13 @@ class Arithmetic:
 def _output(function: str, z: float, a: float) -> str:
     """Far from 0 a smooth unit's output looks whole, but it never is."""
     return rounded(a) if z and function in ("sigmoid", "tanh", "softmax") else number(a)
+
+
+def _passed_on(a: float, mask: float) -> str:
+    """What dropout makes of an activation."""
+    if mask in (0, 1):
+        return "" if mask else ", but it is silenced"
+    return ", and it passes on " + equals(f"a×{plain(number(mask))}", number(a * mask))
 
 
 def _change(before: Floats, after: Floats) -> Floats:

@@ -154,16 +154,28 @@ class Diagram:
                 curves.append(np.stack([across, top + cell / 2 - 0.38 * cell * heights], axis=1))
         return paths.lines(curves)
 
+    @property
+    def silenced(self) -> str:
+        """During a walk: the squares of the units that dropout left out of this example."""
+        work, cell = self.phase and worked_example(self.moment, self.view), self.layout.cell
+        return "".join(
+            f"M{column.x} {top}h{cell}v{cell}h-{cell}z"
+            for layer, column in zip(work.layers if work else [], self.layout.columns[1:], strict=False)
+            for top, mask in zip(column.tops, layer.mask, strict=False)
+            if not mask
+        )
+
     @cached_property
     def values(self) -> list[Text]:
         """During a walk: each unit's output on the way forward, and its δ on the way back."""
         phase, layout = self.phase, self.layout
         if phase is None or phase.kind == "update" or not (work := worked_example(self.moment, self.view)):
             return []
+        layer = work.layers[phase.layer]
         if phase.kind == "backward":
-            shown = {phase.layer + 1: [f"δ {show(delta, 3)}" for delta in work.layers[phase.layer].delta]}
+            shown = {phase.layer + 1: [f"δ {show(delta, 3)}" for delta in layer.delta]}
         else:
-            reached = {phase.layer: work.layers[phase.layer].inputs, phase.layer + 1: work.layers[phase.layer].a}
+            reached = {phase.layer: layer.inputs, phase.layer + 1: layer.a * layer.mask}
             if len(layout.columns) > _MOST_COLUMNS_WITH_INPUTS:
                 del reached[phase.layer]
             shown = {index: [show(value, 2) for value in values[:8]] for index, values in reached.items()}

@@ -22,6 +22,7 @@ class Equation(NamedTuple):
     working: str
     result: str
     remark: str = ""
+    is_silenced: bool = False  # It is about a unit that dropout left out.
 
     @property
     def sign(self) -> str:

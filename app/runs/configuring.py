@@ -89,6 +89,7 @@ def _knock_on(old: Plan, asked: Settings) -> Changes:
         training |= {"loss": None, "coding": "-1/+1" if asked.model.output == "tanh" else None}
     if (now.optimizer or "sgd") != old.recipe.optimizer:
         training |= {"learning_rate": None, "momentum": None}
+        training |= {} if now.optimizer in (None, "sgd", "adam") else {"dropout": None}
     if now.order != was.order and now.order in ("first_mistake", "random_mistake"):
         training["batch_size"] = None
     if (asked.model.init, asked.model.init_scale) != (old.settings.model.init, old.settings.model.init_scale):

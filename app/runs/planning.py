@@ -209,6 +209,7 @@ def _recipe(settings: Settings, rule: Rule, network: Network, examples: Examples
         momentum=training.momentum,
         l1=training.l1,
         l2=training.l2,
+        dropout=training.dropout if network.hidden else 0.0,
         frozen_bias=settings.model.bias == "frozen",
         patience=training.patience,
         stop_epoch=training.stop_epoch,
@@ -230,6 +231,9 @@ def _refuse_contradictions(recipe: Recipe) -> None:
         for field in ("momentum", "l1", "l2", "optimizer"):
             if getattr(recipe, field) not in (0, "sgd"):
                 raise Refusal(f"training.{field}", "The perceptron rule follows no gradient, so this does not apply.")
+    if recipe.dropout and not recipe.follows_batches:
+        cause = f"Dropout changes the loss at every step, and {recipe.optimizer} compares losses. Use sgd or adam."
+        raise Refusal("training.dropout", cause)
     if recipe.momentum and recipe.optimizer != "sgd":
         raise Refusal("training.momentum", f"Momentum goes with plain gradient descent, not with {recipe.optimizer}.")
 

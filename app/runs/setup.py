@@ -170,6 +170,9 @@ class TrainingOptions(Strict):
     momentum: float = Field(0.0, strict=True, ge=0, lt=1, title="Momentum")
     l1: float = Field(0.0, strict=True, ge=0, le=1e12, title="L1 penalty", description="Adds l1·Σ|w|.")
     l2: float = Field(0.0, strict=True, ge=0, le=1e12, title="L2 penalty", description="Adds ½·l2·Σw².")
+    dropout: float = Field(
+        0.0, strict=True, ge=0, lt=1, title="Dropout", description="The chance that a hidden unit sits an example out."
+    )
     patience: Positive | None = Field(
         None, title="Patience", description="Stop after this many epochs with no better validation loss."
     )

@@ -15,7 +15,8 @@ def _seconds_after_the_deadline(plan: Plan) -> float:
     """The last step and its trace, then scoring every row for the epoch's record and again for the reply."""
     network = plan.network
     per_row = network.size * _SECONDS_PER_WEIGHT + (sum(network.hidden) + network.outputs) * _SECONDS_PER_UNIT
-    return 2 * per_row * (_PASSES_IN_A_GRADIENT * plan.task.batch_size + len(plan.dataset.x))
+    passes = _PASSES_IN_A_GRADIENT * (2 if plan.recipe.dropout else 1)
+    return 2 * per_row * (passes * plan.task.batch_size + len(plan.dataset.x))
 
 
 def training_seconds(plan: Plan) -> float:

@@ -116,6 +116,7 @@ CONTROLS: dict[str, Callable[[Plan], bool]] = {
     "training.momentum": lambda plan: _has_gradient(plan) and plan.recipe.optimizer == "sgd",
     "training.l1": _has_gradient,
     "training.l2": _has_gradient,
+    "training.dropout": lambda plan: _has_layers(plan) and _takes_batches(plan),
     "training.patience": lambda plan: bool(plan.task.examples.validation_count or plan.recipe.patience),
     "training.stop_epoch": _always,
     "training.stop_loss": _always,
