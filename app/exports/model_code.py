@@ -77,7 +77,7 @@ def _inputs(moment: Moment) -> str:
 def _features(features: Features) -> list[str]:
     if features.are_plain:
         return ["    return x"]
-    sines = ["np.sin(x)"] if "sines" in features.kinds else []
+    sines = [f"np.sin(x[:, {features.sines}])"] if features.sines else []
     if not features.terms:
         return [f"    return {sines[0]}"]
     return [

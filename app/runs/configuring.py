@@ -92,6 +92,8 @@ def _knock_on(old: Plan, asked: Settings) -> Changes:
         training |= {} if now.optimizer in (None, "sgd", "adam") else {"dropout": None}
     if now.order != was.order and now.order in ("first_mistake", "random_mistake"):
         training["batch_size"] = None
+    if asked.data.columns != old.settings.data.columns and old.features.singles:
+        model["features"] = list(old.features.kinds) or None
     if (asked.model.init, asked.model.init_scale) != (old.settings.model.init, old.settings.model.init_scale):
         model["layers"] = None
     return {"model": model, "training": training}

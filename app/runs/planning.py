@@ -103,7 +103,10 @@ _FLAT_STEP = "A step's slope is 0 everywhere but at the jump, so no gradient get
 
 
 def plan_of(settings: Settings, dataset: Dataset) -> Plan:
-    features = Features(dataset.x.shape[1], tuple(settings.model.features), settings.model.degree)
+    try:
+        features = Features.of(dataset.x.shape[1], settings.model.features, settings.model.degree)
+    except ValueError as error:
+        raise Refusal("model.features", str(error)) from None
     if features.count > MAX_COLUMNS or features.count * len(dataset.x) > MAX_CELLS:
         limits = f"{MAX_COLUMNS:,} columns and {MAX_CELLS:,} cells"
         field = "model.degree" if features.degree > 1 else "model.features"

@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING, Annotated, Any, Literal, Self, TypeVar, get_ar
 from pydantic import BaseModel, ConfigDict, Field, ValidationError, ValidatorFunctionWrapHandler, WrapValidator
 
 from app.data.builtin import BUILTINS
-from app.data.features import Feature
+from app.data.features import ONE_FEATURE, Kind
 from app.engine.activations import HiddenName, OutputName, Tie
 from app.engine.losses import LossName
 from app.engine.network import Start
@@ -58,6 +58,10 @@ BatchSize = Annotated[Positive | Literal["all"], _or_else("a whole number from 1
 Activations = Annotated[
     HiddenName | Annotated[list[HiddenName], Field(max_length=MAX_HIDDEN_LAYERS)],
     _or_else(f"one of {', '.join(get_args(HiddenName))}, or a list with one for each hidden layer"),
+]
+Feature = Annotated[
+    Kind | Annotated[str, Field(pattern=ONE_FEATURE)],
+    _or_else(f"one of {', '.join(get_args(Kind))}, or a single feature such as x1, x1^2, x1*x2 or sin(x1)"),
 ]
 if TYPE_CHECKING:
     BuiltinName = str
@@ -144,7 +148,7 @@ class ModelOptions(Strict):
     bias: Literal["learned", "frozen"] = Field("learned", title="Bias")
     skip: bool = Field(False, title="Skip connections", description="Later layers also read the raw inputs.")
     features: list[Feature] = Field(
-        ["inputs"], min_length=1, max_length=4, title="Features", description="Worked out after scaling."
+        ["inputs"], min_length=1, max_length=MAX_COLUMNS, title="Features", description="Worked out after scaling."
     )
     degree: int = Field(
         1, strict=True, ge=1, le=20, title="Polynomial degree", description="Adds every term of degree 2 to this."

@@ -7,7 +7,8 @@ from typing import Any, Literal, NamedTuple, get_args, get_origin
 from pydantic.fields import FieldInfo
 
 from app.data import builtin
-from app.data.features import Feature
+from app.data.dataset import symbols
+from app.data.features import Features, Kind
 from app.engine.activations import ACTIVATIONS
 from app.numerals import show
 from app.runs.planning import Plan
@@ -39,6 +40,7 @@ _WORDS = {
     "-1/+1": "−1/+1",
 } | {name: activation.title for name, activation in ACTIVATIONS.items()}
 _FEATURE_WORDS = {"inputs": "x", "squares": "x²", "products": "x₁x₂", "sines": "sin x"}
+_MOST_COLUMNS_SWITCHED_SINGLY = 4
 _SHARES = (0, 0.1, 0.2, 0.3, 0.4, 0.5, 0.7, 0.9)
 
 
@@ -183,10 +185,21 @@ def _choices(plan: Plan, name: str, info: FieldInfo, value: Any) -> list[Choice]
     return [Choice(None, "set by hand", True), *choices] if typed else choices
 
 
+def _features(features: Features) -> list[Choice]:
+    """On a wide table there are too many to list, so they are switched by kind."""
+
+    def single(name: str, is_on: bool) -> Choice:
+        return Choice(name, Features.of(features.columns, [name]).names(symbols(features.columns))[0], is_on)
+
+    if features.columns <= _MOST_COLUMNS_SWITCHED_SINGLY:
+        return [single(name, is_on) for name, is_on in features.each().items()]
+    kinds = [Choice(kind, _FEATURE_WORDS[kind], kind in features.kinds) for kind in get_args(Kind)]
+    return kinds + [single(name, True) for name in features.chosen if name not in features.kinds]
+
+
 def _several(plan: Plan, name: str) -> list[Choice]:
     if name == "model.features":
-        kinds = [kind for kind in get_args(Feature) if kind != "products" or plan.features.columns > 1]
-        return [Choice(kind, _FEATURE_WORDS[kind], kind in plan.features.kinds) for kind in kinds]
+        return _features(plan.features)
     if name not in ("data.classes", "data.columns"):
         return []
     own = name.removeprefix("data.")

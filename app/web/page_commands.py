@@ -7,6 +7,7 @@ import numpy as np
 from pydantic import Field
 
 from app import numerals
+from app.data.features import Features
 from app.engine.activations import HiddenName
 from app.errors import Refusal
 from app.lessons.library import Library
@@ -68,6 +69,8 @@ class Toggle(Command):
         fewest = 2 if self.field == "data.classes" else 1
         if len(chosen) < fewest:
             raise Refusal(self.field, f"At least {fewest} must stay on. Switch another on first.")
+        if self.field == "model.features":
+            chosen = Features.of(run.plan.features.columns, chosen).chosen
         Set(field=self.field, value=chosen).apply(run)
 
 
