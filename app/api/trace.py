@@ -17,7 +17,10 @@ class LayerTrace(BaseModel):
     a: list[float]
     slope: list[float] = Field(description="f′(z)")
     delta: list[float] = Field(description="∂loss/∂z. For a step output, ŷ − y as −1, 0 or 1.")
-    mask: list[float] | None = Field(description="In a hidden layer, dropout's factor. The next layer reads a × mask.")
+    mask: list[float] | None = Field(
+        exclude_if=lambda mask: mask is None,
+        description="In a hidden layer, dropout's factor. The next layer reads a × mask.",
+    )
 
 
 class ExampleTrace(BaseModel):

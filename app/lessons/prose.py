@@ -13,6 +13,7 @@ from markdown_it.token import Token
 from markupsafe import Markup
 from mdit_py_plugins.dollarmath import dollarmath_plugin
 
+from app.lessons.engine_source import excerpt
 from app.lessons.formulas import written
 from app.lessons.lesson import Text
 from app.lessons.mistakes import LessonError, blaming
@@ -78,6 +79,9 @@ def to_html(text: Text, root: str = "", *, inline: bool = False) -> Markup:
     markdown, source = _markdown(), _COMMA_IN_A_POINT.sub(",\N{NO-BREAK SPACE}", text.source)
     tokens = markdown.parseInline(source) if inline else markdown.parse(source)
     _fit_to_the_page(tokens, root)
+    for token in tokens:
+        if token.info == "engine":
+            token.content = excerpt(token.content) or token.content
     try:
         return Markup(markdown.renderer.render(tokens, markdown.options, {}))
     except _BadMath as error:

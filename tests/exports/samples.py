@@ -24,6 +24,11 @@ SETUPS = {
     "momentum": {"data": CIRCLE, "model": {"hidden": [3], "skip": True}, "training": {"momentum": 0.5}},
     "patience": {"data": CIRCLE, "model": {"hidden": [2]}, "training": {"patience": 2, "learning_rate": 3}},
     "diverges": {"data": AND, "training": {"rule": "delta", "learning_rate": 1e4}},
+    "dropout": {
+        "data": CIRCLE,
+        "model": {"hidden": [3, 2], "activation": ["leaky_relu", "tanh"], "features": ["inputs", "x1^2", "sin(x2)"]},
+        "training": {"dropout": 0.4, "loss": "mse"},
+    },
     "regression": {"data": {"name": "hills", "points": 12}, "model": {"hidden": [2], "degree": 2}},
 } | {name: {"data": CIRCLE, "model": {"hidden": [2]}, "training": {"optimizer": name}} for name in get_args(Optimizer)}
 

@@ -35,7 +35,7 @@ def test_the_file_answers_as_the_run_does(name):
     model=st.fixed_dictionaries(
         {
             "hidden": st.lists(st.integers(1, 3), max_size=2),
-            "activation": st.sampled_from(["tanh", "sigmoid", "relu", "identity", "step"]),
+            "activation": st.sampled_from(["tanh", "sigmoid", "relu", "leaky_relu", "identity", "step"]),
             "output": st.sampled_from(["step", "identity", "sigmoid", "tanh", "softmax"]),
             "tie": st.sampled_from(["fires", "silent", "mistake"]),
             "skip": st.booleans(),

@@ -65,6 +65,8 @@ def test_the_first_step_of_the_opening_page_reads_as_in_a_textbook():
         ({"output": "sigmoid"}, {"rule": "delta", "batch_size": 1}),
         ({}, {"rule": "logistic", "momentum": 0.5}),
         ({}, {"optimizer": "newton"}),
+        ({"output": "sigmoid"}, {"rule": "delta", "batch_size": 1, "loss": "mse"}),
+        ({"features": ["x2", "x1^2"]}, {"rule": "delta", "loss": "mse"}),
     ],
 )
 def test_a_single_units_working_adds_up(model, training, steps, threshold):
@@ -76,7 +78,7 @@ def test_a_single_units_working_adds_up(model, training, steps, threshold):
         check(sums.single_unit(sums.work))
 
 
-@pytest.mark.parametrize("activation", ["tanh", "sigmoid", "relu"])
+@pytest.mark.parametrize("activation", ["tanh", "sigmoid", "relu", ["leaky_relu", "tanh"]])
 @pytest.mark.parametrize(
     ("data", "model", "training"),
     [
@@ -87,6 +89,9 @@ def test_a_single_units_working_adds_up(model, training, steps, threshold):
         ("clusters", {}, {"loss": "squared"}),
         ("clusters", {"output": "sigmoid"}, {}),
         ("wave", {}, {}),
+        ("wave", {}, {"loss": "mse", "dropout": 0.3}),
+        ("clusters", {}, {"loss": "mse", "dropout": 0.5}),
+        ("clusters", {"output": "sigmoid"}, {"loss": "mse"}),
     ],
 )
 def test_every_phase_and_every_weights_chain_rule_adds_up(activation, data, model, training):

@@ -20,6 +20,7 @@ from tests.runs.making import AND, XOR, new_run, place, step, trained
 POINTS = {"name": "overlap", "points": 10, "validation": 0.3}
 NETWORK = {"data": POINTS, "model": {"hidden": [3]}}
 SETUPS = [
+    NETWORK | {"training": {"dropout": 0.5, "batch_size": 4}},
     *({"data": data, "training": {"order": order}} for data, order in product([AND, XOR, POINTS], get_args(Order))),
     *({"data": POINTS, "training": {"batch_size": size, "learning_rate": 0.1}} for size in (3, 4, "all")),
     {"data": POINTS | {"scale": "standard"}, "model": {"init": "uniform"}, "training": {"batch_size": 2}},

@@ -34,6 +34,11 @@ CASES = {
         "model": {"hidden": [2], "activation": "identity"},
         "training": {"learning_rate": 0.35},
     },
+    "dropout": {
+        "data": MOONS,
+        "model": {"hidden": [4, 3], "activation": ["relu", "tanh"]},
+        "training": {"dropout": 0.3},
+    },
     "equal units": {"data": MOONS, "model": {"hidden": [5], "activation": "sigmoid", "init": "zeros"}},
     "perceptron": {"data": {"name": "margin"}, "training": {"order": "shuffled"}},
     "cycling": {"data": {"name": "xor"}},

@@ -18,6 +18,7 @@ BLOBS = {"name": "overlap", "points": 24, "validation": 0.25}
         {"data": BLOBS, "training": {"rule": "delta", "batch_size": 5, "l1": 0.01}},
         {"data": {"name": "clusters", "points": 12}, "training": {"rule": "logistic", "l2": 0.1}},
         {"data": BLOBS, "model": {"hidden": [3, 2], "skip": True, "features": ["inputs", "sines"]}},
+        {"data": BLOBS, "model": {"hidden": [4, 3], "skip": True}, "training": {"dropout": 0.4, "loss": "mse"}},
         {"data": {"name": "hills", "points": 13}, "model": {"hidden": [3], "activation": "relu", "bias": "frozen"}},
     ],
 )
