@@ -180,7 +180,7 @@ def _choices(plan: Plan, name: str, info: FieldInfo, value: Any) -> list[Choice]
         names.remove("perceptron")
     typed = name == "model.init" and plan.settings.model.layers is not None
     choices = [Choice(one, _WORDS.get(one, one.replace("_", " ")), one == value and not typed) for one in names]
-    if isinstance(value, list):
+    if name == "model.activation" and isinstance(value, list):
         return [Choice(value, "by layer", True), *choices]
     return [Choice(None, "set by hand", True), *choices] if typed else choices
 

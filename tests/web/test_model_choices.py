@@ -19,6 +19,8 @@ def model(visitor):
 def test_each_layer_keeps_its_activation_as_layers_come_and_go(visitor):
     visitor.do("activation", layer=1, value="relu")
     visitor.do("activation", layer=2, value="leaky_relu")
+    assert 'value="4, 1, 3"' in visitor.markup("model.hidden")
+    assert "by layer" in visitor.text("model.activation")
     visitor.do("resize", by=1)
     assert model(visitor)["activation"] == ["tanh", "relu", "leaky_relu", "leaky_relu"]
     visitor.do("resize", by=-1, layer=1)
