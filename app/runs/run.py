@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
 from time import monotonic
-from typing import Self
+from typing import Literal, NamedTuple, Self
 
 import numpy as np
 
@@ -28,7 +28,15 @@ _RECORDS_IN_A_BLOCK = 128
 _SECONDS_BETWEEN_CHECKPOINTS = 0.04
 _SECONDS_PER_WEIGHT = 2e-6
 _MOST_UNDOS = 50
+_MOST_UNDONE = 2
 _UNDO_BYTES = 64 * 1024 * 1024
+
+
+class HandSet(NamedTuple):
+    """Weights that were typed or dragged: the progress that holds them, and the network that they fit."""
+
+    progress: str
+    shapes: tuple[tuple[int, int], ...]
 
 
 @dataclass
@@ -41,6 +49,10 @@ class Head:
     gesture: str | None = None  # The drag that made the last edit: one Undo takes all of it back.
     ghost: str | None = None  # The progress before the last move forward, whose boundary is drawn faintly.
     commands: tuple[str, ...] = ()  # The ids of the latest commands, so that a retry is not applied twice.
+    senders: tuple[tuple[str, int], ...] = ()  # The same for pages, which number theirs. The latest page is last.
+    undone: tuple[str, ...] = ()  # Timelines that Undo took back, which a follower may still have on screen.
+    hand_set: HandSet | None = None
+    tick: Literal["earned", "shown"] | None = None  # How its lesson step came to be solved, once it has been.
 
 
 @dataclass
@@ -88,8 +100,9 @@ class Run:
 
     def part_names(self) -> set[str]:
         head = self.head
-        earlier = (self.parts.get(TIMELINE, name).parts for name in head.undo)
-        return set(self.timeline.parts).union(head.undo, [head.ghost] if head.ghost else [], *earlier)
+        others = (*head.undo, *head.undone)
+        weights = filter(None, [head.ghost, head.hand_set and head.hand_set.progress])
+        return set(self.timeline.parts).union(others, weights, *(self.parts.get(TIMELINE, n).parts for n in others))
 
     def travel(self, goal: Goal, deadline: float) -> None:
         """Go to the goal or an ending, through any edits on the way, but not past one that left nothing to train.
@@ -171,6 +184,7 @@ class Run:
         head = self.head
         if not head.undo:
             raise Refusal("undo", "There is nothing to undo.", 409)
+        head.undone = (*head.undone, self.parts.put(TIMELINE, self.timeline))[-_MOST_UNDONE:]
         head.timeline, head.undo, head.ghost = self.parts.get(TIMELINE, head.undo[-1]), head.undo[:-1], None
 
 
@@ -205,5 +219,14 @@ def _after_an_edit(before: Progress, old: Plan, new: Plan, params: Floats | None
     progress.status, progress.last_rows = "running", None
     progress.best_loss = progress.best_params = None
     progress.first_whole_epoch = progress.epoch + (not before.between_epochs)
-    progress.cursor = min(progress.cursor, max(new.task.examples.training_count - 1, 0))
+    progress.cursor = min(_cursor_in(new, old, before.cursor), max(new.task.examples.training_count - 1, 0))
     return progress
+
+
+def _cursor_in(new: Plan, old: Plan, cursor: int) -> int:
+    """In the given order, the rows that were still to come are still to come, whatever happened to those before."""
+    was, now = (plan.task.examples.training_inputs for plan in (old, new))
+    moved = cursor + len(now) - len(was)
+    if not cursor or moved < 0 or new.task.shuffles or np.array_equal(was[:cursor], now[:cursor]):
+        return cursor
+    return moved if np.array_equal(was[cursor:], now[moved:]) else cursor

@@ -148,3 +148,20 @@ def test_the_scrubber_can_settle_for_a_checkpoint():
     after(run, Seek(epoch=1501, seconds=1e-9, snap=True))
     assert run.arrived
     assert place(run) == place(step(new_run(data=AND, training={"rule": "delta"}), run.progress.step))
+
+
+@pytest.mark.parametrize(
+    ("edit", "next_row"),
+    [
+        (ErasePoints(row=0), [1, 0]),
+        (ErasePoints(row=1), [1, 0]),
+        (ErasePoints(row=2), [1, 1]),
+        (ErasePoints(row=4), [1, 0]),
+        (ChangePoint(row=0, change=PointChange(validation=True)), [1, 0]),
+        (ChangePoint(row=0, change=PointChange(x=[5, 5])), [1, 0]),
+        (AddPoint(x=[1, 0], y=0), [1, 0]),
+    ],
+)
+def test_an_edit_in_the_middle_of_an_epoch_skips_no_example(edit, next_row):
+    run = step(after(step(new_run(data={"x": [*AND["x"], [2, 2]], "y": [*AND["y"], 1]}), 2), edit))
+    assert run.plan.dataset.x[run.plan.rows[run.progress.last_rows]].tolist() == [next_row]
