@@ -24,11 +24,19 @@ from uvicorn.config import LOGGING_CONFIG
 from app.errors import Refusal, refusal_from
 from app.numerals import counted
 from app.settings import ServerSettings
-from app.storage import pruning
+from app.storage import pruning, upkeep
 from app.storage.database import Unusable, connect
+from app.storage.quota import Quota
 
-_SECONDS_IN_A_DAY = 86_400
-_PLACEHOLDERS = {"workers": "N", "database": "URL", "max_storage_mb": "MB", "public_url": "URL", "lessons": "FOLDER"}
+_FEWEST_FILES = 1024
+_PLACEHOLDERS = {
+    "workers": "N",
+    "database": "URL",
+    "max_storage_mb": "MB",
+    "auto_prune": "DAYS",
+    "public_url": "URL",
+    "lessons": "FOLDER",
+}
 # Ours go where uvicorn's do. There is no access log: it would hold the addresses of runs.
 _LOGGING = LOGGING_CONFIG | {"root": {"handlers": ["default"], "level": "WARNING"}}
 
@@ -87,6 +95,10 @@ def _fail(message: str) -> NoReturn:
     sys.exit(f"halfplane: {message}")
 
 
+def _warn(message: str) -> None:
+    print(f"halfplane: warning: {message}", file=sys.stderr)
+
+
 def _open(settings: ServerSettings) -> Engine:
     try:
         return connect(settings.database)
@@ -95,9 +107,12 @@ def _open(settings: ServerSettings) -> Engine:
 
 
 def _prune(settings: ServerSettings, days: float, dry_run: bool) -> None:
-    engine, cutoff = _open(settings), time.time() - days * _SECONDS_IN_A_DAY
+    engine, cutoff = _open(settings), time.time() - days * upkeep.SECONDS_IN_A_DAY
     try:
-        old = pruning.stored(engine, cutoff) if dry_run else pruning.prune(engine, cutoff)
+        old = pruning.prunable(engine, cutoff)
+        if not dry_run:
+            old = old._replace(runs=pruning.prune(engine, cutoff))
+            pruning.tidy(engine)
         now = pruning.stored(engine)
     except Refusal as refusal:
         _fail(str(refusal))
@@ -113,15 +128,19 @@ def _described(amount: pruning.Amount) -> str:
 def _serve(settings: ServerSettings) -> None:
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")  # Each of its idle threads would hold buffers.
     address, settings.port = _free_address(settings.host, settings.port)
-    _open(settings).dispose()
+    _allow_many_connections()
+    quota = Quota(_open(settings), settings.max_storage_mb * 2**20)
     if settings.lessons:
         _check_lessons(settings.lessons)
     if settings.public_url and ipaddress.ip_address(address).is_loopback:
-        warning = f"only this machine can reach {address}. Unless a proxy here serves {settings.public_url}, add"
-        print(f"halfplane: warning: {warning} --host 0.0.0.0.", file=sys.stderr)
+        advice = f"Unless a proxy here serves {settings.public_url}, add --host 0.0.0.0."
+        _warn(f"only this machine can reach {address}. {advice}")
+    if sys.platform == "win32" and not ipaddress.ip_address(address).is_loopback:
+        _warn("on Windows a class can stop the server. Use WSL 2 or Docker: see “On Windows” in docs/operations.md.")
     # Workers may be new processes, and read their settings from the environment.
     os.environ |= {f"HALFPLANE_{name.upper()}": str(value) for name, value in settings if value is not None}
     threading.Thread(target=_announce_when_ready, args=[address, settings], daemon=True).start()
+    threading.Thread(target=upkeep.for_ever, args=[quota, settings.auto_prune], daemon=True).start()
     uvicorn.run(
         "app.worker:create_worker",
         factory=True,
@@ -138,6 +157,25 @@ def _serve(settings: ServerSettings) -> None:
         timeout_graceful_shutdown=2,
         timeout_worker_healthcheck=30,
     )
+
+
+def _allow_many_connections() -> None:
+    """Each is an open file. A tab holds up to six, and a Mac starts a program with a limit of 256."""
+    if sys.platform == "win32":
+        return
+    import resource
+
+    soft, hard = resource.getrlimit(resource.RLIMIT_NOFILE)
+    # A Mac's hard limit reads as none, and yet it may refuse more than 10,240.
+    for wanted in (65_536, 10_240, hard):
+        if soft == resource.RLIM_INFINITY or soft >= wanted:
+            break
+        with suppress(ValueError, OSError):
+            resource.setrlimit(resource.RLIMIT_NOFILE, (wanted, hard))
+            soft = wanted
+            break
+    if 0 <= soft < _FEWEST_FILES:
+        _warn(f"only {soft} files may be open, enough for about {soft // 7} students a worker. Raise `ulimit -Hn`.")
 
 
 def _check_lessons(folder: Path) -> None:

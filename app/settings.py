@@ -37,6 +37,12 @@ class ServerSettings(BaseSettings):
     workers: int = Field(1, ge=1, le=_MOST_WORKERS, description="how many processes serve requests; auto is one a core")
     database: str = Field(default_factory=_default_database, description="a sqlite:/// or postgresql:// URL")
     max_storage_mb: int = Field(10_000, ge=1, le=10**12, description="refuse new work once this much is stored")
+    auto_prune: float | None = Field(
+        None,
+        ge=0,
+        le=100_000,
+        description="when storage is 80 percent full, delete the oldest runs that have not changed for this long",
+    )
     public_url: str | None = Field(None, description="the address at which a class reaches this server")
     lessons: Path | None = Field(None, description="a folder of lessons of your own")
     no_browser: bool = Field(False, description="do not open a browser")

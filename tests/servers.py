@@ -119,9 +119,9 @@ class PostgreSQL:
     def stop(self):
         self._run("pg_ctl", "stop", "--pgdata=data", "--mode=fast", "--wait")
 
-    def new_database(self):
+    def new_database(self, *options):
         name = f"test_{secrets.token_hex(4)}"
-        self._run("createdb", "--host=127.0.0.1", f"--port={self.port}", "--username=halfplane", name)
+        self._run("createdb", "--host=127.0.0.1", f"--port={self.port}", "--username=halfplane", *options, name)
         return f"postgresql://halfplane@127.0.0.1:{self.port}/{name}"
 
     def __enter__(self):

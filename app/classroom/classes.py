@@ -31,7 +31,7 @@ _STATUS = select(
     select(students.c.nickname).where(_THEIRS, students.c.id == classes.c.guest).scalar_subquery().label("nickname"),
     select(run_rows.c.id).where(run_rows.c.id == classes.c.run).exists().label("is_stored"),
 ).where(_THIS_CLASS)
-_TAKE_TURN = update(classes).where(_THIS_CLASS).values(revision=classes.c.revision + 1).returning(classes)
+_TAKE_TURN = update(classes).where(_THIS_CLASS).values(revision=classes.c.revision + 1)
 _NO_GUEST = {"guest": None, "back_run": None, "back_lesson": None}
 
 
@@ -140,7 +140,8 @@ class Classes:
     def changing(self, code: str) -> Iterator[tuple[Connection, Row[Any]]]:
         """A transaction that holds the class's row, so that changes to one class take turns across workers."""
         with self.engine.begin() as connection:
-            row = connection.execute(_TAKE_TURN, {"class_code": code}).first()
+            connection.execute(_TAKE_TURN, {"class_code": code})
+            row = connection.execute(select(classes).where(_THIS_CLASS), {"class_code": code}).first()
             if row is None:
                 raise no_such_class()
             yield connection, row

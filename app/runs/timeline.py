@@ -1,5 +1,6 @@
 """A run's past and future: checkpoints, the edits among them, and its history. It holds only the names of parts."""
 
+from collections.abc import Iterable
 from dataclasses import dataclass
 from functools import cached_property
 from typing import NamedTuple
@@ -75,12 +76,16 @@ def with_checkpoint(marks: tuple[Mark, ...], new: Mark, keep: Mark) -> tuple[Mar
     return tuple(kept)
 
 
+def size_of_weights(marks: Iterable[Mark]) -> int:
+    """In bytes. Points are left out of a run's limits, because an edited table is stored as a small patch."""
+    return sum(map(size_of, {name for mark in marks for name in (mark.progress, mark.settings)}))
+
+
 def with_edit(marks: tuple[Mark, ...], edit: Mark) -> tuple[Mark, ...]:
     """An edit discards the future. Past the limit on edits, the run can go back only as far as those kept."""
     kept = [*(mark for mark in marks if mark.step < edit.step), edit]
     while True:
         edits = [mark for mark in kept if mark.is_edit]
-        size = sum(map(size_of, {name for mark in edits for name in mark.parts}))
-        if len(edits) <= 2 or (len(edits) <= _MOST_EDITS and size <= _EDIT_BYTES):
+        if len(edits) <= 2 or (len(edits) <= _MOST_EDITS and size_of_weights(edits) <= _EDIT_BYTES):
             return tuple(kept)
         kept = kept[kept.index(edits[1]) :]

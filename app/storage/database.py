@@ -23,7 +23,8 @@ _POSTGRESQL_TIMEOUTS = {
     "keepalives_interval": "2",
     "keepalives_count": "3",
 }
-_POSTGRESQL_DISK_FULL, _POSTGRESQL_READ_ONLY = "53100", "25006"
+_POSTGRESQL_DISK_FULL, _POSTGRESQL_READ_ONLY, _POSTGRESQL_LOCKED = "53100", "25006", "55P03"
+_OLDEST_SQLITE = (3, 32)  # Before it, a statement could name only 999 parts.
 
 _log = logging.getLogger(__name__)
 
@@ -43,6 +44,7 @@ def connect(address: str) -> Engine:
         engine = _sqlite(url) if url.get_backend_name() == "sqlite" else _postgresql(url)
         try:
             _migrate(engine)
+            _try_writing(engine)
         except (DBAPIError, Unusable):
             engine.dispose()
             raise
@@ -73,12 +75,24 @@ def _engine(url: URL, **options: Any) -> Engine:
 def _postgresql(url: URL) -> Engine:
     url = url.set(drivername="postgresql+psycopg", query=_POSTGRESQL_TIMEOUTS | dict(url.query))
     try:
-        return _engine(url, pool_pre_ping=True)
+        engine = _engine(url, pool_pre_ping=True)
     except ImportError:
         raise Unusable('PostgreSQL needs the `postgres` extra: pip install ".[postgres]".') from None
+    event.listen(engine, "connect", _prepare_postgresql, insert=True)
+    return engine
+
+
+def _prepare_postgresql(connection: Any, _: object) -> None:
+    if connection.info.parameter_status("server_encoding") == "SQL_ASCII":
+        connection.close()
+        raise Unusable("Its encoding is SQL_ASCII. Make one with: createdb --encoding=UTF8 --template=template0 NAME")
+    connection.execute(f"SET lock_timeout = {round(1000 * _LOCK_TIMEOUT_SECONDS)}")
+    connection.commit()
 
 
 def _sqlite(url: URL) -> Engine:
+    if sqlite3.sqlite_version_info < _OLDEST_SQLITE:
+        raise Unusable(f"This Python has SQLite {sqlite3.sqlite_version}, and 3.32 is needed. Or use PostgreSQL.")
     path = Path(url.database or "").expanduser()
     path.parent.mkdir(parents=True, exist_ok=True)
     engine = _engine(URL.create("sqlite", database=str(path)), connect_args={"timeout": _LOCK_TIMEOUT_SECONDS})
@@ -124,12 +138,24 @@ def _migrate(engine: Engine) -> None:
     config = Config()
     config.set_main_option("script_location", "app.storage:migrations")
     with engine.begin() as connection:
-        is_sqlite = engine.dialect.name == "sqlite"
-        connection.exec_driver_sql(
-            "BEGIN IMMEDIATE" if is_sqlite else f"SELECT pg_advisory_xact_lock({_MIGRATION_LOCK})"
-        )
+        if engine.dialect.name == "sqlite":
+            connection.exec_driver_sql("BEGIN IMMEDIATE")
+        else:  # Another replica's upgrade may take minutes.
+            connection.exec_driver_sql("SET LOCAL lock_timeout = '15min'")
+            connection.exec_driver_sql(f"SELECT pg_advisory_xact_lock({_MIGRATION_LOCK})")
+            connection.exec_driver_sql("SET LOCAL lock_timeout = '30s'")
         config.attributes["connection"] = connection
         command.upgrade(config, "head")
+
+
+def _try_writing(engine: Engine) -> None:
+    """A database that can only be read would look like an outage without end. One that is locked will recover."""
+    try:
+        with engine.connect() as connection:
+            connection.exec_driver_sql("UPDATE alembic_version SET version_num = version_num")  # And rolled back.
+    except DBAPIError as error:
+        if _code_of(error.orig) not in (sqlite3.SQLITE_BUSY, _POSTGRESQL_LOCKED):
+            raise Unusable(f"It can be read, but not written to: {_first_line(error.orig)}") from None
 
 
 def _version(connection: Connection) -> str | None:
@@ -142,7 +168,7 @@ def _version(connection: Connection) -> str | None:
 def _explain(context: ExceptionContext) -> None:
     """An outage or a full disk is not the request's fault. Any other error is left as it is."""
     error = context.original_exception
-    code = getattr(error, "sqlite_errorcode", None) or getattr(error, "sqlstate", None)
+    code = _code_of(error)
     is_outage = isinstance(context.sqlalchemy_exception, OperationalError | InterfaceError)
     if context.is_pre_ping or not (is_outage or code == _POSTGRESQL_READ_ONLY):
         return
@@ -150,6 +176,10 @@ def _explain(context: ExceptionContext) -> None:
     if code in (sqlite3.SQLITE_FULL, _POSTGRESQL_DISK_FULL):
         raise storage_full()
     raise Refusal("database", "It is not answering just now. Try again.", 503)
+
+
+def _code_of(error: object) -> int | str | None:
+    return getattr(error, "sqlite_errorcode", None) or getattr(error, "sqlstate", None)
 
 
 def _first_line(error: object) -> str:

@@ -1,6 +1,20 @@
 """The database's tables as they are today. A change here needs a migration."""
 
-from sqlalchemy import BigInteger, Column, Float, ForeignKey, Index, Integer, LargeBinary, MetaData, String, Table
+from sqlalchemy import (
+    BigInteger,
+    Boolean,
+    Column,
+    Float,
+    ForeignKey,
+    Index,
+    Integer,
+    LargeBinary,
+    MetaData,
+    String,
+    Table,
+    false,
+    text,
+)
 
 metadata = MetaData()
 
@@ -11,25 +25,46 @@ runs = Table(
     Column("key_hash", String(64), nullable=False),
     Column("parent", String(240)),  # The run that this one is a copy of.
     Column("revision", BigInteger, nullable=False),
-    Column("size", BigInteger, nullable=False),  # Bytes, its parts included.
+    Column("size", BigInteger, nullable=False),  # Bytes of its own: the head, and its rows of `run_parts`.
     Column("changed_at", Float(53), nullable=False),  # Unix time.
     Column("head", LargeBinary, nullable=False),
+    Column("is_kept", Boolean, nullable=False, server_default=false()),  # Never pruned.
     Index("runs_by_parent", "parent"),
 )
 
+
+def _index_where_set(name: str, column: str) -> Index:
+    is_set = text(f"{column} IS NOT NULL")
+    return Index(name, column, sqlite_where=is_set, postgresql_where=is_set)
+
+
+# Each is stored once, however many runs use it.
 parts = Table(
-    "parts",
+    "shared_parts",
+    metadata,
+    Column("name", String(40), primary_key=True),
+    Column("base", String(40), ForeignKey("shared_parts.name")),  # If set, the content is a patch to that part.
+    Column("chain_cost", BigInteger, nullable=False),  # What it takes to apply the patches that lead here, in bytes.
+    Column("size", BigInteger, nullable=False),  # Of the content, here or in its blob.
+    Column("blob_id", String(32)),
+    Column("content", LargeBinary, nullable=False),  # Empty if it is in a blob.
+    _index_where_set("parts_by_base", "base"),
+    _index_where_set("parts_by_blob", "blob_id"),
+)
+
+run_parts = Table(
+    "run_parts",
     metadata,
     Column("run_id", String(40), ForeignKey("runs.id", ondelete="CASCADE"), primary_key=True),
-    Column("name", String(40), primary_key=True),
-    Column("content", LargeBinary, nullable=False),  # Empty if it is in a bundle of pieces.
-    Column("bundle", String(32)),
+    Column("name", String(40), ForeignKey("shared_parts.name"), primary_key=True),
+    Index("run_parts_by_name", "name"),
+    sqlite_with_rowid=False,
 )
 
 pieces = Table(
     "pieces",
     metadata,
-    Column("bundle", String(32), primary_key=True),
+    Column("blob_id", String(32), primary_key=True),
     Column("number", Integer, primary_key=True),
     Column("written_at", Float(53), nullable=False),
     Column("content", LargeBinary, nullable=False),

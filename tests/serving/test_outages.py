@@ -1,6 +1,4 @@
 import shutil
-import sqlite3
-from contextlib import closing
 
 import pytest
 from fastapi.testclient import TestClient
@@ -8,7 +6,7 @@ from sqlalchemy import event
 
 from app.main import create_app
 from app.settings import ServerSettings
-from app.storage import database, quota
+from app.storage import quota
 from tests.serving.remote import ENDLESS, LARGE, Remote
 
 
@@ -38,12 +36,12 @@ def test_while_postgresql_is_down_runs_answer_503_and_afterwards_carry_on(postgr
         assert run.post(client, "step").json()["step"] == 3
 
 
-def test_while_another_program_locks_sqlite_runs_open_and_changes_answer_503(sqlite, tmp_path, monkeypatch):
-    monkeypatch.setattr(database, "_LOCK_TIMEOUT_SECONDS", 0.05)
-    with serving(sqlite) as client:
+def test_while_another_program_holds_a_lock_runs_open_and_changes_answer_503(database, engine, monkeypatch):
+    monkeypatch.setattr("app.storage.database._LOCK_TIMEOUT_SECONDS", 0.05)
+    with serving(database) as client:
         run = Remote(client)
-        with closing(sqlite3.connect(tmp_path / "halfplane.db")) as other:
-            other.execute("BEGIN IMMEDIATE")
+        with engine.connect() as other:
+            other.exec_driver_sql("BEGIN IMMEDIATE" if engine.dialect.name == "sqlite" else "LOCK runs IN SHARE MODE")
             assert_says_to_come_back(run.post(client, "step"))
             assert run.state(client)["step"] == 0
         assert run.post(client, "step").json()["step"] == 1
