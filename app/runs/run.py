@@ -28,7 +28,6 @@ _RECORDS_IN_A_BLOCK = 128
 _SECONDS_BETWEEN_CHECKPOINTS = 0.04
 _SECONDS_PER_WEIGHT = 2e-6
 _MOST_UNDOS = 50
-_MOST_UNDONE = 2
 _UNDO_BYTES = 64 * 1024 * 1024
 
 
@@ -50,7 +49,7 @@ class Head:
     ghost: str | None = None  # The progress before the last move forward, whose boundary is drawn faintly.
     commands: tuple[str, ...] = ()  # The ids of the latest commands, so that a retry is not applied twice.
     senders: tuple[tuple[str, int], ...] = ()  # The same for pages, which number theirs. The latest page is last.
-    undone: tuple[str, ...] = ()  # Timelines that Undo took back, which a follower may still have on screen.
+    undone: tuple[str, ...] = ()  # Timelines that the page's Undo took back, which a follower may still have on screen.
     hand_set: HandSet | None = None
     tick: Literal["earned", "shown"] | None = None  # How its lesson step came to be solved, once it has been.
 
@@ -184,7 +183,6 @@ class Run:
         head = self.head
         if not head.undo:
             raise Refusal("undo", "There is nothing to undo.", 409)
-        head.undone = (*head.undone, self.parts.put(TIMELINE, self.timeline))[-_MOST_UNDONE:]
         head.timeline, head.undo, head.ghost = self.parts.get(TIMELINE, head.undo[-1]), head.undo[:-1], None
 
 
