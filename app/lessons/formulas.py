@@ -45,4 +45,7 @@ def written(value: Any) -> str:
         return "(" + ",\N{NO-BREAK SPACE}".join(map(written, value)) + ")"
     if isinstance(value, int) and not isinstance(value, bool):
         return f"{value:,}".replace("-", "−")
-    return numerals.show(value, 3) if isinstance(value, float) else str(value)
+    if isinstance(value, float):
+        # A short number is written whole, or a product of it would not come out.
+        return numerals.show(value, 5 if numerals.shows_exactly(value, 5) else 3)
+    return str(value)

@@ -6,8 +6,10 @@ from dataclasses import dataclass
 from functools import cached_property
 from typing import Any, Literal, TypeVar
 
+import numpy as np
 from markupsafe import Markup
 
+from app.engine.arrays import Flags
 from app.errors import Refusal
 from app.lessons import formulas
 from app.lessons.actions import perform
@@ -16,6 +18,7 @@ from app.lessons.measures import WORDS, Measures, typed_number
 from app.lessons.mistakes import FORMULA_ERRORS, LessonError, blaming
 from app.lessons.prose import fill, to_html
 from app.lessons.schema import Action
+from app.lessons.weights import position
 from app.runs.run import Run
 from app.runs.setup import Setup
 from app.runs.view import View
@@ -133,11 +136,30 @@ class Stage:
         try:
             for formula, hint in self.step.script.checks.items():
                 if not self.evaluate(formula, run):
+                    if self._is_out_of_reach(run):
+                        return altered
                     text = Text(hint, self.step.place("checks", formula))
                     return fill(text, lambda quoted: self.evaluate(quoted, run))
         except (*FORMULA_ERRORS, LessonError):
             return altered
         return None
+
+    def _is_out_of_reach(self, run: Run) -> bool:
+        """Whether a task that is done with sliders alone has had a weight changed that none of them can put back."""
+        script = self.step.script
+        if self.step.kind != "task" or script.buttons or not set(script.controls) <= script.sliders.keys():
+            return False
+        fixed = ~self.adjustable_weights
+        return run.plan.network != self.start.plan.network or bool(
+            (run.progress.params != self.start.progress.params)[fixed].any()
+        )
+
+    @cached_property
+    def adjustable_weights(self) -> Flags:
+        """Which of the figure's weights the step's sliders set."""
+        script, network = self.step.script, self.start.plan.network
+        names = [weight for name in script.controls if name in script.sliders for weight in script.sliders[name].sets]
+        return np.isin(np.arange(network.size), [position(network, name) for name in names])
 
     def _has_other_points(self, run: Run) -> bool:
         """The playground can change anything, but a task is about the step's own points unless it lets them change."""

@@ -9,7 +9,7 @@ from app.engine.arrays import Floats
 from app.numerals import show, subscript
 from app.plots.formulas import Equation, bracketed, equals, factor, number, plain, rounded, total, vector, weighted_sum
 from app.plots.phases import Phase, phase_of
-from app.plots.plane import worked_example
+from app.plots.worked_example import worked_example, worked_index
 from app.runs.moment import Moment
 from app.runs.planning import Plan
 from app.runs.view import View
@@ -87,6 +87,11 @@ class Arithmetic:
         return len(self.moment.trace.rows) if self.moment.trace else self.plan.task.examples.training_count
 
     @property
+    def index(self) -> int:
+        """Which of them is shown."""
+        return worked_index(self.moment, self.view)
+
+    @property
     def phase(self) -> Phase | None:
         return phase_of(self.plan.network, self.view.phase)
 
@@ -133,9 +138,12 @@ class Arithmetic:
                 lines.append(
                     Equation("Δw", f"η×({combined})", f"{rate}×{bracketed(-gradient[:-1])}", vector(change[:-1]))
                 )
+                bias_step = f"{rate}×{factor(-gradient[-1])}"
+                if not recipe.frozen_bias:
+                    lines.append(self._pull_on_the_bias(formula, -gradient[-1]))
             else:
                 lines.append(Equation("Δw", "", "", vector(change[:-1]), self._optimizer_remark))
-            bias_step = factor(change[-1])
+                bias_step = factor(change[-1])
         lines.append(
             Equation("w", "", f"{vector(trace.before[:-1])} + {bracketed(change[:-1])}", vector(trace.after[:-1]))
         )
@@ -144,6 +152,13 @@ class Arithmetic:
             "" if recipe.frozen_bias else f"{number(sign * trace.before[-1])} {'+' if sign > 0 else '−'} {bias_step}"
         )
         return [*lines, Equation(name, "", working, number(sign * trace.after[-1]), "frozen" * recipe.frozen_bias)]
+
+    def _pull_on_the_bias(self, formula: str, pull: float) -> Equation:
+        """Its input is always 1, so each point pulls by its error alone."""
+        trace, reduction = self.moment.trace, self.plan.recipe.reduction
+        assert trace
+        working = self._over_the_batch(trace, 0, 0, -1, sign=-1)
+        return Equation("pull on b", f"{reduction} of {formula}", working, number(pull))
 
     @property
     def _optimizer_remark(self) -> str:
@@ -154,7 +169,9 @@ class Arithmetic:
 
     def summary(self, work: ExampleWork) -> list[Equation]:
         last, remark = work.layers[-1], "the output" + " before this step" * bool(self.moment.trace)
-        shown = _output(self.plan.network.output, last.z[0], last.a[0]) if len(last.a) == 1 else vector(last.a)
+        shown = (
+            _output(self.plan.network.output, last.z[0], work.answer[0]) if len(last.a) == 1 else vector(work.answer)
+        )
         return [Equation("a", "", "", shown, remark), self._loss(work)]
 
     def of_phase(self, work: ExampleWork, phase: Phase) -> list[Equation]:
@@ -172,7 +189,8 @@ class Arithmetic:
         network, layer, lines = self.plan.network, work.layers[index], []
         function, applied = network.activations[index], network.activation(index).formula
         for unit, weights in enumerate(self.layers[index][:_MOST_UNITS]):
-            z, a, bias = layer.z[unit], layer.a[unit], weights[-1]
+            z, bias = layer.z[unit], weights[-1]
+            a = (work.answer if layer is work.layers[-1] else layer.a)[unit]
             working = weighted_sum(weights[:-1], layer.inputs[:-1], bias)
             if self.view.threshold:
                 working = f"{weighted_sum(weights[:-1], layer.inputs[:-1])} − {factor(-bias)}"
@@ -191,6 +209,8 @@ class Arithmetic:
             lines.append(Equation("z", "w·x − θ" if self.view.threshold else "w·x + b", working, number(z)))
             if function == "step":
                 reason = f"z = 0, which {_TIES[network.tie]}" if z == 0 else f"z {'>' if z > 0 else '<'} 0"
+                if z == 0 and network.tie == "mistake":
+                    reason += ", so ŷ counts as the wrong answer"
                 lines.append(Equation("ŷ", "", "", number(a), f"since {reason}"))
             else:
                 lines.append(Equation("a", applied, "", _output(function, z, a)))
@@ -198,7 +218,7 @@ class Arithmetic:
 
     def _loss(self, work: ExampleWork) -> Equation:
         network = self.plan.network
-        pairs = list(zip(work.target.tolist(), work.layers[-1].a.tolist(), strict=True))
+        pairs = list(zip(work.target.tolist(), work.answer.tolist(), strict=True))
         if network.loss == "squared":
             formula, terms = "½Σ(y − a)²", [f"½({number(y)} − {factor(a)})²" for y, a in pairs]
         elif network.loss == "mse":
@@ -287,12 +307,12 @@ class Arithmetic:
         working = total([(check.before, ""), (check.change, "")])
         return [*lines, Equation("w", "", working, number(check.after), self._optimizer_remark)]
 
-    def _over_the_batch(self, trace: Trace, layer: int, unit: int, column: int) -> str:
+    def _over_the_batch(self, trace: Trace, layer: int, unit: int, column: int, sign: int = 1) -> str:
         """Each point's δ×input, summed or averaged, if there are few enough to write out."""
         if not 1 < self.choices <= _MOST_UNITS:
             return ""
         works = [trace.example(index).layers[layer] for index in range(self.choices)]
-        terms = total((work.delta[unit] * work.inputs[column], "") for work in works)
+        terms = total((sign * work.delta[unit] * work.inputs[column], "") for work in works)
         return f"({terms}) / {len(works)}" if self.plan.recipe.reduction == "mean" else terms
 
 

@@ -15,7 +15,7 @@ from app.plots.chart import Series
 from app.plots.field import centred, confidence, grid_inputs, sample, target_scale
 from app.plots.layout import HEIGHT, WIDTH, Layout, layout_of
 from app.plots.phases import Phase, phase_of
-from app.plots.plane import worked_example
+from app.plots.worked_example import worked_example
 from app.runs.moment import Moment
 from app.runs.view import View
 

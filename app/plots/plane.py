@@ -19,12 +19,13 @@ from app.plots.hidden_space import HiddenSpace
 from app.plots.hyperplanes import Arrow, Line, arrow_from, arrow_scale, hull, margin_band
 from app.plots.scatter import Scatter, drawn_rows, kinds_of, radius_for, scatter_of
 from app.plots.window import Window
+from app.plots.worked_example import worked_position
 from app.runs.moment import Moment
 from app.runs.separability import evidence_for
 from app.runs.view import View
-from app.training.trace import ExampleWork, work_through
 
 _MOST_OVERLAID = 12
+_FAINT = 0.02
 _MOST_RINGED = 32
 _MANY_POINTS, _MOST_NEWEST = 256, 64
 _CURVE_SAMPLES = 240
@@ -111,7 +112,7 @@ class Plane:
 
     @cached_property
     def field(self) -> Field:
-        plan, params, view = self.moment.plan, self.moment.progress.params, self.view
+        plan, params, view = self.moment.plan, self.moment.drawn_params, self.view
         if self.space:
             return self.space.field
         if self.window.shows_targets:
@@ -163,11 +164,17 @@ class Plane:
         plan = self.moment.plan
         if not (self._has_lines and is_linear(plan) and plan.network.outputs == 1 and plan.dataset.classes):
             return None
-        return self._line_of(self.moment.progress.params, plan.network.cut)
+        return self._line_of(self.moment.drawn_params, plan.network.cut)
+
+    @property
+    def _is_round_off(self) -> bool:
+        return bool((self.moment.drawn_params != self.moment.progress.params).any())
 
     @cached_property
     def ghost_line(self) -> Line | None:
-        return None if not self.line or self.ghost is None else self._line_of(self.ghost, self.moment.plan.network.cut)
+        if not self.line or self.ghost is None or self._is_round_off:
+            return None
+        return self._line_of(self.ghost, self.moment.plan.network.cut)
 
     @cached_property
     def weight_arrow(self) -> WeightArrow | None:
@@ -175,7 +182,10 @@ class Plane:
         if not line or not line.length:
             return None
         stand = line.stand(None if self.view.pivot is None else np.array(self.view.pivot))
-        scale = arrow_scale(window, max(line.length, ghost.length if ghost else 0), self.view.arrow_scale)
+        # A w that is fading away beside the bias should be seen to shrink, not be magnified without end.
+        farthest = float(np.abs([window.low, window.low + window.span]).max())
+        faint = _FAINT * abs(self.moment.progress.params[-1]) / farthest
+        scale = arrow_scale(window, max(line.length, ghost.length if ghost else 0, faint), self.view.arrow_scale)
         # From near an edge the arrow would leave the plane, and its tip could not be dragged.
         if scale != self.view.arrow_scale and not window.holds(stand + scale * line.weights, 0.47):
             scale /= 2
@@ -266,7 +276,7 @@ class Plane:
         elif not self.moment.progress.params.any() and len(dataset.x):
             notes.append("Every weight is 0, so there is no boundary yet." if dataset.classes else "Every weight is 0.")
         elif line and not line.length:
-            notes.append("w = 0 here, so there is no line: the bias alone decides.")
+            notes.append(f"w {'≈' if self._is_round_off else '='} 0 here, so there is no line: the bias alone decides.")
         elif line and line.ends is None:
             notes.append("The line is off the screen.")
         if self.window.is_slice and not self.space:
@@ -287,20 +297,3 @@ class Plane:
         if self.margin:
             notes.append(f"Green: the widest margin, {show(self.margin[2], 3)}.")
         return notes
-
-
-def worked_position(moment: Moment, view: View) -> int | None:
-    """The example whose arithmetic is shown: one from the last step, or before any step one that was asked for."""
-    if moment.trace:
-        return int(moment.trace.rows[view.example % len(moment.trace.rows)])
-    rows = moment.plan.task.examples.training_count
-    wanted = view.example or view.weight or view.phase is not None or moment.plan.obstacle
-    return view.example % rows if rows and wanted else None
-
-
-def worked_example(moment: Moment, view: View) -> ExampleWork | None:
-    """That example's numbers, as the last step saw them."""
-    if moment.trace:
-        return moment.trace.example(view.example % len(moment.trace.rows))
-    position = worked_position(moment, view)
-    return None if position is None else work_through(moment.plan.task, moment.progress.params, position)

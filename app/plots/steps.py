@@ -56,7 +56,7 @@ def _example(plan: Plan, past: PastStep) -> list[str]:
         return ["–"] * 4
     work = work_through(plan.task, past.after.previous, int(rows[0]) if len(rows) else 0)
     layer = work.layers[0]
-    return [vector(layer.inputs[:-1]), number(work.target[0]), number(layer.z[0]), number(layer.a[0])]
+    return [vector(layer.inputs[:-1]), number(work.target[0]), number(layer.z[0]), number(work.answer[0])]
 
 
 def _batch(plan: Plan, past: PastStep) -> list[str]:

@@ -88,7 +88,7 @@ def last_update(moment: Moment) -> Update | None:
         unit.inputs[:-1].tolist(),
         float(work.target[0]),
         float(unit.z[0]),
-        float(unit.a[0]),
+        float(work.answer[0]),
         -int(unit.delta[0]),
         trace.before.tolist(),
         trace.after.tolist(),

@@ -48,6 +48,12 @@ class Moment:
         return self.plan.network.layers(self.progress.params)
 
     @cached_property
+    def drawn_params(self) -> Floats:
+        """Without a lone unit's weights if they are only round-off, which has no direction worth drawing."""
+        unit, params = self._scorer.unit, self.progress.params
+        return params * (1 - self.plan.network.is_weight) if unit and unit.is_flat() else params
+
+    @cached_property
     def scores(self) -> tuple[Floats, Floats]:
         """The (training, validation) losses and errors of the present weights, even in the middle of an epoch."""
         with np.errstate(all="ignore"):

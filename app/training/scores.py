@@ -9,6 +9,9 @@ from app.engine.network import Network
 from app.training.fast.backprop import Model
 from app.training.task import Examples
 
+# Well above NEGLIGIBLE, so that all rows reach a tie together and not one by one.
+_FLAT = 1e-12
+
 
 def predictions(network: Network, z: Floats) -> Indices:
     """The class that each column of net inputs (..., outputs, examples) stands for."""
@@ -57,6 +60,10 @@ class OneUnit:
     def _doubt(self) -> float:
         return float(np.abs(self._params).dot(self._reach))
 
+    def is_flat(self) -> bool:
+        """Whether w has shrunk to round-off beside the bias, so that what is left of it decides nothing."""
+        return bool(np.abs(self._params[:-1]).dot(self._reach[:-1]) < _FLAT * self._reach[-1] * abs(self._params[-1]))
+
     def step_mistakes(self) -> tuple[int, int] | None:
         """Among the training and the validation rows, or None if some row is near a tie."""
         margins, doubt = self._x.dot(self._params), self._doubt()
@@ -70,7 +77,9 @@ class OneUnit:
 
     def settle(self, z: Floats) -> None:
         """A point that is on the line by hand is on it here, whatever the output."""
-        if np.count_nonzero(np.abs(z) <= self._doubt()):
+        if self.is_flat():
+            z[...] = self._params[-1]
+        elif np.count_nonzero(np.abs(z) <= self._doubt()):
             z[exact_sum(self._params[None], self._x.T) == 0] = 0
 
 
@@ -87,7 +96,7 @@ class Scorer:
         self._network = network
         self._forward = Model(network, params).forward_on(examples.inputs.mT)
         is_one_unit = not network.hidden and network.outputs == 1 and params.ndim == 1 and examples.inputs.ndim == 2
-        self._unit = OneUnit(network, params, examples) if is_one_unit and examples.are_classes else None
+        self.unit = OneUnit(network, params, examples) if is_one_unit and examples.are_classes else None
         self._y = np.ascontiguousarray(examples.targets.mT)
         self._classes = classes_of(network, examples.targets) if examples.are_classes else None
         training, validation = examples.training_count, examples.validation_count
@@ -99,7 +108,7 @@ class Scorer:
 
         NaN marks what does not exist: validation without rows, or the error of real targets.
         """
-        if self._unit and self._network.output == "step" and (wrong := self._unit.step_mistakes()):
+        if self.unit and self._network.output == "step" and (wrong := self.unit.step_mistakes()):
             error = wrong / self._counts
             return error * (scale(self._network.loss, 1) / 2 * (1 - self._network.off) ** 2), error
         return self.of(*self.forward())
@@ -107,8 +116,8 @@ class Scorer:
     def forward(self) -> tuple[Floats, Floats]:
         """Every row's net inputs and outputs, valid until the next call."""
         z, a = self._forward()
-        if self._unit:
-            self._unit.settle(z)
+        if self.unit:
+            self.unit.settle(z)
         return z, a
 
     def of(self, z: Floats, a: Floats) -> tuple[Floats, Floats]:

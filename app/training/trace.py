@@ -32,6 +32,7 @@ class ExampleWork:
     position: int  # Among the training rows.
     target: Floats
     layers: list[LayerWork]
+    answer: Floats  # The outputs as the rule counts them: the wrong ones, at a tie that is a mistake.
     loss: float
 
 
@@ -112,4 +113,4 @@ def work_through(task: Task, params: Floats, position: int, masks: Sequence[Floa
         columns = inputs, exact_sum(W, inputs), a, network.activation(index).slope(a), delta, mask * np.ones_like(a)
         layers.append(LayerWork(*(np.nan_to_num(column[:, 0]) for column in columns)))
     loss = np.nan_to_num(example_losses(network.loss, network.output, values[-1].z, answered, y))
-    return ExampleWork(position, y[:, 0], layers, loss.item())
+    return ExampleWork(position, y[:, 0], layers, np.nan_to_num(answered[:, 0]), loss.item())

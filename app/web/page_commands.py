@@ -150,7 +150,8 @@ class Walk(Command):
         phase, last = run.head.view.phase, len(phases_of(run.plan.network)) - 1
         if not run.plan.obstacle and (phase == last or (phase is None and not run.moment.trace)):
             Step().apply(run)
-        Look(changes={"phase": 0 if phase in (None, last) else (phase or 0) + 1, "panel": "arithmetic"}).apply(run)
+        following = 0 if phase in (None, last) else (phase or 0) + 1
+        Look(changes={"phase": following, "panel": "arithmetic", "weight": None}).apply(run)
 
 
 # By the `do` of a command.

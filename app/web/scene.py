@@ -11,8 +11,9 @@ from app.lessons.stage import Stage
 from app.plots.arithmetic import Arithmetic
 from app.plots.curves import Curves, curves_of
 from app.plots.diagram import Diagram
-from app.plots.plane import Plane, worked_position
+from app.plots.plane import Plane
 from app.plots.steps import StepTable, step_table
+from app.plots.worked_example import worked_position
 from app.runs import presets
 from app.runs.moment import Moment
 from app.runs.parts import PROGRESS

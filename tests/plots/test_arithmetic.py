@@ -113,7 +113,7 @@ def test_every_phase_and_every_weights_chain_rule_adds_up(activation, data, mode
 def test_the_loss_of_a_saturated_unit_can_be_checked(bias, label):
     model = {"hidden": [1], "layers": [{"weights": [[0]], "bias": [0]}, {"weights": [[0]], "bias": [bias]}]}
     run = Run.from_setup(Setup.read({"data": {"x": [[0], [1]], "y": [0, 1]}, "model": model}))
-    sums = Arithmetic(run.moment, View(example=label, phase=0))
+    sums = Arithmetic(run.moment, View(example=2 + label))
     output, loss = sums.summary(sums.work)
     assert output.sign == "≈"
     check([loss])
@@ -123,7 +123,7 @@ def test_the_loss_of_a_class_with_no_chance_can_be_checked():
     last = {"weights": [[0], [0], [0]], "bias": [-900, 0, 1]}
     model = {"hidden": [1], "layers": [{"weights": [[0]], "bias": [0]}, last]}
     run = Run.from_setup(Setup.read({"data": {"x": [[0], [1], [2]], "y": [0, 1, 2]}, "model": model}))
-    sums = Arithmetic(run.moment, View(phase=0))
+    sums = Arithmetic(run.moment, View(example=3))  # Once round, to the first.
     assert plain(sums.summary(sums.work)[1].working) == "1.313 − (−900)"
 
 
@@ -132,6 +132,26 @@ def test_a_small_batchs_gradient_is_written_out_point_by_point():
     [line] = [line for line in sums.of_weight(sums.work, 1, 0, 0) if line.name == "g"]
     assert len(re.findall(" [−+] ", line.working)) == 3
     assert by_hand(line.working) == pytest.approx(by_hand(line.result), abs=1e-4)
+
+
+def test_a_tie_that_is_a_mistake_shows_the_answer_that_the_update_uses():
+    sums = Arithmetic(stepped({"data": {"name": "and"}, "model": {"tie": "mistake"}}, 1), View())
+    lines = {line.name: line for line in sums.single_unit(sums.work)}
+    assert (lines["ŷ"].result, lines["Δw"].working) == ("1", "1×(0 − 1)×(0, 0)")
+
+
+def test_the_delta_rules_bias_is_worked_out_too():
+    sums = Arithmetic(stepped({"data": {"name": "and"}, "training": {"rule": "delta"}}, 1), View())
+    lines = {line.name: (line.working, line.result) for line in sums.single_unit(sums.work)}
+    assert lines["pull on b"] == ("(0 + 0 + 0 + 1) / 4", "0.25")
+    assert lines["b"] == ("0 + 0.1×0.25", "0.025")
+
+
+@pytest.mark.parametrize("steps", [0, 1])
+def test_a_walk_through_xor_does_not_open_on_zeros(steps):
+    moment = stepped({"data": {"name": "xor"}, "model": {"hidden": [3]}}, steps)
+    assert Arithmetic(moment, View(phase=0)).work.layers[0].inputs.tolist() == [1, 1, 1]
+    assert len({Arithmetic(moment, View(example=example)).work.position for example in range(1, 5)}) == 4
 
 
 def test_a_chosen_weight_has_a_chain_rule_before_any_step():

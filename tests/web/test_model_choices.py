@@ -65,3 +65,10 @@ def test_an_optimizer_that_compares_losses_switches_dropout_off(visitor):
 )
 def test_a_choice_that_does_not_fit_is_refused(client, model, cause):
     assert cause in client.post("/api/v1/runs", json={"data": {"name": "xor"}, "model": model}).json()["cause"]
+
+
+def test_next_phase_shows_the_phase_even_after_a_weight_was_clicked(visitor):
+    visitor.do("walk")
+    visitor.do("look", changes={"weight": [0, 0, 0]})
+    visitor.do("walk")
+    assert "h₂.₁: z" in visitor.text("arithmetic")
