@@ -11,12 +11,12 @@ from app.data.dataset import Dataset
 from app.engine.arrays import Floats
 from app.errors import Refusal
 from app.runs.moment import Moment
-from app.runs.parts import DATASET, PROGRESS, RECORDS, SETTINGS, Parts, size_of
+from app.runs.parts import DATASET, PROGRESS, RECORDS, SETTINGS, Parts
 from app.runs.planning import Plan
 from app.runs.points import dataset_of
 from app.runs.setup import Settings, Setup
 from app.runs.time_budget import hindrance
-from app.runs.timeline import TIMELINE, Mark, Timeline, with_checkpoint, with_edit
+from app.runs.timeline import TIMELINE, Mark, Timeline, size_of_weights, with_checkpoint, with_edit
 from app.runs.view import View
 from app.training.history import Record, column
 from app.training.loop import UNLIMITED, Goal, Trainer, record_of
@@ -176,8 +176,12 @@ class Run:
         head = self.head
         head.undo = (*head.undo, self.parts.put(TIMELINE, self.timeline))[-_MOST_UNDOS:]
         head.timeline, head.ghost = timeline, None
-        while len(head.undo) > 1 and sum(map(size_of, self.part_names() - timeline.parts)) > _UNDO_BYTES:
+        while len(head.undo) > 1 and self._size_of_undo() > _UNDO_BYTES:
             head.undo = head.undo[1:]
+
+    def _size_of_undo(self) -> int:
+        marks = (mark for name in self.head.undo for mark in self.parts.get(TIMELINE, name).marks)
+        return size_of_weights(mark for mark in marks if mark.progress not in self.timeline.parts)
 
     def undo(self) -> None:
         head = self.head

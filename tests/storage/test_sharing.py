@@ -93,3 +93,15 @@ def test_runs_that_take_up_and_let_go_of_the_same_parts_at_once_lose_none(servic
         list(threads.map(work, range(4)))
     pruning.tidy(engine)
     assert count(engine, parts) == 0
+
+
+def test_the_size_of_a_table_does_not_shorten_the_way_back(monkeypatch):
+    monkeypatch.setattr("app.runs.run._UNDO_BYTES", 100_000)
+    monkeypatch.setattr("app.runs.timeline._EDIT_BYTES", 100_000)
+    run = Run.from_setup(Setup.read(TABLE))
+    for row in range(20):
+        Step().apply(run)
+        ErasePoints(row=row).apply(run)
+    assert len(run.head.undo) == 20
+    Step(count=-20).apply(run)
+    assert (run.progress.step, len(run.plan.dataset.x)) == (0, 5000)

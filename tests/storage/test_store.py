@@ -42,13 +42,15 @@ def test_a_stale_save_is_refused_and_leaves_nothing_behind(service, engine):
     assert (count(engine, parts), count(engine, pieces)) == before
 
 
-def test_parts_and_pieces_go_when_nothing_needs_them(service, engine):
+def test_parts_and_pieces_go_when_nothing_needs_them(service, engine, monkeypatch):
+    monkeypatch.setattr("app.runs.run._MOST_UNDONE", 1)
     run = start(service, LARGE)
     pieces_at_first = count(engine, pieces)
     edited = do(service, run, Configure(changes={"data": OTHER_LARGE["data"]}))
     reader = service.store.load(run.id)
     assert count(engine, pieces) == 2 * pieces_at_first
-    undone = do(service, run, Undo())
+    for command in (Undo(), Configure(changes={"training": {"learning_rate": 0.5}}), Undo()):
+        undone = do(service, run, command)
     assert (count(engine, parts), count(engine, pieces)) == (len(undone.part_names()), pieces_at_first)
     with pytest.raises(PartGone):
         reader.parts.contents([edited.timeline.now.dataset])
