@@ -20,12 +20,15 @@ class Control(NamedTuple):
 
 @dataclass
 class Form:
+    """A wrong value gives its default and is refused later, so that the page still opens with controls to mend it."""
+
     given: Mapping[str, str]  # Several values are joined by spaces.
     controls: list[Control] = field(default_factory=list)
+    refusals: list[Refusal] = field(default_factory=list)
 
     def one(self, name: str, label: str, choices: Choices, default: str) -> str:
         picked = self.given.get(name, default)
-        self._require(name, [picked], choices)
+        picked = picked if self._are_among(name, label, [picked], choices) else default
         self.controls.append(Control("one", name, label, choices, [picked]))
         return picked
 
@@ -34,12 +37,11 @@ class Form:
 
     def several(self, name: str, label: str, choices: Choices, default: str) -> list[str]:
         given = self.given.get(name, default).split()
-        self._require(name, given, choices)
         picked = [value for value in choices if value in given]
-        if not picked:
-            raise Refusal(name, f"Tick at least one choice under “{label}”.")
+        if self._are_among(name, label, given, choices) and not picked:
+            self.refusals.append(Refusal(name, f"Tick at least one choice under “{label}”."))
         self.controls.append(Control("several", name, label, choices, picked))
-        return picked
+        return picked or default.split()
 
     def number(self, name: str, label: str) -> float | None:
         typed = self.given.get(name, "").strip()
@@ -47,12 +49,17 @@ class Form:
         try:
             return numerals.parse(typed) if typed else None
         except ValueError as error:
-            raise Refusal(name, str(error)) from None
+            self.refusals.append(Refusal(name, str(error)))
+            return None
 
-    @staticmethod
-    def _require(name: str, picked: list[str], choices: Choices) -> None:
+    def check(self) -> None:
+        if self.refusals:
+            raise self.refusals[0]
+
+    def _are_among(self, name: str, label: str, picked: list[str], choices: Choices) -> bool:
         if strangers := [value for value in picked if value not in choices]:
-            raise Refusal(name, f"“{strangers[0][:40]}” is not one of its choices.")
+            self.refusals.append(Refusal(name, f"{label}: “{strangers[0][:40]}” is not one of its choices."))
+        return not strangers
 
 
 def numbers(values: Iterable[float]) -> dict[str, str]:

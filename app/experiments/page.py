@@ -2,8 +2,8 @@
 
 from dataclasses import dataclass
 from functools import cached_property
-from time import monotonic, thread_time
-from typing import Any, ClassVar, NamedTuple
+from time import thread_time
+from typing import Any, ClassVar
 
 from fastapi import APIRouter
 
@@ -11,6 +11,7 @@ from app.data.tables.features import suggests_scaling
 from app.errors import Refusal
 from app.experiments import slices
 from app.experiments.form import Form
+from app.experiments.slices import Slice
 from app.experiments.study import Changes, Study
 from app.runs.configuring import configure
 from app.runs.planning import Plan
@@ -37,14 +38,6 @@ class Example:
         return Run.from_setup(Setup.read(self.setup))
 
 
-class Slice(NamedTuple):
-    figure: Any
-    checkpoint: str = ""
-    position: int = 0
-    last: int = 0
-    is_done: bool = True
-
-
 class Experiment:
     """Making one only reads the controls. Whatever may be slow, or be refused for the data's sake, comes later."""
 
@@ -58,11 +51,17 @@ class Experiment:
     milestones_a_frame = 5
     slice_seconds = 0.05  # As short as a frame of Play, unless there are many models to set up for each slice.
     opening_view: ClassVar[dict[str, Any]] = {}  # How the playground should show a model from here.
+    follows_a_gradient: ClassVar[bool] = False  # Whether every model here is trained by one.
+    draws_its_points: ClassVar[bool] = False  # Whether it trains on other points than the run's.
     adds_units: ClassVar[bool] = False  # Whether it trains networks of its own, which lopsided inputs would saturate.
 
     def __init__(self, run: Run, form: Form) -> None:
         self.run, self.form = run, form
         self.view = View(axes=run.head.view.axes)
+        self.notes: list[str] = []  # Shown under the controls.
+        if self.follows_a_gradient and self.with_a_gradient:
+            stand_in = "tanh units stand" if run.plan.network.hidden else "a sigmoid stands"
+            self.notes.append(f"A step has no gradient, so {stand_in} in for it.")
         self._scaling = self._ask_for_scaling(form)
 
     def begin(self) -> Study:
@@ -79,16 +78,22 @@ class Experiment:
     def work(self, checkpoint: str, until: int | None, seconds: float) -> Slice:
         """Go on from the checkpoint: towards `until`, or at a pace that can be watched if that is None."""
         started = thread_time()
-        study = slices.resumed(self.begin, checkpoint, self.curves, UNLIMITED if until is None else until)
+        study, span = slices.resumed(self.begin, checkpoint, self.curves, UNLIMITED if until is None else until)
         lockstep, marks = study.lockstep, study.lockstep.marks
         goal = marks[min(lockstep.passed + self.milestones_a_frame, len(marks)) - 1] if until is None else until
         # On large data, setting up outlasts a slice. Training then gets as long, so that half the work is useful.
-        lockstep.advance(monotonic() + max(seconds, thread_time() - started), goal)
-        position = lockstep.position if lockstep.is_done else min(lockstep.position, goal)
-        return Slice(self.draw(study), slices.pack(study, self.curves), position, marks[-1], lockstep.is_done)
+        span = slices.advance_together(lockstep, span, goal, max(seconds, 2 * (thread_time() - started)))
+        if lockstep.is_done:
+            # A budget is used up even if the last epoch that fits ends short of it.
+            is_spent = any(member.status == "running" and not member.is_settled for member in lockstep.members)
+            end = marks[-1] if is_spent else lockstep.position
+            span = slices.Span(end, end)
+        figure = self.draw(study) if span.reached == span.target else None
+        return Slice(figure, slices.pack(study, self.curves, span), span.reached, marks[-1], lockstep.is_done)
 
     def opened(self, index: int) -> Run:
         """A new run at the start of that plan."""
+        self.form.check()
         plans = self.plans()
         if index >= len(plans):
             raise Refusal("index", "This experiment has no such model.", 404)
@@ -109,7 +114,7 @@ class Experiment:
     def with_a_gradient(self) -> Changes:
         """The change, if any, that lets the model on the plane be trained by a gradient."""
         network = self.run.plan.network
-        if network.hidden and "step" in (network.activation, network.output):
+        if network.hidden and "step" in network.activations:
             return {"model": {"activation": "tanh", "output": None, "layers": None}, "training": {"rule": "backprop"}}
         return {"training": {"rule": "logistic"}} if self.run.plan.recipe.rule == "perceptron" else {}
 
@@ -119,6 +124,7 @@ class Experiment:
         sample = dataset.x[:: len(dataset.x) // _ROWS_TO_JUDGE_SIZES_BY | 1]
         if dataset.is_scaled or not len(sample) or not suggests_scaling(sample):
             return {}
+        self.notes.append("The inputs are far from unit size, so scaling them may help.")
         choices = {"standard": "Scaled", "none": "Unscaled"}
         scale = form.one(
             "scale", "Inputs", choices, "standard" if self.adds_units and not self.run.plan.network.hidden else "none"

@@ -18,7 +18,8 @@ from app.training.scores import Scorer, weight_norm
 from app.training.stack import Stack
 from app.training.task import Task
 
-Clock = Literal["epoch", "evaluations"]
+# By evaluations, a member ends the epoch that reaches a milestone. On a budget, it takes no epoch that would pass it.
+Clock = Literal["epoch", "evaluations", "budget"]
 
 # Past this much a stack is no faster than a loop; and past this much in all, no buffers are kept between turns.
 _CELLS_IN_A_STACK, _CELLS_KEPT = 1_000_000, 4_000_000
@@ -34,6 +35,7 @@ class Standing(NamedTuple):
     train_error: float
     validation_error: float
     weight_norm: float
+    updates: float
 
 
 def milestones(last: int, evenly: int = 60, growth: float = 0.12) -> list[int]:
@@ -65,6 +67,7 @@ class Lockstep:
         self._stacks: dict[tuple[int, ...], Stack] = {}
         self._trainers: dict[int, Trainer] = {}
         self._final: dict[int, Floats] = {}
+        self.next_epoch_ends: dict[Progress, int] = {}  # Known once that epoch was tried, and taken back.
 
     @property
     def has_ended(self) -> bool:
@@ -80,6 +83,11 @@ class Lockstep:
         """How far the hindmost has got, or once all have ended, the last."""
         going = [self._time(member) for member in self.members if self._is_short_of(member, self.marks[-1])]
         return min(going, default=min(self.marks[-1], max(map(self._time, self.members))))
+
+    def has_reached(self, time: int) -> bool:
+        """Whether all have got that far, and been scored at the milestones on the way."""
+        is_scored = self.is_done or self.marks[self.passed] > time
+        return is_scored and not any(self._is_short_of(member, time) for member in self.members)
 
     def curve(self, name: str) -> Floats:
         """(members, milestones passed)"""
@@ -113,6 +121,7 @@ class Lockstep:
                 )
                 table[rows, 6] = weight_norm(task.network, np.array([self.members[i].params for i in team]))
             table[rows, :2], table[rows, 2:4], table[rows, 4:6] = (member.epoch, member.evaluations), *scores
+            table[rows, 7] = member.updates
             if member.status != "running":
                 self._final[team[0]] = table[team[0]].copy()
         return table
@@ -121,7 +130,7 @@ class Lockstep:
         return member.epoch if self.clock == "epoch" else member.evaluations
 
     def _is_short_of(self, member: Progress, mark: int) -> bool:
-        stalled = self.clock == "evaluations" and member.is_settled
+        stalled = (self.clock != "epoch" and member.is_settled) or self.next_epoch_ends.get(member, 0) > mark
         return member.status == "running" and self._time(member) < mark and not stalled
 
     def _bring_all_to(self, mark: int, deadline: float) -> bool:
@@ -146,9 +155,14 @@ class Lockstep:
             self._trainers[index] = trainer
         an_epoch_is_a_pass = task.recipe.follows_batches and not task.recipe.order.endswith("mistake")
         while self._is_short_of(member, mark):
+            before = member.copy() if self.clock == "budget" else None
             trainer.advance(
                 Goal("epoch", mark if self.clock == "epoch" or an_epoch_is_a_pass else member.epoch + 1), deadline
             )
+            if before and member.evaluations > mark:
+                self.members[index], self.next_epoch_ends[before] = before, member.evaluations
+                self._disband((index,))
+                return
             if has_passed(deadline):
                 return
 

@@ -74,8 +74,10 @@ def experiment_page(request: Request, runs: TheRuns, slug: str, run: str = "") -
 @router.post("/{slug}/slice")
 def work_a_slice(request: Request, runs: TheRuns, slug: str, asked: SliceRequest) -> Frame:
     def work(experiment: Experiment) -> Frame:
+        experiment.form.check()
         done = experiment.work(asked.checkpoint, asked.until, crowding.fair_share(experiment.slice_seconds))
-        html = render(f"experiments/{slug.replace('-', '_')}/figure.html", figure=done.figure, done=done.is_done)
+        template = f"experiments/{slug.replace('-', '_')}/figure.html"
+        html = "" if done.figure is None else render(template, figure=done.figure, done=done.is_done)
         return Frame(html=html, checkpoint=done.checkpoint, position=done.position, last=done.last, done=done.is_done)
 
     return _with_experiment(request, runs, slug, work)

@@ -73,7 +73,9 @@ async function pull() {
       const hasArrived = frame.done || frame.position === asked.until;
       checkpoint = frame.checkpoint;
       if (hasArrived) wish = null;
-      if (hasArrived || asked.until === null || performance.now() - paintedAt > QUIET_SEEK_MILLISECONDS) {
+      const isDue = hasArrived || asked.until === null || performance.now() - paintedAt > QUIET_SEEK_MILLISECONDS;
+      // There is no figure while the models stand at different places.
+      if (isDue && frame.html) {
         await paint(frame);
         paintedAt = performance.now();
       }

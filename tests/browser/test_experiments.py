@@ -100,6 +100,8 @@ def test_an_impossible_choice_says_why_and_the_page_recovers(page):
     visit(page, "cross-validation?units=2&l2=0&stop=10")
     page.get_by_role("group", name="Stop at epoch").get_by_label("10", exact=True).uncheck()
     expect(page.locator("#refusal")).to_contain_text("Tick at least one")
+    page.reload()
+    expect(page.locator("#refusal")).to_contain_text("Tick at least one")
     page.get_by_role("group", name="Stop at epoch").get_by_label("3", exact=True).check()
     settled(page)
     expect(page.locator("#refusal")).to_be_hidden()
@@ -109,8 +111,8 @@ def test_an_impossible_choice_says_why_and_the_page_recovers(page):
 
 def test_a_stuck_start_replays_alone_to_the_same_result(page):
     visit(page, "starts?count=20&epochs=2000")
-    expect(page.locator("#tiles button")).to_have_count(20)
-    stuck = page.locator("#tiles .stuck").last
+    expect(page.locator("#seeds button")).to_have_count(20)
+    stuck = page.locator("#seeds .stuck").last
     seed, loss = re.fullmatch(r"Seed (\d+): loss (.+)", stuck.get_attribute("title")).groups()
     stuck.click()
     run = opened_run(page)
@@ -162,7 +164,7 @@ def test_optimisers_share_a_budget_and_open_with_their_count(page):
     genetic = page.locator(".variant").last
     evaluations = float(genetic.locator("dd").last.inner_text())
     genetic.get_by_role("button").click()
-    assert 300 <= opened_run(page)["evaluations"] == evaluations < 340
+    assert opened_run(page)["evaluations"] == evaluations == 40 + 6 * 38
 
 
 @pytest.mark.parametrize("slug", SLUGS)

@@ -115,6 +115,14 @@ def test_each_start_replays_alone(post):
         history = post("train", body | {"seed": result["seed"]})["history"]
         assert result["train_loss"] == pytest.approx(history["train_loss"][-1], abs=1e-9)
         assert result["train_error"] == history["train_error"][-1]
+        assert result["updates"] == 60 * 5
+
+
+def test_each_start_of_a_perceptron_counts_its_own_updates(post):
+    body = {"data": {"name": "margin"}, "training": {"order": "random_mistake"}, "epochs": 100}
+    updates = [result["updates"] for result in post("restarts", body | {"count": 4})["results"]]
+    assert updates == [post("train", body | {"seed": seed})["updates"] for seed in range(4)]
+    assert len(set(updates)) > 1
 
 
 def test_starts_that_cannot_differ_say_so(post):

@@ -39,15 +39,17 @@ def every_learner():
         {"model": {"hidden": [2]}, "training": {"momentum": 0.5, "patience": 1}, "seed": seed} for seed in (1, 2)
     ]
     variants += [{"training": {"order": order}} for order in ("given", "first_mistake", "random_mistake")]
-    return side_by_side(setup.settings(), dataset_of(setup.data), variants, 6)
+    return side_by_side(setup.settings(), dataset_of(setup.data), variants, 4)
 
 
 def test_work_carried_in_checkpoints_equals_work_done_at_once():
     whole, checkpoint = every_learner(), ""
     whole.lockstep.advance(float("inf"))
-    while not (study := slices.resumed(every_learner, checkpoint, CURVES, UNLIMITED)).lockstep.is_done:
-        study.lockstep.advance(0)
-        checkpoint = slices.pack(study, CURVES)
+    while True:
+        study, span = slices.resumed(every_learner, checkpoint, CURVES, UNLIMITED)
+        if study.lockstep.is_done:
+            break
+        checkpoint = slices.pack(study, CURVES, slices.advance_together(study.lockstep, span, UNLIMITED, 0))
     assert study.lockstep.statuses == whole.lockstep.statuses
     np.testing.assert_array_equal(study.lockstep.standings(), whole.lockstep.standings())
     np.testing.assert_allclose(study.lockstep.curve("train_loss"), whole.lockstep.curve("train_loss"), rtol=1e-6)
@@ -65,6 +67,33 @@ def test_going_back_shows_what_was_shown_before(client):
     early = frame_at(client, "side-by-side?example=momentum", 7)
     late = frame_at(client, "side-by-side?example=momentum", 20, early["checkpoint"])
     assert frame_at(client, "side-by-side?example=momentum", 7, late["checkpoint"]) == early != late
+
+
+@pytest.mark.parametrize(
+    ("page", "until"), [("optimisers?with=sgd+newton+genetic&budget=300", 134), ("starts?count=10", 9)]
+)
+def test_a_frame_depends_on_its_position_and_not_on_where_the_time_ran_out(client, monkeypatch, page, until):
+    at_once = frame_at(client, page, until)["html"]
+    checkpoint = frame_at(client, page, until - 3)["checkpoint"]
+    monkeypatch.setattr(slices, "_OVERTIME", 0)
+    while not (frame := a_slice(client, page, checkpoint, until).json())["html"] or frame["position"] < until:
+        checkpoint = frame["checkpoint"]
+    assert re.findall(r"<dd>.*?</dd>|title=.*?>", frame["html"]) == re.findall(r"<dd>.*?</dd>|title=.*?>", at_once)
+
+
+def test_no_optimiser_spends_more_than_the_budget(client):
+    """A generation costs 38 evaluations, after 40 for the first population."""
+    for until, generations in ((77, 0), (78, 1), (300, 6)):
+        html = frame_at(client, "optimisers?with=newton+genetic&budget=300", until)["html"]
+        newton, genetic = map(int, re.findall(r"Evals.</abbr></dt><dd>(\d+)", html))
+        assert until - 40 < newton <= until
+        assert genetic == (40 + 38 * generations if generations else 0)
+
+
+@pytest.mark.parametrize("page", ["cross-validation?units=", "starts?count=7", "surface?x=abc"])
+def test_a_refused_choice_still_has_its_page_and_controls(client, page):
+    assert 'id="options"' in client.get(f"/experiments/{page}").raise_for_status().text
+    assert client.post("/experiments/" + page.replace("?", "/runs?"), json={"index": 0}, headers=KEY).status_code == 422
 
 
 def test_a_checkpoint_that_is_damaged_or_for_other_work_starts_it_again(client):

@@ -36,7 +36,7 @@ _EXAMPLES = {
 class CrossValidating(Experiment):
     slug, title = "cross-validation", "Cross-validation"
     question = "How large a network does this data need? Let every point take a turn at being unseen."
-    adds_units = True
+    adds_units = follows_a_gradient = True
     examples, router = _EXAMPLES, route.router
     slice_seconds = 0.25
 

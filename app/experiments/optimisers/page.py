@@ -25,7 +25,8 @@ _EXAMPLES = {
 class Optimisers(Comparison):
     slug, title = "optimisers", "Optimisers"
     question = "Seven ways down the same surface, each allowed the same number of looks at the data. Which is first?"
-    examples, clock, counts, milestones_a_frame = _EXAMPLES, "Evaluations", "evaluations", 3
+    examples, clock, counts, milestones_a_frame = _EXAMPLES, "Evaluations", "budget", 3
+    follows_a_gradient = True
 
     def __init__(self, run: Run, form: Form) -> None:
         super().__init__(run, form)
@@ -33,7 +34,9 @@ class Optimisers(Comparison):
         units = self.ask_for_units(form)
         self.last = form.count("budget", "Evaluations", (300, 1000, 4000, 20_000), 4000)
         # None is given a stop, so that only the budget ends it.
-        training = NO_STOPS["training"]
+        training = NO_STOPS["training"] | {"dropout": None}
+        if run.plan.recipe.dropout:
+            self.notes.append("Dropout is off, so that all go down the same surface.")
         self.variants = [
             Option(OPTIMIZERS[name], units | {"training": training | {"optimizer": name}}) for name in names
         ]

@@ -39,7 +39,7 @@ def figure_of(study: Study, view: View, log_time: bool) -> Figure:
     [now] = standings = standings_now(lockstep)
     loss, error = Scorer(plan.network, member.best_params, plan.task.examples)()
     size = float(weight_norm(plan.network, member.best_params))
-    best = Standing(member.best_epoch, member.best_epoch, loss[0], loss[1], error[0], error[1], size)
+    best = Standing(member.best_epoch, member.best_epoch, loss[0], loss[1], error[0], error[1], size, 0)
     epochs, train, validation, norms = (up_to_now(lockstep, standings, name)[0] for name in CURVES)
     # Early stopping has put the best weights back, but the curves show what happened before that.
     shown = slice(int(epochs.searchsorted(member.epoch)) if member.status == "stopped_early" else None)

@@ -26,7 +26,7 @@ class Overfitting(Experiment):
     slug, title = "overfitting", "Overfitting"
     question = "Train for long enough, and a network learns the noise. When should it have stopped?"
     opening_view: ClassVar[dict[str, Any]] = {"log_time": True, "norm": True, "curve": "loss"}
-    adds_units = True
+    adds_units = follows_a_gradient = True
     examples, router = _EXAMPLES, route.router
     curves, milestones_a_frame = figure.CURVES, 4
 

@@ -38,18 +38,19 @@ class Figure(NamedTuple):
 
 def figure_of(study: Study, titles: Sequence[str], view: View) -> Figure:
     lockstep, now = study.lockstep, standings_now(study.lockstep)
-    times, losses, errors = (up_to_now(lockstep, now, name) for name in (lockstep.clock, "train_loss", "train_error"))
+    clock = "epoch" if lockstep.clock == "epoch" else "evaluations"
+    times, losses, errors = (up_to_now(lockstep, now, name) for name in (clock, "train_loss", "train_error"))
     time = Axis(
         0,
         max(lockstep.marks[-1], times.max()),
-        _SHORT[lockstep.clock],
+        _SHORT[clock],
         log=lockstep.marks[-1] > _MOST_ON_A_LINEAR_AXIS,
         whole=True,
     )
-    loss = Chart(time, LossAxis.around(losses), f"Training loss by {lockstep.clock}")
+    loss = Chart(time, LossAxis.around(losses), f"Training loss by {clock}")
     error = None
     if study.plans[0].dataset.classes:
-        error = Chart(time, Axis.from_zero(errors.max(), as_percent=True), f"Training error by {lockstep.clock}")
+        error = Chart(time, Axis.from_zero(errors.max(), as_percent=True), f"Training error by {clock}")
     variants = []
     for index, (plan, member) in enumerate(zip(study.plans, lockstep.members, strict=True)):
         for chart, values in ((loss, losses), (error, errors)):

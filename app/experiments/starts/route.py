@@ -24,6 +24,7 @@ EXAMPLES = [
 
 class Start(Standing):
     seed: int
+    updates: int = Field(description="Changes to the weights. A perceptron makes one for each mistake.")
 
 
 class Restarted(Outcome):

@@ -10,7 +10,8 @@ import numpy as np
 from app.engine.arrays import Floats
 from app.errors import Refusal
 from app.experiments.form import Form
-from app.experiments.page import AS_IT_IS, Example, Experiment, Slice
+from app.experiments.page import AS_IT_IS, Example, Experiment
+from app.experiments.slices import Slice
 from app.experiments.surface import route, study
 from app.experiments.surface.figure import Map, map_of, weight_names
 from app.runs.planning import Plan, layers_of, passes_in_an_epoch, work_for_a_row
