@@ -15,6 +15,7 @@ from app.data.dataset import Label
 from app.errors import Refusal
 from app.exports import links, predicting, spreadsheets
 from app.exports.model_code import model_code
+from app.exports.notebook.writing import notebook_text
 from app.exports.reading import read_run
 from app.exports.schema import RunDocument
 from app.exports.writing import document_text
@@ -50,7 +51,8 @@ def _download(runs: Runs, run_id: str, write: Callable[[Run], str], name: str, m
 
 
 def _text(media_type: str) -> dict[str, Any]:
-    return {"response_class": Response, "responses": {200: {"content": {media_type: {"schema": {"type": "string"}}}}}}
+    schema = {"type": "object" if media_type.endswith("json") else "string"}
+    return {"response_class": Response, "responses": {200: {"content": {media_type: {"schema": schema}}}}}
 
 
 @router.get("/{run_id}/export", response_model=RunDocument)
@@ -108,6 +110,12 @@ def curves(run_id: str, runs: TheRuns) -> Response:
 def model(run_id: str, runs: TheRuns) -> Response:
     """The model as a Python file that needs only numpy, and whose `predict` gives the same answers."""
     return _download(runs, run_id, lambda run: model_code(run.moment), "halfplane_model.py", "text/x-python")
+
+
+@router.get("/{run_id}/notebook.ipynb", **_text("application/x-ipynb+json"))
+def notebook(run_id: str, runs: TheRuns) -> Response:
+    """A notebook that repeats the run with numpy alone. When it has run, `layers` holds the trained weights."""
+    return _download(runs, run_id, notebook_text, "halfplane.ipynb", "application/x-ipynb+json")
 
 
 @router.post("/{run_id}/predict", response_model_exclude_unset=True)

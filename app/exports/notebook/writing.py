@@ -1,0 +1,61 @@
+"""From a run to the JSON of its notebook."""
+
+import json
+import re
+from typing import Any
+
+import numpy as np
+
+from app import offload
+from app.exports.notebook import literals
+from app.exports.notebook.source import source
+from app.exports.notebook.stretch import stretch_of
+from app.exports.templating import render_text
+from app.runs.run import Run
+from app.training.history import column
+
+_CURVES = ("epoch", "train_loss", "validation_loss", "train_error", "validation_error")
+_MOST_CURVE_POINTS = 500
+# In the template, a cell of code is a fenced block. Words after `python` are its title, and fold it away.
+_CODE = re.compile(r"^```python ?([^\n]*)\n(.*?)\n```$", re.MULTILINE | re.DOTALL)
+_METADATA = {
+    "kernelspec": {"display_name": "Python 3", "language": "python", "name": "python3"},
+    "language_info": {"name": "python"},
+}
+
+
+def notebook_text(run: Run) -> str:
+    plan, history = run.plan, run.moment.history
+    offload.check_size(cells=plan.dataset.x.size, weights=plan.network.size)
+    kept = np.unique(np.linspace(0, len(history) - 1, _MOST_CURVE_POINTS).round().astype(int))
+    text = render_text(
+        "exports/notebook.md.jinja",
+        plan=plan,
+        moment=run.moment,
+        axes=run.head.view.fitted(plan).axes,
+        stretch=stretch_of(run),
+        curves=np.column_stack([column(history[kept], name) for name in _CURVES]),
+        source=source,
+        array=literals.array,
+        arguments=literals.arguments,
+    )
+    cells = [cell | {"id": f"cell-{index}"} for index, cell in enumerate(_cells(text), 1)]
+    notebook = {"cells": cells, "metadata": _METADATA, "nbformat": 4, "nbformat_minor": 5}
+    return json.dumps(notebook, ensure_ascii=False, indent=1) + "\n"
+
+
+def _cells(text: str) -> list[dict[str, Any]]:
+    pieces, cells = [*_CODE.split(text), "", ""], []
+    for prose, title, code in zip(pieces[::3], pieces[1::3], pieces[2::3], strict=True):
+        if prose.strip():
+            cells.append(_cell("markdown", prose))
+        if code:
+            # Jupyter folds a cell by the first, and Colab by the second and the comment.
+            folded = {"jupyter": {"source_hidden": True}, "cellView": "form"} if title else {}
+            heading = f"# @title {title}\n" if title else ""
+            cells.append(_cell("code", heading + code) | {"metadata": folded, "execution_count": None, "outputs": []})
+    return cells
+
+
+def _cell(kind: str, text: str) -> dict[str, Any]:
+    return {"cell_type": kind, "metadata": {}, "source": text.strip().splitlines(keepends=True)}

@@ -1,0 +1,22 @@
+"""Templates for files that are not HTML. Nothing is escaped unasked, so each passes users' text through a filter."""
+
+from typing import Any
+
+from jinja2 import Environment, FileSystemLoader, StrictUndefined
+
+from app import numerals
+from app.folders import TEMPLATES
+
+_environment = Environment(
+    loader=FileSystemLoader(TEMPLATES),
+    undefined=StrictUndefined,
+    trim_blocks=True,
+    lstrip_blocks=True,
+    keep_trailing_newline=True,
+    auto_reload=False,
+)
+_environment.filters |= {"repr": repr, "counted": numerals.counted, "thousands": "{:,}".format}
+
+
+def render_text(template: str, /, **context: Any) -> str:
+    return _environment.get_template(template).render(context)
