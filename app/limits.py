@@ -7,6 +7,7 @@ MAX_CELLS = 5_000_000
 MAX_CLASSES = 10
 MAX_HIDDEN_LAYERS = 8
 MAX_UNITS = 128
+MAX_IMAGE_SIDE = 28
 MAX_NAME_LENGTH = 200
 # A product of two such numbers still fits a float.
 MAX_MAGNITUDE = 1e100

@@ -35,7 +35,7 @@ from app.storage.database import connect
 from app.storage.store import Store
 from app.web import classroom as classroom_pages
 from app.web import experiments as experiment_pages
-from app.web import failures, playground
+from app.web import failures, files_in, playground
 from app.web import files as file_pages
 from app.web import lessons as lesson_pages
 
@@ -52,6 +52,7 @@ PAGE_ROUTERS = [
     playground.router,
     experiment_pages.router,
     file_pages.router,
+    files_in.router,
     lesson_pages.router,
     classroom_pages.router,
     api_docs.router,

@@ -8,7 +8,11 @@ from pydantic import BaseModel, Field
 
 from app.api.refusals import Refused
 from app.data.dataset import Label
-from app.data.tables import Choices, Dropped, Reading, TooManyClasses, read_table
+from app.data.tables import Choices, Reading, read_table
+from app.data.tables.classes import WrongClassCount
+from app.data.tables.features import suggests_scaling
+from app.data.tables.source import Dropped
+from app.data.words import WordColumn
 
 router = APIRouter(tags=["files"])
 
@@ -30,6 +34,7 @@ class Points(BaseModel):
     x: list[list[float]]
     y: list[Label] | None = None
     targets: list[list[float]] | None = None
+    words: list[WordColumn] | None = Field(None, description="If any were turned into columns.")
 
 
 class ClassCount(BaseModel):
@@ -45,14 +50,14 @@ class Table(BaseModel):
     notes: list[str] = Field(description="Each doubt, and all that was left out.")
     header: bool
     task: Literal["classes", "regression"]
-    classes: list[ClassCount] = Field(description="In the file, before any row is left out; the 100 commonest.")
+    classes: list[ClassCount] = Field(description="The 100 commonest, chosen or not, with their usable rows.")
     ignored: dict[str, str] = Field(description="Why each other column is not used.")
     dropped: list[Dropped] = Field(description="Rows left out, by reason, with the first few line numbers.")
     suggest_scaling: bool
 
 
 class RefusedClasses(Refused):
-    classes: list[ClassCount] = Field([], description="When there are too many, the 100 commonest to choose from.")
+    classes: list[ClassCount] = Field([], description="With too many or too few, the 100 commonest to choose from.")
 
 
 def _counts(classes: dict[Label, int]) -> list[dict[str, Any]]:
@@ -60,9 +65,22 @@ def _counts(classes: dict[Label, int]) -> list[dict[str, Any]]:
 
 
 def _table(reading: Reading) -> Table:
-    fields = {name: getattr(reading, name) for name in Table.model_fields if name != "data"}
-    data = Points.model_construct(None, **reading.points)
-    return Table(**fields | {"data": data, "classes": _counts(reading.classes)})
+    roles = reading.roles
+    answers = {"y": reading.y} if reading.targets is None else {"targets": reading.targets.tolist()}
+    points: dict[str, Any] = {"x": reading.x.tolist(), **answers, **({"words": reading.words} if reading.words else {})}
+    return Table(
+        data=Points.model_construct(None, **points),
+        columns=roles.grid.columns,
+        label=",".join(column.name for column in roles.outputs),
+        features=reading.features,
+        notes=list(map(str, reading.notes)),
+        header=roles.grid.header,
+        task=roles.task,
+        classes=[ClassCount(**count) for count in _counts(reading.classes)],
+        ignored=reading.ignored,
+        dropped=reading.dropped,
+        suggest_scaling=suggests_scaling(reading.x),
+    )
 
 
 @router.post(
@@ -72,9 +90,9 @@ def _table(reading: Reading) -> Table:
     openapi_extra={"requestBody": {"required": True, "content": {"application/octet-stream": _FILE}}},
 )
 def tables(content: Content, choices: Annotated[Choices, Query()]) -> Response:
-    """Read a file's raw bytes: CSV, TSV, columns split by blanks, xlsx, ARFF or JSON. Nothing is stored."""
+    """Read a file's raw bytes: delimited text, xlsx, ARFF, LIBSVM, .mat, .npz or JSON. Nothing is stored."""
     try:
         table = _table(read_table(content, choices))
-    except TooManyClasses as refusal:
+    except WrongClassCount as refusal:
         return JSONResponse(refusal.reply | {"classes": _counts(refusal.counts)}, refusal.status)
     return Response(table.model_dump_json(exclude_unset=True), media_type="application/json")

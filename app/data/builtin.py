@@ -1,4 +1,4 @@
-"""The data sets that have a name: generated patterns, logic gates, and four real tables."""
+"""The data sets that have a name: generated patterns, logic gates, and five real tables."""
 
 import csv
 from collections.abc import Callable, Sequence
@@ -12,6 +12,7 @@ import numpy as np
 
 from app.data import generators
 from app.data.dataset import Dataset, Label
+from app.data.formula import formula_of
 from app.data.generators import Draw
 from app.errors import Refusal
 
@@ -24,6 +25,13 @@ class Builtin:
     points: int = 0
     noise: float = 0.0
     credit: str = ""
+    image: tuple[int, int] | None = None
+
+    def load(
+        self, points: int | None = None, noise: float | None = None, seed: int = 0, margin: float | None = None
+    ) -> Dataset:
+        noise = self.noise if noise is None else noise
+        return self.make(Draw(points or self.points, noise, seed, margin or DEFAULT_MARGIN))
 
 
 def _gate(answers: str, _: Draw) -> Dataset:
@@ -36,11 +44,12 @@ def _read_table(name: str) -> Dataset:
     header, *rows = csv.reader(files("app.data").joinpath(f"bundled/{name}.csv").read_text("utf-8").splitlines())
     classes = sorted({row[-1] for row in rows})
     labels = np.array([[classes.index(row[-1])] for row in rows])
-    return Dataset.of(np.array([row[:-1] for row in rows], dtype=float), labels, classes, header[:-1])
+    named: list[Label] = [int(label) if label.isdigit() else label for label in classes]
+    return Dataset.of(np.array([row[:-1] for row in rows], dtype=float), labels, named, header[:-1])
 
 
-def _table(name: str, title: str, credit: str) -> Builtin:
-    return Builtin(title, "table", lambda _: _read_table(name), credit=credit)
+def _table(name: str, title: str, credit: str, image: tuple[int, int] | None = None) -> Builtin:
+    return Builtin(title, "table", lambda _: _read_table(name), credit=credit, image=image)
 
 
 _UCI = "UCI Machine Learning Repository, CC BY 4.0"
@@ -61,6 +70,7 @@ BUILTINS = {
     "penguins": _table("penguins", "Penguins", "K. Gorman and Palmer Station LTER; A. Horst and A. Hill (2020). CC0."),
     "wine": _table("wine", "Wine", f"M. Forina and others. {_UCI}."),
     "breast_cancer": _table("breast_cancer", "Breast cancer", f"W. Wolberg, W. N. Street, O. Mangasarian. {_UCI}."),
+    "digits": _table("digits", "Digits", f"Collected by E. Alpaydin and C. Kaynak (1998). {_UCI}.", (8, 8)),
     "line": Builtin("Line", "generated", generators.line, 30, 0.3),
     "wave": Builtin("Wave", "generated", generators.wave, 50, 0.12),
     "hills": Builtin("Hills", "generated", generators.hills, 300, 0.05),
@@ -73,9 +83,11 @@ DEFAULT_MARGIN = 0.3
 def load(
     name: str, points: int | None = None, noise: float | None = None, seed: int = 0, margin: float | None = None
 ) -> Dataset:
-    builtin = BUILTINS[name]
-    noise = builtin.noise if noise is None else noise
-    return builtin.make(Draw(points or builtin.points, noise, seed, margin or DEFAULT_MARGIN))
+    return BUILTINS[name].load(points, noise, seed, margin)
+
+
+def from_formula(text: str) -> Builtin:
+    return Builtin(text, "generated", formula_of(text).points, 200)
 
 
 def narrowed(dataset: Dataset, columns: Sequence[str] | None, classes: Sequence[Label] | None) -> Dataset:

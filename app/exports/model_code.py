@@ -2,16 +2,29 @@
 
 from inspect import getsource
 
+import numpy as np
+
 from app.data.features import Features
 from app.engine.activations import ACTIVATIONS, NEGLIGIBLE
 from app.engine.network import Network
 from app.numerals import counted
 from app.runs.moment import Moment
+from app.runs.planning import Plan
 
 _SETTLED_SUM = f'''def settled_sum(a, weights, bias):
     """The net input of step units. A sum that is 0 by hand, such as 0.1 + 0.2 - 0.3, counts as exactly 0."""
     z = a @ weights.T + bias
     return np.where(abs(z) <= {NEGLIGIBLE} * (abs(a) @ abs(weights).T + abs(bias)), 0.0, z)'''
+_NUMBERS = '''def numbers(row):
+    """A row as COLUMNS has it. Two words make one 0/1 feature, and more make one each. None is a missing word."""
+    if len(row) != len(FIELDS):
+        raise ValueError(f"Each row needs a value for each of {[name for name, _ in FIELDS]}")
+    found = []
+    for value, (name, words) in zip(row, FIELDS):
+        if words and value is not None and value not in words:
+            raise ValueError(f"{name} is one of {words}, not {value!r}")
+        found += [value == word for word in (words[1:] if len(words) == 2 else words)] if words else [value]
+    return found'''
 
 
 def model_code(moment: Moment) -> str:
@@ -20,6 +33,7 @@ def model_code(moment: Moment) -> str:
         _constants(moment),
         *(_source_of(name) for name in dict.fromkeys(network.activations) if name != "step"),
         *([_SETTLED_SUM] if "step" in network.activations else []),
+        *([_NUMBERS] if moment.plan.settings.data.words else []),
         _inputs(moment),
         _net_input(network),
         _outputs(network),
@@ -39,16 +53,21 @@ def _constants(moment: Moment) -> str:
     plan, dataset = moment.plan, moment.plan.dataset
     shape = "-".join(map(str, [plan.network.inputs, *plan.network.hidden, plan.network.outputs]))
     example = dataset.x[0].tolist() if len(dataset.x) else [0.0] * len(dataset.columns)
+    worded = plan.settings.data.words
+    call = f"predict([{example if len(example) <= 8 else 'row'}])"
+    usage = f"Give rows of unscaled numbers in the order of COLUMNS: {call}"
     lines = [
         f'"""A {shape} model from Halfplane, after {counted(moment.progress.epoch, "epoch")}.',
         "",
-        f"Give rows of unscaled numbers in the order of COLUMNS: predict([{example if len(example) <= 8 else 'row'}])",
+        "Give rows of unscaled numbers and words in the order of FIELDS: predict([EXAMPLE])" if worded else usage,
         '"""',
         "",
         "import numpy as np",
         "",
         f"COLUMNS = {list(dataset.columns)!r}",
     ]
+    if worded:
+        lines += _fields(plan, example)
     if dataset.classes:
         lines.append(f"CLASSES = {list(dataset.classes)!r}")
     if dataset.is_scaled:
@@ -61,10 +80,21 @@ def _constants(moment: Moment) -> str:
     return "\n".join([*lines, "]"])
 
 
+def _fields(plan: Plan, row: list[float]) -> list[str]:
+    fields = plan.input_fields
+    example = [[*f.words, None][f.code_in(np.array(row))] if f.words else row[f.first] for f in fields]
+    return [
+        "# The table's own columns, with the words of those that hold words.",
+        *["FIELDS = [", *(f"    {(field.name, list(field.words))!r}," for field in fields), "]"],
+        f"EXAMPLE = {example!r}",
+    ]
+
+
 def _inputs(moment: Moment) -> str:
     lines = [
         "def inputs(x):",
         '    """What the first layer reads, a row for each row of x."""',
+        *(["    x = [numbers(row) for row in x]"] if moment.plan.settings.data.words else []),
         "    x = np.atleast_2d(np.asarray(x, dtype=float))",
         "    if x.shape[1] != len(COLUMNS):",
         '        raise ValueError(f"Each row needs a number for each of {COLUMNS}")',

@@ -85,9 +85,9 @@ def _unresolved(document: RunDocument, dataset: Dataset) -> Settings:
 def _with_origin(settings: Settings, origin: DataOptions | None) -> Settings:
     if origin is None:
         return settings
-    kept = {"seed": settings.data.seed, "scale": settings.data.scale}
+    kept = {"seed": settings.data.seed, "scale": settings.data.scale, "words": settings.data.words}
     share = None if isinstance(origin.validation, list) else origin.validation
-    data = origin.model_copy(update=kept | {"validation": share}) if origin.name else settings.data
+    data = origin.model_copy(update=kept | {"validation": share}) if origin.source else settings.data
     return settings.model_copy(update={"data": data.model_copy(update={"validation": share})})
 
 

@@ -9,7 +9,7 @@ from time import monotonic
 import numpy as np
 
 from app.data.tables.document import target_names
-from app.data.tables.wording import distinct_names
+from app.data.tables.wording import distinct_names, guarded
 from app.deadlines import has_passed
 from app.errors import Refusal
 from app.limits import MAX_WORK_SECONDS
@@ -25,14 +25,12 @@ from app.training.trace import Trace
 MOST_STEPS, USUAL_STEPS = 10_000, 2_000
 _MOST_STEP_CELLS = 1_000_000
 _CURVES = ("train_loss", "train_error", "validation_loss", "validation_error", "weight_norm")
-# Where a spreadsheet would start a formula. One set to split at semicolons or tabs starts a cell after those too.
-_FORMULA = re.compile(r'(^|[;\t\r\n])(?=[ "]*[-=+@＝＋－＠])')
 _PLAIN_NUMBER = re.compile(r"[-+]?\d+(\.\d+)?", re.ASCII)
 
 
 def _harmless(cell: object) -> object:
     if isinstance(cell, str) and not _PLAIN_NUMBER.fullmatch(cell):
-        return _FORMULA.sub(r"\1'", cell)
+        return guarded(cell)
     return cell
 
 

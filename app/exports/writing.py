@@ -64,7 +64,7 @@ def document_of(run: Run, *, with_checkpoints: bool = True) -> Fields:
             for name, value in getattr(plan.settings, section)
             if value is None and name in resolved[section]
         ],
-        origin=plan.settings.data.model_dump(mode="json", exclude_none=True, exclude={"seed", "scale"}),
+        origin=plan.settings.data.model_dump(mode="json", exclude_none=True, exclude={"seed", "scale", "words"}),
         position=_position(run, timeline.now),
         history=saved_history(run.records()),
         edits=_edits(run),

@@ -23,8 +23,16 @@ def _palette(colours: int, opacity: float) -> tuple[bytes, bytes]:
 def shaded(colour: Indices, strength: Floats, opacity: float, colours: int = len(COLOURS)) -> str:
     """A data URL. `colour` indexes COLOURS, and `strength` runs from 0 (clear) to 1."""
     levels = np.fmin(np.fmax(strength, 0), 1) * (LEVELS - 1) + 0.5
-    image = Image.fromarray((colour * LEVELS + levels).astype(np.uint8), "P")
-    rgb, alphas = _palette(colours, opacity)
+    return _data_url(colour * LEVELS + levels, *_palette(colours, opacity))
+
+
+def inked(strength: Floats) -> str:
+    """Black, from clear at 0 to solid at 1. A dark page inverts it."""
+    return _data_url(np.clip(strength, 0, 1) * (LEVELS - 1) + 0.5, bytes(3 * LEVELS), _palette(1, 1.0)[1])
+
+
+def _data_url(indices: Floats, rgb: bytes, alphas: bytes) -> str:
+    image = Image.fromarray(indices.astype(np.uint8), "P")
     image.putpalette(rgb)
     file = io.BytesIO()
     image.save(file, "PNG", transparency=alphas, compress_level=2)

@@ -13,7 +13,7 @@ from app.runs.setup import Data, ModelOptions, Settings, Setup, Strict, Training
 
 Changes = dict[str, Any]
 
-_POINT_FIELDS = {"name", "points", "noise", "margin", "columns", "classes"}
+_POINT_FIELDS = {"name", "formula", "points", "noise", "margin", "columns", "classes"}
 _START_FIELDS = {"init", "init_scale", "layers"}
 _FOLLOWS_THE_RULE = ("learning_rate", "batch_size", "order", "loss", "optimizer", "momentum", "coding")
 
@@ -21,7 +21,7 @@ _FOLLOWS_THE_RULE = ("learning_rate", "batch_size", "order", "loss", "optimizer"
 def configure(run: Run, changes: Changes) -> None:
     old = run.plan
     _refuse_unknown_fields(changes)
-    if isinstance(data := changes.get("data"), dict) and ("x" in data or "name" in data):
+    if isinstance(data := changes.get("data"), dict) and ("x" in data or "name" in data or data.get("formula")):
         setup = Setup.read({"data": data})
         return load(run, setup.data, {name: change for name, change in changes.items() if name != "data"})
     asked = old.settings.merged(changes)
@@ -63,7 +63,9 @@ def load(run: Run, data: Data, changes: Changes | None = None) -> None:
 
 
 def _look_afresh(run: Run) -> None:
-    run.head.view = run.head.view.model_copy(update={"axes": (0, 1), "pivot": None, "arrow_scale": None})
+    run.head.view = run.head.view.model_copy(
+        update={"axes": (0, 1), "projection": "auto", "pivot": None, "arrow_scale": None}
+    )
 
 
 def _knock_on(old: Plan, asked: Settings) -> Changes:
@@ -102,8 +104,8 @@ def _knock_on(old: Plan, asked: Settings) -> Changes:
 def _dataset_for(old: Plan, settings: Settings) -> Dataset:
     before, after = old.settings.data, settings.data
     changed = {name for name, value in after if value != getattr(before, name)}
-    if changed & _POINT_FIELDS or ("seed" in changed and after.name):
-        if not after.name:
+    if changed & _POINT_FIELDS or ("seed" in changed and after.source):
+        if not after.source:
             field = min(changed & _POINT_FIELDS)
             raise Refusal(f"data.{field}", "These points were given, not built in. Send new ones as data.x.")
         return dataset_of(Data(**dict(after)))

@@ -9,6 +9,7 @@ import numpy as np
 from app import offload, randomness
 from app.data.dataset import Dataset, symbols
 from app.data.features import Features
+from app.data.words import WordColumn, fields_of
 from app.engine.activations import OutputName
 from app.engine.arrays import Floats, Indices
 from app.engine.losses import LossName, scale
@@ -16,6 +17,7 @@ from app.engine.network import Network, Start, starting_params, with_ones
 from app.errors import Refusal
 from app.limits import MAX_CELLS, MAX_COLUMNS, MAX_MAGNITUDE
 from app.numerals import counted
+from app.runs.points import image_of, words_of
 from app.runs.setup import Layer, Settings
 from app.training.full_batch import newton, searches
 from app.training.task import Examples, Recipe, Rule, Task
@@ -30,6 +32,8 @@ class Plan:
     dataset: Dataset
     features: Features
     task: Task
+    image: tuple[int, int] | None = None  # The height and width, if the rows are pictures.
+    words: tuple[WordColumn, ...] = ()
 
     @property
     def network(self) -> Network:
@@ -51,6 +55,10 @@ class Plan:
     @cached_property
     def input_names(self) -> list[str]:
         return self.features.names(symbols(self.features.columns))
+
+    @cached_property
+    def input_fields(self) -> list[WordColumn]:
+        return fields_of(self.dataset.columns, self.words)
 
     def inputs_for(self, x: Floats) -> Floats:
         """Unscaled rows as the network reads them: (inputs + 1, rows)."""
@@ -113,12 +121,12 @@ def plan_of(settings: Settings, dataset: Dataset) -> Plan:
         raise Refusal(field, f"That makes {features.count:,} inputs for each row, and the limits are {limits}.")
     if not features.count:
         raise Refusal("model.features", "One column has no products, so that leaves no inputs.")
-    rule = _rule(settings, dataset)
+    rule, data = _rule(settings, dataset), settings.data
     network = _network(settings, dataset, rule, features.count)
     offload.check_size(rows=len(dataset.x), cells=features.count * len(dataset.x), weights=network.size)
     examples = _examples(dataset, features, network)
     task = Task(examples, network, _recipe(settings, rule, network, examples), settings.seed)
-    return Plan(settings, dataset, features, task)
+    return Plan(settings, dataset, features, task, image_of(dataset, data), tuple(words_of(dataset, data)))
 
 
 def params_of(network: Network, layers: list[Layer], field: str) -> Floats:

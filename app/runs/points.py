@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import replace
+from math import prod
 from typing import Any
 
 import numpy as np
@@ -10,6 +11,7 @@ from app import offload
 from app.data import builtin
 from app.data.dataset import Dataset, Label, symbols
 from app.data.split import hold_out
+from app.data.words import WordColumn
 from app.engine.arrays import Floats
 from app.errors import Refusal
 from app.limits import MAX_CELLS, MAX_CLASSES, MAX_MAGNITUDE, MAX_UNITS
@@ -19,7 +21,7 @@ from app.runs.setup import Data, DataOptions
 
 def dataset_of(data: Data) -> Dataset:
     offload.check_size(rows=data.points or len(data.x or ()))
-    dataset = prepared(_given(data) if data.name is None else _named(data), data)
+    dataset = prepared(_given(data) if data.source is None else _made(data, data.source), data)
     if data.scaling is None:
         return dataset
     if data.scale != "standard":
@@ -57,6 +59,9 @@ def data_fields(dataset: Dataset, options: DataOptions) -> dict[str, Any]:
     """A set-up's `data` that gives this very data set again, with its actual points."""
     fields: dict[str, Any] = {"x": dataset.x.tolist(), "seed": options.seed, "scale": options.scale}
     fields["columns"] = list(dataset.columns)
+    fields |= options.model_dump(mode="json", include={"words"}, exclude_none=True)
+    if image := image_of(dataset, options):
+        fields["image"] = list(image)
     if dataset.classes:
         fields |= {"y": [dataset.classes[label] for label in dataset.labels], "classes": list(dataset.classes)}
     else:
@@ -67,6 +72,22 @@ def data_fields(dataset: Dataset, options: DataOptions) -> dict[str, Any]:
     if not (np.array_equal(fitted.mean, dataset.mean) and np.array_equal(fitted.deviation, dataset.deviation)):
         fields["scaling"] = {"mean": dataset.mean.tolist(), "deviation": dataset.deviation.tolist()}
     return fields
+
+
+def image_of(dataset: Dataset, options: DataOptions) -> tuple[int, int] | None:
+    """The height and width, if the rows are pictures. Some of a built-in picture's pixels are no picture."""
+    if options.image and prod(options.image) != len(dataset.columns):
+        cause = f"That is {counted(prod(options.image), 'pixel')}, but a row has {len(dataset.columns):,} columns."
+        raise Refusal("data.image", cause)
+    return options.image or (options.source.image if options.source and not options.columns else None)
+
+
+def words_of(dataset: Dataset, options: DataOptions) -> list[WordColumn]:
+    worded = [WordColumn(one.name, one.first, tuple(one.words)) for one in options.words or ()]
+    ends = [0, *(end for column in worded for end in (column.span.start, column.span.stop)), len(dataset.columns)]
+    if ends != sorted(ends):
+        raise Refusal("data.words", f"They should come in order, not overlap, and fit the {ends[-1]:,} columns.")
+    return worded
 
 
 def sorted_classes(field: str, labels: Sequence[Label]) -> list[Label]:
@@ -82,18 +103,18 @@ def sorted_classes(field: str, labels: Sequence[Label]) -> list[Label]:
     return sorted(classes)
 
 
-def _named(data: Data) -> Dataset:
-    name = str(data.name)
+def _made(data: Data, source: builtin.Builtin) -> Dataset:
     for field in ("x", "y", "targets"):
         if getattr(data, field) is not None:
-            raise Refusal(f"data.{field}", "Give either points or the name of a data set, not both.")
-    if builtin.BUILTINS[name].kind != "generated":
-        _refuse_generator_options(data, f"“{name}” is a fixed data set")
-    elif data.margin is not None and name != "margin":
+            either = "the name of a data set" if data.name else "a formula"
+            raise Refusal(f"data.{field}", f"Give either points or {either}, not both.")
+    if data.formula and (other := next((name for name in ("name", "columns", "classes") if getattr(data, name)), None)):
+        raise Refusal(f"data.{other}", "This does not go with a formula.")
+    if source.kind != "generated":
+        _refuse_generator_options(data, f"“{data.name}” is a fixed data set")
+    elif data.margin is not None and data.name != "margin":
         raise Refusal("data.margin", "This applies only to the data set named “margin”.")
-    return builtin.narrowed(
-        builtin.load(name, data.points, data.noise, data.seed, data.margin), data.columns, data.classes
-    )
+    return builtin.narrowed(source.load(data.points, data.noise, data.seed, data.margin), data.columns, data.classes)
 
 
 def _refuse_generator_options(data: Data, reason: str) -> None:

@@ -25,6 +25,11 @@ _SUGGESTIONS: dict[str, dict[str, Any]] = {
     },
     "wine": {"data": _REAL | _HELD_OUT, "training": {"rule": "logistic"}},
     "breast_cancer": {"data": _REAL | _HELD_OUT, "training": {"rule": "logistic"}},
+    "digits": {
+        "data": _HELD_OUT,
+        "model": {"hidden": [16], "activation": "sigmoid"},
+        "training": {"optimizer": "adam", "learning_rate": 0.003, "l2": 0.001},
+    },
     "line": {"training": {"rule": "delta"}},
     "wave": {"data": _HELD_OUT, "model": {"hidden": [5]}, "training": {"optimizer": "adam", "learning_rate": 0.03}},
     "hills": {"data": _HELD_OUT, "model": {"hidden": [8, 6]}, "training": {"optimizer": "adam"}},

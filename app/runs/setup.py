@@ -5,10 +5,19 @@ A field left out, or null, takes the default that `planning.py` works out from t
 
 from typing import TYPE_CHECKING, Annotated, Any, Literal, Self, TypeVar, get_args
 
-from pydantic import BaseModel, ConfigDict, Field, ValidationError, ValidatorFunctionWrapHandler, WrapValidator
+from pydantic import (
+    AfterValidator,
+    BaseModel,
+    ConfigDict,
+    Field,
+    ValidationError,
+    ValidatorFunctionWrapHandler,
+    WrapValidator,
+)
 
-from app.data.builtin import BUILTINS
+from app.data.builtin import BUILTINS, Builtin, from_formula
 from app.data.features import ONE_FEATURE, Kind
+from app.data.formula import LONGEST, formula_of
 from app.engine.activations import HiddenName, OutputName, Tie
 from app.engine.losses import LossName
 from app.engine.network import Start
@@ -17,6 +26,7 @@ from app.limits import (
     MAX_CLASSES,
     MAX_COLUMNS,
     MAX_HIDDEN_LAYERS,
+    MAX_IMAGE_SIDE,
     MAX_MAGNITUDE,
     MAX_NAME_LENGTH,
     MAX_ROWS,
@@ -81,10 +91,30 @@ class Strict(BaseModel):
             raise refusal_from(error.errors()) from None
 
 
+def _is_a_formula(text: str) -> str:
+    formula_of(text)
+    return text
+
+
+FormulaText = Annotated[str, Field(max_length=LONGEST), AfterValidator(_is_a_formula)]
+Side = Annotated[int, Field(strict=True, ge=1, le=MAX_IMAGE_SIDE)]
+
+
+class Words(Strict):
+    """A column of words, which `x` holds as 0/1 columns: one for the later of two words, or else one for each."""
+
+    name: Name
+    first: Whole = Field(description="The first of those columns, counted from 0.")
+    words: list[Name] = Field(min_length=1, max_length=MAX_COLUMNS)
+
+
 class DataOptions(Strict):
     """Everything about the data but the points themselves."""
 
     name: BuiltinName | None = Field(None, description="A built-in data set, instead of `x`.")
+    formula: FormulaText | None = Field(
+        None, description="Generate the points, instead: `x2 > sin(3*x1)` for classes, or `abs(x)` for a target."
+    )
     points: Positive | None = Field(None, ge=2, le=MAX_ROWS, title="Points", description="How many to generate.")
     noise: Number | None = Field(None, ge=0, le=100, title="Noise", description="The deviation of the jitter added.")
     margin: Number | None = Field(None, ge=1e-4, le=100, title="Margin", description="For the `margin` data set.")
@@ -107,6 +137,15 @@ class DataOptions(Strict):
     scale: Literal["none", "standard"] = Field(
         "none", title="Scaling", description="`standard` uses the training rows' mean and population deviation."
     )
+    image: tuple[Side, Side] | None = Field(
+        None, description="[height, width]: the columns are a picture's pixels, row by row."
+    )
+    words: list[Words] | None = Field(None, max_length=MAX_COLUMNS, description="The columns that stand for words.")
+
+    @property
+    def source(self) -> Builtin | None:
+        """What makes the points, unless they were given."""
+        return BUILTINS[self.name] if self.name else from_formula(self.formula) if self.formula else None
 
 
 class Scaling(Strict):

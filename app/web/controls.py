@@ -65,11 +65,11 @@ class Control:
 
 
 def _is_generated(plan: Plan) -> bool:
-    return plan.settings.data.name is not None and builtin.BUILTINS[plan.settings.data.name].kind == "generated"
+    return (source := plan.settings.data.source) is not None and source.kind == "generated"
 
 
 def _is_table(plan: Plan) -> bool:
-    return plan.settings.data.name is not None and builtin.BUILTINS[plan.settings.data.name].kind == "table"
+    return (source := plan.settings.data.source) is not None and source.kind == "table"
 
 
 def _always(plan: Plan) -> bool:
@@ -90,7 +90,7 @@ def _takes_batches(plan: Plan) -> bool:
 
 CONTROLS: dict[str, Callable[[Plan], bool]] = {
     "data.classes": _is_table,
-    "data.columns": _is_table,
+    "data.columns": lambda plan: _is_table(plan) and not plan.image,
     "data.points": _is_generated,
     "data.noise": _is_generated,
     "data.margin": lambda plan: plan.settings.data.name == "margin",
@@ -146,7 +146,7 @@ def _value(plan: Plan, name: str) -> Any:
     section, _, own = name.rpartition(".")
     value = getattr(getattr(plan.resolved, section) if section else plan.resolved, own)
     if value is None and own in ("points", "noise"):
-        return getattr(builtin.BUILTINS[str(plan.settings.data.name)], own)
+        return getattr(plan.settings.data.source, own)
     return builtin.DEFAULT_MARGIN if value is None and own == "margin" else value
 
 

@@ -1,42 +1,22 @@
-"""The dialogs for bringing data in and taking results away."""
+"""The dialogs for taking results away."""
 
 import re
-from typing import Annotated, get_args
+from typing import Annotated
 
-from fastapi import APIRouter, Form, Query, Request, Response
-from fastapi.responses import JSONResponse
-from pydantic_core import to_json
+from fastapi import APIRouter, Form, Request, Response
 
 from app import numerals
-from app.api.dependencies import OwnersKey, TheRuns
-from app.api.tables import Content
-from app.data.tables import Choices
-from app.data.tables.choices import Encoding, Separator
+from app.api.dependencies import TheRuns
+from app.data.words import spelled_out
 from app.errors import Refusal
 from app.exports.links import link_to
 from app.exports.predicting import predict
-from app.exports.reading import read_run
 from app.exports.spreadsheets import USUAL_STEPS
 from app.runs.run import Run
-from app.web.files_preview import preview_of
 from app.web.options import HIDEABLE
-from app.web.rendering import fragment, render
+from app.web.rendering import fragment
 
 router = APIRouter(prefix="/files")
-
-
-@router.post("/preview")
-def preview(content: Content, choices: Annotated[Choices, Query()]) -> Response:
-    """The points come with the preview, so that using them does not read the file a second time."""
-    shown = preview_of(content, choices)
-    html = render("files/preview.html", preview=shown, separators=get_args(Separator), encodings=get_args(Encoding))
-    return Response(to_json({"html": html, "data": shown.data}), media_type="application/json")
-
-
-@router.post("/open")
-def open_document(content: Content, runs: TheRuns, key: OwnersKey) -> Response:
-    """Unlike the API's import, this gives the run to the browser's own key."""
-    return JSONResponse({"id": runs.create(read_run(content), key).id}, 201)
 
 
 @router.get("/share/{run_id}")
@@ -57,11 +37,12 @@ def export(run_id: str, request: Request, runs: TheRuns) -> Response:
 
 @router.post("/try/{run_id}")
 def try_an_input(run_id: str, request: Request, runs: TheRuns, x: Annotated[list[str], Form()]) -> Response:
-    """`x` is a box for each column, or one box that holds a whole row."""
+    """`x` is a box for each column of numbers and a word's position for each of words, or one box for a whole row."""
 
     def answer(run: Run) -> Response:
-        is_a_row = len(x) == 1 < len(run.plan.dataset.columns)
-        outputs, labels = predict(run.moment, [_numbers(_cells(x[0]) if is_a_row else x)])
+        fields = run.plan.input_fields
+        cells = _numbers(_cells(x[0]) if len(x) == 1 < len(fields) else x)
+        outputs, labels = predict(run.moment, [spelled_out(fields, cells) if len(cells) == len(fields) else cells])
         return fragment(request, "files/answer.html", plan=run.plan, outputs=outputs[0].tolist(), labels=labels)
 
     return runs.read(run_id, answer)

@@ -1,57 +1,248 @@
 """What the preview of a user's table shows. It shows as much as it can, so that a bad choice can be put right."""
 
-from dataclasses import dataclass, replace
+import re
+from contextlib import suppress
+from dataclasses import asdict, dataclass, field, replace
+from functools import cached_property
+from math import isqrt
+from typing import Any, Literal
 
-from app.data.tables import Choices, Grid, Reading, TooManyClasses, interpret, read_grid
+import numpy as np
+from pydantic import Field
+
+from app.data.dataset import Label
+from app.data.tables import Choices, Reading
 from app.data.tables.choices import pick_many
-from app.data.tables.classes import Label
+from app.data.tables.classes import WrongClassCount
+from app.data.tables.columns import Column
+from app.data.tables.features import suggests_scaling
+from app.data.tables.formats import read_source
+from app.data.tables.grid import Grid, grid_of
+from app.data.tables.reading import reading_of
+from app.data.tables.roles import Roles, roles_of
+from app.data.tables.source import Source
+from app.data.tables.wording import shorten, tidy
+from app.engine.arrays import Floats
 from app.errors import Refusal
+from app.limits import MAX_COLUMNS, MAX_IMAGE_SIDE
+from app.numerals import show
+from app.plots import images
+
+ENCODINGS = {
+    "utf-8": "Unicode (UTF-8)",
+    "utf-16": "Unicode (UTF-16)",
+    "cp1252": "Western European",
+    "mac-roman": "Western European (Mac)",
+    "cp1250": "Central European",
+    "cp1257": "Baltic",
+    "cp1251": "Cyrillic",
+    "cp1253": "Greek",
+    "cp1254": "Turkish",
+    "cp1255": "Hebrew",
+    "cp1256": "Arabic",
+    "cp874": "Thai",
+    "cp932": "Japanese",
+    "cp949": "Korean",
+    "gb18030": "Chinese (simplified)",
+    "cp950": "Chinese (traditional)",
+}
+_ROWS_SHOWN, _PICTURES_SHOWN = 6, 12
+_NUMBERED_TARGET = re.compile(r"(?i)(y|t|target|out|output)[ _]?[\d₁-₉]+")
 
 
-@dataclass(frozen=True)
+class PageChoices(Choices):
+    """The API's choices with the page's defaults, and those that only the page offers."""
+
+    words: Literal["columns"] | None = "columns"
+    gaps: Literal["fill"] | None = "fill"
+    # Ticks are kept as changes to the default, by position, so that they outlive a change of label.
+    tick: list[int] = Field([], max_length=MAX_COLUMNS)
+    untick: list[int] = Field([], max_length=MAX_COLUMNS)
+    only_ticked: bool = False
+    picture: str | None = Field(None, pattern=r"^(no|\d\d?x\d\d?( by columns)?)$")
+    scale: bool | None = None
+
+
+@dataclass(eq=False)
 class Preview:
-    choices: Choices
+    """Each stage of the reading is there unless an earlier one was refused."""
+
+    choices: PageChoices
+    source: Source | None = None
     grid: Grid | None = None
-    reading: Reading | None = None  # Beside a refusal, it only tells the columns' roles and the classes.
+    roles: Roles | None = None
+    reading: Reading | None = None
     refusal: Refusal | None = None
+    classes: dict[Label, int] = field(default_factory=dict)
 
     @property
-    def label(self) -> str:
-        return self.reading.label if self.reading else self.choices.label or ""
-
-    @property
-    def doubts_the_layout(self) -> bool:
-        """Whether a note sends the reader to a choice under “How the file is read”."""
-        notes = self.reading.notes if self.reading else self.grid.notes if self.grid else []
-        return any(choice in note for note in notes for choice in ("(header=", "(decimal=", "set encoding"))
-
-    @property
-    def data(self) -> dict[str, object] | None:
-        """A set-up's `data`, if the table can be used as it is."""
-        return self.reading.points | {"columns": self.reading.features} if self.reading and not self.refusal else None
+    def outputs(self) -> list[str]:
+        if self.roles:
+            return [column.name for column in self.roles.outputs]
+        names = self.grid.columns if self.grid else []
+        return [names[i] for i in _picked(self.choices.label, names)]
 
     @property
     def kept_classes(self) -> list[Label]:
-        labels = list(self.reading.classes) if self.reading else []
+        labels = list(self.classes)
         if self.choices.classes is None:
-            return [] if self.refusal else labels
-        try:
-            return [labels[i] for i in pick_many(self.choices.classes, list(map(str, labels)), "classes", "class")]
-        except Refusal:
+            return [] if self.refusal and len(labels) > 2 else labels
+        return [labels[i] for i in _picked(self.choices.classes, list(map(str, labels)))]
+
+    @property
+    def notes(self) -> list[str]:
+        if self.reading:
+            return self.reading.notes
+        if self.roles:
+            return [*self.roles.notes, *(note for column in self.roles.outputs for note in column.notes)]
+        return self.grid.notes if self.grid else []
+
+    @property
+    def has_words(self) -> bool:
+        return any(column.counts and (column.nominal or not column.numeric) for column in self._inputs)
+
+    @property
+    def has_gaps(self) -> bool:
+        return bool(self.roles and any(column.gaps.any() for column in self.roles.features))
+
+    @property
+    def _inputs(self) -> list[Column]:
+        return [column for column in self.roles.columns if column not in self.roles.outputs] if self.roles else []
+
+    @cached_property
+    def column_roles(self) -> list[tuple[str, str]]:
+        """For each column: `label`, `feature` or `ignored`, and the words below its name."""
+        features = {column.name for column in self.roles.features} if self.roles else set()
+        widths = {column.name: len(column.marked) for column in self.reading.words} if self.reading else {}
+        outputs, is_a_target = self.outputs, self.roles and self.roles.task == "regression"
+
+        def role(name: str) -> tuple[str, str]:
+            if name in outputs:
+                return "label", "target" if is_a_target else "label"
+            if name in widths:
+                return "feature", "0/1 feature" if widths[name] == 1 else f"{widths[name]} features"
+            return ("feature", "feature") if name in features else ("ignored", "ignored")
+
+        return list(map(role, self.grid.columns)) if self.grid else []
+
+    @property
+    def rows(self) -> list[list[tuple[str, bool]]]:
+        """The first rows' cells, each with whether it stands in for a gap."""
+        fillings = {column.name: column for column in self.reading.fillings} if self.reading else {}
+
+        def cell(name: str, row: int, text: str) -> tuple[str, bool]:
+            if self.reading and name in fillings and fillings[name].gaps[row]:
+                return show(self.reading.fillings[fillings[name]]), True
+            return shorten(tidy(text)), False
+
+        columns = zip(self.grid.columns, self.grid.cells, strict=True) if self.grid else ()
+        shown = [[cell(name, *pair) for pair in enumerate(cells[:_ROWS_SHOWN])] for name, cells in columns]
+        return [list(row) for row in zip(*shown, strict=True)]
+
+    @property
+    def picture_choices(self) -> list[str]:
+        """Each shape that the features could have as pixels, the squarest first."""
+        count = self.reading.x.shape[1] if self.reading and not self.reading.words else 0
+        shapes = [(side, count // side) for side in range(3, MAX_IMAGE_SIDE + 1) if count % side == 0]
+        shapes = sorted((s for s in shapes if 3 <= s[1] <= MAX_IMAGE_SIDE), key=lambda s: (abs(s[0] - s[1]), -s[0]))
+        return [f"{height}x{width}{order}" for height, width in shapes for order in ("", " by columns")]
+
+    @cached_property
+    def picture(self) -> str | None:
+        """Unasked, a square of 36 columns or more is a picture if its columns share one range."""
+        offered = self.picture_choices
+        if self.choices.picture or not offered or not self.reading:
+            return self.choices.picture if self.choices.picture in offered else None
+        x = self.reading.x
+        low, high = x.min(), x.max()
+        share_a_range = np.mean(np.ptp(x, axis=0) > 0.7 * (high - low)) > 0.3 and np.mean(x == low) > 0.2
+        return offered[0] if share_a_range and x.shape[1] >= 36 and isqrt(x.shape[1]) ** 2 == x.shape[1] else None
+
+    @property
+    def _image(self) -> tuple[int, int] | None:
+        height, width = map(int, re.findall(r"\d+", self.picture or "0x0"))
+        return (height, width) if self.picture else None
+
+    def _in_order(self, values: Any) -> Any:
+        """MATLAB keeps a picture column by column, and a set-up row by row."""
+        if not self._image or "columns" not in str(self.picture):
+            return values
+        return values[..., np.arange(values.shape[-1]).reshape(self._image[::-1]).T.ravel()]
+
+    @property
+    def pictures(self) -> list[tuple[str, Label]]:
+        if not (self.reading and self._image):
             return []
+        x, y = self.reading.x, self.reading.y
+        rows = np.unique(np.linspace(0, len(x) - 1, _PICTURES_SHOWN).astype(int))
+        ink = images.Ink.of(x)
+        return [(ink.picture(self._in_order(x[row]), self._image), y[row] if y else "") for row in rows]
+
+    @cached_property
+    def divisor(self) -> float | None:
+        """Pixels are scaled all alike. Each by its own deviation, a speck in a corner would outshine the picture."""
+        return (float(np.abs(self.reading.x).max()) or 1) if self.reading and self.picture else None
+
+    @cached_property
+    def suggests_scaling(self) -> bool:
+        return self.divisor > 20 if self.divisor else bool(self.reading and suggests_scaling(self.reading.x))
+
+    @property
+    def is_scaled(self) -> bool:
+        return self.suggests_scaling if self.choices.scale is None else self.choices.scale
+
+    def data(self, reading: Reading) -> dict[str, Any]:
+        """A set-up's `data`."""
+        x: Floats = self._in_order(reading.x) / (self.divisor if self.divisor and self.is_scaled else 1)
+        answers = {"y": reading.y} if reading.targets is None else {"targets": reading.targets.tolist()}
+        return answers | {
+            "x": x.tolist(),
+            "columns": self._in_order(np.array(reading.features, dtype=object)).tolist(),
+            "words": list(map(asdict, reading.words)) or None,
+            "image": self._image,
+            "scale": "standard" if self.is_scaled and not self.picture else "none",
+        }
 
 
-def preview_of(content: bytes, choices: Choices) -> Preview:
+def _picked(wanted: str | None, known: list[str]) -> list[int]:
+    with suppress(Refusal):
+        return pick_many(wanted or "", known, "", "")
+    return []
+
+
+def preview_of(content: bytes, choices: PageChoices) -> Preview:
     preview = Preview(choices)
     try:
-        grid = read_grid(content, choices)
-        preview = replace(preview, grid=grid)
-        try:
-            return replace(preview, reading=interpret(grid, choices))
-        except TooManyClasses as refusal:
-            preview = replace(preview, refusal=refusal)
-            commonest = max(refusal.counts, key=refusal.counts.__getitem__)
-            two_classes = choices.model_copy(update={"classes": None, "positive": str(commonest)})
-            return replace(preview, reading=interpret(grid, two_classes))
+        preview.source = read_source(content, choices)
+        preview.grid = grid = grid_of(preview.source, choices)
+        preview.roles = _ticked(roles_of(grid, _with_numbered_targets(grid, choices)), choices)
+        if not preview.roles.features and (choices.untick or choices.only_ticked):
+            raise Refusal("features", "no column is ticked; choose at least one")
+        preview.reading = reading_of(preview.roles, choices)
+        preview.classes = preview.reading.classes
     except Refusal as refusal:
-        return replace(preview, refusal=preview.refusal or refusal)
+        preview.refusal = refusal
+        preview.classes = refusal.counts if isinstance(refusal, WrongClassCount) else {}
+    return preview
+
+
+def _with_numbered_targets(grid: Grid, choices: PageChoices) -> Choices:
+    """Columns called y1, y2 and so on are all targets."""
+    targets = [name for name in grid.columns if _NUMBERED_TARGET.fullmatch(name)]
+    is_open = not (choices.label or choices.task == "classes" or grid.source.labels)
+    if is_open and 1 < len(targets) < len(grid.columns) and grid.columns[-len(targets) :] == targets:
+        with suppress(Refusal):
+            roles_of(grid, chosen := choices.model_copy(update={"label": ",".join(targets)}))
+            return chosen
+    return choices
+
+
+def _ticked(roles: Roles, choices: PageChoices) -> Roles:
+    usual = set() if choices.only_ticked else set(roles.features)
+    ticked, unticked = set(choices.tick), set(choices.untick)
+    features = [
+        column
+        for i, column in enumerate(roles.columns)
+        if column not in roles.outputs and i not in unticked and (i in ticked or column in usual)
+    ]
+    return replace(roles, features=features)

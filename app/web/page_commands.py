@@ -20,6 +20,7 @@ from app.runs.setup import Label, Name
 from app.runs.view import Index
 from app.web import gestures
 from app.web.controls import CONTROLS, control_for
+from app.web.typed_points import TypePoints
 
 
 def _number(field: str, text: str) -> float | int:
@@ -82,7 +83,7 @@ class Pick(Command):
     value: Index
 
     def apply(self, run: Run) -> None:
-        view = run.head.view
+        view = run.head.view.fitted(run.plan)
         picked = list(getattr(view, self.field) or (view.layer, 0, 0))
         if self.index >= len(picked):
             raise Refusal("index", "There are only two axes.")
@@ -180,6 +181,7 @@ COMMANDS: dict[str, type[Command]] = {
     "aim": gestures.Aim,
     "slide": gestures.Slide,
     "new_class": gestures.NewClass,
+    "type_points": TypePoints,
 }
 
 

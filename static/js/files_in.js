@@ -1,29 +1,27 @@
 // A dropped, chosen or pasted table. The browser keeps the file and sends it again with each change of choices,
 // so the server stores nothing until the data is used.
-import { ask, byId, dialogNamed, wordsOf } from "./files_requests.js";
-import { root } from "./identity.js";
-import { send } from "./session.js";
-import { setPlaying } from "./transport.js";
+import { byId } from "./dialogs.js";
+import { attempt, cancel, dialog, load, Refused, show } from "./files_dialog.js";
+import { showFormula } from "./files_formula.js";
+import { showPoints } from "./files_points.js";
+import { randomToken, root } from "./identity.js";
+import { ask } from "./network.js";
+import { currentRun, switchTo } from "./session.js";
 
 const MOST_MEGABYTES = 25;
 const OF_THE_LABEL = ["task", "classes", "positive"];
-const OF_THE_COLUMNS = ["label", "features", ...OF_THE_LABEL];
+const OF_THE_COLUMNS = ["label", "tick", "untick", "only_ticked", ...OF_THE_LABEL];
 /** The choices that lose their meaning when another changes. @type {Record<string, string[]>} */
 const DEPENDENTS = {
-  sheet: ["header", "skip", ...OF_THE_COLUMNS],
-  ...Object.fromEntries(["header", "skip", "separator", "encoding"].map((name) => [name, OF_THE_COLUMNS])),
-  label: ["features", ...OF_THE_LABEL],
-  task: ["classes", "positive"],
+  sheet: ["header", "skip", "picture", ...OF_THE_COLUMNS],
+  ...Object.fromEntries(["header", "skip", "separator"].map((name) => [name, OF_THE_COLUMNS])),
+  ...Object.fromEntries(["task", "na", "case"].map((name) => [name, ["classes", "positive"]])),
+  encoding: ["label", ...OF_THE_LABEL],
+  label: OF_THE_LABEL,
+  only_ticked: ["tick", "untick"],
 };
 
-const dialog = dialogNamed("table");
-const [opener, cover, source, busy, problem] = [
-  "your-data",
-  "drop-cover",
-  "table-source",
-  "table-busy",
-  "table-problem",
-].map(byId);
+const [opener, cover] = ["your-data", "drop-cover"].map(byId);
 const form = /** @type {HTMLFormElement} */ (byId("table-preview"));
 const chooser = /** @type {HTMLInputElement} */ (byId("table-file"));
 const cells = /** @type {HTMLTextAreaElement} */ (byId("table-cells"));
@@ -32,42 +30,15 @@ document.body.append(cover);
 let content = new Blob();
 /** Only what the user has said. The rest stays a guess, with its notes. */
 let choices = new URLSearchParams();
-/** As last previewed. @type {object | null} */
+/** Settles once the preview shows the latest choices, with a small table's points. */
+let previewed = Promise.resolve(false);
+/** @type {object | null} */
 let points = null;
-/** @type {boolean | null} */
-let wantsScaling = null;
-let latest = new AbortController();
-
-/**
- * One request at a time: a newer one replaces the one before.
- * @param {string} words
- * @param {(signal: AbortSignal) => Promise<void>} work
- */
-async function attempt(words, work) {
-  latest.abort();
-  latest = new AbortController();
-  const { signal } = latest;
-  busy.textContent = words;
-  busy.hidden = false;
-  problem.hidden = true;
-  try {
-    await work(signal);
-  } catch (error) {
-    if (signal.aborted) return;
-    problem.textContent = wordsOf(error);
-    problem.hidden = false;
-  }
-  if (!signal.aborted) busy.hidden = true;
-}
 
 function askForAFile() {
-  latest.abort();
-  setPlaying(false);
-  byId("table-title").textContent = "Your data";
-  source.hidden = false;
-  form.hidden = busy.hidden = problem.hidden = true;
+  cancel();
+  show("source");
   form.replaceChildren();
-  if (!dialog.open) dialog.showModal();
 }
 
 /**
@@ -76,29 +47,34 @@ function askForAFile() {
  */
 function open(file, name) {
   askForAFile();
-  [choices, wantsScaling] = [new URLSearchParams(), null];
-  return attempt(`Reading ${name}…`, async (signal) => {
+  choices = new URLSearchParams();
+  previewed = attempt(`Reading ${name}…`, async (signal) => {
     if (file.size > MOST_MEGABYTES * 2 ** 20)
-      throw new Error(`${name} is larger than the limit of ${MOST_MEGABYTES} MB.`);
+      throw new Refused(`${name} is larger than the limit of ${MOST_MEGABYTES} MB.`);
     // A copy, so that what is used is what was previewed, even if the file is saved again meanwhile.
     const bytes = await file.arrayBuffer().catch(() => {
-      throw new Error(`${name} could not be read. If it is a folder, drop a file from it.`);
+      throw new Refused(`${name} could not be read. If it is a folder, drop a file from it.`);
     });
     signal.throwIfAborted();
     content = new Blob([bytes]);
-    if (await isRunDocument(content)) return openRun(signal);
+    if (await isARun(content)) return openRun(signal);
     await preview(signal);
-    byId("table-title").textContent = name;
+    show("preview", name);
     byId("table-use").focus();
   });
 }
 
-/** @param {Blob} file */
-async function isRunDocument(file) {
+/** @param {string} text */
+const openCells = (text) => open(new Blob([text]), "Pasted cells");
+
+/** A run document, or a set-up that holds more than points. @param {Blob} file */
+async function isARun(file) {
   if (!/^\s*\{/.test(await file.slice(0, 200).text())) return false;
   try {
     const fields = JSON.parse(await file.text());
-    return "format" in fields && !("x" in fields || "data" in fields);
+    const { data, model, training } = fields.setup ?? fields;
+    if ("format" in fields) return !("x" in fields || "data" in fields);
+    return Boolean(data && (model || training || data.name || data.formula || data.image));
   } catch {
     return false;
   }
@@ -106,81 +82,86 @@ async function isRunDocument(file) {
 
 /** @param {AbortSignal} signal */
 async function openRun(signal) {
-  const { id } = await (await ask(`${root}/files/open`, { method: "POST", body: content, signal })).json();
+  const { id } = JSON.parse(await ask(`${root}/files/open`, { method: "POST", body: content, signal }));
   dialog.close();
   location.assign(`${root}/runs/${id}${location.search}`);
 }
 
-/**
- * @param {AbortSignal} signal
- * @param {boolean} ticked A tick that is refused leaves the boxes as they are, so that it can be put right.
- */
-async function preview(signal, ticked = false) {
+/** @param {AbortSignal} signal */
+async function preview(signal) {
   points = null;
-  const reply = await ask(`${root}/files/preview?${choices}`, { method: "POST", body: content, signal });
-  const { html, data } = await reply.json();
-  const fresh = document.createRange().createContextualFragment(html);
-  points = data;
-  const outcome = fresh.getElementById("table-outcome");
-  if (ticked && outcome?.hasAttribute("data-refused")) {
-    byId("table-notes").replaceChildren();
-    return byId("table-outcome").replaceWith(outcome);
-  }
+  const reply = JSON.parse(await ask(`${root}/files/preview?${choices}`, { method: "POST", body: content, signal }));
+  const fresh = document.createRange().createContextualFragment(reply.html);
+  points = reply.data;
   const focused = document.activeElement?.id ?? "";
   const scrolled = [...form.querySelectorAll(".scrolls, .sheet")].map((box) => [box.scrollLeft, box.scrollTop]);
   if (form.querySelector("details[open]")) fresh.querySelector("details")?.setAttribute("open", "");
   form.replaceChildren(fresh);
-  [form.hidden, source.hidden] = [false, true];
   for (const [index, box] of form.querySelectorAll(".scrolls, .sheet").entries()) {
     box.scrollTo(scrolled[index]?.[0] ?? 0, scrolled[index]?.[1] ?? 0);
   }
-  const scale = form.elements.namedItem("scale");
-  if (scale instanceof HTMLInputElement) scale.checked = wantsScaling ?? scale.checked;
   document.getElementById(focused)?.focus({ preventScroll: true });
 }
 
+/**
+ * @param {string} name
+ * @param {string[]} values
+ */
+function choose(name, ...values) {
+  for (const stale of [name, ...(DEPENDENTS[name] ?? [])]) choices.delete(stale);
+  for (const value of values) choices.append(name, value);
+  previewed = attempt("Reading it again…", preview);
+}
+
 form.addEventListener("change", ({ target }) => {
-  const { name, type, checked } = /** @type {HTMLInputElement} */ (target);
-  if (name === "scale") {
-    wantsScaling = checked;
-    return;
+  const { name, value, checked } = /** @type {HTMLInputElement} */ (target);
+  if (name === "scale") return choose(name, String(checked));
+  if (name === "tick") {
+    /** @param {string} list */
+    const others = (list) => choices.getAll(list).filter((column) => column !== value);
+    const [joined, left] = checked ? ["tick", "untick"] : ["untick", "tick"];
+    const staying = others(left);
+    choices.delete(left);
+    for (const column of staying) choices.append(left, column);
+    return choose(joined, ...others(joined), value);
   }
   // An empty value would mean "guess", and a lone comma is a list of nothing.
-  const value = new FormData(form).getAll(name).join(",");
-  choices.set(name, type === "checkbox" ? value || "," : value);
-  for (const dependent of DEPENDENTS[name] ?? []) choices.delete(dependent);
-  attempt("Reading it again…", (signal) => preview(signal, type === "checkbox"));
+  const chosen = new FormData(form).getAll(name).filter(Boolean).join(",");
+  choose(name, name === "classes" ? chosen || "," : chosen);
 });
 
-form.addEventListener("submit", (event) => {
+form.addEventListener("click", ({ target }) => {
+  if (!(target instanceof HTMLButtonElement)) return;
+  if (target.name) choose(target.name, target.value);
+  if (target.id === "table-again") {
+    askForAFile();
+    byId("table-choose").focus();
+  }
+});
+
+form.addEventListener("submit", async (event) => {
   event.preventDefault();
-  if (!busy.hidden || !points) return;
-  const scale = new FormData(form).has("scale") ? "standard" : "none";
+  await previewed;
+  if (!dialog.open || !byId("table-busy").hidden || form.querySelector("[data-refused]")) return;
+  const visit = randomToken();
   attempt("Loading the points…", async () => {
-    const data = { ...points, scale };
-    if (!(await send({ do: "configure", changes: { data } }))) throw new Error(byId("problem").textContent ?? "");
+    if (points) return load({ do: "configure", changes: { data: points } });
+    const reply = await ask(`${root}/files/use/${currentRun()}/${visit}?${choices}`, { method: "POST", body: content });
+    await switchTo(JSON.parse(reply).id);
     dialog.close();
   });
 });
 
-form.addEventListener("click", ({ target }) => {
-  if (target === document.getElementById("table-again")) {
-    askForAFile();
-    byId("table-choose").focus();
-  } else if (target === document.getElementById("table-untick")) {
-    const boxes = /** @type {NodeListOf<HTMLInputElement>} */ (form.querySelectorAll('[name="features"]'));
-    for (const box of boxes) box.checked = false;
-    boxes[0]?.dispatchEvent(new Event("change", { bubbles: true }));
-  }
-});
 dialog.addEventListener("close", () => {
-  if (dialog.open) return;
-  latest.abort();
-  [content, points] = [new Blob(), null];
+  if (!dialog.open) [content, points] = [new Blob(), null];
 });
+dialog.addEventListener("halfplane:cells", (event) => openCells(/** @type {CustomEvent} */ (event).detail));
 opener.addEventListener("click", askForAFile);
+for (const [way, showIt] of Object.entries({ source: askForAFile, points: showPoints, formula: showFormula })) {
+  dialog.querySelector(`#table-ways [value=${way}]`)?.addEventListener("change", showIt);
+}
 byId("table-choose").addEventListener("click", () => chooser.click());
-byId("table-read").addEventListener("click", () => open(new Blob([cells.value]), "Pasted cells"));
+byId("table-read").addEventListener("click", () => openCells(cells.value));
 chooser.addEventListener("change", () => {
   const file = chooser.files?.[0];
   if (file) open(file, file.name);
@@ -192,12 +173,16 @@ const isOffered = () => opener.getClientRects().length > 0;
 
 document.addEventListener("paste", (event) => {
   const { target, clipboardData } = event;
-  const isTyping = target instanceof Element && target.matches("input, textarea") && (target !== cells || cells.value);
-  if (!clipboardData || isTyping || !isOffered()) return;
+  const isTyping = target instanceof Element && target.matches("input[type=text], input[type=number], textarea");
+  if (!clipboardData || (isTyping && target !== cells) || !isOffered()) return;
   // A spreadsheet offers a picture of the cells too, so text comes first.
   const [text, file] = [clipboardData.getData("text/plain"), clipboardData.files[0]];
-  if (/[\n\r]/.test(text.trim())) open(new Blob([text]), "Pasted cells");
-  else if (file) open(file, file.name);
+  if (/[\n\r]/.test(text.trim())) {
+    // A table takes the place of the last one, and stays in the box to be corrected.
+    event.preventDefault();
+    if (target === cells) cells.value = text;
+    openCells(text);
+  } else if (file) open(file, file.name);
 });
 
 /** @param {DragEvent} event */

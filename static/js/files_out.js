@@ -1,8 +1,8 @@
 // The Share and Export dialogs. Each is drawn by the server when it opens, for the run as it is then.
 import "./files_figures.js";
-import { ask, byId, dialogNamed, wordsOf } from "./files_requests.js";
+import { byId, dialogNamed } from "./dialogs.js";
 import { root } from "./identity.js";
-import { wait } from "./network.js";
+import { ask, wait, wordsOf } from "./network.js";
 import { currentRun, isIdle } from "./session.js";
 import { setPlaying } from "./transport.js";
 
@@ -31,7 +31,7 @@ async function show(dialog, name) {
   dialog.showModal();
   while (!isIdle()) await wait(20);
   try {
-    body.innerHTML = await (await ask(`${root}/files/${name}/${currentRun()}`)).text();
+    body.innerHTML = await ask(`${root}/files/${name}/${currentRun()}`);
     return true;
   } catch (error) {
     say(body, wordsOf(error), "problem");
@@ -82,8 +82,7 @@ async function tryTheInput() {
   trying = new AbortController();
   const { signal } = trying;
   try {
-    const reply = await ask(form.action, { method: "POST", body: new FormData(form), signal });
-    byId("try-answer").innerHTML = await reply.text();
+    byId("try-answer").innerHTML = await ask(form.action, { method: "POST", body: new FormData(form), signal });
   } catch (error) {
     if (!signal.aborted) say(byId("try-answer"), wordsOf(error), "problem");
   }

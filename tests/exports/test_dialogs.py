@@ -20,6 +20,9 @@ FILES = [
 CHOICES = {
     "label": ["kind", "width", "length,width", "nope"],
     "features": ["length", "kind", ","],
+    "words": ["columns"],
+    "gaps": ["fill"],
+    "case": ["keep"],
     "header": ["true", "false"],
     "task": ["classes", "regression"],
     "classes": ["ash,birch", "ash", ",", "oak"],
@@ -36,11 +39,16 @@ def test_any_choices_give_a_preview_that_agrees_with_the_api(client):
     for _ in range(200):
         request = {
             "content": dice.choice(FILES),
-            "params": {name: dice.choice(CHOICES[name]) for name in dice.sample(list(CHOICES), dice.randint(0, 3))},
+            "params": {"words": "", "gaps": ""}
+            | {name: dice.choice(CHOICES[name]) for name in dice.sample(list(CHOICES), dice.randint(0, 3))},
         }
         preview, table = (client.post(path, **request).json() for path in ("/files/preview", "/api/v1/tables"))
         assert ("data-refused" in preview["html"]) == ("detail" in table)
-        assert preview["data"] == (table["data"] | {"columns": table["features"]} if "data" in table else None)
+        if "data" in table:
+            points = table["data"] | {"columns": table["features"]}
+            assert {name: preview["data"][name] for name in points} == points
+        else:
+            assert preview["data"] is None
 
 
 @pytest.mark.parametrize("name", ["and", "patience", "regression"])

@@ -1,17 +1,17 @@
-"""Users' tables, in two stages: bytes to a `Grid` of cells, then a grid and `Choices` to a `Reading`.
+"""Users' tables, in four stages: bytes → a `Source` of rows → a `Grid` of columns → their `Roles` → a `Reading`.
 
-A preview runs the stages itself, so that it can still show the grid when the choices cannot be met.
+A preview runs the stages itself, so that it can show all that was understood before a refusal.
 """
 
 from app.data.tables.choices import Choices
-from app.data.tables.classes import TooManyClasses
-from app.data.tables.grid import Grid, read_grid
-from app.data.tables.reading import Reading, interpret
-from app.data.tables.source import Dropped
+from app.data.tables.formats import read_source
+from app.data.tables.grid import grid_of
+from app.data.tables.reading import Reading, reading_of
+from app.data.tables.roles import roles_of
 
-__all__ = ["Choices", "Dropped", "Grid", "Reading", "TooManyClasses", "interpret", "read_grid", "read_table"]
+__all__ = ["Choices", "Reading", "read_table"]
 
 
 def read_table(content: bytes, choices: Choices) -> Reading:
     """The points in a file, with an account of how it was read. Raises only `Refusal`."""
-    return interpret(read_grid(content, choices), choices)
+    return reading_of(roles_of(grid_of(read_source(content, choices), choices), choices), choices)

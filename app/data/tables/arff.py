@@ -1,62 +1,53 @@
-"""Weka's ARFF files."""
+"""Weka's ARFF files. scipy's reader refuses much of the format: double quotes, comments after values, accents."""
 
-import csv
-import io
 import re
-from typing import Any
+from collections.abc import Iterator
+from itertools import islice
 
-from app.data.tables.source import MAX_UNPACKED_BYTES, Source, cell_text, check_size, collect, too_large
+from app.data.tables.source import Source, check_size, collect
 from app.data.tables.wording import quoted
 from app.errors import Refusal
+from app.limits import MAX_COLUMNS
 
-_FAULTS = (OSError, ValueError, TypeError, LookupError, StopIteration, NotImplementedError, csv.Error)
-_LONGEST_LINE = 30_000
+# A quoted value, a brace, a comment, or a bare value. Commas and blanks only stand between them.
+_TOKEN = re.compile(r"""'(?:\\.|[^'\\])*+'|"(?:\\.|[^"\\])*+"|[{}]|%.*|[^\s,{}%]+""")
 
 
 def read_arff(text: str) -> Source:
-    from scipy.io.arff import loadarff  # takes 0.2 s, which starting the server should not pay
-
-    # scipy keeps nominal values as ASCII, so other characters travel through it as &#233;.
-    stripped = (line.strip().encode("ascii", "xmlcharrefreplace").decode() for line in text.split("\n"))
-    lines = {number: line for number, line in enumerate(stripped, 1) if line and not line.startswith("%")}
-    data_lines = _check_shape(lines)
-    stream = io.StringIO("\n".join(lines.values()) + "\n")
-    try:
-        records, meta = loadarff(stream)
-    except _FAULTS as error:
-        number = list(lines)[stream.getvalue().count("\n", 0, stream.tell()) - 1]
-        raise Refusal(
-            "file",
-            f"the ARFF file cannot be read at or just before line {number}: {quoted(str(error))}; mend it or use CSV",
-        ) from error
-    rows = collect(zip(data_lines, ([_text(value) for value in record.item()] for record in records), strict=False))
-    return Source(rows, names=[_restore(name).strip("'\"") for name in meta.names()], decimal="point")
+    lines = ((number, tokens) for number, line in enumerate(text.split("\n"), 1) if (tokens := _tokens(line)))
+    names: list[str] = []
+    declared: dict[int, set[str]] = {}
+    for number, (keyword, *rest) in lines:
+        if keyword.lower() == "@data":
+            return Source(collect(_rows(lines, names, declared)), names=names, nominal=set(declared), decimal="point")
+        if keyword.lower() == "@attribute":
+            if len(rest) < 2 or rest[1].lower() == "relational":
+                raise Refusal("file", f"the attribute on line {number} needs a name and a type that is not relational")
+            if rest[1] == "{":
+                declared[len(names)] = {"", *map(_value, rest[2:-1])}
+            names.append(_value(rest[0]))
+            check_size(0, len(names))
+    raise Refusal("file", "the ARFF file has no @data line")
 
 
-def _check_shape(lines: dict[int, str]) -> list[int]:
-    """Refuse what scipy cannot read, or not within the limits. Returns the numbers of the lines that hold rows."""
-    if any(len(line) > _LONGEST_LINE for line in lines.values()):
-        raise too_large(_LONGEST_LINE, "characters on one line of an ARFF file")
-    start = next((number for number, line in lines.items() if line.lower().startswith("@data")), None)
-    if start is None:
-        raise Refusal("file", "the ARFF file has no @data line")
-    attributes = [line for number, line in lines.items() if number < start and line.lower().startswith("@attribute")]
-    data_lines = [number for number in lines if number > start]
-    check_size(len(data_lines), len(attributes))
-    if any(line.split()[-1].lower() in ("string", "relational") for line in attributes):
-        raise Refusal("file", "ARFF string and relational attributes cannot be read; remove them or save it as CSV")
-    if data_lines and lines[data_lines[0]].startswith("{"):
-        raise Refusal("file", "sparse ARFF cannot be read; save it as plain ARFF or CSV")
-    # Every nominal cell takes the room of its column's longest value.
-    row_size = sum(max(map(len, line.partition("{")[2].split(","))) for line in attributes)
-    if row_size * len(data_lines) > MAX_UNPACKED_BYTES:
-        raise too_large(MAX_UNPACKED_BYTES // 2**20, "MB once unpacked")
-    return data_lines
+def _rows(
+    lines: Iterator[tuple[int, list[str]]], names: list[str], declared: dict[int, set[str]]
+) -> Iterator[tuple[int, list[str]]]:
+    for number, tokens in lines:
+        if tokens[0] == "{":
+            raise Refusal("file", "sparse ARFF cannot be read; save it as plain ARFF or CSV")
+        # A row may end with its weight in braces.
+        cells = list(map(_value, tokens[: tokens.index("{")] if "{" in tokens else tokens))
+        if len(cells) != len(names):
+            raise Refusal("file", f"line {number} has {len(cells)} values for {len(names)} attributes")
+        if stranger := next((cells[i] for i, values in declared.items() if cells[i] not in values), None):
+            raise Refusal("file", f"line {number} has {quoted(stranger)}, which its attribute does not declare")
+        yield number, cells
 
 
-def _text(value: Any) -> str:
-    return _restore(value.decode()).strip("'") if isinstance(value, bytes) else cell_text(value)
+def _tokens(line: str) -> list[str]:
+    return [token[0] for token in islice(_TOKEN.finditer(line), 10 * MAX_COLUMNS) if token[0][0] != "%"]
 
 
-def _restore(text: str) -> str:
-    return re.sub(r"&#(\d{3,6});", lambda escape: chr(int(escape[1])), text) if "&#" in text else text
+def _value(token: str) -> str:
+    return re.sub(r"\\(.)", r"\1", token[1:-1]) if token[0] in "'\"" else "" if token == "?" else token

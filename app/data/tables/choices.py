@@ -1,7 +1,7 @@
 """What a user can say about a table. Whatever is left unsaid is guessed."""
 
 from collections.abc import Sequence
-from typing import Literal
+from typing import Annotated, Literal
 
 from pydantic import BaseModel, ConfigDict, Field, field_validator
 
@@ -9,15 +9,14 @@ from app.data.tables.wording import fold, listed, quoted
 from app.errors import Refusal
 from app.limits import MAX_COLUMNS, MAX_NAME_LENGTH
 
-Task = Literal["classes", "regression"]
+Prediction = Literal["classes", "regression"]
 Decimal = Literal["point", "comma"]
-Separator = Literal["comma", "semicolon", "tab", "bar", "blanks"]
+Delimiter = Literal["comma", "semicolon", "tab", "bar", "blanks"]
 Encoding = Literal[
     "utf-8", "utf-16", "cp1250", "cp1251", "cp1252", "cp1253", "cp1254", "cp1255", "cp1256", "cp1257",
     "cp874", "cp932", "cp949", "cp950", "gb18030", "mac-roman",
 ]  # fmt: skip
-
-_LONGEST_LIST = MAX_COLUMNS * (MAX_NAME_LENGTH + 3)
+Names = Annotated[str | None, Field(max_length=MAX_COLUMNS * (MAX_NAME_LENGTH + 3))]
 
 
 class Choices(BaseModel):
@@ -25,28 +24,20 @@ class Choices(BaseModel):
 
     model_config = ConfigDict(extra="forbid", frozen=True)
 
-    label: str | None = Field(
-        default=None,
-        max_length=_LONGEST_LIST,
-        description="The name of the column to predict. Several comma-separated names are real targets.",
-    )
-    features: str | None = Field(
-        default=None,
-        max_length=_LONGEST_LIST,
-        description="The input columns, as comma-separated names. With no header they are `column 1`, `column 2`, …",
-    )
+    label: Names = Field(default=None, description="The column to predict. Several comma-separated ones are targets.")
+    features: Names = Field(default=None, description="The input columns, such as `age,column 2`, separated by commas.")
     header: bool | None = Field(default=None, description="Whether the table's first row holds the column names.")
-    task: Task | None = Field(default=None, description="Whether the label holds classes or a number to predict.")
-    classes: str | None = Field(
-        default=None, max_length=_LONGEST_LIST, description="Keep only the rows of these comma-separated classes."
-    )
+    task: Prediction | None = Field(default=None, description="Whether the label holds classes or a number to predict.")
+    classes: Names = Field(default=None, description="Keep only the rows of these comma-separated classes.")
     positive: str | None = Field(default=None, description="Set this class, as the positive one, against the rest.")
+    words: Literal["columns"] | None = Field(default=None, description="Turn columns of words into 0/1 features.")
+    gaps: Literal["fill"] | None = Field(default=None, description="Fill a feature's gaps, and keep their rows.")
+    na: Literal["gap", "word"] | None = Field(default=None, description="What NA, null or ? is among words.")
+    case: Literal["merge", "keep"] | None = Field(default=None, description="For words that differ only in case.")
     sheet: str | None = Field(default=None, description="The name of the workbook's sheet to read.")
     skip: int | None = Field(default=None, ge=0, description="The number of lines above the table and its header.")
-    separator: Separator | None = Field(default=None, description="What stands between the columns of a text file.")
-    decimal: Decimal | None = Field(
-        default=None, description="The decimal mark, which settles numbers such as 1,234 that read both ways."
-    )
+    separator: Delimiter | None = Field(default=None, description="What stands between the columns of a text file.")
+    decimal: Decimal | None = Field(default=None, description="The decimal mark, which settles numbers such as 1,234.")
     encoding: Encoding | None = Field(default=None, description="The character encoding of a text file.")
 
     @field_validator("*", mode="before")

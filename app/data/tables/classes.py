@@ -6,67 +6,60 @@ from dataclasses import dataclass
 import numpy as np
 from numpy.typing import NDArray
 
+from app.data.dataset import Label
 from app.data.tables.choices import pick_many, pick_one
 from app.data.tables.columns import Column
-from app.data.tables.wording import distinct_names, listed, quoted, shorten, tidy
+from app.data.tables.wording import listed, quoted, shorten
 from app.errors import Refusal
 from app.limits import MAX_CLASSES, MAX_MAGNITUDE
 
-Label = int | float | str
-NO_CLASS = -1
 MOST_LISTED = 100
 
 
-class TooManyClasses(Refusal):
-    """With what it takes to choose among them."""
+class WrongClassCount(Refusal):
+    """Too few classes or too many, with what it takes to choose among them."""
 
-    counts: dict[Label, int]
+    def __init__(self, cause: str, counts: dict[Label, int]) -> None:
+        super().__init__("label", cause)
+        self.counts = counts
 
 
 @dataclass(frozen=True)
 class Classes:
     column: str
     labels: list[Label]  # sorted
-    codes: NDArray[np.intp]  # each row's position in `labels`, or NO_CLASS
-    notes: list[str]
+    codes: NDArray[np.intp]  # each row's position in `labels`, or −1
 
     @property
     def names(self) -> list[str]:
         return [str(label) for label in self.labels]
 
-    def counts(self) -> dict[Label, int]:
+    def counts(self, rows: NDArray[np.bool_]) -> dict[Label, int]:
         """The rows of each class, sorted by class. Of very many classes, only the commonest."""
-        counts = np.bincount(self.codes[self.codes != NO_CLASS], minlength=len(self.labels))
-        return {self.labels[i]: int(counts[i]) for i in np.sort(np.argsort(-counts, kind="stable")[:MOST_LISTED])}
+        commonest = Counter(self.codes[rows].tolist()).most_common(MOST_LISTED)
+        return {self.labels[code]: count for code, count in sorted(commonest)}
 
     def outside(self, wanted: str) -> NDArray[np.bool_]:
         """The rows of classes other than the comma-separated ones."""
-        return ~np.isin(self.codes, [NO_CLASS, *pick_many(wanted, self.names, "classes", "class")])
+        return ~np.isin(self.codes, pick_many(wanted, self.names, "classes", "class"))
 
 
 def find_classes(column: Column) -> Classes:
-    codes = np.full(len(column.cells), NO_CLASS)
+    codes = np.full(len(column.cells), -1)
     if column.numeric and not column.strays.any():
         usable = np.abs(column.values) <= MAX_MAGNITUDE
         numbers, codes[usable] = np.unique(column.values[usable], return_inverse=True)
         labels = [int(n) if n.is_integer() and abs(n) < 2**53 else n for n in numbers.tolist()]
-        return Classes(column.name, labels, codes, column.notes)
-
-    filled = np.flatnonzero(~column.gaps).tolist()
-    spellings: dict[str, list[str]] = {}
-    for (key, cell), _ in Counter((column.keys[i], column.cells[i]) for i in filled).most_common():
-        spellings.setdefault(key, []).append(tidy(cell))
-    # Each class is called by its commonest spelling.
-    names = dict(zip(spellings, distinct_names(ways[0] for ways in spellings.values()), strict=True))
-    positions = {key: i for i, key in enumerate(sorted(names, key=names.__getitem__))}
-    codes[filled] = [positions[column.keys[i]] for i in filled]
-    merged = [listed(list(dict.fromkeys(ways))) for ways in spellings.values() if len(set(ways)) > 1]
-    notes = [f"{ways} differ only in case, and were read as one class." for ways in merged[:MAX_CLASSES]]
-    return Classes(column.name, [names[key] for key in positions], codes, notes)
+        return Classes(column.name, labels, codes)
+    words, codes = column.words
+    # Words are in alphabetical order, and a set-up's classes in Python's, which puts capitals first.
+    positions = {word: i for i, word in enumerate(sorted(words))}
+    return Classes(column.name, list(positions), np.array([*map(positions.get, words), -1])[codes])
 
 
-def label_rows(classes: Classes, kept: NDArray[np.bool_], positive: str | None) -> tuple[list[Label], list[str]]:
-    """The labels of the rows kept, and notes on them."""
+def label_rows(
+    classes: Classes, kept: NDArray[np.bool_], positive: str | None, usable: dict[Label, int], notes: list[str]
+) -> list[Label]:
     codes = classes.codes[kept].tolist()
     labels = {code: classes.labels[code] for code in sorted(set(codes))}
     if positive is not None:
@@ -75,21 +68,16 @@ def label_rows(classes: Classes, kept: NDArray[np.bool_], positive: str | None) 
     counts = Counter(y)
     names = [str(label) for label in dict.fromkeys(labels.values())]
     if len(counts) < 2:
-        raise Refusal(
-            "label", f"in the rows used, {quoted(classes.column)} has only the class {listed(names)}; two are needed"
-        )
+        cause = f"in the rows used, {quoted(classes.column)} has only the class {listed(names)}; two are needed"
+        raise WrongClassCount(cause, usable)
     if len(counts) > MAX_CLASSES:
-        refusal = TooManyClasses(
-            "label",
-            f"{quoted(classes.column)} has {len(counts):,} classes ({listed(names, most=30)}), past the limit of "
-            f"{MAX_CLASSES}; keep some of them, set one against the rest, or choose another label or regression",
-        )
-        refusal.counts = classes.counts()
-        raise refusal
+        cause = f"{quoted(classes.column)} has {len(counts):,} classes ({listed(names, most=30)}), past the limit of"
+        cure = "keep some of them, set one against the rest, or choose another label or regression"
+        raise WrongClassCount(f"{cause} {MAX_CLASSES}; {cure}", usable)
     lonely = [str(label) for label, count in counts.items() if count == 1]
     if lonely and len(y) >= 20:
-        return y, [*classes.notes, f"A class with a single row may be a slip of the keyboard: {listed(lonely)}."]
-    return y, classes.notes
+        notes.append(f"A class with a single row may be a slip of the keyboard: {listed(lonely)}.")
+    return y
 
 
 def _one_against_the_rest(labels: dict[int, Label], positive: int) -> dict[int, Label]:

@@ -3,17 +3,17 @@
 from collections import Counter
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
-from functools import cached_property
-from typing import Literal
+from functools import cached_property, partial
+from itertools import compress
 
 import numpy as np
 from numpy.typing import NDArray
 
-from app.data.tables.choices import Decimal
+from app.data.tables.choices import Choices, Decimal
+from app.data.tables.grid import Grid
 from app.data.tables.numbers import UNIT_SIGNS, decimal_evidence, is_gap, is_gap_among_numbers, parse
-from app.data.tables.wording import fold, listed, quoted
+from app.data.tables.wording import Doubt, distinct_names, fold, listed, quoted, tidy, unguarded
 
-Origin = Literal["user", "format", "guess"]
 _COMMON_GAPS = dict.fromkeys(("", "?", "NA"), "nan")
 
 
@@ -25,7 +25,9 @@ class Column:
     values: NDArray[np.float64]  # NaN where a cell is not a number
     gaps: NDArray[np.bool_]
     numeric: bool
-    notes: list[str]  # doubts about its numbers, which matter only if the column is used
+    nominal: bool  # the file declares its values
+    keeps_case: bool
+    doubts: list[str]
 
     @cached_property
     def strays(self) -> NDArray[np.bool_]:
@@ -34,8 +36,8 @@ class Column:
 
     @cached_property
     def keys(self) -> list[str]:
-        """The cells as text, alike where they differ only in case or padding."""
-        folded = {cell: fold(cell) for cell in set(self.cells)}
+        """The cells as text, alike where they are one word."""
+        folded = {cell: (tidy if self.keeps_case else fold)(unguarded(cell)) for cell in set(self.cells)}
         return [folded[cell] for cell in self.cells]
 
     @cached_property
@@ -43,7 +45,33 @@ class Column:
         """How often each different value occurs, gaps aside."""
         if self.numeric:
             return list(map(int, np.unique_counts(self.values[~np.isnan(self.values)]).counts))
-        return list(Counter(key for key, gap in zip(self.keys, self.gaps.tolist(), strict=True) if not gap).values())
+        return list(Counter(compress(self.keys, ~self.gaps)).values())
+
+    @cached_property
+    def _spellings(self) -> dict[str, list[str]]:
+        """The ways in which each word is written, the commonest first."""
+        spellings: dict[str, list[str]] = {}
+        for (key, cell), _ in Counter(compress(zip(self.keys, self.cells, strict=True), ~self.gaps)).most_common():
+            spellings.setdefault(key, []).append(tidy(unguarded(cell)))
+        return {key: list(dict.fromkeys(spellings[key])) for key in sorted(spellings)}
+
+    @cached_property
+    def words(self) -> tuple[list[str], NDArray[np.intp]]:
+        """Its words in alphabetical order, and each cell's position among them, which is −1 for a gap."""
+        positions = {key: i for i, key in enumerate(self._spellings)}
+        codes = np.where(self.gaps, -1, [positions.get(key, -1) for key in self.keys])
+        return distinct_names(ways[0] for ways in self._spellings.values()), codes
+
+    @property
+    def notes(self) -> list[str]:
+        """The doubts about it, which matter only if it is used."""
+        merged = [] if self.numeric else [listed(ways) for ways in self._spellings.values() if len(ways) > 1]
+        doubts = (f"{ways} differ only in case, and were read as one word. If they are not," for ways in merged[:3])
+        return [*self.doubts, *(Doubt(doubt, "keep them apart", case="keep") for doubt in doubts)]
+
+    @property
+    def is_two_words(self) -> bool:
+        return not self.numeric and len(self.counts) == 2
 
     @cached_property
     def whole(self) -> bool:
@@ -51,16 +79,24 @@ class Column:
         return self.numeric and bool(np.all(numbers == np.floor(numbers)))
 
 
-def make_column(name: str, named: bool, cells: Sequence[str], decimal: Decimal, origin: Origin) -> Column:
-    """`decimal` is the table's mark. If that was only guessed, the column's own cells can overrule it."""
+def columns_of(grid: Grid, choices: Choices) -> tuple[list[Column], Decimal]:
+    """With the table's decimal mark. If that was only guessed, a column's own cells can overrule it."""
+    decimal = choices.decimal or grid.source.decimal or _guess_decimal(grid.cells, grid.source.separator == "semicolon")
+    return [_column(grid, index, decimal, choices) for index in range(len(grid.columns))], decimal
+
+
+def _column(grid: Grid, index: int, decimal: Decimal, choices: Choices) -> Column:
+    name, cells, nominal = grid.columns[index], grid.cells[index], index in grid.source.nominal
     notes: list[str] = []
-    values = _plain_numbers(cells, decimal)
-    if values is not None:
-        return Column(name, named, cells, values, np.isnan(values), not np.isnan(values).all(), notes)
+    column = partial(Column, name, index not in grid.unnamed, cells, nominal=nominal, doubts=notes)
+    column = partial(column, keeps_case=choices.case == "keep" or (nominal and not choices.case))
+    values = None if nominal else _plain_numbers(cells, decimal)
+    if values is not None and not np.isnan(values).all():
+        return column(values, np.isnan(values), True)
 
     spellings = dict.fromkeys(cells)
     proved, doubtful = decimal_evidence(spellings)
-    if len(proved) == 1 and origin == "guess":
+    if len(proved) == 1 and not (choices.decimal or grid.source.decimal):
         (decimal,) = proved
     parsed = {cell: parse(cell, decimal) for cell in spellings}
     values = np.fromiter(map(parsed.__getitem__, cells), np.float64, len(cells))
@@ -69,32 +105,26 @@ def make_column(name: str, named: bool, cells: Sequence[str], decimal: Decimal, 
     numbers = int(np.count_nonzero(~np.isnan(values)))
     strays = len(cells) - numbers - int(gaps.sum())
     # A few words among numbers are slips; many make it a column of codes, such as ticket numbers.
-    numeric = numbers > strays and strays <= max(2, numbers // 9)
-    if not numeric:
-        return Column(
-            name,
-            named,
-            cells,
-            values,
-            _among(cells, {c for c in others if is_gap(c if c.isprintable() else fold(c))}),
-            False,
-            notes,
-        )
+    if numbers <= strays or strays > max(2, numbers // 9) or (nominal and any(others)):
+        is_word = choices.na == "word" or (nominal and not choices.na)
+        marks = {cell for cell in others if not tidy(cell) or (is_gap(tidy(cell)) and not is_word)}
+        if (named := sorted(mark for mark in marks if mark.isalpha())) and not choices.na:
+            doubt = f"In {quoted(name)}, {listed(named)} was taken for a gap. If it is not,"
+            notes.append(Doubt(doubt, "read it as a word", na="word"))
+        return column(values, _among(cells, marks), False)
 
     # Nobody doubts that 1.234 has a decimal point, unless the table uses decimal commas.
-    if doubtful and origin != "user" and proved != {decimal} and ("," in doubtful or decimal == "comma"):
+    if doubtful and not choices.decimal and proved != {decimal} and ("," in doubtful or decimal == "comma"):
         other = "point" if decimal == "comma" else "comma"
-        notes.append(
-            f"In {quoted(name)}, {quoted(doubtful)} reads two ways and was taken as {parsed[doubtful]:g}. "
-            f"If that is wrong, make the decimal mark a {other} (decimal={other})."
-        )
+        doubt = f"In {quoted(name)}, {quoted(doubtful)} reads two ways and was taken as {parsed[doubtful]:g}."
+        notes.append(Doubt(f"{doubt} If that is wrong,", f"make the decimal mark a {other}", decimal=other))
     written = "".join(cell for cell in spellings if cell not in others)
     if signs := [sign for sign in UNIT_SIGNS if sign in written]:
         notes.append(f"In {quoted(name)}, the numbers were read as written, without {listed(signs)}.")
-    return Column(name, named, cells, values, gaps, True, notes)
+    return column(values, gaps, True)
 
 
-def guess_decimal(columns: Sequence[Sequence[str]], semicolons: bool) -> Decimal:
+def _guess_decimal(columns: Sequence[Sequence[str]], semicolons: bool) -> Decimal:
     """The mark that most columns prove. With no proof, commas between semicolons are decimal ones."""
     votes: Counter[Decimal] = Counter()
     for cells in columns:

@@ -4,21 +4,24 @@ import csv
 import io
 import re
 from collections.abc import Iterator
+from dataclasses import replace
 from itertools import islice
 
-from app.data.tables.choices import Separator
+from app.data.tables.choices import Delimiter
 from app.data.tables.numbers import is_number
-from app.data.tables.source import MAX_SEPARATORS, Source, collect, too_large
+from app.data.tables.source import MAX_SEPARATORS, Row, Source, collect, too_large
 from app.errors import Refusal
-from app.limits import MAX_COLUMNS
+from app.limits import MAX_BODY_BYTES, MAX_COLUMNS
 
-_MARKS: dict[Separator, str] = {"comma": ",", "semicolon": ";", "tab": "\t", "bar": "|"}
+_MARKS: dict[Delimiter, str] = {"comma": ",", "semicolon": ";", "tab": "\t", "bar": "|"}
 _SEPARATORS = {mark: name for name, mark in _MARKS.items()}
-IN_ONE_CELL = "Each row was in a single cell, and was split into columns."
+_IN_ONE_CELL = "Each row was in a single cell, and was split into columns."
+_ORANGE_TYPE = re.compile(r"[cdst]?|continuous|discrete|string|time|\S+( \S+)+")
+_ORANGE_FLAG = re.compile(r"|[cmiw]|class|meta|ignore|weight")
 _WORD = re.compile(r'"([^"]*)"|(\S+)')
 
 
-def read_delimited(text: str, separator: Separator | None) -> Source:
+def read_delimited(text: str, separator: Delimiter | None) -> Source:
     # Excel's own way to name the separator. The line stays, empty, so that the others keep their numbers.
     if hint := re.match(r'"?sep=([,;\t|])"?[,;\t]*(?=\n)', text):
         text, separator = text[hint.end() :], separator or _SEPARATORS[hint[1]]
@@ -26,10 +29,35 @@ def read_delimited(text: str, separator: Separator | None) -> Source:
     first_lines = list(islice(filter(str.strip, io.StringIO(text)), 60))
     if 2 * sum(_unwrapped(line) != line for line in first_lines) > len(first_lines):
         text = "".join(map(_unwrapped, io.StringIO(text)))
-        notes.append(IN_ONE_CELL)
+        notes.append(_IN_ONE_CELL)
     separator, quote = _dialect(_sample(text), separator)
     rows = _split_at_blanks(text) if separator == "blanks" else _split(text, _MARKS[separator], quote, notes)
-    return Source(collect(rows), notes, separator=separator)
+    source = Source(collect(rows), notes, separator=separator)
+    return _orange(source) or source
+
+
+def _orange(source: Source) -> Source | None:
+    """Orange's three header lines: the names, the types, and flags such as `class`."""
+    names, types, flags = (next((row.cells for row in source.rows[:3] if row.line == n), []) for n in (1, 2, 3))
+    flags = [flag.partition(" ")[0] for flag in flags]
+    fits = all(map(_ORANGE_TYPE.fullmatch, types)) and all(map(_ORANGE_FLAG.fullmatch, flags))
+    if not fits or not {"c", "d", "continuous", "discrete"} & set(types) or max(len(types), len(flags)) > len(names):
+        return None
+    labels = [i for i, flag in enumerate(flags) if flag in ("c", "class")]
+    unused = [i for i, flag in enumerate(flags) if flag and i not in labels]
+    return replace(source, rows=[row for row in source.rows if row.line > 3], names=names, labels=labels, unused=unused)
+
+
+def spread_out(rows: list[Row], separator: Delimiter | None) -> Source:
+    """A CSV file that a spreadsheet opened with the wrong separator has all of each row in its first column."""
+    first = [holds_a_row(row.cells[0]) for row in rows[:60]]
+    if any(len(row.cells) != 1 for row in rows) or 2 * sum(first) <= len(first):
+        return Source(rows)
+    if sum(len(row.cells[0]) for row in rows) > MAX_BODY_BYTES:
+        raise too_large(MAX_BODY_BYTES // 2**20, "MB")
+    lines = {row.line: " ".join(row.cells[0].splitlines()) for row in rows}
+    split = read_delimited("\n".join(lines.get(line, "") for line in range(1, rows[-1].line + 1)), separator)
+    return replace(split, notes=[_IN_ONE_CELL, *split.notes])
 
 
 def _unwrapped(line: str) -> str:
@@ -56,7 +84,7 @@ def _sample(text: str) -> list[str]:
     return sample
 
 
-def _dialect(sample: list[str], chosen: Separator | None) -> tuple[Separator, str]:
+def _dialect(sample: list[str], chosen: Delimiter | None) -> tuple[Delimiter, str]:
     """The separator and the quote character."""
     import clevercsv  # takes 0.2 s, which starting the server should not pay
 
@@ -83,9 +111,9 @@ def _aligned_with_blanks(sample: list[str], mark: str) -> bool:
             return True
         aligned = [any(_several_numbers(cell) for cell in line.split("\t")) for line in sample]
     else:
-        aligned = [
-            len(line.split()) > 1 and all(is_number(word) for word in line.split() if mark in word) for line in sample
-        ]
+        # A decimal comma has a digit after it, unlike the one in "2, 6".
+        words = [line.split() for line in sample]
+        aligned = [len(row) > 1 and all(is_number(w) and w[-1] != mark for w in row if mark in w) for row in words]
     return 2 * sum(aligned) > len(sample)
 
 

@@ -27,7 +27,7 @@ def read_document(text: str) -> Source:
         collect(_rows(x, answers)),
         names=_names(data.get("columns"), len(x[0]), ["y"] if key == "y" else target_names(outputs)),
         task="classes" if key == "y" else "regression",
-        outputs=outputs,
+        labels=range(-outputs, 0),
         decimal="point",
     )
 

@@ -1,70 +1,93 @@
-"""Chooses the input columns and turns them into numbers."""
+"""Chooses the input columns. Ids stay out: in a file sorted by class they predict it perfectly, and teach nothing."""
+
+import re
 
 import numpy as np
 from numpy.typing import NDArray
 
 from app.data.tables.columns import Column
-from app.data.tables.wording import listed, quoted
-from app.errors import Refusal
+from app.data.tables.grid import Grid
+from app.data.tables.wording import quoted
+
+_ID_NAME = re.compile(
+    r"(?i:#|№|index|idx|rowid|row ?names?|unnamed: \d+|level_0|obs|((row|serial|sample|case|sl|sr|s)\W?_? ?)?"
+    r"(code )?(no|nr|num|number)\.?|row|(.*[\W_])?id([\W_]?number)?)|.*[a-z](Id|ID)"
+)
+_SPLIT_WORDS = {"train", "training", "validation", "test"}
+_MOST_WORDS = 50
 
 
-def default_features(columns: list[Column], ids: dict[Column, str]) -> tuple[list[Column], dict[Column, str]]:
+def default_features(
+    columns: list[Column], label: Column, ids: dict[Column, str], words: bool
+) -> tuple[list[Column], dict[Column, str]]:
     """The columns to use when none is asked for, and why the others are left out."""
-    ignored = {column: reason for column in columns if (reason := ids.get(column) or _flaw(column))}
-    features = [column for column in columns if column not in ignored]
+    flaws = {column: reason for column in columns if (reason := ids.get(column) or _flaw(column, label, words))}
     # Rather than have nothing to learn from, take a table of yes and no, or a lone input that happens to count up.
     features = (
-        features
-        or [column for column in columns if _is_two_words(column) and column not in ids]
+        [column for column in columns if column not in flaws]
+        or [column for column in columns if column.is_two_words and column not in ids]
         or [column for column in columns if column.numeric and len(columns) == 1]
     )
-    if not features:
-        cause = "no column of numbers is left beside the label"
-        if worded := next((column for column in columns if column.strays.any()), None):
-            cause += f" ({quoted(worded.name)} holds text, such as {quoted(worded.cells[int(worded.strays.argmax())])})"
-        raise Refusal("features", f"{cause}; check the label and the separator")
-    return features, {column: reason for column, reason in ignored.items() if column not in features}
+    return features, flaws
 
 
-def reason_unused(column: Column, ids: dict[Column, str]) -> str:
-    return ids.get(column) or _flaw(column) or "it was not chosen"
-
-
-def feature_values(column: Column) -> tuple[NDArray[np.float64], list[str]]:
-    """The column as numbers, NaN where it has none. Two words become 0 and 1, in alphabetical order."""
-    if _is_two_words(column):
-        low, high = sorted({key for key, gap in zip(column.keys, column.gaps, strict=True) if not gap})
-        values = np.where(column.gaps, np.nan, [key == high for key in column.keys])
-        return values, [f"In {quoted(column.name)}, {quoted(low)} became 0 and {quoted(high)} became 1."]
-    if np.isnan(column.values).all():
-        examples = list(dict.fromkeys(filter(None, column.cells[:50])))[:3]
-        held = f"holds text, such as {listed(examples)}" if column.counts else "is empty"
-        raise Refusal("features", f"{quoted(column.name)} {held}; a feature needs numbers, or just two different words")
-    return column.values, column.notes
-
-
-def suggests_scaling(x: NDArray[np.floating]) -> bool:
-    """Whether the columns' spreads differ tenfold, or the largest column is far from unit size."""
-    spreads = x.std(axis=0)[np.ptp(x, axis=0) > 0]
-    if not spreads.size:
-        return False
-    sizes = np.abs(x).mean(axis=0)
-    return bool(spreads.max() > 10 * spreads.min() or not 0.01 <= sizes.max() <= 10)
-
-
-def _is_two_words(column: Column) -> bool:
-    return not column.numeric and len(column.counts) == 2
-
-
-def _flaw(column: Column) -> str | None:
-    if not column.counts:
+def _flaw(column: Column, label: Column, words: bool) -> str | None:
+    different = len(column.counts)
+    if not different:
         return "it is empty"
-    if _is_two_words(column):
-        return "it holds text (two words, which become 0 and 1 if it is chosen)"
-    if not column.numeric:
+    if not column.numeric and not words:
+        if column.is_two_words:
+            return "it holds text (two words, which become 0 and 1 if it is chosen)"
         if np.isnan(column.values).all():
             return "it holds text"
         return f"it mixes numbers with text, such as {quoted(column.cells[int(column.strays.argmax())])}"
     if 2 * column.gaps.sum() > len(column.gaps):
         return "most of its cells are gaps"
+    if column.numeric:
+        return None
+    if different > max(2, min(_MOST_WORDS, 0.75 * sum(column.counts))):
+        return "its words hardly repeat or are very many, like names"
+    if different == 1 or set(column.keys) <= _SPLIT_WORDS:
+        return "it holds only one word" if different == 1 else "it tells which rows were held out"
+    if len(column.cells) >= 20 and different == len(label.counts) == len(
+        set(zip(column.keys, label.keys, strict=True))
+    ):
+        return "it is the label in other words"
     return None
+
+
+def identifiers(grid: Grid, columns: list[Column]) -> dict[Column, str]:
+    """The columns that only name or describe their rows, each with the reason."""
+    ids = {column: reason for i, column in enumerate(columns) if (reason := _identifier_reason(column, first=i == 0))}
+    index = columns[0]
+    # pandas and R leave the header of their row names empty, whatever order the rows are in by then.
+    if grid.header and not index.named and (index.whole or not index.numeric) and index.counts:
+        ids.setdefault(index, "it has no name, like the row numbers that pandas and R write")
+    return ids | {columns[i]: "the file marks it as no feature" for i in grid.source.unused}
+
+
+def _identifier_reason(column: Column, first: bool) -> str | None:
+    if column.numeric and not column.whole:
+        return None
+    rows = len(column.cells)
+    if column.named and _ID_NAME.fullmatch(column.name) and 2 * len(column.counts) > min(rows, 20):
+        return "its name marks it as an id, which can give the class away"
+    if not column.numeric or not np.isfinite(column.values).all():
+        return None
+    steps = np.diff(column.values)
+    # A short table can count 1, 2, 3 by chance.
+    enough = 20 if column.named or not first else 6
+    if rows >= enough and np.all(steps == 1) and (first or column.values[0] in (0, 1)):
+        return "it numbers the rows, which can give the class away"
+    if first and not column.named and rows >= 20:
+        rising = np.all(steps > 0) and column.values[-1] - column.values[0] < 2 * rows
+        long_codes = len(column.counts) >= 0.9 * rows and np.median(column.values) >= 100_000
+        if rising or long_codes:
+            return "it looks like an id: a first column of whole numbers that hardly repeat"
+    return None
+
+
+def suggests_scaling(x: NDArray[np.floating]) -> bool:
+    """Whether the columns' spreads differ tenfold, or the largest column is far from unit size."""
+    spreads, sizes = x.std(axis=0)[np.ptp(x, axis=0) > 0], np.abs(x).mean(axis=0)
+    return bool(spreads.size and (spreads.max() > 10 * spreads.min() or not 0.01 <= sizes.max() <= 10))

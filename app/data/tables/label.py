@@ -1,26 +1,14 @@
 """Guesses which column is to be predicted, and whether it holds classes."""
 
-import re
 from itertools import takewhile
 
 import numpy as np
 
 from app.data.tables.columns import Column
-from app.data.tables.wording import fold, listed, quoted
+from app.data.tables.wording import LABEL_NAMES, fold, listed, quoted
 from app.limits import MAX_CLASSES
 
-# The surest first. A plain y is as often a coordinate, so it counts only when it holds classes.
-_LABEL_NAMES = (
-    re.compile(r"(class[ _.-]?)?labels?|targets?|survived"),
-    re.compile(r"class(es)?|klasse|classe|clase|outcome|species|variety|diagnosis|response|output|churn"),
-    re.compile(r"y|.*[ _.-](label|class|target)|(target|class)[ _.-].*"),
-    re.compile(r"quality|(sale ?)?price"),
-)
 _ROWS_BEYOND_CHANCE = 12
-
-
-def is_label_name(name: str) -> bool:
-    return any(pattern.fullmatch(fold(name)) for pattern in _LABEL_NAMES[:2])
 
 
 def holds_classes(column: Column) -> bool:
@@ -72,7 +60,7 @@ def one_hot_doubt(label: Column, columns: list[Column]) -> list[str]:
 def _named_as_labels(columns: list[Column]) -> list[Column]:
     return [
         column
-        for rank, pattern in enumerate(_LABEL_NAMES)
+        for rank, pattern in enumerate(LABEL_NAMES)
         for column in reversed(columns)
         if pattern.fullmatch(fold(column.name)) and (rank != 2 or holds_classes(column))
         if rank != 3 or not holds_classes(columns[-1]) or column is columns[-1]

@@ -5,10 +5,9 @@ from collections import Counter
 from dataclasses import dataclass, field
 from itertools import pairwise
 
-from app.data.tables.label import is_label_name
 from app.data.tables.numbers import is_gap, is_gap_among_numbers, is_number, parse
 from app.data.tables.source import SPARE_ROWS, Dropped, Row
-from app.data.tables.wording import fold, quoted
+from app.data.tables.wording import Doubt, fold, is_label_name, quoted
 from app.errors import Refusal
 from app.limits import MAX_CLASSES
 
@@ -90,7 +89,11 @@ def find_table(rows: list[Row], header: bool | None, skip: int | None) -> Layout
 
 def _take_comments(layout: Layout) -> list[Row]:
     def is_comment(row: Row) -> bool:
-        return row.cells[0].startswith(("#", "%", "//", "```")) and not is_gap(row.cells[0])
+        # In "# of rooms", or in "# rooms" beside "# baths", the sign is part of a name.
+        start = row.cells[0]
+        if not start.startswith(("#", "%", "//", "```")) or is_gap(start) or re.match(r"[#%] ?of\b", start):
+            return False
+        return row is not layout.body[0] or not any(cell[:1] == start[0] for cell in row.cells[1:] if cell.strip("#%/"))
 
     comments = [row for row in layout.body if is_comment(row)]
     # A first column of colours or ranks (#ff0000, #1) runs to the end of the table, and comments do not.
@@ -157,11 +160,9 @@ def _is_header(layout: Layout, shape: _Shape) -> bool:
     if not doubtful:
         return False
     header = words >= numbers or _counts_up(first)
-    taken, other = ("the header", "data (header=false)") if header else ("data", "column names (header=true)")
-    layout.notes.append(
-        f"The first row, {quoted(', '.join(first.cells))}, could be a header or data. "
-        f"It was read as {taken}; if that is wrong, read it as {other}."
-    )
+    taken, other = ("the header", "data") if header else ("data", "column names")
+    doubt = f"The first row, {quoted(', '.join(first.cells))}, could be a header or data. It was read as {taken};"
+    layout.notes.append(Doubt(f"{doubt} if that is wrong,", f"read it as {other}", header=str(not header).lower()))
     return header
 
 

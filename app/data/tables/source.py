@@ -1,12 +1,13 @@
 """What every format is read into: rows of text cells with their line numbers, held within the size limits."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Collection, Iterable, Sequence
 from dataclasses import dataclass, field
 
-from app.data.tables.choices import Decimal, Separator, Task
-from app.data.tables.wording import counted, on_lines
+from app.data.tables.choices import Decimal, Delimiter, Prediction
+from app.data.tables.wording import on_lines
 from app.errors import Refusal
 from app.limits import MAX_CELLS, MAX_COLUMNS, MAX_ROWS
+from app.numerals import counted
 
 # Titles, comments, a header and a footer come on top of the rows that the limits count.
 SPARE_ROWS = 200
@@ -30,12 +31,19 @@ class Source:
     rows: list[Row]
     notes: list[str] = field(default_factory=list)
     names: list[str] | None = None  # when the format declares its columns
-    task: Task | None = None  # when it declares that the last column is the label and the others are features
-    outputs: int = 1  # how many columns at the end that label is
+    labels: Sequence[int] = ()  # the columns that it declares to be predicted
+    unused: Sequence[int] = ()  # and to be no features
+    nominal: Collection[int] = ()  # and to hold declared words, each to be taken as it is written
+    task: Prediction | None = None
     decimal: Decimal | None = None
-    separator: Separator | None = None
+    separator: Delimiter | None = None
     sheets: list[str] = field(default_factory=list)
     sheet: str | None = None
+    encoding: str | None = None  # for text
+
+    @property
+    def is_unicode(self) -> bool:
+        return (self.encoding or "utf").startswith("utf")
 
 
 @dataclass(frozen=True)
@@ -58,13 +66,18 @@ def too_large(limit: int, things: str) -> Refusal:
     return Refusal("file", f"it has more than the limit of {limit:,} {things}", 413)
 
 
-def check_size(rows: int, columns: int, spare_rows: int = 0) -> None:
+def check_size(rows: int, columns: int, spare_rows: int = 0, when: str = "") -> None:
     if columns > MAX_COLUMNS:
-        raise too_large(MAX_COLUMNS, "columns")
+        raise too_large(MAX_COLUMNS, f"columns{when}")
     if rows - spare_rows > MAX_ROWS:
         raise too_large(MAX_ROWS, "rows")
     if (rows - spare_rows) * columns > MAX_CELLS:
-        raise too_large(MAX_CELLS, "cells")
+        raise too_large(MAX_CELLS, f"cells{when}")
+
+
+def check_unpacked(size: int) -> None:
+    if size > MAX_UNPACKED_BYTES:
+        raise too_large(MAX_UNPACKED_BYTES // 2**20, "MB once unpacked")
 
 
 def collect(numbered: Iterable[tuple[int, list[str]]]) -> list[Row]:

@@ -6,6 +6,8 @@ import random
 import openpyxl
 
 from app.data.tables import Choices, Reading, read_table
+from app.data.tables.formats import read_source
+from app.data.tables.grid import Grid, grid_of
 
 _random = random.Random(0)
 NAMES = ["length", "width", "kind"]
@@ -44,6 +46,15 @@ def saved(book: openpyxl.Workbook) -> bytes:
 
 def read(content: str | bytes, **choices: object) -> Reading:
     return read_table(content.encode() if isinstance(content, str) else content, Choices(**choices))
+
+
+def grid(content: str | bytes, **choices: object) -> Grid:
+    asked = Choices(**choices)
+    return grid_of(read_source(content.encode() if isinstance(content, str) else content, asked), asked)
+
+
+def label(reading: Reading) -> str:
+    return ",".join(column.name for column in reading.roles.outputs)
 
 
 def says(reading: Reading, *words: str) -> bool:

@@ -2,9 +2,8 @@ import json
 
 import pytest
 
-from app.data.tables import Choices, read_grid
 from app.errors import Refusal
-from tests.data.tables.samples import ARFF, BARE, CLEAN, NAMES, ROWS, X, Y, read, says, text, workbook
+from tests.data.tables.samples import ARFF, BARE, CLEAN, NAMES, ROWS, X, Y, grid, label, read, says, text, workbook
 
 TABLE = [NAMES, *ROWS]
 DATA = {"x": X, "y": Y, "columns": NAMES[:2]}
@@ -62,13 +61,13 @@ def test_a_clean_file_needs_no_notes():
     reading = read(CLEAN)
     assert reading.notes == []
     assert reading.classes == {"ash": 8, "birch": 8, "cedar": 8}
-    assert reading.preview == [list(map(str, row)) for row in ROWS[:8]]
+    assert list(zip(*reading.roles.grid.cells, strict=True)) == [tuple(map(str, row)) for row in ROWS]
 
 
 @pytest.mark.parametrize(("encoding", "name"), [("cp1252", "espèce"), ("cp1252", "Größe"), ("cp1251", "Вид дерева")])
 def test_excels_encodings_are_read_and_named(encoding, name):
     reading = read(CLEAN.replace("kind", name).encode(encoding))
-    assert reading.label == name
+    assert label(reading) == name
     assert says(reading, encoding)
 
 
@@ -80,13 +79,13 @@ def test_valid_utf8_is_never_taken_for_another_encoding(name):
 
 def test_the_encoding_can_be_chosen():
     content = CLEAN.replace("kind", "długość").encode("cp1250")
-    assert read(content, encoding="cp1250").label == "długość"
+    assert label(read(content, encoding="cp1250")) == "długość"
     with pytest.raises(Refusal, match="not utf-8"):
         read(content, encoding="utf-8")
 
 
 def test_the_separator_can_be_chosen():
-    assert read_grid(b"1,5;2\n2,5;3\n", Choices(separator="comma")).preview == [["1", "5;2"], ["2", "5;3"]]
+    assert grid(b"1,5;2\n2,5;3\n", separator="comma").cells == [("1", "2"), ("5;2", "5;3")]
 
 
 def test_blanks_inside_cells_do_not_split_a_paste():
@@ -137,7 +136,7 @@ def test_json_is_taken_at_its_word():
         ('{"x": [[1], [2]], "y": [[0, 1], [1, 0]]}', "one value"),
         ('[{"a": 1}]', "must be an object"),
         (ARFF.replace("birch\n", "oak\n", 1), "line 16.*oak"),
-        (ARFF.replace("real", "string"), "string"),
+        (ARFF.replace("real", "relational"), "relational"),
         (ARFF.replace("@data\n", "@data\n{0 1}\n"), "sparse"),
     ],
     ids=lambda value: str(value)[:20],

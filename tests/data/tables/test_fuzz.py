@@ -10,7 +10,7 @@ import pytest
 from app.data.tables import Reading
 from app.errors import Refusal
 from app.limits import MAX_CLASSES, MAX_MAGNITUDE, MAX_NAME_LENGTH
-from tests.data.tables.samples import ARFF, BARE, CLEAN, NAMES, ROWS, X, Y, read, text, workbook
+from tests.data.tables.samples import ARFF, BARE, CLEAN, NAMES, ROWS, X, Y, label, read, text, workbook
 
 ROUNDS = 300
 SCRAPS = [
@@ -65,8 +65,8 @@ def odd_cells(chance: random.Random) -> bytes:
 def assert_usable(reading: Reading) -> None:
     assert reading.x.shape[1] == len(reading.features) > 0
     assert np.all(np.abs(reading.x) <= MAX_MAGNITUDE)
-    assert all(0 < len(name) <= MAX_NAME_LENGTH for name in reading.columns)
-    assert sorted([reading.label, *reading.features, *reading.ignored]) == sorted(set(reading.columns))
+    assert all(0 < len(name) <= MAX_NAME_LENGTH for name in reading.roles.grid.columns)
+    assert sorted([label(reading), *reading.features, *reading.ignored]) == sorted(set(reading.roles.grid.columns))
     if reading.y is None:
         assert reading.targets.shape == (len(reading.x), 1)
         assert np.all(np.abs(reading.targets) <= MAX_MAGNITUDE)
@@ -75,7 +75,7 @@ def assert_usable(reading: Reading) -> None:
         assert 2 <= len(set(reading.y)) <= MAX_CLASSES
         assert len({isinstance(label, str) for label in reading.y}) == 1
         assert all(0 < len(str(label)) <= MAX_NAME_LENGTH for label in reading.y)
-    assert json.dumps([reading.notes, reading.preview, reading.y], ensure_ascii=False, allow_nan=False).encode()
+    assert json.dumps([reading.notes, reading.y], ensure_ascii=False, allow_nan=False).encode()
 
 
 @pytest.mark.parametrize("make", [damaged_text, damaged_workbook, odd_cells])

@@ -31,7 +31,7 @@ def in_one_column(content, ending=""):
 )
 def test_rows_that_a_spreadsheet_left_in_one_cell_read_like_the_clean_file(content):
     reading = read(content)
-    assert (reading.columns, reading.x.tolist(), reading.y) == (NAMES, X, Y)
+    assert (reading.roles.grid.columns, reading.x.tolist(), reading.y) == (NAMES, X, Y)
     assert says(reading, "single cell")
 
 
@@ -65,12 +65,13 @@ def test_doing_what_a_note_says_changes_the_reading(content):
     guessed = read(content)
     [(name, value)] = re.findall(r"\((\w+)=(\w+)\)", " ".join(guessed.notes))
     chosen = read(content, **{name: {"true": True, "false": False}.get(value, value)})
-    assert getattr(chosen, name) != getattr(guessed, name)
+    before, after = (one.roles.grid if name == "header" else one.roles for one in (guessed, chosen))
+    assert getattr(after, name) != getattr(before, name)
 
 
 def test_merged_spellings_are_named_class_by_class():
     reading = read("a,b,kind\n1,2,Yes\n2,1,no\n3,3,yes\n0,1,No\n")
-    assert reading.notes == [
-        "“Yes” and “yes” differ only in case, and were read as one class.",
-        "“no” and “No” differ only in case, and were read as one class.",
+    assert sorted(reading.notes) == [
+        "“Yes” and “yes” differ only in case, and were read as one word. If they are not, keep them apart (case=keep).",
+        "“no” and “No” differ only in case, and were read as one word. If they are not, keep them apart (case=keep).",
     ]

@@ -1,26 +1,27 @@
 import pytest
 from pydantic import ValidationError
 
-from app.data.tables import Choices, interpret, read_grid
+from app.data.tables import Choices
+from app.data.tables.features import suggests_scaling
 from app.errors import Refusal
-from tests.data.tables.samples import CLEAN, NAMES, ROWS, X, Y, read, says, text
+from tests.data.tables.samples import CLEAN, NAMES, ROWS, X, Y, grid, label, read, says, text
 
 
 def test_a_numeric_label_in_front_is_found_and_the_doubt_named():
     reading = read(text([[1 + i // 8, *x] for i, x in enumerate(X)]))
-    assert (reading.label, reading.x.tolist()) == ("column 1", X)
+    assert (label(reading), reading.x.tolist()) == ("column 1", X)
     assert [type(label) for label in reading.classes] == [int] * 3
     assert says(reading, "could also be “column 3”")
 
 
 def test_a_mostly_dark_last_pixel_is_not_the_label():
     rows = [[i % 3, *((i * j) % 256 for j in range(60)), 9 * (i == 7)] for i in range(40)]
-    assert read(text(rows)).label == "column 1"
+    assert label(read(text(rows))) == "column 1"
 
 
 def test_a_named_label_beats_a_last_column_that_looks_like_one():
     reading = read(text([["species", "a", "b", "year"], *([c, a, b, 2007 + (a > 5)] for a, b, c in ROWS)]))
-    assert reading.label == "species"
+    assert label(reading) == "species"
     assert says(reading, "could also be “year”")
 
 
@@ -37,7 +38,7 @@ def test_a_truth_table_keeps_all_its_rows_and_columns():
 def test_two_words_become_zero_and_one():
     reading = read("p,q,both\nFALSE,FALSE,no\nFALSE,TRUE,no\nTRUE,FALSE,no\nTRUE,TRUE,yes\n")
     assert reading.x.tolist() == [[0, 0], [0, 1], [1, 0], [1, 1]]
-    assert says(reading, "“false” became 0")
+    assert says(reading, "“FALSE” became 0")
 
 
 @pytest.mark.parametrize("name", ["Id", "PassengerId", "customer_id", "Unnamed: 0", "Serial No.", "rownames", "tree"])
@@ -54,12 +55,12 @@ def test_a_name_that_merely_ends_in_id_is_a_feature():
 
 def test_long_codes_without_a_header_are_ids_and_the_label_may_follow():
     reading = read(text([[842302 + (i * 7919) % 5000, "MB"[i % 2], *x] for i, x in enumerate(X)]))
-    assert (reading.label, reading.x.tolist()) == ("column 2", X)
+    assert (label(reading), reading.x.tolist()) == ("column 2", X)
 
 
 def test_many_different_numbers_are_a_target():
     reading = read(text([["a", "b"], *X]))
-    assert (reading.task, reading.y, reading.targets.tolist()) == ("regression", None, [[b] for _, b in X])
+    assert (reading.roles.task, reading.y, reading.targets.tolist()) == ("regression", None, [[b] for _, b in X])
     assert says(reading, "number to predict")
 
 
@@ -105,16 +106,16 @@ def test_names_with_commas_can_be_chosen():
 
 
 def test_scaling_is_suggested_when_columns_differ_greatly():
-    assert not read(CLEAN).suggest_scaling
-    assert read(text([[a * 1000, b, c] for a, b, c in ROWS])).suggest_scaling
+    assert not suggests_scaling(read(CLEAN).x)
+    assert suggests_scaling(read(text([[a * 1000, b, c] for a, b, c in ROWS])).x)
 
 
 def test_the_grid_survives_choices_that_cannot_be_met():
-    grid = read_grid(text([NAMES, *([*x, f"kind {i % 12}"] for i, x in enumerate(X * 3))]).encode(), Choices())
+    content = text([NAMES, *([*x, f"kind {i % 12}"] for i, x in enumerate(X * 3))])
     with pytest.raises(Refusal, match=r"12 classes.*limit of 10"):
-        interpret(grid, Choices())
-    assert grid.columns == NAMES
-    assert set(interpret(grid, Choices(classes="kind 1,kind 2")).y) == {"kind 1", "kind 2"}
+        read(content)
+    assert grid(content).columns == NAMES
+    assert set(read(content, classes="kind 1,kind 2").y) == {"kind 1", "kind 2"}
 
 
 @pytest.mark.parametrize(

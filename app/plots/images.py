@@ -1,0 +1,32 @@
+"""Rows of pixels, and the weights that read them, as small images."""
+
+from dataclasses import dataclass
+from typing import Self
+
+import numpy as np
+
+from app.engine.arrays import Floats
+from app.plots import pictures
+
+Shape = tuple[int, int]
+
+
+@dataclass(frozen=True)
+class Ink:
+    """The values of blank paper and of full ink in a table of pixels. Paper is whichever end is the commoner."""
+
+    paper: float
+    full: float
+
+    @classmethod
+    def of(cls, x: Floats) -> Self:
+        if not x.size or (low := float(x.min())) == (high := float(x.max())):
+            return cls(0, 1)
+        return cls(low, high) if np.median(x[:: max(1, len(x) // 200)]) <= (low + high) / 2 else cls(high, low)
+
+    def shares(self, x: Floats) -> Floats:
+        """0 for paper and 1 for full ink."""
+        return (x - self.paper) / (self.full - self.paper)
+
+    def picture(self, row: Floats, shape: Shape) -> str:
+        return pictures.inked(self.shares(row).reshape(shape))
