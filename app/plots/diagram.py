@@ -15,6 +15,7 @@ from app.plots.chart import Series
 from app.plots.field import centred, confidence, grid_inputs, sample, target_scale
 from app.plots.layout import HEIGHT, WIDTH, Layout, layout_of
 from app.plots.phases import Phase, phase_of
+from app.plots.plane import axes_of
 from app.plots.worked_example import worked_example
 from app.runs.moment import Moment
 from app.runs.view import View
@@ -109,8 +110,9 @@ class Diagram:
         """For each column of the diagram, its units' colours and strengths over a small grid."""
         plan, count = self.moment.plan, self.layout.cell // _PIXEL
         network = plan.network
-        *hidden, z, outputs = sample(plan, self._params, self.view.axes, count, hidden=True)
-        inputs = grid_inputs(plan, self.view.axes, count)[:-1][:8].reshape(-1, count, count)
+        axes = axes_of(self.moment, self.view)
+        *hidden, z, outputs = sample(plan, self._params, axes, count, hidden=True)
+        inputs = grid_inputs(plan, axes, count)[:-1][:8].reshape(-1, count, count)
         signed = [inputs / np.maximum(np.abs(inputs).max(axis=(1, 2), keepdims=True), 1e-30)]
         signed += [centred(network, layer, values[:8]) for layer, values in enumerate(hidden)]
         columns = [((values > 0).astype(np.intp), np.abs(values)) for values in signed]

@@ -12,7 +12,7 @@ from app.engine.arrays import Floats, Indices
 from app.engine.network import Network
 from app.plots import paths, pictures
 from app.plots.chart import Series
-from app.plots.window import Window
+from app.plots.window import Axes, Window
 from app.runs.planning import Plan
 from app.training.fast.backprop import Model
 
@@ -37,13 +37,13 @@ def is_linear(plan: Plan) -> bool:
     return not plan.network.hidden and plan.features.are_plain
 
 
-def grid_inputs(plan: Plan, axes: tuple[int, int], count: int) -> Floats:
+def grid_inputs(plan: Plan, axes: Axes, count: int) -> Floats:
     """What the network reads on a grid over the plane. Remembered for small plans, which a cache can afford to hold."""
     is_small = plan.task.examples.inputs.size < 100_000 and plan.network.inputs < 32
     return (_remembered_grid if is_small else _grid)(plan, axes, count)
 
 
-def _grid(plan: Plan, axes: tuple[int, int], count: int) -> Floats:
+def _grid(plan: Plan, axes: Axes, count: int) -> Floats:
     window = Window.onto(plan.dataset, axes)
     inputs = plan.inputs_for(window.rows_at(window.grid(count)))
     # Single precision is several times faster through tanh, and plenty for a picture of ordinary numbers.
@@ -54,7 +54,7 @@ def _grid(plan: Plan, axes: tuple[int, int], count: int) -> Floats:
 _remembered_grid = lru_cache(maxsize=64)(_grid)
 
 
-def sample(plan: Plan, params: Floats, axes: tuple[int, int], count: int, hidden: bool = False) -> list[Floats]:
+def sample(plan: Plan, params: Floats, axes: Axes, count: int, hidden: bool = False) -> list[Floats]:
     """Each as (units, count, count) over a grid: the hidden layers if asked for, the last z, the outputs."""
     inputs = grid_inputs(plan, axes, count)
     network = plan.network
@@ -67,9 +67,7 @@ def sample(plan: Plan, params: Floats, axes: tuple[int, int], count: int, hidden
     return [np.fmax(np.fmin(values, 1e30), -1e30).reshape(-1, count, count) for values in found]
 
 
-def field_of(
-    plan: Plan, params: Floats, axes: tuple[int, int], shade: bool = True, most: int = FINEST_FOR_STEPS
-) -> Field:
+def field_of(plan: Plan, params: Floats, axes: Axes, shade: bool = True, most: int = FINEST_FOR_STEPS) -> Field:
     """`shade` asks for probabilities where the output has any, instead of flat regions."""
     network = plan.network
     shade = shade and network.output != "step"
@@ -95,7 +93,7 @@ def _boundary(leads: list[Floats]) -> str:
     return "".join(contour(lead) for lead in leads[1:])
 
 
-def unit_field(plan: Plan, params: Floats, axes: tuple[int, int], layer: int, unit: int) -> Field:
+def unit_field(plan: Plan, params: Floats, axes: Axes, layer: int, unit: int) -> Field:
     """One unit's output, with the line along which it is halfway on."""
     count = resolution(plan.network)
     *hidden, _, outputs = sample(plan, params, axes, count, hidden=True)

@@ -8,9 +8,10 @@ from typing import NamedTuple
 import numpy as np
 
 from app.analysis.separability import Overlap, Separator
+from app.data import projection
 from app.engine.arrays import Floats, Indices
 from app.engine.network import forward
-from app.numerals import show
+from app.numerals import percent, show
 from app.plots import paths
 from app.plots.axes import Axis
 from app.plots.chart import Series
@@ -18,7 +19,8 @@ from app.plots.field import FINEST_FOR_STEPS, ROUGH, Field, field_of, is_linear,
 from app.plots.hidden_space import HiddenSpace
 from app.plots.hyperplanes import Arrow, Line, arrow_from, arrow_scale, hull, margin_band
 from app.plots.scatter import Scatter, drawn_rows, kinds_of, radius_for, scatter_of
-from app.plots.window import Window
+from app.plots.true_curve import true_curve
+from app.plots.window import Axes, Projection, Window
 from app.plots.worked_example import worked_position
 from app.runs.moment import Moment
 from app.runs.separability import evidence_for
@@ -54,8 +56,12 @@ class Plane:
     rough: bool = False
 
     @cached_property
+    def looks_along(self) -> Axes:
+        return axes_of(self.moment, self.view)
+
+    @cached_property
     def window(self) -> Window:
-        return Window.onto(self.moment.plan.dataset, self.view.axes)
+        return Window.onto(self.moment.plan.dataset, self.looks_along)
 
     @cached_property
     def space(self) -> HiddenSpace | None:
@@ -118,11 +124,11 @@ class Plane:
         if self.window.shows_targets:
             return Field(None, [], "")
         if view.unit:
-            return unit_field(plan, params, view.axes, *view.unit)
+            return unit_field(plan, params, self.looks_along, *view.unit)
         if not params.any():
             return Field(None, [], "")
         return field_of(
-            plan, params, view.axes, view.shading == "probability", ROUGH if self.rough else FINEST_FOR_STEPS
+            plan, params, self.looks_along, view.shading == "probability", ROUGH if self.rough else FINEST_FOR_STEPS
         )
 
     @property
@@ -149,6 +155,10 @@ class Plane:
             fitted = window.to_picture(window.places(window.dataset.x[self.rows], moment.outputs[self.rows]))
             series.append(Series("residual", paths.lines(np.stack([self.spots, fitted], axis=1))))
         return [*series, curve("fit", last.a[0])]
+
+    @property
+    def true_curve(self) -> str:
+        return "" if self.space else true_curve(self.moment.plan, self.window)
 
     @property
     def _has_lines(self) -> bool:
@@ -198,7 +208,7 @@ class Plane:
     @property
     def line_handles(self) -> dict[str, object] | None:
         """Where the page can take hold of the arrow and the line."""
-        if not self.weight_arrow or not self.line:
+        if not self.weight_arrow or not self.line or isinstance(self.window, Projection):
             return None
         arrow, ends = self.weight_arrow.arrow, self.line.ends
         return {
@@ -280,9 +290,9 @@ class Plane:
         elif line and line.ends is None:
             notes.append("The line is off the screen.")
         if self.window.is_slice and not self.space:
-            notes.append(
-                f"A slice of {len(dataset.columns)} inputs, the others at their means. Red marks the real mistakes."
-            )
+            notes.append(self._which_view)
+        if self.moment.plan.settings.data.formula and not self.space and (dataset.classes or self.window.shows_targets):
+            notes.append("Green dashes: the formula.")
         network = self.moment.plan.network
         if (side := resolution(network)) < ROUGH and not self.window.shows_targets and not is_linear(self.moment.plan):
             notes.append(f"So large a model is drawn from a {side} × {side} grid.")
@@ -297,3 +307,22 @@ class Plane:
         if self.margin:
             notes.append(f"Green: the widest margin, {show(self.margin[2], 3)}.")
         return notes
+
+    @property
+    def _which_view(self) -> str:
+        dataset, axes = self.window.dataset, self.looks_along
+        inputs, mistakes = f"{len(dataset.columns)} inputs", " Red marks the real mistakes." * bool(dataset.classes)
+        if not isinstance(axes, projection.Basis):
+            return f"A slice of {inputs}, the others at their means.{mistakes}"
+        if axes is not projection.principal_components(dataset):
+            drawn = "line" if dataset.classes else "shading"
+            return f"All {inputs} seen along w, so the {drawn} is exact for every point."
+        return f"A projection of {inputs} that keeps {percent(round(axes.kept, 2))} of their variance.{mistakes}"
+
+
+def axes_of(moment: Moment, view: View) -> Axes:
+    dataset = moment.plan.dataset
+    view = view.fitted(moment.plan) if view.projection == "auto" and len(dataset.columns) > 2 else view
+    if view.projection == "weights":
+        return projection.along(dataset, moment.progress.params[:-1], dataset.x[drawn_rows(len(dataset.x))])
+    return projection.principal_components(dataset) if view.projection == "components" else view.axes

@@ -3,15 +3,18 @@
 from dataclasses import dataclass
 from functools import cached_property
 from math import copysign, floor, log10
-from typing import Self
 
 import numpy as np
 
 from app.data.dataset import ROOM_AROUND_POINTS, Dataset
+from app.data.projection import Basis
 from app.engine.arrays import Floats
 from app.limits import MAX_MAGNITUDE
 from app.plots.axes import Axis
 from app.plots.paths import SIDE
+
+# What the plane looks along: two columns, or two directions that mix them.
+Axes = tuple[int, int] | Basis
 
 
 @dataclass(frozen=True, eq=False)
@@ -53,7 +56,10 @@ class Window(Square):
     columns: tuple[int, ...]
 
     @classmethod
-    def onto(cls, dataset: Dataset, axes: tuple[int, int]) -> Self:
+    def onto(cls, dataset: Dataset, axes: Axes) -> "Window":
+        if isinstance(axes, Basis):
+            span = np.full(2, _visible(1.7 * axes.reach, axes.middle))
+            return Projection(-span / 2, span, dataset, (0, 1), axes)
         width = len(dataset.columns)
         columns = (0,) if width == 1 else axes
         ends = dataset.scaled(dataset.extent[:, :width])[:, columns]
@@ -101,6 +107,10 @@ class Window(Square):
         x = [_rounded(*numbers) for numbers in zip(wanted, middle, spans, strict=True)]
         return np.array(x), _rounded(place[1], self.centre[1], self.span[1])
 
+    def moved(self, row: Floats, to: Floats) -> Floats:
+        """A row that was dragged to where the row `to` lies. What the plane does not show of it stays."""
+        return np.where(np.isin(np.arange(len(row)), self.columns), to, row)
+
     def weights_on_plane(self, unit: Floats) -> tuple[Floats, float]:
         """A unit's weights along the two axes, and its bias once the other inputs' share is added in."""
         resting = self.dataset.scaled(self.rest)
@@ -117,6 +127,34 @@ class Window(Square):
         if self.shows_targets:
             return across, Axis(self.low[1], self.low[1] + self.span[1], "y", most_ticks=9)
         return across, up[0] if up else None
+
+
+@dataclass(frozen=True, eq=False)
+class Projection(Window):
+    """A window whose axes mix all the columns. The model is drawn on the plane itself, and points by their shadows."""
+
+    basis: Basis
+
+    def places(self, x: Floats, targets: Floats) -> Floats:
+        return self.basis.places(self.dataset.scaled(x))
+
+    def rows_at(self, places: Floats) -> Floats:
+        return self.basis.middle * self.dataset.deviation + self.dataset.mean + self._steps(places)
+
+    def _steps(self, places: Floats) -> Floats:
+        return places @ (self.basis.directions * self.dataset.deviation)
+
+    def moved(self, row: Floats, to: Floats) -> Floats:
+        start, end = self.places(np.array([row, to]), np.empty(0))
+        return row + self._steps(end - start)
+
+    def weights_on_plane(self, unit: Floats) -> tuple[Floats, float]:
+        return self.basis.directions @ unit[:-1], float(unit[-1] + unit[:-1] @ self.basis.middle)
+
+    @cached_property
+    def axes(self) -> tuple[Axis, Axis | None]:
+        across, up = (Axis(self.low[i], -self.low[i], self.basis.titles[i], most_ticks=9) for i in (0, 1))
+        return across, up
 
 
 def _visible(extent: float, centre: Floats) -> float:

@@ -255,4 +255,5 @@ class Look(Command):
     changes: dict[str, Any]
 
     def apply(self, run: Run) -> None:
-        run.head.view = View.read(run.head.view.model_dump() | self.changes)
+        implied = {"projection": "columns"} if "axes" in self.changes else {}
+        run.head.view = View.read(run.head.view.model_dump() | implied | self.changes)

@@ -4,6 +4,7 @@ from typing import Annotated, Literal
 
 from pydantic import Field
 
+from app.data.projection import columns_show_enough, telling_columns
 from app.runs.planning import Plan
 from app.runs.setup import Number, Strict
 
@@ -14,6 +15,9 @@ class View(Strict):
     threshold: bool = Field(False, description="Show θ = −b instead of b.")
     shading: Literal["regions", "probability"] = "probability"
     axes: tuple[Index, Index] = Field((0, 1), description="The two columns on the plane.")
+    projection: Literal["auto", "columns", "components", "weights"] = Field(
+        "auto", description="Past two inputs: the two `axes`, the principal components, or the view along w."
+    )
     evidence: bool = Field(False, description="Draw the widest margin. Overlapping hulls are always drawn.")
     lines: bool = Field(False, description="Draw each first-layer unit's line, or on a curve its contribution.")
     unit: tuple[Index, Index] | None = Field(None, description="[layer, unit] to show on the plane.")
@@ -45,4 +49,15 @@ class View(Strict):
             "phase": self.phase is not None and self.phase > 2 * len(shapes) + 1,
             "curve": self.curve == "error" and not plan.dataset.classes,
         }
-        return self.model_copy(update={name: View.model_fields[name].default for name, gone in stale.items() if gone})
+        can_look_along_w = plan.features.are_plain and not hidden and plan.network.outputs == 1
+        stale["projection"] = columns <= 2 or stale["axes"] or (self.projection == "weights" and not can_look_along_w)
+        view = self.model_copy(update={name: View.model_fields[name].default for name, gone in stale.items() if gone})
+        return view._opening(plan) if columns > 2 and view.projection == "auto" else view
+
+    def _opening(self, plan: Plan) -> "View":
+        """A view of a wide table that shows something. It is chosen once, so that an edit does not change it."""
+        axes = telling_columns(plan.dataset)
+        if self.axes not in ((0, 1), axes):
+            return self.model_copy(update={"projection": "columns"})
+        by_columns = not plan.image and columns_show_enough(plan.dataset, axes)
+        return self.model_copy(update={"axes": axes, "projection": "columns" if by_columns else "components"})

@@ -13,6 +13,7 @@ from app.limits import MAX_MAGNITUDE
 from app.plots.hyperplanes import Line
 from app.plots.paths import SIDE
 from app.plots.plane import Plane
+from app.plots.window import Projection
 from app.runs.commands import AddPoint, ChangePoint, Command, ErasePoints, Look, PointChange, set_params
 from app.runs.points import sorted_classes
 from app.runs.run import Run
@@ -28,6 +29,7 @@ _REACH = 12
 def _plane(run: Run) -> Plane:
     if run.head.view.space is not None:
         raise Refusal("view.space", "This is a hidden layer's view. Go back to the inputs to edit points.")
+    run.head.view = run.head.view.fitted(run.plan)
     return Plane(run.moment, run.head.view)
 
 
@@ -62,8 +64,8 @@ class Move(Command):
         window, dataset = _plane(run).window, run.plan.dataset
         if self.row >= len(dataset.x):
             raise Refusal("row", "That point has been erased.")
-        (clicked, height), x, columns = window.clicked(self.at), dataset.x[self.row].copy(), list(window.columns)
-        x[columns] = clicked[columns]
+        clicked, height = window.clicked(self.at)
+        x = window.moved(dataset.x[self.row], clicked)
         targets = [height, *dataset.targets[self.row, 1:].tolist()] if window.shows_targets else None
         ChangePoint(row=self.row, change=PointChange(x=x.tolist(), targets=targets)).apply(run)
 
@@ -128,7 +130,7 @@ class Slide(Command):
 
 
 def _line(plane: Plane) -> Line:
-    if plane.line is None:
+    if plane.line is None or isinstance(plane.window, Projection):
         raise Refusal("model", "This model's boundary is not a single line, so it cannot be dragged.")
     return plane.line
 

@@ -58,16 +58,21 @@ def _settings(scene: Scene) -> object:
 
 def _points(scene: Scene) -> object:
     view = scene.view
-    return scene.now.dataset, view.axes, view.space is not None and (_position(scene), view.space, view.space_axes)
+    moving = _points_move(scene) and (_position(scene), view.space, view.space_axes)
+    return scene.now.dataset, view.axes, view.projection, moving
 
 
-@cached(LRUCache(1000), key=lambda scene: (scene.now.dataset, scene.view.axes), lock=Lock())
+def _points_move(scene: Scene) -> bool:
+    return scene.view.space is not None or scene.view.projection == "weights"
+
+
+@cached(LRUCache(1000), key=_points, lock=Lock())
 def _older_input_points(scene: Scene) -> object:
     return scene.plane.older_points_source
 
 
 def _older_points(scene: Scene) -> object:
-    return _older_input_points(scene) if scene.view.space is None else _points(scene)
+    return _points(scene) if _points_move(scene) else _older_input_points(scene)
 
 
 def _diagram_frame(scene: Scene) -> object:
@@ -76,7 +81,17 @@ def _diagram_frame(scene: Scene) -> object:
 
 def _view_options(scene: Scene) -> object:
     view = scene.view
-    return _shape(scene), view.shading, view.axes, view.evidence, view.lines, view.space, view.space_axes, view.unit
+    return (
+        _shape(scene),
+        view.shading,
+        view.axes,
+        view.projection,
+        view.evidence,
+        view.lines,
+        view.space,
+        view.space_axes,
+        view.unit,
+    )
 
 
 def _timeline(scene: Scene) -> object:

@@ -13,8 +13,7 @@ from app.plots.axes import Axis, round_step
 from app.plots.chart import Chart
 from app.plots.field import is_linear
 from app.plots.hyperplanes import Line, margin_band
-from app.plots.small_plane import CARD, TILE, SmallPlane, small_plane
-from app.plots.window import Window
+from app.plots.small_plane import CARD, TILE, SmallPlane, small_plane, window_of
 from app.runs.separability import evidence_for
 from app.runs.view import View
 from app.training.lockstep import Standing
@@ -97,7 +96,7 @@ def figure_of(study: Study, view: View) -> Figure:
 
 def _separators(study: Study, view: View, separates: Flags) -> Separators | None:
     plan = study.plans[0]
-    window = Window.onto(plan.dataset, view.axes)
+    window = window_of(plan, view.axes)
     evidence = evidence_for(plan) if is_linear(plan) and not window.is_slice else None
     if plan.recipe.rule != "perceptron" or not evidence or not isinstance(found := evidence.finding, Separator):
         return None
