@@ -37,6 +37,12 @@ class Lookahead:
         self._within = max(np.abs(self._counted).dot(self._reach).tolist()) + steps * self._growth
         self._doubt[()] = self._within
 
+    def plain_mistakes(self) -> Indices | None:
+        """For one unit, every position that is wrong, or None if any is too close to call."""
+        margins = self._rows.dot(self._weights)
+        [suspects] = (margins <= self._doubt).nonzero()
+        return suspects if np.count_nonzero(margins < -self._within) == len(suspects) else None
+
     def next_suspect(self, start: int, stop: int) -> tuple[int, bool]:
         """The first position that is wrong or too close to call (else `stop`), and whether it is plainly wrong."""
         look, units = self._look, self._units

@@ -4,6 +4,7 @@ Most examples are not mistakes and change nothing, so instead of visiting them o
 next mistake. A step is still one example, or one batch.
 """
 
+from functools import lru_cache
 from math import lcm
 
 import numpy as np
@@ -17,7 +18,7 @@ from app.training.memory import PerceptronMemory
 from app.training.progress import Progress
 from app.training.task import Task
 
-_UPDATES_IN_A_STRETCH = 500
+_UPDATES_IN_A_STRETCH, _CELLS_IN_A_STRETCH = 500, 500_000
 
 
 class PerceptronRule:
@@ -51,12 +52,14 @@ class PerceptronRule:
 
     def learn(self, steps: int, updates: int) -> bool:
         progress, task = self._progress, self._task
+        if self._arranged_for is None or (self._arranged_for != progress.epoch and task.shuffles):
+            self._arranged_for, self._order = progress.epoch, task.order(progress.epoch)
+            self._ahead.arrange(self._order if task.shuffles else slice(None))
         if task.recipe.order == "random_mistake":
-            ended = self._correct_a_random_mistake()
+            # Each of these updates looks at every row.
+            most = max(1, min(self._most_updates, _CELLS_IN_A_STRETCH // self._x.size))
+            ended = self._correct_random_mistakes(min(steps, updates, most))
         else:
-            if self._arranged_for is None or (self._arranged_for != progress.epoch and task.shuffles):
-                self._arranged_for, self._order = progress.epoch, task.order(progress.epoch)
-                self._ahead.arrange(self._order if task.shuffles else slice(None))
             ended = self._go_through(steps, min(updates, self._most_updates))
         np.divide(self._counted, self._scale, self._weights)
         before = self._weights.copy() if self._change is None else (self._counted - self._change) / self._scale
@@ -111,18 +114,28 @@ class PerceptronRule:
         change: Floats = ((wrong * self._signs[rows].T) @ self._steps[rows]).squeeze()
         return change / len(rows) if self._task.recipe.reduction == "mean" else change
 
-    def _correct_a_random_mistake(self) -> bool:
-        """One step picks one mistake, or finds that none is left."""
-        progress = self._progress
-        wrong = np.flatnonzero(self._mistakes(slice(None)).any(axis=0))
-        if not len(wrong):
-            self._change, progress.last_rows, progress.cursor = None, None, self._rows
-            progress.add_steps(1, 0)
-            return True
-        pick = int(randomness.uniform(self._task.seed, "mistake", 1, progress.updates).item() * len(wrong))
-        progress.last_rows = wrong[pick : pick + 1].copy()
-        self._change = self._change_for(progress.last_rows)
-        if self._change is not None:
-            self._counted += self._change
-        progress.add_steps(1, 1)
+    def _correct_random_mistakes(self, most: int) -> bool:
+        """Each step picks one mistake, or finds that none is left."""
+        progress, ahead, is_one_unit = self._progress, self._ahead, len(self._counted) == 1
+        most = min(most, max(1, self._rows - progress.updates_this_epoch))
+        ahead.allow_for(most)
+        for _ in range(most):
+            plain = ahead.plain_mistakes() if is_one_unit else None
+            wrong = np.flatnonzero(self._mistakes(slice(None)).any(axis=0)) if plain is None else plain
+            if not len(wrong):
+                self._change, progress.last_rows, progress.cursor = None, None, self._rows
+                progress.add_steps(1, 0)
+                return True
+            pick = int(_draw_for(self._task.seed, progress.updates) * len(wrong))
+            progress.last_rows = wrong[pick : pick + 1]
+            self._change = self._change_for(progress.last_rows) if plain is None else ahead.corrections[wrong[pick]]
+            if self._change is not None:
+                self._counted += self._change
+            progress.add_steps(1, 1)
         return progress.updates_this_epoch >= self._rows
+
+
+@lru_cache(maxsize=8192)
+def _draw_for(seed: int, update: int) -> float:
+    """Remembered, because one draw costs more than the update that it picks, and many models may share a seed."""
+    return float(randomness.uniform(seed, "mistake", 1, update).item())
