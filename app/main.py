@@ -14,7 +14,7 @@ from threadpoolctl import threadpool_limits
 
 from app import offload
 from app.access import Runs
-from app.api import classroom, exports, lessons, runs, tables, training
+from app.api import classroom, diagnosis, exports, lessons, runs, tables, training
 from app.api.refusals import REFUSALS
 from app.classroom.classes import Classes
 from app.errors import Refusal
@@ -41,6 +41,7 @@ from app.web import lessons as lesson_pages
 
 API_ROUTERS = [
     training.router,
+    diagnosis.router,
     catalogue.api_router(),
     tables.router,
     exports.router,

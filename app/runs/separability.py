@@ -1,13 +1,17 @@
 """What can be proved about a one-layer model's data before any training: separable or not, and in how many updates."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from threading import Lock
 from time import monotonic
 from weakref import WeakKeyDictionary
 
+import numpy as np
+
+from app.analysis.fixed_bias import is_separable_with
 from app.analysis.separability import Guarantee, Overlap, Separator, guarantee, separate
 from app.data.dataset import Dataset
 from app.data.features import Features
+from app.engine.activations import Tie
 from app.runs.moment import Moment
 from app.runs.planning import Plan
 
@@ -20,6 +24,8 @@ _MOST_CELLS = 1_200_000
 class Evidence:
     finding: Separator | Overlap
     guarantee: Guarantee | None
+    by_fixed_bias: dict[tuple[float, Tie], bool | None] = field(default_factory=dict)  # By its sign, and the tie.
+    least_squares: list[int] = field(default_factory=list)  # Its count of mistakes, once that has been asked for.
 
 
 _known: WeakKeyDictionary[Dataset, dict[Features, Evidence | None]] = WeakKeyDictionary()
@@ -49,6 +55,38 @@ def _work_out(plan: Plan) -> Evidence | None:
         return Evidence(finding, guarantee(x, positive, deadline) if isinstance(finding, Separator) else None)
     except TimeoutError:
         return None
+
+
+def is_separable(moment: Moment) -> bool | None:
+    """By the weights that this run is free to change. None if that is not known."""
+    plan, evidence = moment.plan, evidence_for(moment.plan)
+    if evidence is None:
+        return None
+    if isinstance(evidence.finding, Overlap) or not plan.recipe.frozen_bias:
+        return isinstance(evidence.finding, Separator)
+    network, biases = plan.network, moment.layers[0][:, -1]
+    # Of two outputs the larger wins, and the first wins a tie.
+    bias = biases[0] - network.cut if network.outputs == 1 else biases[1] - biases[0]
+    tie: Tie = "silent" if network.outputs > 1 else network.tie if network.output == "step" else "fires"
+    question = float(np.sign(bias)), tie
+    if question not in evidence.by_fixed_bias:
+        x, labels = plan.task.examples.training_inputs[:, :-1], plan.dataset.labels[plan.dataset.training_rows]
+        try:
+            evidence.by_fixed_bias[question] = is_separable_with(bias, x, labels == 1, tie, _SECONDS)
+        except TimeoutError:
+            evidence.by_fixed_bias[question] = None
+    return evidence.by_fixed_bias[question]
+
+
+def least_squares_mistakes(plan: Plan) -> int:
+    """How many training points the delta rule has wrong when it has finished. 0 for any other model."""
+    evidence = evidence_for(plan)
+    if evidence is None or plan.network.output != "identity":
+        return 0
+    if not evidence.least_squares:
+        x, y = plan.task.examples.training_inputs, plan.dataset.labels[plan.dataset.training_rows]
+        evidence.least_squares.append(int(((x @ np.linalg.lstsq(x, y)[0] >= 0.5 - 1e-12) != y).sum()))
+    return evidence.least_squares[0]
 
 
 def mistake_bound(moment: Moment) -> int | None:

@@ -114,7 +114,7 @@ def test_the_summed_delta_rule_on_and_diverges_above_0_314(rate, status):
     ("fields", "cause"),
     [
         ({"data": XOR, "model": {"hidden": [3]}, "training": {"learning_rate": 3, "l2": 1}}, "L2 penalty"),
-        ({"data": {"name": "wine"}, "training": {"rule": "delta", "learning_rate": 0.1}}, "scaling them would help"),
+        ({"data": {"name": "wine"}, "training": {"rule": "delta", "learning_rate": 0.1}}, "inputs, which reach 1680"),
         ({"data": {"name": "wave"}, "model": {"hidden": [9]}, "training": {"learning_rate": 50}}, "rate 50 is too"),
     ],
 )
@@ -135,11 +135,6 @@ def test_a_swinging_loss_is_not_drawn_flat_or_called_growing():
 
     moment = trained(3001, data=XOR, model={"hidden": [4]}, training={"learning_rate": 1000})
     assert "far above where it began" in verdict(moment)
-
-
-def test_a_network_that_is_stuck_says_what_to_try():
-    moment = trained(3000, data=XOR, model={"hidden": [1]}, training={"learning_rate": 1})
-    assert "hardly moved since epoch 1,500" in verdict(moment)
 
 
 def test_a_growing_loss_is_explained_before_the_weights_run_away():

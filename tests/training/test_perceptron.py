@@ -191,5 +191,5 @@ def test_of_two_units_that_tie_in_decimals_the_first_wins():
 
 def test_a_frozen_bias_is_promised_nothing():
     moment = trained(9, data=AND, model={"bias": "frozen"}, training={"order": "shuffled"})
-    assert "perhaps not with the bias frozen" in verdict(moment)
+    assert "none with the bias frozen" in verdict(moment)
     assert mistake_bound(moment) is None

@@ -1,0 +1,37 @@
+"""Which causes are looked for, and in what order."""
+
+from collections.abc import Callable, Iterator
+
+import numpy as np
+
+from app.diagnosis.causes.gradient import dead_units, saturated_units, vanishing_gradient
+from app.diagnosis.causes.inputs import unscaled_inputs
+from app.diagnosis.causes.model import (
+    cannot_bend,
+    frozen_bias,
+    least_squares,
+    missing_inputs,
+    output_range,
+    too_few_units,
+)
+from app.diagnosis.causes.rate import plain_descent_is_slow, rate_too_high, rate_too_low
+from app.diagnosis.causes.regularisation import overfitting, stopped_too_soon, strong_penalty
+from app.diagnosis.causes.start import large_start, local_minimum, small_start, symmetric_start
+from app.diagnosis.causes.suspect import Suspect
+from app.diagnosis.symptoms import Symptoms
+
+# A cause comes before what it can bring about: a high rate kills units, and a penalty shrinks the gradient.
+_IN_ORDER: list[Callable[[Symptoms], Iterator[Suspect]]] = [
+    stopped_too_soon, output_range, frozen_bias, missing_inputs, symmetric_start, cannot_bend, strong_penalty,
+    unscaled_inputs, small_start, large_start, rate_too_high, least_squares, dead_units, vanishing_gradient,
+    local_minimum, rate_too_low, saturated_units, plain_descent_is_slow, too_few_units,
+]  # fmt: skip
+_OF_DIVERGENCE = [strong_penalty, unscaled_inputs, large_start, rate_too_high]
+
+
+def suspects_of(s: Symptoms) -> list[Suspect]:
+    """The likeliest first."""
+    looks = {"overfitting": [overfitting], "diverging": _OF_DIVERGENCE}.get(s.trouble or "", _IN_ORDER)
+    with np.errstate(all="ignore"):
+        found = [suspect for look in looks for suspect in look(s)]
+    return sorted(found, key=lambda suspect: not suspect.is_evident)

@@ -1,0 +1,71 @@
+"""Steps that are too long or too short."""
+
+from collections.abc import Iterator
+
+from app.diagnosis import cures
+from app.diagnosis.causes.gradient import dead_count
+from app.diagnosis.causes.suspect import Suspect, follows_a_rate, trend, usual_rate
+from app.diagnosis.symptoms import Symptoms
+from app.numerals import counted, show
+
+
+def _overshooting(s: Symptoms) -> str | None:
+    """The plainest sign that the steps are too long."""
+    if s.progress.status == "diverged":
+        return f"the weights ran away in epoch {s.progress.epoch + 1:,}"
+    killed, units = dead_count(s.layers) - dead_count(s.starting_layers), sum(s.network.hidden)
+    is_brisk = s.recipe.learning_rate > 2 * usual_rate(s) * (1 - s.recipe.momentum)
+    has_killed_a_layer = killed > 0 and not s.was_edited and any(layer.dead.mean() >= 0.75 for layer in s.layers)
+    if (
+        is_brisk
+        and has_killed_a_layer
+        and (s.swing > 0.01 or s.losses.max() > 1.1 * s.losses[0] or 2 * killed >= units)
+    ):
+        return f"they have left {dead_count(s.layers)} of {counted(units, 'hidden unit')} dead"
+    if s.losses.max() > 2 * max(s.losses[0], s.standard.constant_loss) or s.fit.loss > 1.2 * s.losses[0]:
+        return f"the loss went up from {show(s.losses[0], 3)} to {show(max(s.losses.max(), s.fit.loss), 3)}"
+    if is_brisk and s.swing > 0.05:
+        return f"the loss jumps about between {show(s.recent_losses.min(), 3)} and {show(s.recent_losses.max(), 3)}"
+    return None
+
+
+def rate_too_high(s: Symptoms) -> Iterator[Suspect]:
+    if not follows_a_rate(s):
+        return
+    rate, usual, sign = s.recipe.learning_rate, usual_rate(s), _overshooting(s)
+    if not sign and rate <= usual and s.swing < 0.05 and s.recipe.momentum <= 0.9:
+        return
+    ladder = {cures.round_rate(rate / 10), usual, cures.round_rate(usual / 10)}
+    if sign and rate <= 10 * usual:
+        ladder.add(cures.round_rate(rate / 3))
+    options = [cures.rate(s.plan, lower) for lower in sorted(ladder, reverse=True) if lower < min(rate, 11 * usual)]
+    steps = f"a rate of {show(rate)}"
+    if s.recipe.momentum > 0.9:
+        options.insert(0, cures.training("lower the momentum to 0.9", momentum=0.9))
+        steps += f" and a momentum of {show(s.recipe.momentum)}"
+    evidence = f"Steps at {steps} overshoot: {sign}." if sign else f"Steps at {steps} are too long. {trend(s)}"
+    yield Suspect("rate_too_high", "Too high a rate", evidence, options[: 3 if sign else 1], bool(sign))
+
+
+def rate_too_low(s: Symptoms) -> Iterator[Suspect]:
+    rate = s.recipe.learning_rate
+    if not s.recipe.follows_batches or s.swing > 0.1:
+        return
+    if s.recipe.rule == "perceptron":
+        # From zeros, the rate only scales the weights.
+        if s.start.any():
+            evidence = f"Steps at a rate of {show(rate)} are small beside the starting weights."
+            yield Suspect("rate_too_low", "Too low a rate", evidence, [cures.rate(s.plan, max(1, 10 * rate))], False)
+        return
+    usual = usual_rate(s)
+    first = max(cures.round_rate(10 * rate), usual)
+    ladder = [first, cures.round_rate(10 * first)] if first <= 3 * usual else [first, cures.round_rate(3 * rate)]
+    options = [cures.rate(s.plan, higher) for higher in ladder if higher <= 100 * usual]
+    evidence = f"Steps at a rate of {show(rate)} are too short. {trend(s)}"
+    yield Suspect("rate_too_low", "Too low a rate", evidence, options, rate <= usual / 30)
+
+
+def plain_descent_is_slow(s: Symptoms) -> Iterator[Suspect]:
+    if follows_a_rate(s) and s.recipe.optimizer == "sgd" and s.swing <= 0.1:
+        evidence = f"Plain descent's steps are as small as the gradient. {trend(s)}"
+        yield Suspect("rate_too_low", "Steps too short", evidence, [cures.ADAM], is_evident=False)

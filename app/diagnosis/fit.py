@@ -1,0 +1,91 @@
+"""How well some weights fit, beside how well anything could."""
+
+from functools import cached_property
+from typing import NamedTuple
+
+import numpy as np
+
+from app.engine.arrays import Floats
+from app.engine.losses import scale
+from app.runs.planning import Plan
+from app.training.scores import Scorer
+
+# Fewer points than this say nothing about noise. More than this say little more.
+_FEWEST_NEIGHBOURS, _MOST_NEIGHBOURS = 20, 500
+# Neighbours that disagree this often are a fine pattern, such as parity, as likely as noise.
+_NO_PATTERN = 0.85
+
+
+class Fit(NamedTuple):
+    """NaN stands for a score that does not exist."""
+
+    loss: float
+    validation_loss: float
+    error: float
+    validation_error: float
+    unexplained: float  # 1 − R², which compares fits under different losses: 0 is exact, 1 is a constant's.
+
+
+def fit_of(plan: Plan, params: Floats) -> Fit:
+    network, examples = plan.network, plan.task.examples
+    scorer, y = Scorer(network, params, examples), examples.training_targets
+    with np.errstate(all="ignore"):
+        z, a = scorer.forward()
+        loss, error = scorer.of(z, a)
+        answers = a.T[: len(y)].clip(network.off, 1) if examples.are_classes else a.T[: len(y)]
+        unexplained = np.square(y - answers).sum() / _variation(y)
+    return Fit(loss[0], loss[1], error[0], error[1], float(np.nan_to_num(unexplained, nan=np.inf)))
+
+
+def _variation(y: Floats) -> float:
+    """Σ(y − ȳ)². Targets that are all alike are measured against their size."""
+    return float(np.square(y - y.mean(axis=0)).sum() or np.square(y).sum() or len(y))
+
+
+class Noise(NamedTuple):
+    """What no model can be expected to get right."""
+
+    unexplained: float = 0.0
+    error: float = 0.0
+
+
+class Standard:
+    """What counts as a good fit of these points."""
+
+    def __init__(self, plan: Plan) -> None:
+        self._plan = plan
+
+    @cached_property
+    def noise(self) -> Noise:
+        """Estimated from how far each point's target is from its nearest neighbour's."""
+        plan, y = self._plan, self._plan.task.examples.training_targets
+        if len(y) < _FEWEST_NEIGHBOURS:
+            return Noise()
+        sample = np.random.default_rng(0).permutation(len(y))[:_MOST_NEIGHBOURS]
+        x, y = plan.dataset.x[plan.dataset.training_rows[sample]], y[sample]
+        x = (x - x.mean(axis=0)) / np.where(x.std(axis=0) > 0, x.std(axis=0), 1)
+        # ‖a − b‖², but for ‖a‖², which is the same along a row.
+        distances = np.square(x).sum(axis=1) - 2 * x @ x.T
+        np.fill_diagonal(distances, np.inf)
+        differences = y - y[distances.argmin(axis=1)]
+        # A difference of two noisy targets holds the noise twice.
+        unexplained = float(np.square(differences).sum() / 2 / _variation(y))
+        return Noise(unexplained, float(differences.any(axis=1).mean())) if unexplained < _NO_PATTERN else Noise()
+
+    @cached_property
+    def constant_loss(self) -> float:
+        """The loss of giving every point the same, best answer."""
+        network, y = self._plan.network, self._plan.task.examples.training_targets
+        if network.loss != "cross_entropy":
+            return scale(network.loss, network.outputs) / 2 * _variation(y) / len(y)
+        chances = y.mean(axis=0) if network.output == "softmax" else np.append(y.mean(axis=0), 1 - y.mean(axis=0))
+        return float(-chances[chances > 0] @ np.log(chances[chances > 0])) or 1.0
+
+    def has_few_mistakes(self, fit: Fit) -> bool:
+        return fit.error <= self.noise.error + 0.03
+
+    def is_met_by(self, fit: Fit) -> bool:
+        """With few mistakes, the outputs need not be very sure."""
+        if self.has_few_mistakes(fit):
+            return fit.unexplained <= self.noise.unexplained + 0.3
+        return fit.unexplained <= 1.25 * self.noise.unexplained + 0.08

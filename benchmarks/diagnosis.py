@@ -1,0 +1,51 @@
+"""How often diagnosis is right, and how long it takes. `python -m benchmarks.diagnosis [SEED [EACH]]`
+
+A cure holds if, trained afresh for the run's own epochs, it cuts the loss by 40%.
+"""
+
+import sys
+from collections import Counter
+from time import process_time
+
+import numpy as np
+from threadpoolctl import threadpool_limits
+
+from app.deadlines import NEVER
+from app.diagnosis.search import diagnose
+from benchmarks._diagnosis_cases import cases, merged, trained
+
+
+def measure(seed: int = 100, each: int = 6) -> dict[str, float]:
+    tally: Counter[str] = Counter()
+    seconds: dict[str, list[float]] = {"broken": [], "healthy": []}
+    for case in cases(seed, each):
+        moment, started = trained(case.setup, case.epochs), process_time()
+        findings = diagnose(moment, NEVER)
+        seconds["broken" if case.causes else "healthy"].append(process_time() - started)
+        is_right = findings[0].cause in case.causes if findings else not case.causes
+        holds = not findings
+        if findings and case.causes:
+            group = int(findings[0].cause == "overfitting")
+            after = trained(merged(case.setup, findings[0].changes), case.epochs)
+            holds = after.scores[0][group] <= 0.6 * moment.scores[0][group]
+        tally.update(right_causes=is_right and bool(case.causes), false_alarms=not is_right and not case.causes)
+        tally.update(cures_that_hold=bool(findings and holds))
+        if not (is_right and holds):
+            setup = case.setup | {"data": {k: v for k, v in case.setup["data"].items() if not isinstance(v, list)}}
+            print(f"{case.fault}, {case.epochs} epochs: {setup}\n  {findings[0].message if findings else 'Nothing.'}")
+    return {
+        "broken_runs": len(seconds["broken"]),
+        "healthy_runs": len(seconds["healthy"]),
+        **{name: int(count) for name, count in tally.items()},
+        **{
+            f"{kind}_seconds_{name}": float(np.percentile(times, share))
+            for kind, times in seconds.items()
+            for name, share in (("median", 50), ("p90", 90), ("most", 100))
+        },
+    }
+
+
+if __name__ == "__main__":
+    with threadpool_limits(1):
+        for name, value in measure(*map(int, sys.argv[1:])).items():
+            print(f"{name}: {value:.3g}")
