@@ -1,6 +1,8 @@
 """The sizes past which a request is refused. docs/api.md lists them for users."""
 
 MAX_BODY_BYTES = 25 * 1024 * 1024
+# The largest table, with every number written to its last digit, and the largest network.
+MAX_DOCUMENT_BYTES = 160 * 1024 * 1024
 MAX_ROWS = 100_000
 MAX_COLUMNS = 1_000
 MAX_CELLS = 5_000_000

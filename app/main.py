@@ -8,7 +8,6 @@ from anyio.to_thread import current_default_thread_limiter
 from fastapi import FastAPI
 from fastapi.middleware.gzip import GZipMiddleware
 from sqlalchemy import event
-from starlette.middleware.body_limit import RequestBodyLimitMiddleware
 from starlette.middleware.exceptions import ExceptionMiddleware
 from threadpoolctl import threadpool_limits
 
@@ -22,9 +21,8 @@ from app.experiments import catalogue
 from app.exports.links import linked_run
 from app.folders import STATIC
 from app.lessons.library import Library
-from app.limits import MAX_BODY_BYTES
 from app.serving import api_docs
-from app.serving.admission import Admission
+from app.serving.admission import Admission, with_body_limit
 from app.serving.assets import Assets
 from app.serving.followers import SharedFrames
 from app.serving.headers import SafetyHeaders
@@ -101,8 +99,7 @@ def create_app(settings: ServerSettings | None = None, pool: Pool | None = None)
     # A request meets these from the bottom up.
     app.add_middleware(GZipMiddleware, compresslevel=3)
     app.add_middleware(Admission, pool=pool)
-    # Not FastAPI's `max_body_size`, which puts it outside every handler, where its refusal would be plain text.
-    app.add_middleware(RequestBodyLimitMiddleware, max_body_size=MAX_BODY_BYTES)
+    app.add_middleware(with_body_limit)
     app.add_middleware(SharedFrames)
     app.add_middleware(ExceptionMiddleware, handlers={Refusal: failures.explain})
     app.add_middleware(SafetyHeaders)

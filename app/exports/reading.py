@@ -13,7 +13,7 @@ from app.errors import Refusal, within
 from app.exports.point_diffs import spliced, with_extent
 from app.exports.positions import progress_of, records_of
 from app.exports.schema import FORMAT, Edit, Position, RunDocument
-from app.exports.writing import SECTIONS
+from app.exports.writing import MOST_TABLE_BYTES, SECTIONS
 from app.limits import MAX_WORK_SECONDS
 from app.runs.parts import DATASET, PROGRESS, SETTINGS, Parts, size_of
 from app.runs.planning import plan_of
@@ -22,13 +22,25 @@ from app.runs.run import Head, Run, blocks_of
 from app.runs.setup import DataOptions, Settings
 from app.runs.timeline import Mark, Timeline
 
-# Twice what a run keeps of its edits. A splice is short, but the table that it stands for may be large.
-MOST_UNPACKED_BYTES = 128 * 1024 * 1024
+MOST_UNPACKED_BYTES = 2 * MOST_TABLE_BYTES
+# Beside its table, a document holds its labels, weights, curves and earlier points.
+_MOST_NUMBERS, _MOST_LISTS = 12_000_000, 3_000_000
 
 
 def read_run(content: bytes, seconds: float = 0.8 * MAX_WORK_SECONDS, most_bytes: int = MOST_UNPACKED_BYTES) -> Run:
+    return run_of(fields_of(content), seconds, most_bytes)
+
+
+def fields_of(content: bytes) -> object:
+    try:
+        return parse_json(content.decode(json.detect_encoding(content)), _MOST_NUMBERS, _MOST_LISTS)
+    except UnicodeError:
+        raise Refusal("file", "A run document is JSON text, and this is not text.") from None
+
+
+def run_of(fields: object, seconds: float = 0.8 * MAX_WORK_SECONDS, most_bytes: int = MOST_UNPACKED_BYTES) -> Run:
+    document = _document(fields)
     deadline = monotonic() + seconds
-    document = _document(content)
     if document.setup.data.x is None:
         raise Refusal("setup.data.x", "A run document holds its actual points. Start a built-in set with POST /runs.")
     with within("setup"):
@@ -47,11 +59,7 @@ def read_run(content: bytes, seconds: float = 0.8 * MAX_WORK_SECONDS, most_bytes
     return run
 
 
-def _document(content: bytes) -> RunDocument:
-    try:
-        fields = parse_json(content.decode(json.detect_encoding(content)))
-    except UnicodeError:
-        raise Refusal("file", "A run document is JSON text, and this is not text.") from None
+def _document(fields: object) -> RunDocument:
     version = fields.get("format") if isinstance(fields, dict) else None
     if type(version) is not int or not 0 < version < 10**9:
         raise Refusal("format", f"This is not a run document, which is a JSON object with “format”: {FORMAT}.")

@@ -11,7 +11,7 @@ from app.errors import Refusal
 from app.exports.point_diffs import saved_extent, splice_between
 from app.exports.positions import Fields, filled, saved_history, saved_position
 from app.exports.schema import FORMAT
-from app.limits import MAX_BODY_BYTES, MAX_WORK_SECONDS
+from app.limits import MAX_WORK_SECONDS
 from app.runs.parts import PROGRESS, size_of
 from app.runs.planning import Plan
 from app.runs.points import data_fields
@@ -20,19 +20,27 @@ from app.runs.timeline import Mark
 
 SECTIONS = ("model", "training")
 _MOST_CHECKPOINTS, _CHECKPOINT_BYTES = 12, 1024 * 1024
+# A splice is short, but the table that it stands for may be large, and opening the document makes each one whole.
+MOST_TABLE_BYTES = 64 * 1024 * 1024
+MOST_EDIT_BYTES = 25 * 1024 * 1024
 
 
 def document_text(run: Run) -> str:
-    """Small enough to be imported again wherever that can be done, by giving up the way back."""
+    """Always small enough to be imported again, if need be by giving up the way back."""
     edits = sorted((mark for mark in run.timeline.marks if mark.is_edit), key=lambda mark: _remoteness(run, mark))
-    while True:
-        # Text is longer than the stored bytes, so edits that are too large as bytes are not worth writing out.
-        if not edits or sum(size_of(mark.progress) for mark in edits) <= MAX_BODY_BYTES:
-            text = laid_out(document_of(run)) + "\n"
-            if not edits or len(text.encode()) <= MAX_BODY_BYTES:
-                return text
+    while edits and not _have_room(run, edits):
         edits = edits[: len(edits) // 2]
         run = _keeping(run, edits)
+    return laid_out(document_of(run)) + "\n"
+
+
+def _have_room(run: Run, edits: list[Mark]) -> bool:
+    return (
+        sum(map(size_of, {mark.dataset for mark in edits})) <= MOST_TABLE_BYTES
+        # Text is longer than the stored bytes, so edits that are too large as bytes are not worth writing out.
+        and sum(size_of(mark.progress) for mark in edits) <= MOST_EDIT_BYTES
+        and len(compact(_edits(run)).encode()) <= MOST_EDIT_BYTES
+    )
 
 
 def _remoteness(run: Run, mark: Mark) -> tuple[bool, int]:

@@ -7,20 +7,31 @@ import asyncio
 from contextlib import suppress
 
 from starlette.exceptions import HTTPException
+from starlette.middleware.body_limit import RequestBodyLimitMiddleware
 from starlette.requests import ClientDisconnect, Request
 from starlette.types import ASGIApp, Message, Receive, Scope, Send
 
 from app import crowding, offload
 from app.errors import Refusal
-from app.limits import MAX_BODY_BYTES
+from app.limits import MAX_BODY_BYTES, MAX_DOCUMENT_BYTES
 from app.serving.exchange import WholeReply, WholeRequest
 from app.serving.pool import Pool, busy
 
 # Parsing this much JSON takes a few milliseconds, all of them in the event loop.
 _LIGHT_BODY_BYTES = 64 * 1024
-_MOST_HELD_BYTES = 6 * MAX_BODY_BYTES
+_MOST_HELD_BYTES = MAX_DOCUMENT_BYTES + 40 * 2**20
 _TRANSFER_SECONDS = 120
 _MOST_WAITING = 400
+_TAKING_DOCUMENTS = ("/api/v1/runs/import", "/files/open")
+
+
+def _body_limit(path: str) -> int:
+    return MAX_DOCUMENT_BYTES if path.endswith(_TAKING_DOCUMENTS) else MAX_BODY_BYTES
+
+
+def with_body_limit(app: ASGIApp) -> ASGIApp:
+    """Not FastAPI's `max_body_size`, which puts it outside every handler, where its refusal would be plain text."""
+    return lambda scope, *channel: RequestBodyLimitMiddleware(app, _body_limit(scope.get("path", "")))(scope, *channel)
 
 
 class Admission:
@@ -37,6 +48,8 @@ class Admission:
             with suppress(ClientDisconnect):
                 await self._read(Request(scope, receive), body)
                 await self._serve(WholeRequest.of(scope, body), scope, receive, send)
+        except asyncio.CancelledError:  # uvicorn has waited long enough to stop, and would answer 500.
+            raise Refusal("server", "It is stopping. Try again in a moment.", 503) from None
         finally:
             self._held_bytes -= sum(map(len, body))
         return None
@@ -54,7 +67,8 @@ class Admission:
         except TimeoutError:
             raise Refusal("body", f"It did not arrive within {_TRANSFER_SECONDS} s.", 408) from None
         except HTTPException:  # From Starlette's limit on a body's size.
-            raise Refusal("body", f"It is larger than the limit of {MAX_BODY_BYTES // 2**20} MB.", 413) from None
+            megabytes = _body_limit(request.scope["path"]) // 2**20
+            raise Refusal("body", f"It is larger than the limit of {megabytes} MB.", 413) from None
 
     async def _serve(self, request: WholeRequest, scope: Scope, receive: Receive, send: Send) -> None:
         if self._pool is None:

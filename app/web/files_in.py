@@ -1,7 +1,5 @@
 """The routes of “Your data”: a file, typed points, or a formula."""
 
-import json
-from contextlib import suppress
 from typing import Annotated, get_args
 
 import numpy as np
@@ -15,9 +13,8 @@ from app.api.dependencies import OwnersKey, TheRuns
 from app.api.tables import Content
 from app.data import formula
 from app.data.tables.choices import Delimiter
-from app.data.tables.document import parse_json
 from app.errors import Refusal
-from app.exports.reading import read_run
+from app.exports.reading import fields_of, run_of
 from app.plots.small_plane import CARD, small_plane
 from app.plots.true_curve import true_curve
 from app.plots.window import Window
@@ -58,17 +55,16 @@ def use(
 @router.post("/open")
 def open_document(content: Content, runs: TheRuns, key: OwnersKey) -> Response:
     """Unlike the API's import, this gives the run to the browser's own key, and takes a bare set-up too."""
-    return JSONResponse({"id": runs.create(_from_setup(content) or read_run(content), key).id}, 201)
+    fields = fields_of(content)
+    return JSONResponse({"id": runs.create(_from_setup(fields) or run_of(fields), key).id}, 201)
 
 
-def _from_setup(content: bytes) -> Run | None:
-    with suppress(UnicodeError):
-        fields = parse_json(content.decode(json.detect_encoding(content)))
-        setup = fields.get("setup", fields) if isinstance(fields, dict) and "format" not in fields else None
-        if isinstance(setup, dict):
-            # A request to /train is a set-up with its epochs.
-            return Run.from_setup(Setup.read({name: value for name, value in setup.items() if name != "epochs"}))
-    return None
+def _from_setup(fields: object) -> Run | None:
+    setup = fields.get("setup", fields) if isinstance(fields, dict) and "format" not in fields else None
+    if not isinstance(setup, dict):
+        return None
+    # A request to /train is a set-up with its epochs.
+    return Run.from_setup(Setup.read({name: value for name, value in setup.items() if name != "epochs"}))
 
 
 @router.get("/points/{run_id}")

@@ -8,7 +8,7 @@ import { randomToken, root } from "./identity.js";
 import { ask } from "./network.js";
 import { currentRun, switchTo } from "./session.js";
 
-const MOST_MEGABYTES = 25;
+const MOST_MEGABYTES = { table: 25, run: 160 };
 const OF_THE_LABEL = ["task", "classes", "positive"];
 const OF_THE_COLUMNS = ["label", "tick", "untick", "only_ticked", ...OF_THE_LABEL];
 /** The choices that lose their meaning when another changes. @type {Record<string, string[]>} */
@@ -49,15 +49,20 @@ function open(file, name) {
   askForAFile();
   choices = new URLSearchParams();
   previewed = attempt(`Reading ${name}…`, async (signal) => {
-    if (file.size > MOST_MEGABYTES * 2 ** 20)
-      throw new Refused(`${name} is larger than the limit of ${MOST_MEGABYTES} MB.`);
+    /** @param {number} megabytes */
+    const refusePast = (megabytes) => {
+      if (file.size > megabytes * 2 ** 20) throw new Refused(`${name} is larger than the limit of ${megabytes} MB.`);
+    };
+    const isJson = /^\s*\{/.test(await file.slice(0, 200).text().catch(String));
+    refusePast(isJson ? MOST_MEGABYTES.run : MOST_MEGABYTES.table);
     // A copy, so that what is used is what was previewed, even if the file is saved again meanwhile.
     const bytes = await file.arrayBuffer().catch(() => {
       throw new Refused(`${name} could not be read. If it is a folder, drop a file from it.`);
     });
     signal.throwIfAborted();
     content = new Blob([bytes]);
-    if (await isARun(content)) return openRun(signal);
+    if (isJson && (await isARun(content))) return openRun(signal);
+    refusePast(MOST_MEGABYTES.table);
     await preview(signal);
     show("preview", name);
     byId("table-use").focus();
@@ -69,7 +74,6 @@ const openCells = (text) => open(new Blob([text]), "Pasted cells");
 
 /** A run document, or a set-up that holds more than points. @param {Blob} file */
 async function isARun(file) {
-  if (!/^\s*\{/.test(await file.slice(0, 200).text())) return false;
   try {
     const fields = JSON.parse(await file.text());
     const { data, model, training } = fields.setup ?? fields;

@@ -17,6 +17,8 @@ from app.exports import writing
 from app.exports.reading import read_run
 from app.exports.spreadsheets import curves_csv, steps_csv
 from app.runs import commands
+from app.runs.commands import ErasePoints
+from app.runs.parts import size_of
 from app.training.task import Optimizer
 from tests.exports.samples import ACTIONS, AND, SETUPS, document, epochs, opened, started
 
@@ -113,10 +115,21 @@ def test_a_setting_changed_by_hand_is_used():
 
 def test_a_document_too_large_to_import_gives_up_its_oldest_edits(monkeypatch):
     run = started(SETUPS["adam"], *EDITED)
-    monkeypatch.setattr(writing, "MAX_BODY_BYTES", len(writing.document_text(run)) * 0.7)
-    assert len(writing.document_text(run)) <= writing.MAX_BODY_BYTES
+    monkeypatch.setattr(writing, "MOST_EDIT_BYTES", len(writing.compact(document(run)["edits"])) * 0.7)
+    assert len(writing.compact(document(run)["edits"])) <= writing.MOST_EDIT_BYTES
     twin = opened(document(run))
     assert twin.timeline.marks[0].step > 0
+    assert attempt(twin, epochs(3)) == attempt(run, epochs(3))
+
+
+def test_a_run_that_keeps_more_tables_than_can_be_opened_exports_the_latest(monkeypatch):
+    run = started(SETUPS["sgd"], *[command for row in range(12) for command in (epochs(1), ErasePoints(row=row))])
+    table = size_of(run.timeline.now.dataset)
+    with pytest.raises(Refusal, match="Unpacked"):
+        read_run(writing.document_text(run).encode(), most_bytes=8 * table)
+    monkeypatch.setattr(writing, "MOST_TABLE_BYTES", 4 * table)
+    twin = read_run(writing.document_text(run).encode(), most_bytes=8 * table)
+    assert sum(mark.is_edit for mark in twin.timeline.marks) > 1
     assert attempt(twin, epochs(3)) == attempt(run, epochs(3))
 
 

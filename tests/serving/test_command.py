@@ -2,6 +2,9 @@ import os
 import signal
 import socket
 import sys
+from concurrent.futures import ThreadPoolExecutor
+from contextlib import ExitStack, closing
+from http.client import HTTPConnection
 
 import pytest
 from fastapi.testclient import TestClient
@@ -124,3 +127,30 @@ def test_no_process_outlives_the_command(sqlite, ending):
         wait_until(lambda: not any(map(is_running, [server.process.pid, *workers, *background])), seconds=20)
         assert not is_listening(server.port)
         assert "Traceback" not in server.log
+
+
+@on_linux
+def test_a_request_that_outlasts_a_stop_is_told_to_try_again(sqlite):
+    with Server(sqlite) as server, server.client() as client, ThreadPoolExecutor() as threads:
+        asked = threads.submit(client.post, "/api/v1/train", json=LARGE | {"epochs": 100_000})
+        wait_until(lambda: children_of(server.process.pid))
+        server.stop()
+        assert (asked.result().status_code, asked.result().json()["field"]) == (503, "server")
+        assert "Retry-After" in asked.result().headers
+        assert "Traceback" not in server.log
+
+
+@on_linux
+def test_a_server_started_with_a_macs_256_files_holds_a_class_of_connections(sqlite):
+    import resource
+
+    limits = resource.getrlimit(resource.RLIMIT_NOFILE)
+    with ExitStack() as stack:
+        stack.callback(resource.setrlimit, resource.RLIMIT_NOFILE, limits)
+        resource.setrlimit(resource.RLIMIT_NOFILE, (256, limits[1]))
+        server = stack.enter_context(Server(sqlite))
+        resource.setrlimit(resource.RLIMIT_NOFILE, limits)
+        for _ in range(6 * 60):
+            connection = stack.enter_context(closing(HTTPConnection("127.0.0.1", server.port, timeout=60)))
+            connection.request("GET", "/healthz")
+            assert connection.getresponse().read() == b'{"status":"ok"}'

@@ -14,7 +14,8 @@ import pytest
 
 from app import offload
 from app.access import Submission
-from app.limits import MAX_BODY_BYTES
+from app.exports.writing import MOST_EDIT_BYTES
+from app.limits import MAX_BODY_BYTES, MAX_CELLS, MAX_DOCUMENT_BYTES, MAX_ROWS
 from app.main import create_app
 from app.runs.commands import Step
 from app.runs.run import Run
@@ -218,3 +219,17 @@ def test_a_body_past_the_limit_is_refused_in_json(server, announced):
     with server.client() as client:
         reply = client.post("/api/v1/train", content=body if announced else iter([body]))
     assert (reply.status_code, reply.json()["detail"]) == (413, "body: It is larger than the limit of 25 MB.")
+
+
+def test_a_run_document_may_be_larger_than_other_bodies(server):
+    with server.client() as client:
+        run = Remote(client)
+        padded = client.get(f"{run.path}/export").content + b" " * MAX_BODY_BYTES
+        for path in ("/api/v1/runs/import", "/files/open"):
+            assert client.post(path, content=padded, headers={"Authorization": f"Bearer {run.key}"}).status_code == 201
+        reply = client.post("/api/v1/runs/import", content=b" " * (MAX_DOCUMENT_BYTES + 1))
+    assert (reply.status_code, reply.json()["detail"]) == (413, "body: It is larger than the limit of 160 MB.")
+
+
+def test_the_largest_table_fits_a_document_at_any_precision():
+    assert (MAX_CELLS + MAX_ROWS) * len(f"{-1 / 3e-100!r},") + MOST_EDIT_BYTES < MAX_DOCUMENT_BYTES

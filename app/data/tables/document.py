@@ -36,12 +36,12 @@ def target_names(outputs: int) -> list[str]:
     return ["target"] if outputs == 1 else [f"target {i + 1}" for i in range(outputs)]
 
 
-def parse_json(text: str) -> object:
+def parse_json(text: str, most_cells: int = MAX_CELLS, most_lists: int = MAX_LINES) -> object:
     # Parsed, a list takes thirty times the room of its text, so count before parsing.
-    if text.count(",") > MAX_CELLS + MAX_LINES:
-        raise too_large(MAX_CELLS, "cells")
-    if text.count("[") + text.count("{") > MAX_LINES:
-        raise too_large(MAX_LINES, "JSON lists and objects")
+    if text.count(",") > most_cells + most_lists:
+        raise too_large(most_cells, "cells")
+    if text.count("[") + text.count("{") > most_lists:
+        raise too_large(most_lists, "JSON lists and objects")
     try:
         return json.loads(text)
     except json.JSONDecodeError as error:
