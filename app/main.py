@@ -33,7 +33,7 @@ from app.storage.database import connect
 from app.storage.store import Store
 from app.web import classroom as classroom_pages
 from app.web import experiments as experiment_pages
-from app.web import failures, files_in, playground
+from app.web import failures, files_in, playground, previews
 from app.web import files as file_pages
 from app.web import lessons as lesson_pages
 
@@ -49,6 +49,7 @@ API_ROUTERS = [
 ]
 PAGE_ROUTERS = [
     playground.router,
+    previews.router,
     experiment_pages.router,
     file_pages.router,
     files_in.router,

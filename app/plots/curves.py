@@ -1,6 +1,7 @@
 """The training curves: loss, error and ‖w‖ against epochs."""
 
 from dataclasses import dataclass
+from functools import partial
 from typing import NamedTuple
 
 import numpy as np
@@ -15,18 +16,12 @@ from app.training.history import column
 from app.training.scores import weight_norm
 
 _EXPLOSION = 1e4
-
-
-class Reading(NamedTuple):
-    kind: str
-    name: str
-    value: str
+_NAMES = {"train": "train", "validation": "validation", "norm": ""}
 
 
 class Curve(NamedTuple):
     title: str
     chart: Chart
-    readings: list[Reading]
 
 
 class Best(NamedTuple):
@@ -50,30 +45,18 @@ def curves_of(moment: Moment, view: View, records: Floats) -> Curves:
     groups = ["train", "validation"][: 1 + bool(plan.task.examples.validation_count)]
 
     def curve(title: str, lines: dict[str, tuple[str, float]]) -> Curve:
-        as_percent = title == "Error"
-        largest = max(
-            np.fmax.reduce(column(records, name), initial=np.fmax(value, 0)) for name, value in lines.values()
-        )
-        first = max(np.fmax(column(records, name)[0], 1) for name, _ in lines.values())
-        # A diverging run multiplies its loss each epoch, which only a log axis shows.
-        explodes = largest > _EXPLOSION * first
-        height = (
-            Axis(0, largest, log=True, most_ticks=3)
-            if explodes
-            else Axis.from_zero(largest, most_ticks=3, as_percent=as_percent)
-        )
-        chart = Chart(time, height, f"{title} by epoch")
-        readings = []
-        for kind, (name, value) in lines.items():
-            values = column(records, name)
+        every = [np.append(column(records, name), value) for name, value in lines.values()]
+        chart = Chart(time, _height(title, every, view), f"{title} by epoch")
+        for (kind, (_, value)), values in zip(lines.items(), every, strict=True):
             if past < len(epochs):
-                chart.add_line(f"{kind} future", epochs[past - 1 :], values[past - 1 :])
+                chart.add_line(f"{kind} future", epochs[past - 1 :], values[past - 1 : -1])
             chart.add_line(kind, np.append(epochs[:past], now), np.append(values[:past], value))
             chart.add_dot(kind, now, value)
-            readings.append(
-                Reading(kind, kind, "–" if np.isnan(value) else percent(value) if as_percent else show(value, 3))
-            )
-        return Curve(title, chart, readings)
+        words = percent if title == "Error" else partial(show, digits=3)
+        chart.label_ends(
+            {kind: (_NAMES[kind], words(value)) for kind, (_, value) in lines.items() if not np.isnan(value)}
+        )
+        return Curve(title, chart)
 
     curves, best = [], _best(records)
     if view.curve != "error":
@@ -85,6 +68,16 @@ def curves_of(moment: Moment, view: View, records: Floats) -> Curves:
     if view.norm:
         curves.append(curve("‖w‖", {"norm": ("weight_norm", float(weight_norm(plan.network, progress.params)))}))
     return Curves(curves, best)
+
+
+def _height(title: str, lines: list[Floats], view: View) -> Axis:
+    values = np.concatenate(lines)
+    largest = np.fmax.reduce(values, initial=0)
+    # A diverging run multiplies its loss each epoch, which only a log axis shows.
+    explodes = largest > _EXPLOSION * np.fmax.reduce([line[0] for line in lines], initial=1)
+    if explodes or (view.log_loss and title == "Loss"):
+        return Axis.logarithmic(values)
+    return Axis.from_zero(largest, as_percent=title == "Error")
 
 
 def _best(records: Floats) -> Best | None:

@@ -13,7 +13,7 @@ from app.numerals import show
 from app.plots import paths, pictures
 from app.plots.chart import Series
 from app.plots.field import centred, confidence, grid_inputs, sample, target_scale
-from app.plots.layout import HEIGHT, WIDTH, Layout, layout_of
+from app.plots.layout import Layout, layout_of
 from app.plots.phases import Phase, phase_of
 from app.plots.plane import axes_of
 from app.plots.worked_example import worked_example
@@ -24,7 +24,7 @@ from app.runs.view import View
 SIZES = np.array([0.02, 0.2, 0.5, 1, 2, 4])
 _PIXEL = 2  # How many units of the diagram one pixel of the thumbnails covers.
 _MOST_COLUMNS_WITH_INPUTS = 7  # With more, the values of two neighbouring layers would collide.
-_MOST_LABELLED_EDGES = 9
+_MOST_LABELLED_EDGES, _LEAST_LABELLED_PITCH = 9, 130
 _MOST_MATRIX_CELLS = 43
 
 
@@ -32,12 +32,20 @@ class Text(NamedTuple):
     x: float
     y: float
     text: str
+    symbol: str = ""  # Written above it.
 
 
 class Matrix(NamedTuple):
     x: int
     width: int
     url: str
+
+
+def _brief(value: float, digits: int) -> str:
+    """With an exponent where a row of zeros would not fit on a unit."""
+    if 0 < abs(value) < 1e-3:
+        return f"{value:.{digits - 1}e}".replace("e-0", "e-").replace("-", "−")
+    return show(value, digits)
 
 
 def weight_kind(weight: float) -> str:
@@ -48,10 +56,12 @@ def weight_kind(weight: float) -> str:
 class Diagram:
     moment: Moment
     view: View
+    has_controls: bool = False
 
     @cached_property
     def layout(self) -> Layout:
-        return layout_of(self.moment.plan.network)
+        plan = self.moment.plan
+        return layout_of(plan.network, plan.features if self.has_controls else None)
 
     @cached_property
     def phase(self) -> Phase | None:
@@ -79,11 +89,9 @@ class Diagram:
     @property
     def edge_labels(self) -> list[Text]:
         edges = self.layout.edges
-        return [
-            Text(*edge.label_at, show(self._params[edge.position], 2))
-            for edge in edges
-            if len(edges) <= _MOST_LABELLED_EDGES
-        ]
+        if len(edges) > _MOST_LABELLED_EDGES or self.layout.pitch < _LEAST_LABELLED_PITCH:
+            return []
+        return [Text(*edge.label_at, _brief(self._params[edge.position], 2)) for edge in edges]
 
     @property
     def biases(self) -> list[Series]:
@@ -130,10 +138,8 @@ class Diagram:
         if len(self.moment.plan.dataset.columns) == 1:
             return None
         step = _PIXEL
-        colours, strengths = (
-            np.zeros((HEIGHT // step, WIDTH // step), np.intp),
-            np.zeros((HEIGHT // step, WIDTH // step), np.float32),
-        )
+        shape = self.layout.height // step, self.layout.width // step
+        colours, strengths = np.zeros(shape, np.intp), np.zeros(shape, np.float32)
         for column, (colour, strength) in zip(self.layout.columns, self._samples, strict=True):
             for unit, top in enumerate(column.tops):
                 cell = np.s_[
@@ -175,14 +181,16 @@ class Diagram:
             return []
         layer = work.layers[phase.layer]
         if phase.kind == "backward":
-            shown = {phase.layer + 1: [f"δ {show(delta, 3)}" for delta in layer.delta]}
+            shown = {phase.layer + 1: [_brief(delta, 3) for delta in layer.delta]}
         else:
             reached = {phase.layer: layer.inputs, phase.layer + 1: layer.a * layer.mask}
             if len(layout.columns) > _MOST_COLUMNS_WITH_INPUTS:
                 del reached[phase.layer]
-            shown = {index: [show(value, 2) for value in values[:8]] for index, values in reached.items()}
+            shown = {index: [_brief(value, 2) for value in values[:8]] for index, values in reached.items()}
         return [
-            Text(layout.columns[index].x + layout.cell / 2, top + layout.cell / 2, text)
+            Text(
+                layout.columns[index].x + layout.cell / 2, top + layout.cell / 2, text, "δ" * (phase.kind == "backward")
+            )
             for index, texts in shown.items()
             for top, text in zip(layout.columns[index].tops, texts, strict=False)
         ]

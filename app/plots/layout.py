@@ -4,12 +4,15 @@ from dataclasses import dataclass
 from functools import lru_cache
 from typing import NamedTuple
 
+from app.data.features import Features
 from app.engine.network import Network
+from app.plots.features import Switch, switches_of
 
-WIDTH, HEIGHT = 520, 248
-TOP = 46  # Space for each layer's buttons and activation.
 MOST_UNITS_DRAWN = 8
-_LEFT, _RIGHT = 50, 44
+_WIDTH, _HEIGHT = 560, 352
+_CONTROLS = 48  # The height of each layer's buttons and activation.
+_LEFT, _RIGHT, _RIGHT_WITH_NAMES = 56, 44, 116
+_LARGEST_CELL, _LARGEST_GAP = 44, 28
 _MOST_CURVED_EDGES = 160
 
 
@@ -35,8 +38,12 @@ class Edge(NamedTuple):
 
 @dataclass(frozen=True)
 class Layout:
+    width: int
+    height: int
+    top: int  # Where the units begin.
     cell: int
     columns: list[Column]  # The inputs, then each layer.
+    switches: list[tuple[Switch, int]]  # Each with its top, in the column of inputs.
     edges: list[Edge]
 
     @property
@@ -46,34 +53,58 @@ class Layout:
             f"M{x} {top}h{self.cell}v{self.cell}h-{self.cell}z" for x, tops, _ in self.columns for top in tops
         )
 
+    @property
+    def pitch(self) -> int:
+        """From one column to the next."""
+        return self.columns[1].x - self.columns[0].x
+
+    @property
+    def names_outputs(self) -> bool:
+        return self.width - self.columns[-1].x - self.cell >= _RIGHT_WITH_NAMES
+
     def is_matrix(self, layer: int) -> bool:
         """Whether that layer's weights are too many for edges, and are drawn as a picture."""
         return self.columns[layer].is_wide or self.columns[layer + 1].is_wide
 
 
+def _even(length: float) -> int:
+    """The thumbnails share one image, with a pixel to every two units."""
+    return int(length) // 2 * 2
+
+
 @lru_cache(maxsize=64)
-def layout_of(network: Network) -> Layout:
+def layout_of(network: Network, features: Features | None = None) -> Layout:
+    """With `features` it has room for the controls that change the network. Without, it is as small as it can be."""
     sizes = [network.inputs, *network.hidden, network.outputs]
-    rows = min(max(sizes), MOST_UNITS_DRAWN)
-    room = HEIGHT - TOP
-    # Even, because the thumbnails share one image.
-    share = 3 if max(sizes) > MOST_UNITS_DRAWN else 2
-    cell = min(40, room // rows - 3, (WIDTH - _LEFT - _RIGHT) // (share * len(sizes))) // 2 * 2
+    switches = switches_of(features) if features else []
+    slots = [min(units, MOST_UNITS_DRAWN) for units in (len(switches) or sizes[0], *sizes[1:])]
+    right = _RIGHT_WITH_NAMES if network.outputs > 1 and len(sizes) < 4 else _RIGHT
+    if features:
+        width, height, top = _WIDTH, _HEIGHT, _CONTROLS
+    else:
+        width, top = min(_WIDTH, _LEFT + right + 160 * len(sizes) - 140), 4
+        height = top + min(max(*slots, 2) * (_LARGEST_CELL + _LARGEST_GAP), _HEIGHT - _CONTROLS)
+    room, across = height - top, width - _LEFT - right
+    share = 2.6 if max(sizes) > MOST_UNITS_DRAWN else 1.75
+    cell = _even(min(_LARGEST_CELL, room // max(slots) - 4, across / (share * len(sizes))))
+
     columns = []
-    for index, units in enumerate(sizes):
-        slots = min(units, MOST_UNITS_DRAWN)
-        pitch = min(cell + 26, room // max(slots, rows - 1))
-        first = TOP + (room - pitch * (slots - 1) - cell) // 2
-        tops = [(first + slot * pitch) // 2 * 2 for slot in range(slots - (units > MOST_UNITS_DRAWN))]
-        columns.append(
-            Column((_LEFT + index * (WIDTH - _LEFT - _RIGHT - cell) // (len(sizes) - 1)) // 2 * 2, tops, units)
-        )
-    layout = Layout(cell, columns, [])
+    for index, (units, count) in enumerate(zip(sizes, slots, strict=True)):
+        pitch = _even(min(cell + _LARGEST_GAP, room / count))
+        first = _even(top + (room - pitch * (count - 1) - cell) / 2)
+        tops = [first + slot * pitch for slot in range(count - (units > MOST_UNITS_DRAWN))]
+        columns.append(Column(_even(_LEFT + index * (across - cell) / (len(sizes) - 1)), tops, units))
+    # The squares go first, so that the plain inputs, which are usually the only ones on, come near the middle.
+    places = dict(zip(sorted(switches, key=lambda one: "^" not in one.name), columns[0].tops, strict=False))
+    if switches:
+        columns[0] = columns[0]._replace(tops=[places[one] for one in switches if one.is_on])
+
+    layout = Layout(width, height, top, cell, columns, list(places.items()), [])
     start = 0
-    for layer, (units, width) in enumerate(network.shapes):
+    for layer, (units, inputs) in enumerate(network.shapes):
         if not layout.is_matrix(layer):
-            layout.edges.extend(_edges(layout, layer, start, width, network.size <= _MOST_CURVED_EDGES))
-        start += units * width
+            layout.edges.extend(_edges(layout, layer, start, inputs, network.size <= _MOST_CURVED_EDGES))
+        start += units * inputs
     return layout
 
 
@@ -88,7 +119,7 @@ def _edges(layout: Layout, layer: int, start: int, width: int, curved: bool) -> 
             x0, y0, x1, y1 = left + layout.cell, source_top + half, after.x, top + half
             middle, skips = (x0 + x1) // 2, column >= before.units
             if skips:
-                bow = y0 + (44 if y0 >= (HEIGHT + TOP) / 2 else -44)
+                bow = y0 + (44 if y0 >= (layout.height + layout.top) / 2 else -44)
                 path, label_at = (
                     f"M{x0} {y0}C{middle} {bow} {middle} {bow} {x1} {y1}",
                     (middle, (y0 + y1 + 6 * bow) / 8),

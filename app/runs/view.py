@@ -9,6 +9,7 @@ from app.runs.planning import Plan
 from app.runs.setup import Number, Strict
 
 Index = Annotated[int, Field(ge=0, le=1_000_000)]
+Enlargeable = Literal["plane", "diagram", "detail", "curves"]
 
 
 class View(Strict):
@@ -30,6 +31,8 @@ class View(Strict):
     layer: Index = Field(0, description="The layer whose weights are listed.")
     curve: Literal["both", "loss", "error"] = "both"
     log_time: bool = False
+    log_loss: bool = False
+    large: Enlargeable | None = Field(None, description="The panel that fills the page.")
     norm: bool = Field(False, description="Draw ‖w‖ with the curves.")
     pivot: tuple[Number, Number] | None = Field(None, description="The weight arrow stands near this point.")
     arrow_scale: Number | None = Field(None, gt=0, description="The arrow's length for each unit of ‖w‖.")

@@ -7,10 +7,10 @@ from typing import Any, Literal, NamedTuple, get_args, get_origin
 from pydantic.fields import FieldInfo
 
 from app.data import builtin
-from app.data.dataset import symbols
 from app.data.features import Features, Kind
 from app.engine.activations import ACTIVATIONS
 from app.numerals import show
+from app.plots.features import switch_for
 from app.runs.planning import Plan
 from app.runs.setup import DataOptions, ModelOptions, Settings, TrainingOptions
 
@@ -39,6 +39,7 @@ _WORDS = {
     "uniform": "random, uniform",
     "-1/+1": "−1/+1",
 } | {name: activation.title for name, activation in ACTIVATIONS.items()}
+_WORDS["step"] = "step function"  # Step alone is the button.
 _FEATURE_WORDS = {"inputs": "x", "squares": "x²", "products": "x₁x₂", "sines": "sin x"}
 _MOST_COLUMNS_SWITCHED_SINGLY = 4
 _SHARES = (0, 0.1, 0.2, 0.3, 0.4, 0.5, 0.7, 0.9)
@@ -189,7 +190,7 @@ def _features(features: Features) -> list[Choice]:
     """On a wide table there are too many to list, so they are switched by kind."""
 
     def single(name: str, is_on: bool) -> Choice:
-        return Choice(name, Features.of(features.columns, [name]).names(symbols(features.columns))[0], is_on)
+        return Choice(*switch_for(features.columns, name, is_on))
 
     if features.columns <= _MOST_COLUMNS_SWITCHED_SINGLY:
         return [single(name, is_on) for name, is_on in features.each().items()]

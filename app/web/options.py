@@ -21,9 +21,9 @@ _BUTTONS = ("play", "step", "back", "reset", "undo", "reseed")
 
 SPEEDS = {
     "auto": "speeding up",
-    "slow": "2 steps a second",
-    "medium": "10 steps a second",
-    "epoch": "an epoch a frame",
+    "slow": "2 a second",
+    "medium": "10 a second",
+    "epoch": "epoch a frame",
     "max": "flat out",
 }
 
@@ -32,5 +32,7 @@ def hidden_parts(asked: str) -> list[str]:
     """The known names in a comma-separated list. Others are passed over, so a link outlives a renamed control."""
     known = {*HIDEABLE, *_BUTTONS, *(field.rpartition(".")[2] for field in CONTROLS)}
     hidden = known.intersection(asked.replace("controls", "settings").replace(" ", ",").split(","))
+    # Some settings also have controls in the diagram and the status line.
+    hidden |= _COLUMNS["settings"] if "settings" in hidden else set()
     # A column with nothing left in it gives its width to the plane.
     return sorted(hidden | {column for column, parts in _COLUMNS.items() if parts <= hidden})

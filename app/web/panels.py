@@ -11,6 +11,7 @@ from threading import Lock
 
 from cachetools import LRUCache, cached
 
+from app.plots.arithmetic import is_single_unit
 from app.web.controls import CONTROLS
 from app.web.lesson_figures import FIGURES
 from app.web.scene import Scene
@@ -79,6 +80,20 @@ def _diagram_frame(scene: Scene) -> object:
     return _shape(scene), scene.view.unit, scene.view.weight, scene.view.threshold
 
 
+def _diagram_controls(scene: Scene) -> object:
+    """Features are pictured over the plane's window."""
+    window = scene.plane.window
+    return _diagram_frame(scene), window.low.tobytes(), window.span.tobytes()
+
+
+def _key(scene: Scene) -> object:
+    return _shape(scene), bool(scene.plan.task.examples.validation_count), scene.view.space
+
+
+def _layout(scene: Scene) -> object:
+    return is_single_unit(scene.plan), scene.has_long_working, scene.view.large
+
+
 def _view_options(scene: Scene) -> object:
     view = scene.view
     return (
@@ -124,7 +139,9 @@ PLAYGROUND_PANELS = {
         "playground/tools.html", lambda scene: (scene.plan.dataset.classes, len(scene.plan.dataset.columns))
     ),
     "view-options": Panel("playground/view_options.html", _view_options),
-    "diagram-frame": Panel("plots/diagram_frame.html", _diagram_frame),
+    "plane-key": Panel("playground/key.html", _key),
+    "layout": Panel("playground/layout.html", _layout),
+    "diagram-frame": Panel("plots/diagram_frame.html", _diagram_controls),
     "diagram-live": Panel("plots/diagram_live.html", _all_of_it, secondary=True),
     "detail": Panel("playground/detail.html", _all_of_it, slow=True),
     "arithmetic": Panel("playground/arithmetic.html", _all_of_it, slow=True),
@@ -134,7 +151,9 @@ PLAYGROUND_PANELS = {
     "curves": Panel(
         "playground/curves.html", lambda scene: (_all_of_it(scene), scene.run.timeline.history), secondary=True
     ),
-    "curve-options": Panel("playground/curve_options.html", lambda scene: (scene.view.log_time, scene.view.norm)),
+    "curve-options": Panel(
+        "playground/curve_options.html", lambda scene: (scene.view.log_loss, scene.view.log_time, scene.view.norm)
+    ),
     "scrubber": Panel("playground/scrubber.html", _timeline, slow=True),
     "presets": Panel("playground/presets.html", lambda scene: scene.plan.settings.data.name),
     "data-controls": Panel("playground/data_controls.html", _settings),
@@ -142,6 +161,8 @@ PLAYGROUND_PANELS = {
     "training-controls": Panel("playground/training_controls.html", _settings),
 }
 LESSON_PANELS = {
+    "plain-diagram-frame": Panel("plots/diagram_frame.html", _diagram_frame),
+    "plain-diagram-live": Panel("plots/diagram_live.html", _all_of_it, secondary=True),
     "lesson-question": Panel("lessons/question.html", lambda scene: (scene.view.answer, scene.view.lesson)),
     "lesson-verdict": Panel("lessons/verdict.html", _lesson, slow=True),
     "lesson-buttons": Panel("lessons/buttons.html", lambda scene: (scene.now.settings, scene.view.lesson)),

@@ -17,13 +17,14 @@ from app import numerals
 from app.data.builtin import BUILTINS
 from app.folders import PACKAGE, TEMPLATES
 from app.lessons.actions import is_in_force, slider_values
-from app.plots import arithmetic, formulas, layout, paths, phases
+from app.plots import arithmetic, features, formulas, paths, phases
 from app.plots.diagram import weight_kind
 from app.plots.tiles import tile
 from app.plots.weight_bars import weight_bars
+from app.web import glossary
 from app.web.controls import control_for
 from app.web.lesson_figures import FIGURES
-from app.web.options import SPEEDS
+from app.web.options import SPEEDS, hidden_parts
 from app.web.panels import PANELS, key_of
 from app.web.scene import Scene
 
@@ -114,7 +115,11 @@ environment.globals |= {
     "weight_bars": weight_bars,
     "weight_kind": weight_kind,
     "paths": paths,
-    "diagram_layout": layout,
+    "switches_of": features.switches_of,
+    "feature_picture": features.feature_picture,
+    "glossary": glossary.TERMS,
+    "with_terms": glossary.with_terms,
+    "hidden_parts": hidden_parts,
     "phases_of": phases.phases_of,
     "is_single_unit": arithmetic.is_single_unit,
     "unit_name": arithmetic.unit_name,

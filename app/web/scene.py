@@ -80,7 +80,19 @@ class Scene:
 
     @cached_property
     def diagram(self) -> Diagram:
+        return Diagram(self.moment, self.view, has_controls=True)
+
+    @cached_property
+    def plain_diagram(self) -> Diagram:
         return Diagram(self.moment, self.view)
+
+    @property
+    def has_long_working(self) -> bool:
+        """Whether the working needs more room than it usually has."""
+        view = self.view
+        if view.panel == "arithmetic":
+            return view.phase is not None or view.weight is not None
+        return view.panel == "scores" and len(self.plan.dataset.classes) > 4
 
     @cached_property
     def arithmetic(self) -> Arithmetic:

@@ -5,7 +5,7 @@ const CONTROLS =
   'button, select, input[type="range"], script, .unseen, .hit, .resize, .handle, svg [data-part="model"]';
 const INHERITED = `fill fill-opacity fill-rule stroke stroke-width stroke-opacity stroke-dasharray stroke-dashoffset
   stroke-linecap stroke-linejoin font-family font-size font-style font-weight text-anchor dominant-baseline
-  image-rendering paint-order`.split(/\s+/);
+  image-rendering paint-order writing-mode`.split(/\s+/);
 /** With the values that need no mention. */
 const OWN = { opacity: "1", "stop-color": "rgb(0, 0, 0)" };
 const ONLY_FOR_THE_PAGE = /^(class|style|role|tabindex|aria-|data-|hx-)/;

@@ -1,5 +1,6 @@
 // The plane under a mouse, a finger or the keyboard. A press that does not move uses the tool; one that does, drags.
 import { distance, dragFrom, inside, pointNear, points, SIDE } from "./handles.js";
+import { isHidden } from "./hidden.js";
 import { randomToken } from "./identity.js";
 import { send } from "./session.js";
 
@@ -14,7 +15,7 @@ const DIRECTIONS = { ArrowLeft: [-1, 0], ArrowRight: [1, 0], ArrowUp: [0, -1], A
 /** Null where the page offers no tools: there the line and the points can be dragged, but no point added. */
 function tool() {
   const chosen = document.querySelector('[name="tool"]:checked') ?? document.querySelector('[name="tool"]');
-  return chosen instanceof HTMLInputElement ? chosen.value : null;
+  return chosen instanceof HTMLInputElement && !isHidden(chosen) ? chosen.value : null;
 }
 
 /** @param {HTMLElement} plane */

@@ -1,4 +1,5 @@
 // Step, Back, Play and the scrubber.
+import { pressIfOffered } from "./hidden.js";
 import { randomToken } from "./identity.js";
 import { keepSending, send } from "./session.js";
 
@@ -112,11 +113,10 @@ document.addEventListener("keydown", (event) => {
   const { target } = event;
   if (!(target instanceof Element) || target.closest('input[type="text"], textarea, dialog') || event.altKey) return;
   if (event.ctrlKey || event.metaKey) {
-    if (event.key === "z" && !event.shiftKey) document.getElementById("undo")?.click();
-  } else if (event.key === " " && play && (target === document.body || target.id === "plane")) {
-    event.preventDefault();
-    setPlaying(!isPlaying);
-  } else if (play && [".", ","].includes(event.key)) {
-    stepByHand(event.key === "." ? 1 : -1);
+    if (event.key === "z" && !event.shiftKey) pressIfOffered("undo");
+  } else if (event.key === " " && (target === document.body || target.id === "plane")) {
+    if (pressIfOffered("play")) event.preventDefault();
+  } else if ([".", ","].includes(event.key)) {
+    pressIfOffered(event.key === "." ? "step" : "back");
   }
 });

@@ -1,4 +1,6 @@
 // Everything that a page with a live run needs.
 import "./controls.js";
+import "./glossary.js";
 import "./plane.js";
+import "./preview.js";
 import "./transport.js";

@@ -57,12 +57,12 @@ def test_a_new_users_first_minutes(page):
     counter(page, "points", 31)
     expect(page).to_have_url(re.compile(r"/runs/\w{20}$"))
 
-    line_before = page.locator(".boundary").get_attribute("d")
+    line_before = page.locator("#plane .boundary").get_attribute("d")
     press(page, "Step")
     expect(page.locator("#detail")).to_contain_text("0.2×(0 − 1)×(−1.2, −0.9) = (0.24, 0.18)")
     for shape in ("circle.ring", ".ghost", ".arrow.change", ".arrow.weights"):
         expect(page.locator(f"#plane {shape}")).to_be_visible()
-    assert page.locator(".boundary").get_attribute("d") != line_before
+    assert page.locator("#plane .boundary").get_attribute("d") != line_before
 
     press(page, "Play")
     expect(status).to_contain_text(re.compile(r"Converged after \d+ updates; the bound was \d+"))

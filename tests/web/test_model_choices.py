@@ -33,8 +33,8 @@ def test_each_layer_keeps_its_activation_as_layers_come_and_go(visitor):
 def test_a_feature_is_switched_by_itself_and_the_rest_still_suit_other_data(visitor):
     visitor.do("toggle", field="model.features", item="x1^2", value=True)
     assert model(visitor)["features"] == ["inputs", "x1^2"]
-    assert "x₁²" in visitor.text("diagram-frame")
-    assert "x₂²" not in visitor.text("diagram-frame")
+    assert 'aria-checked="true" aria-label="Feature x₁²"' in visitor.markup("diagram-frame")
+    assert 'aria-checked="false" aria-label="Feature x₂²"' in visitor.markup("diagram-frame")
     visitor.do("toggle", field="model.features", item="x2", value=False)
     assert model(visitor)["features"] == ["x1", "x1^2"]
 

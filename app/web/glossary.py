@@ -1,0 +1,86 @@
+"""The terms that explain themselves on the page, and the lesson step that teaches each."""
+
+import re
+from typing import NamedTuple
+
+
+class Term(NamedTuple):
+    pattern: str  # How it appears in a sentence.
+    meaning: str
+    step: str
+
+
+TERMS = {
+    "epoch": Term(
+        r"\bepochs?\b", "One pass over all the training points. They are counted from 1.", "perceptron-rule/1"
+    ),
+    "batch": Term(
+        r"\bbatch(?:es)?\b", "The training points that are used together for one change of the weights.", "delta-rule/4"
+    ),
+    "update": Term(
+        r"\bupdates?\b", "A change of the weights. A perceptron makes one only after a mistake.", "perceptron-rule/3"
+    ),
+    "boundary": Term(
+        r"\bboundary\b",
+        "Where the model's answer changes from one class to another. For one unit on the plain inputs it is a line.",
+        "half-plane/1",
+    ),
+    "margin": Term(
+        r"\bmargin\b",
+        "The distance from a line to the nearest point. The widest margin measures the gap between the classes.",
+        "convergence/2",
+    ),
+    "bound": Term(
+        r"\bbound\b|cannot take more than",
+        "The most updates that a perceptron can need on these points. The narrower the margin, the higher the bound.",
+        "convergence/1",
+    ),
+    "separable": Term(
+        r"\bseparable\b",
+        "Some straight line, or a plane when there are more inputs, has each class wholly on its own side.",
+        "convergence/4",
+    ),
+    "convex hull": Term(
+        r"\bconvex hulls?\b",
+        "The shape of a rubber band around a class's points. If two of them overlap, no line separates the classes.",
+        "convergence/5",
+    ),
+    "‖w‖": Term(
+        "‖w‖",
+        "The size of the weights: the square root of the sum of their squares, leaving out the biases.",
+        "overfitting/5",
+    ),
+    "tie": Term(
+        r"z = 0 (?:fires|stays silent|is silent|is a mistake)",
+        "What the unit does with a point exactly on its line. To fire is to answer 1. Textbooks differ on this.",
+        "unit/3",
+    ),
+    "loss": Term(
+        r"\bloss\b", "One number for how far the outputs are from their targets. Lower is better.", "delta-rule/1"
+    ),
+    "error": Term(r"^error$", "The share of the points that the model puts in the wrong class.", "overfitting/1"),
+    "held out": Term(
+        r"\bheld out\b|\bvalidation\b",
+        "Points that training never sees. They give the validation curve, which shows how the model does on new data.",
+        "overfitting/1",
+    ),
+    "scaling": Term(
+        r"inputs (?:standardised|unscaled)",
+        "To standardise an input is to subtract its mean and divide by its deviation, so that all are of a size.",
+        "convergence/3",
+    ),
+}
+_ANY_TERM = re.compile("|".join(f"({term.pattern})" for term in TERMS.values()), re.IGNORECASE)
+_NAMES = list(TERMS)
+
+
+def with_terms(text: str) -> list[tuple[str, str | None]]:
+    """The text in pieces, each with the term that it is, if any. A term is marked only the first time."""
+    pieces: list[tuple[str, str | None]] = []
+    done = 0
+    for found in _ANY_TERM.finditer(text):
+        name = _NAMES[(found.lastindex or 1) - 1]
+        if all(name != earlier for _, earlier in pieces):
+            pieces += [(text[done : found.start()], None), (found[0], name)]
+            done = found.end()
+    return [*pieces, (text[done:], None)]

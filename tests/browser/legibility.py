@@ -1,0 +1,10 @@
+"""Finds text that a reader could not make out: words printed over one another, or cut off by their box."""
+
+from pathlib import Path
+
+_SCRIPT = Path(__file__).with_suffix(".js").read_text(encoding="utf-8")
+
+
+def illegible_text(page, within="body"):
+    """A sentence for each fault, so `assert illegible_text(page) == []` says what is wrong."""
+    return page.evaluate(f"(within) => {{ {_SCRIPT}; return illegibleText(document.querySelector(within)); }}", within)
