@@ -21,7 +21,8 @@ from app.errors import Refusal
 from app.limits import MAX_WORK_SECONDS
 from app.runs import presets
 from app.runs.parts import PartGone
-from app.runs.run import Run
+from app.runs.run import Head, Run
+from app.runs.seen import Seen
 from app.storage.store import Conflict, Store
 
 T = TypeVar("T")
@@ -30,7 +31,7 @@ Source = Callable[[str], Run | None]
 
 START = "preset.blobs"
 _STORED_ID = re.compile(r"[a-z2-7]{20}")
-_REMEMBERED_COMMANDS = 32
+_REMEMBERED_COMMANDS, _REMEMBERED_SENDERS = 32, 16
 
 
 class Change(Protocol):
@@ -39,11 +40,24 @@ class Change(Protocol):
 
 @dataclass(frozen=True)
 class Submission:
-    """A command, with the id that makes it safe to send twice and the drag that it belongs to."""
+    """A command, with what makes it safe to send twice: an id, or its sender's name and the number that it gave it."""
 
     command: Change
     id: str | None = None
-    gesture: str | None = None
+    gesture: str | None = None  # The drag that it belongs to.
+    serial: tuple[str, int] | None = None
+    seen: Seen | None = None
+
+    def is_a_repeat_in(self, run: Run) -> bool:
+        if self.serial:
+            sender, number = self.serial
+            return number <= dict(run.head.senders).get(sender, 0)
+        return bool(self.id and _id_from(self.id)[:12] in run.head.commands)
+
+    def is_overtaken_in(self, run: Run) -> bool:
+        """Whether another tab has put other data on the plane since this one last heard."""
+        is_its_own_doing = self.serial and run.head.senders and run.head.senders[-1][0] == self.serial[0]
+        return bool(self.seen and not is_its_own_doing and not self.seen.is_on_the_plane_of(run))
 
 
 def hash_key(key: str) -> str:
@@ -87,7 +101,7 @@ class Runs:
                 run = unowned.fork()
                 run.id = run_id
                 return run
-        raise Refusal("id", "There is no run at this address. It may have been mistyped, or pruned.", 404)
+        raise Refusal("id", "There is no run at this address. It may have been mistyped, deleted or pruned.", 404)
 
     def stamp(self, run_id: str) -> tuple[int, str | None]:
         """The revision and the key's hash: enough to tell a follower that nothing has changed."""
@@ -100,35 +114,46 @@ class Runs:
 
     def create(self, run: Run, key: str, parent: str | None = None) -> Run:
         run.id, run.key_hash, run.revision = _id_from(new_key()), hash_key(key), 0
+        run.head.tick = None
         self.store.create(run, parent)
         return run
 
-    def change(self, run_id: str, key: str | None, submission: Submission, present: Callable[[Run], T]) -> T:
-        def attempt() -> T:
-            run = self.load(run_id)
-            if not key:
-                raise Refusal("Authorization", "Changing a run takes its key, as “Bearer <key>”.", 401)
-            if not holds_key(run.key_hash, key):
-                raise Refusal("Authorization", "That is not this run's key. Copy the run to get one of your own.", 403)
-            return self._change_own(run, submission, present)
+    def owned(self, run_id: str, key: str | None) -> Run:
+        run = self.load(run_id)
+        if not key:
+            raise Refusal("Authorization", "Changing a run takes its key, as “Bearer <key>”.", 401)
+        if not holds_key(run.key_hash, key):
+            raise Refusal("Authorization", "That is not this run's key. Copy the run to get one of your own.", 403)
+        return run
 
+    def change(self, run_id: str, key: str | None, submission: Submission, present: Callable[[Run], T]) -> T:
         with self._turn(run_id, key):
-            return _until_undisturbed(attempt)
+            return _until_undisturbed(lambda: self._change_own(self.owned(run_id, key), submission, present))
 
     def change_or_copy(
-        self, run_id: str, key: str, visit: str, submission: Submission, present: Callable[[Run], T]
+        self,
+        run_id: str,
+        key: str,
+        visit: str,
+        submission: Submission,
+        present: Callable[[Run], T],
+        needs_a_copy: Callable[[Run], bool] = lambda run: False,
     ) -> T:
-        """Change the caller's run, or else their copy of it. One visit makes one copy, however many clicks race."""
+        """Change the caller's run, or else their copy of it as they saw it. One visit makes one copy."""
         copy_id = _id_from(f"{run_id}/{key}/{visit}")
 
         def attempt() -> T:
             run = self.load(run_id)
-            if holds_key(run.key_hash, key):
+            if holds_key(run.key_hash, key) and (
+                submission.is_a_repeat_in(run) or not (needs_a_copy(run) or submission.is_overtaken_in(run))
+            ):
                 return self._change_own(run, submission, present)
             if copy := self.store.load(copy_id):
                 return self._change_own(copy, submission, present)
+            if submission.seen and run.key_hash:
+                submission.seen.restore(run)
             run.id, run.key_hash, run.revision = copy_id, hash_key(key), 0
-            run.head.undo, run.head.commands = (), ()
+            run.head = Head(run.timeline, run.head.view, ghost=run.head.ghost)
             _carry_out(run, submission)
             reply = _as_saved(run, present)
             self.store.create(run, parent=run_id)
@@ -138,7 +163,7 @@ class Runs:
             return _until_undisturbed(attempt)
 
     def _change_own(self, run: Run, submission: Submission, present: Callable[[Run], T]) -> T:
-        if submission.id and _id_from(submission.id)[:12] in run.head.commands:
+        if submission.is_a_repeat_in(run):
             return present(run)
         stored = run.part_names()
         _carry_out(run, submission)
@@ -168,7 +193,9 @@ def _carry_out(run: Run, submission: Submission) -> None:
             head.undo = undo
         head.gesture = submission.gesture
     head.view = head.view.fitted(run.plan)
-    if submission.id:
+    if serial := submission.serial:
+        head.senders = (*(one for one in head.senders if one[0] != serial[0]), serial)[-_REMEMBERED_SENDERS:]
+    elif submission.id:
         head.commands = (*head.commands, _id_from(submission.id)[:12])[-_REMEMBERED_COMMANDS:]
 
 

@@ -13,7 +13,7 @@ from threadpoolctl import threadpool_limits
 
 from app import offload
 from app.access import Runs
-from app.api import classroom, diagnosis, exports, lessons, runs, tables, training
+from app.api import classroom, diagnosis, exports, lessons, runs, tables, training, work
 from app.api.refusals import REFUSALS
 from app.classroom.classes import Classes
 from app.errors import Refusal
@@ -36,6 +36,7 @@ from app.web import experiments as experiment_pages
 from app.web import failures, files_in, playground, previews
 from app.web import files as file_pages
 from app.web import lessons as lesson_pages
+from app.web import work as work_pages
 
 API_ROUTERS = [
     training.router,
@@ -46,6 +47,7 @@ API_ROUTERS = [
     lessons.router,
     classroom.router,
     runs.router,
+    work.router,
 ]
 PAGE_ROUTERS = [
     playground.router,
@@ -55,6 +57,7 @@ PAGE_ROUTERS = [
     files_in.router,
     lesson_pages.router,
     classroom_pages.router,
+    work_pages.router,
     api_docs.router,
 ]
 # Threads share one interpreter, so more of them only make each request dearer, unless they wait on a network.

@@ -8,7 +8,7 @@ from fastapi.concurrency import run_in_threadpool
 from app.access import new_key
 from app.api import classroom_models as models
 from app.api.dependencies import Key, Root, owners_key
-from app.classroom.classes import Classes
+from app.classroom.classes import Classes, Status
 from app.classroom.codes import read_code
 from app.classroom.invitation import Invitation, invitation_to
 from app.classroom.roster import Roster, Student
@@ -39,6 +39,10 @@ def _invitation(request: Request, code: Code, classes: TheClasses) -> Invitation
 TheInvitation = Annotated[Invitation, Depends(_invitation)]
 
 
+async def recent_status(code: str, classes: Classes) -> Status:
+    return classes.recent(code) or await run_in_threadpool(classes.status, code)
+
+
 def _own_or_new(key: str | None) -> str:
     return owners_key(key) if key else new_key()
 
@@ -58,7 +62,7 @@ def start_class(to: models.Destination, classes: TheClasses, key: Key, root: Roo
 @router.get("/{code}")
 async def describe_class(code: Code, classes: TheClasses, root: Root) -> models.ClassState:
     """Where the class is. Followers ask about once a second, and the answer may be 0.2 s old."""
-    return models.ClassState.of(classes.recent(code) or await run_in_threadpool(classes.status, code), root)
+    return models.ClassState.of(await recent_status(code, classes), root)
 
 
 @router.delete("/{code}", status_code=204)
@@ -102,7 +106,7 @@ def show_student(code: Code, guest: models.Guest, classes: TheClasses, key: Key,
 @router.delete("/{code}/projector")
 def come_back(code: Code, classes: TheClasses, key: Key, root: Root) -> models.ClassState:
     """For the lecturer. Take the class back to where it was before any student's copy was shown."""
-    return models.ClassState.of(classes.come_back(code, key), root)
+    return models.ClassState.of(classes.come_back(classes.led_by(code, key)), root)
 
 
 @router.post("/{code}/students", status_code=201)

@@ -50,6 +50,7 @@ class ClassState(BaseModel):
     url: str = Field(description="The page that shows it, as a path on this server.")
     title: str | None = Field(description="The lesson step's, on a lesson's page.")
     projector: OnProjector | None = Field(description="Whose work is being shown in place of the lecturer's.")
+    adapted: bool = Field(description="Whether the lecturer has since carried on from that work, in a copy.")
 
     @classmethod
     def of(cls, status: Status, root: str) -> "ClassState":
@@ -57,12 +58,13 @@ class ClassState(BaseModel):
         return ClassState(
             code=spelled(status.code),
             revision=status.revision,
-            students=status.size,
+            students=len(status.members),
             run=place.run,
             page="lesson" if place.step else "playground",
             url=root + place.path,
             title=place.step.title if place.step else None,
             projector=OnProjector(student=status.guest, nickname=status.guest_name) if status.guest else None,
+            adapted=bool(status.guest) and not status.is_guests_run,
         )
 
 

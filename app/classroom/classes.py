@@ -9,9 +9,9 @@ from typing import Any, Literal
 from urllib.parse import quote
 
 from cachetools import TTLCache
-from sqlalchemy import Connection, Row, bindparam, delete, func, insert, select, update
+from sqlalchemy import Connection, Row, Text, bindparam, cast, delete, func, insert, select, update
 
-from app.access import START, Runs, hash_key, holds_key
+from app.access import START, Runs, hash_key, holds_key, new_key
 from app.classroom.codes import new_code, no_such_class
 from app.classroom.tables import classes, students
 from app.errors import Refusal
@@ -27,12 +27,12 @@ _THIS_CLASS = classes.c.code == bindparam("class_code")
 _THEIRS = students.c.code == classes.c.code
 _STATUS = select(
     classes,
-    select(func.count()).where(_THEIRS).scalar_subquery().label("size"),
+    select(func.aggregate_strings(cast(students.c.id, Text), " ")).where(_THEIRS).scalar_subquery().label("members"),
     select(students.c.nickname).where(_THEIRS, students.c.id == classes.c.guest).scalar_subquery().label("nickname"),
     select(run_rows.c.id).where(run_rows.c.id == classes.c.run).exists().label("is_stored"),
 ).where(_THIS_CLASS)
 _TAKE_TURN = update(classes).where(_THIS_CLASS).values(revision=classes.c.revision + 1)
-_NO_GUEST = {"guest": None, "back_run": None, "back_lesson": None}
+_NO_GUEST = {"guest": None, "guest_run": None, "back_run": None, "back_lesson": None}
 
 
 @dataclass(frozen=True)
@@ -57,11 +57,20 @@ class Status:
     code: str
     key_hash: str
     revision: int
-    size: int
+    members: frozenset[int]
     place: Place
     guest: int | None  # The student whose work is on the projector.
     guest_name: str | None
     back: Place | None  # Where the lecturer was before that.
+    is_guests_run: bool  # False once the lecturer has carried on from it in a copy.
+
+    @property
+    def shown_student(self) -> int | None:
+        return self.guest if self.is_guests_run else None
+
+    def has_lost(self, student: int) -> bool:
+        """A student's id is the revision at which they joined, so a status from before then cannot say."""
+        return student <= self.revision and student not in self.members
 
     def require(self, key: str | None) -> None:
         if not key:
@@ -89,7 +98,8 @@ class Classes:
         # Ids of runs that are not stored have a dot. One without, and with no row, has been pruned.
         place = self._stored_place(row.run, row.lesson) if row.is_stored or "." in row.run else Place(START)
         back = self._stored_place(row.back_run, row.back_lesson) if row.back_run else None
-        status = Status(code, row.key_hash, row.revision, row.size, place, row.guest, row.nickname, back)
+        members, is_guests_run = frozenset(map(int, (row.members or "").split())), row.guest_run == place.run
+        status = Status(code, row.key_hash, row.revision, members, place, row.guest, row.nickname, back, is_guests_run)
         with self._lock:
             self._recent[code] = status
         return status
@@ -108,7 +118,7 @@ class Classes:
 
     def start(self, key: str, run_id: str, page: Page | None = None) -> Status:
         place, code = self.place_of(run_id, page), new_code()
-        anchor = self.runs.create(self.runs.load(START), key)
+        anchor = self.runs.create(self.runs.load(START), new_key())  # Nobody's, so that it is not among their work.
         row = {"code": code, "key_hash": hash_key(key), "anchor": anchor.id, "revision": 1}
         with self.engine.begin() as connection:
             connection.execute(insert(classes), row | {"run": place.run, "lesson": place.lesson})
@@ -124,11 +134,18 @@ class Classes:
 
     def show_guest(self, status: Status, student: int, place: Place) -> Status:
         back = status.back or status.place
-        return self._go(status.code, place, {"guest": student, "back_run": back.run, "back_lesson": back.lesson})
+        guest = {"guest": student, "guest_run": place.run, "back_run": back.run, "back_lesson": back.lesson}
+        return self._go(status.code, place, guest)
 
-    def come_back(self, code: str, key: str | None) -> Status:
-        status = self.led_by(code, key)
-        return self._go(code, status.back, _NO_GUEST) if status.back else status
+    def come_back(self, status: Status) -> Status:
+        return self._go(status.code, status.back, _NO_GUEST) if status.back else status
+
+    def move_off(self, run_id: str) -> None:
+        """Before a run is deleted."""
+        with self.engine.connect() as connection:
+            codes = list(connection.scalars(select(classes.c.code).where(classes.c.run == run_id)))
+        for code in codes:
+            self._go(code, self.status(code).back or Place(START), _NO_GUEST)
 
     def end(self, code: str, key: str | None) -> None:
         """Nicknames go with it. The students' runs stay, with nothing left to say whose they were."""

@@ -11,9 +11,13 @@ _JOINERS = "\u200c\u200d"  # Persian and emoji need these two.
 _BLANK_LETTERS = "\u115f\u1160\u2800\u3164\uffa0"
 
 
+def printable(typed: str) -> str:
+    """On one line, and without what cannot be seen."""
+    return " ".join(unicodedata.normalize("NFC", "".join(filter(_is_kept, typed))).split())
+
+
 def read_nickname(typed: str) -> str:
-    printable = "".join(character for character in typed if _is_kept(character))
-    nickname = " ".join(unicodedata.normalize("NFC", printable).split())
+    nickname = printable(typed)
     if not likeness(nickname):
         raise Refusal("nickname", "Choose a nickname. It need not be your name.")
     if len(nickname) > LONGEST:

@@ -83,13 +83,15 @@ class Roster:
         return Student(student.id, student.nickname, run_id)
 
     def remove(self, code: str, key: str | None, student: int) -> None:
-        """The lecturer may remove anyone, and students themselves."""
+        """The lecturer may remove anyone, and students themselves. Their work leaves the projector with them."""
         status = self._classes.status(code)
         if not holds_key(status.key_hash, key) and self.student(code, key).id != student:
             status.require(key)
         with self._classes.changing(code) as (connection, _):
             if not connection.execute(delete(students).filter_by(code=code, id=student)).rowcount:
                 raise not_in_class()
+        if (status := self._classes.status(code)).shown_student == student:
+            self._classes.come_back(status)
 
     def _has_solved(self, attempt: dict[str, object], besides: str) -> bool:
         """Going back to the class and touching the figure again must not cost a student their tick."""
@@ -97,4 +99,4 @@ class Roster:
             row = connection.execute(select(attempts).filter_by(**attempt)).first()
         if row is None or row.solved_before or row.run_id == besides:
             return bool(row and row.solved_before)
-        return bool(self._runs.read(row.run_id, self._classes.library.is_solved))
+        return self._runs.read(row.run_id, self._classes.library.has_tick)

@@ -17,7 +17,9 @@ classes = Table(
     Column("guest", BigInteger),  # The student whose work is on the projector.
     Column("back_run", Text),  # Where the lecturer was before that.
     Column("back_lesson", String(200)),
+    Column("guest_run", String(40)),  # The guest's run that was shown. The lecturer may have gone on in a copy.
     Index("classes_by_anchor", "anchor"),
+    Index("classes_by_key", "key_hash"),
 )
 
 students = Table(
@@ -29,6 +31,7 @@ students = Table(
     Column("nickname", String(100), nullable=False),
     Column("run_id", String(40), ForeignKey("runs.id", ondelete="SET NULL")),  # Their latest copy.
     Index("students_by_key", "code", "key_hash", unique=True),
+    Index("students_by_key_alone", "key_hash"),
     Index("students_by_run", "run_id"),
 )
 

@@ -21,6 +21,8 @@ class Tile:
     picture: Thumbnail | None = None
     elsewhere: str | None = None  # Where the copy is from, if that is not where the class is.
     answer: str | None = None  # To the present step's question: what was typed, or the number of a choice.
+    has_moved_on: bool = False  # They have their tick, and are now trying something that is not right.
+    was_shown: bool = False  # The figure holds a solution that they did not find.
 
 
 @dataclass(frozen=True)
@@ -39,17 +41,24 @@ def redraw(wall: Wall, held: Mapping[str, str], seconds: float = _SECONDS) -> Re
 
 
 def _key(wall: Wall, seat: Seat) -> str:
-    drawn_from = (seat, wall.step and wall.step.address, wall.status.guest == seat.student)
+    drawn_from = (seat, wall.step and wall.step.address, wall.status.shown_student == seat.student)
     return hashlib.blake2b(repr(drawn_from).encode(), digest_size=6).hexdigest()
 
 
 def _tile(wall: Wall, seat: Seat) -> Tile:
-    blank = Tile(seat, _key(wall, seat), wall.has_solved(seat), wall.status.guest == seat.student)
+    blank = Tile(seat, _key(wall, seat), wall.has_solved(seat), wall.status.shown_student == seat.student)
 
     def draw(run: Run) -> Tile:
         step, picture = wall.classes.library.step_of(run), thumbnail_of(run)
         if step is not wall.step:
             return replace(blank, picture=picture, elsewhere=step.title if step else "Playground")
-        return replace(blank, picture=picture, answer=run.head.view.answer if step and step.kind != "task" else None)
+        is_right = bool(wall.classes.library.is_solved(run))
+        return replace(
+            blank,
+            picture=picture,
+            answer=run.head.view.answer if step and step.kind != "task" else None,
+            has_moved_on=bool(blank.solved) and not is_right,
+            was_shown=is_right and not blank.solved,
+        )
 
     return wall.classes.runs.read(seat.run, draw) if seat.run else blank

@@ -80,7 +80,7 @@ class Wall:
 
     def _judge(self, step: LessonStep, run: Run) -> bool:
         library = self.classes.library
-        verdict = library.step_of(run) is step and bool(library.is_solved(run))
+        verdict = library.step_of(run) is step and library.has_tick(run)
         with _lock:
             _verdicts[run.id, run.revision, step] = verdict
         return verdict

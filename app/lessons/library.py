@@ -83,3 +83,12 @@ class Library:
         """None if the run belongs to no step, or to one that asks nothing."""
         verdict = self.stage_of(run).judge(run) if self.step_of(run) else None
         return None if verdict is None else verdict.state == "solved"
+
+    def keep_tick(self, run: Run) -> None:
+        """Before a run is changed, so that trying something else costs no tick. A new copy's is not its owner's own."""
+        if run.head.tick is None and self.is_solved(run):
+            run.head.tick = "earned" if run.revision else "shown"
+
+    def has_tick(self, run: Run) -> bool:
+        """Whether its owner has solved its step, now or earlier, without being shown how."""
+        return run.head.tick == "earned" or (run.head.tick is None and bool(self.is_solved(run)))

@@ -7,6 +7,7 @@ from pydantic import Field, PrivateAttr
 
 from app.errors import Refusal
 from app.lessons import actions
+from app.lessons.lesson import LessonStep
 from app.lessons.library import Library
 from app.runs.commands import Command, Look
 from app.runs.run import Run
@@ -39,6 +40,7 @@ class Move(Command):
         given = [self.slider, self.button, self.flip, self.answer, self.restart or None, self.solve or None]
         if sum(one is not None for one in given) != 1 or (self.slider is None) != (self.value is None):
             raise Refusal("body", "Give one of slider (with value), button, flip, answer, restart and solve.")
+        self._note_who_solves_it(run, stage.step)
         if self.slider is not None and self.value is not None:
             actions.slide(run, script, self.slider, self.value)
         elif self.button is not None:
@@ -49,3 +51,9 @@ class Move(Command):
             Look(changes={"answer": self.answer.strip() or None}).apply(run)
         else:
             stage.set_up(run, deadline, solved=self.solve)
+
+    def _note_who_solves_it(self, run: Run, step: LessonStep) -> None:
+        self._library.keep_tick(run)
+        is_own_answer = self.answer is not None and step.kind != "task" and not step.script.dial
+        if run.head.tick != "earned" and (self.solve or self.restart or is_own_answer):
+            run.head.tick = "shown" if self.solve else None

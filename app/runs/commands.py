@@ -8,6 +8,7 @@ import numpy as np
 from pydantic import Field
 
 from app.crowding import fair_share
+from app.data.builtin import BUILTINS
 from app.data.dataset import Dataset
 from app.engine.arrays import Floats
 from app.errors import Refusal
@@ -127,14 +128,16 @@ class Preset(Command):
     def apply(self, run: Run) -> None:
         settings, name = run.plan.settings, str(self.name)
         setup = presets.suggested(name) if self.model == "suggested" else presets.opening(name)
-        offered = [make(settings.data.name or "empty") for make in (presets.suggested, presets.opening)]
+        # Points of the user's own may have replaced any built-in set's, and left its model.
+        origins = [settings.data.name] if settings.data.name else BUILTINS
+        offered = (make(origin) for origin in origins for make in (presets.suggested, presets.opening))
         untouched = any((settings.model, settings.training) == (one.model, one.training) for one in offered)
         dataset = dataset_of(setup.data)
         same_kind = bool(dataset.classes) == bool(run.plan.dataset.classes)
         if self.model == "kept" or (self.model == "auto" and same_kind and not untouched):
             return load(run, setup.data)
         run.restart(setup.settings(), dataset)
-        run.head.view = View(**{name: getattr(run.head.view, name) for name in ("threshold", "panel", "lesson")})
+        run.head.view = View(**{name: getattr(run.head.view, name) for name in ("threshold", "panel")})
         return None
 
 

@@ -46,6 +46,7 @@ class Head:
     view: View = field(default_factory=View)
     undo: tuple[str, ...] = ()  # Earlier timelines, the latest last.
     gesture: str | None = None  # The drag that made the last edit: one Undo takes all of it back.
+    dragged_row: int | None = None  # Of two points in one place, this one is on top.
     ghost: str | None = None  # The progress before the last move forward, whose boundary is drawn faintly.
     commands: tuple[str, ...] = ()  # The ids of the latest commands, so that a retry is not applied twice.
     senders: tuple[tuple[str, int], ...] = ()  # The same for pages, which number theirs. The latest page is last.

@@ -29,7 +29,9 @@ runs = Table(
     Column("changed_at", Float(53), nullable=False),  # Unix time.
     Column("head", LargeBinary, nullable=False),
     Column("is_kept", Boolean, nullable=False, server_default=false()),  # Never pruned.
+    Column("name", String(200)),  # Given by its owner.
     Index("runs_by_parent", "parent"),
+    Index("runs_by_key", "key_hash"),
 )
 
 

@@ -5,7 +5,8 @@ from typing import Annotated
 from fastapi import APIRouter, Header, Request, Response
 from pydantic import Field
 
-from app.api.classroom import Code, TheClasses, TheInvitation, describe_class
+from app.api.classroom import Code, TheClasses, TheInvitation, recent_status
+from app.api.classroom_models import ClassState
 from app.api.dependencies import Key, Root
 from app.classroom import nicknames
 from app.classroom.codes import read_code, spelled
@@ -50,12 +51,16 @@ def qr_code(invitation: TheInvitation) -> Response:
 
 
 @router.get("/classes/{code}/state")
-async def state(code: Code, classes: TheClasses, root: Root, if_none_match: Annotated[str, Header()] = "") -> Response:
+async def state(
+    code: Code, classes: TheClasses, root: Root, student: int = 0, if_none_match: Annotated[str, Header()] = ""
+) -> Response:
     """The API's answer, left out when the page has it already: a run's id can be thousands of characters."""
-    found = await describe_class(code, classes, root)
-    if is_unchanged(if_none_match, found.revision):
+    status = await recent_status(code, classes)
+    if student and status.has_lost(student):
+        raise Refusal("student", "You have been taken off the class’s list. Your work is still yours.", 403)
+    if is_unchanged(if_none_match, status.revision):
         return Response(status_code=304, headers=NEVER_CACHED)
-    return Response(found.model_dump_json(), media_type="application/json", headers=NEVER_CACHED)
+    return Response(ClassState.of(status, root).model_dump_json(), media_type="application/json", headers=NEVER_CACHED)
 
 
 @router.get("/classes/{code}/invitation")

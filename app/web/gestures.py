@@ -15,6 +15,7 @@ from app.plots.paths import SIDE
 from app.plots.plane import Plane
 from app.plots.window import Projection
 from app.runs.commands import AddPoint, ChangePoint, Command, ErasePoints, Look, PointChange, set_params
+from app.runs.handwork import hand_set_weights, holds_out_the_next
 from app.runs.points import sorted_classes
 from app.runs.run import Run
 from app.runs.setup import Whole
@@ -22,8 +23,8 @@ from app.runs.setup import Whole
 Coordinate = Annotated[float, Field(ge=0, le=SIDE)]
 Spot = tuple[Coordinate, Coordinate]
 
-# How near a spot must be to count as on a point. The page has already picked the point, and sends its own spot.
-_REACH = 12
+# The page sends the spot at which a point was drawn, in whole units of the picture.
+_REACH = 1.5
 
 
 def _plane(run: Run) -> Plane:
@@ -33,10 +34,24 @@ def _plane(run: Run) -> Plane:
     return Plane(run.moment, run.head.view)
 
 
-def _row_at(plane: Plane, spot: Spot) -> int | None:
-    """Found by place, because a quick erase before this one may have renumbered the rows."""
-    distances = np.hypot(*(plane.spots - spot).T)
-    return int(plane.rows[distances.argmin()]) if len(distances) and distances.min() <= _REACH else None
+class AtAPoint(Command):
+    """A point is found by its place, since the rows may have been renumbered after the picture was drawn."""
+
+    at: Spot
+    row: Whole | None = Field(None, description="As it was drawn. This decides between points in one place.")
+
+    def row_at(self, run: Run, spot: Spot) -> int | None:
+        window, dataset = _plane(run).window, run.plan.dataset
+        spots = window.to_picture(window.places(dataset.x, dataset.targets))
+        # One that the page has only just put there lies wherever that click was rounded to.
+        x, height = window.clicked(spot)
+        rounded = window.to_picture(window.places(x[None], np.array([[height]])))[0]
+        for drawn, wanted in ((spots.clip(0, SIDE), spot), (spots, rounded)):
+            near = np.flatnonzero(np.hypot(*(drawn - wanted).T) <= _REACH)
+            if len(near):
+                row = run.head.dragged_row if run.head.dragged_row in near else self.row
+                return int(near[-1] if row is None else near[np.abs(near - row).argmin()])
+        return None
 
 
 class Place(Command):
@@ -46,46 +61,46 @@ class Place(Command):
     def apply(self, run: Run) -> None:
         window, dataset = _plane(run).window, run.plan.dataset
         x, height = window.clicked(self.at)
+        label = min(self.label, max(len(dataset.classes) - 1, 0))
+        held_out = holds_out_the_next(run, label)
         if dataset.classes:
-            AddPoint(x=x.tolist(), y=dataset.classes[min(self.label, len(dataset.classes) - 1)]).apply(run)
+            AddPoint(x=x.tolist(), y=dataset.classes[label], validation=held_out).apply(run)
             return
         targets = [
             float(f"{end:.3g}")
             for end in dataset.extent[min(self.label, 1), len(x) :].clip(-MAX_MAGNITUDE, MAX_MAGNITUDE)
         ]
-        AddPoint(x=x.tolist(), targets=[height, *targets[1:]] if window.shows_targets else targets).apply(run)
+        targets = [height, *targets[1:]] if window.shows_targets else targets
+        AddPoint(x=x.tolist(), targets=targets, validation=held_out).apply(run)
 
 
-class Move(Command):
-    row: Whole
-    at: Spot
+class Move(AtAPoint):
+    start: Spot | None = Field(None, alias="from", description="Where the point is now. Left out, its row decides.")
 
     def apply(self, run: Run) -> None:
         window, dataset = _plane(run).window, run.plan.dataset
-        if self.row >= len(dataset.x):
-            raise Refusal("row", "That point has been erased.")
+        row = self.row_at(run, self.start) if self.start else self.row
+        if row is None or row >= len(dataset.x):
+            raise Refusal("row", "That point has since been moved or erased.")
         clicked, height = window.clicked(self.at)
-        x = window.moved(dataset.x[self.row], clicked)
-        targets = [height, *dataset.targets[self.row, 1:].tolist()] if window.shows_targets else None
-        ChangePoint(row=self.row, change=PointChange(x=x.tolist(), targets=targets)).apply(run)
+        x = window.moved(dataset.x[row], clicked)
+        targets = [height, *dataset.targets[row, 1:].tolist()] if window.shows_targets else None
+        ChangePoint(row=row, change=PointChange(x=x.tolist(), targets=targets)).apply(run)
+        run.head.dragged_row = row
 
 
-class Erase(Command):
-    at: Spot
-
+class Erase(AtAPoint):
     def apply(self, run: Run) -> None:
-        if (row := _row_at(_plane(run), self.at)) is not None:
+        if (row := self.row_at(run, self.at)) is not None:
             ErasePoints(row=row).apply(run)
 
 
-class Relabel(Command):
+class Relabel(AtAPoint):
     """Give a point the next class."""
-
-    at: Spot
 
     def apply(self, run: Run) -> None:
         dataset = run.plan.dataset
-        if dataset.classes and (row := _row_at(_plane(run), self.at)) is not None:
+        if dataset.classes and (row := self.row_at(run, self.at)) is not None:
             label = dataset.classes[(dataset.labels[row] + 1) % len(dataset.classes)]
             ChangePoint(row=row, change=PointChange(y=label)).apply(run)
 
@@ -101,6 +116,21 @@ class NewClass(Command):
         label = next(name for name in names if name not in dataset.classes)
         sorted_classes("data.y", [*dataset.classes, label])
         run.restart(settings.merged({"model": {"layers": None}}), dataset.with_class(label))
+
+
+class Clear(Command):
+    """Erase every point. What is then put on the plane is the user's own data, and no built-in set."""
+
+    def apply(self, run: Run) -> None:
+        data = dict.fromkeys(("name", "points", "noise", "margin", "columns", "classes"))
+        run.restart(run.plan.settings.merged({"data": data}), run.plan.dataset.keeping(np.arange(0)))
+
+
+class UseHandSetWeights(Command):
+    def apply(self, run: Run) -> None:
+        if (weights := hand_set_weights(run)) is None:
+            raise Refusal("layers", "The weights that you set do not fit this network.")
+        set_params(run, weights)
 
 
 class Aim(Command):

@@ -76,6 +76,11 @@ def _older_points(scene: Scene) -> object:
     return _points(scene) if _points_move(scene) else _older_input_points(scene)
 
 
+def _later_points(scene: Scene) -> object:
+    last = scene.run.timeline.marks[-1].dataset
+    return last != scene.now.dataset and (last, _points(scene))
+
+
 def _diagram_frame(scene: Scene) -> object:
     return _shape(scene), scene.view.unit, scene.view.weight, scene.view.threshold
 
@@ -121,6 +126,8 @@ def _status(scene: Scene) -> object:
         run.timeline.last_edit.progress,
         bool(run.head.undo),
         run.timeline.next_edit(scene.now.step),
+        run.timeline.marks[-1].dataset,
+        run.head.hand_set,
     )
 
 
@@ -134,6 +141,7 @@ PLAYGROUND_PANELS = {
     "plane-field": Panel("plots/plane_field.html", lambda scene: (_all_of_it(scene), scene.rough)),
     "plane-points": Panel("plots/plane_points.html", _older_points),
     "plane-newest": Panel("plots/plane_newest.html", _points),
+    "plane-later": Panel("plots/plane_later.html", _later_points),
     "plane-marks": Panel("plots/plane_marks.html", _all_of_it),
     "tools": Panel(
         "playground/tools.html", lambda scene: (scene.plan.dataset.classes, len(scene.plan.dataset.columns))
@@ -164,7 +172,7 @@ LESSON_PANELS = {
     "plain-diagram-frame": Panel("plots/diagram_frame.html", _diagram_frame),
     "plain-diagram-live": Panel("plots/diagram_live.html", _all_of_it, secondary=True),
     "lesson-question": Panel("lessons/question.html", lambda scene: (scene.view.answer, scene.view.lesson)),
-    "lesson-verdict": Panel("lessons/verdict.html", _lesson, slow=True),
+    "lesson-verdict": Panel("lessons/verdict.html", lambda scene: (_lesson(scene), scene.run.head.tick), slow=True),
     "lesson-buttons": Panel("lessons/buttons.html", lambda scene: (scene.now.settings, scene.view.lesson)),
     "lesson-sliders": Panel("lessons/sliders.html", _lesson),
     **{f"lesson-{name}": Panel("lessons/figure.html", _lesson) for name in FIGURES},

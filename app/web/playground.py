@@ -10,11 +10,14 @@ from app import crowding
 from app.access import START, Submission, holds_key
 from app.api.dependencies import Key, OwnersKey, Root, TheRuns
 from app.api.lessons import TheLibrary
+from app.classroom.classes import Page
 from app.runs.commands import Step
-from app.runs.setup import Name, Strict
+from app.runs.seen import Seen
+from app.runs.setup import Name, Positive, Strict
 from app.web.burst import BETWEEN_FRAMES, LONGEST, Burst
 from app.web.caching import NEVER_CACHED, etag, is_unchanged
 from app.web.options import hidden_parts
+from app.web.page_action import PageAction
 from app.web.page_commands import command_from
 from app.web.rendering import frame, page, render
 from app.web.scene import Scene
@@ -26,8 +29,12 @@ _WHOLE_FRAME_EVERY = 4
 
 class Sent(Strict):
     command: dict[str, Any]
-    id: Name
-    visit: Name = Field(description="One for each load of the page, so that quick clicks share one copy.")
+    id: Name | None = Field(None, description="A frame of Play has this. Other commands have a sender and a number.")
+    sender: str | None = Field(None, max_length=32, description="One for each load of the page.")
+    number: Positive = 1
+    seen: str | None = Field(None, max_length=4000, description="The X-Seen of the picture on screen.")
+    page: Page | None = None
+    visit: Name = Field(description="Commands of one visit to a run share one copy of it.")
     gesture: Name | None = None
     playing: bool = Field(False, description="A frame of Play, which another will follow.")
     burst: int = Field(1, ge=1, le=LONGEST, description="How many frames of Play the reply may hold.")
@@ -47,6 +54,7 @@ def _reply(scene: Scene, key: str | None, held: dict[str, str], root: str, burst
         "X-Owner": str(holds_key(run.key_hash, key)).lower(),
         "X-Status": "blocked" if run.plan.obstacle else run.progress.status,
         "X-Arrived": str(run.arrived).lower(),
+        "X-Seen": scene.seen,
         "X-Keys": ",".join(f"{name}:{key}" for name, key in keys.items()),
     }
     if run.key_hash:
@@ -71,10 +79,19 @@ def command(run_id: str, sent: Sent, runs: TheRuns, library: TheLibrary, key: Ow
     asked, burst = command_from(sent.command, library), None
     if sent.playing and isinstance(asked, Step) and crowding.is_crowded():
         burst = Burst(asked, sent.burst, sent.panels, root)
-    submission = Submission(burst or asked, sent.id, sent.gesture)
-    return runs.change_or_copy(
-        run_id, key, sent.visit, submission, lambda run: _reply(Scene(run, library), key, sent.panels, root, burst)
+    is_judged = not sent.playing or "lesson-verdict" in sent.panels
+    action = PageAction(burst or asked, library, sent.page == "playground", is_judged)
+    serial = (sent.sender, sent.number) if sent.sender else None
+    response = runs.change_or_copy(
+        run_id,
+        key,
+        sent.visit,
+        Submission(action, sent.id, sent.gesture, serial, Seen.from_token(sent.seen) if sent.seen else None),
+        lambda run: _reply(Scene(run, library), key, sent.panels, root, burst),
+        action.needs_a_copy,
     )
+    response.headers["X-Worked"] = str(not action.only_looks).lower()
+    return response
 
 
 @router.get("/runs/{run_id}/frame")

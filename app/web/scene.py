@@ -5,6 +5,7 @@ from functools import cached_property
 from typing import NamedTuple
 
 from app.data.builtin import BUILTINS, Builtin
+from app.data.dataset import Dataset
 from app.engine.arrays import Floats, Indices
 from app.lessons.library import Library
 from app.lessons.stage import Stage
@@ -12,13 +13,15 @@ from app.plots.arithmetic import Arithmetic
 from app.plots.curves import Curves, curves_of
 from app.plots.diagram import Diagram
 from app.plots.plane import Plane
+from app.plots.scatter import MOST_DRAWN, Scatter, scatter_of
 from app.plots.steps import StepTable, step_table
 from app.plots.worked_example import worked_position
-from app.runs import presets
+from app.runs import handwork, presets
 from app.runs.moment import Moment
 from app.runs.parts import PROGRESS
 from app.runs.planning import Plan
 from app.runs.run import Run
+from app.runs.seen import Seen
 from app.runs.timeline import Mark
 from app.runs.verdict import verdict
 from app.runs.view import View
@@ -77,6 +80,29 @@ class Scene:
     @cached_property
     def plane(self) -> Plane:
         return Plane(self.moment, self.view, self.ghost, self.rough)
+
+    @property
+    def seen(self) -> str:
+        return Seen.of(self.run).token
+
+    @property
+    def last_points(self) -> Dataset:
+        return handwork.last_points(self.run)
+
+    @property
+    def later_points(self) -> Scatter | None:
+        """Those that were added or moved after this position."""
+        if self.view.space is not None or not len(rows := handwork.later_rows(self.run)[-MOST_DRAWN:]):
+            return None
+        dataset, window = self.last_points, self.plane.window
+        spots = window.to_picture(window.places(dataset.x[rows], dataset.targets[rows]))
+        return scatter_of(dataset, rows, spots, self.plane.radius)
+
+    @property
+    def has_lost_hand_set_weights(self) -> bool:
+        """Whether the run has started again from other weights, though the hand-set ones would fit."""
+        weights = None if self.now.step else handwork.hand_set_weights(self.run)
+        return weights is not None and bool((weights != self.progress.params).any())
 
     @cached_property
     def diagram(self) -> Diagram:

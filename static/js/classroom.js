@@ -3,8 +3,11 @@
 import { closeDialogs, complain, showStanding } from "./classroom_banner.js";
 import { answerOf, ask, element, keepSeat, keptSeat } from "./classroom_line.js";
 import { watchWall } from "./classroom_wall.js";
-import { kept, root } from "./identity.js";
-import { persist } from "./network.js";
+import { root } from "./identity.js";
+import { leaveFor } from "./navigation.js";
+import { persist, wait } from "./network.js";
+import { drawn, isReload } from "./opening.js";
+import { copiesIn, forgetRun } from "./places.js";
 import { currentRun, isIdle, ownsRun, switchTo } from "./session.js";
 import { setPlaying } from "./transport.js";
 
@@ -15,13 +18,13 @@ import { setPlaying } from "./transport.js";
  */
 
 const POLL_INTERVAL = 1000;
-const page = document.body.classList.contains("playground") ? "playground" : "lesson";
+const page = drawn.step ? "lesson" : "playground";
 
 let seat = keptSeat();
 /** @type {ClassState | null} */
 let state = null;
 let farewell = "";
-/** The run that the server last heard this page to be at. */
+/** The run that the server last heard the lecturer's page to be at. */
 let reported = "";
 let isLeavingPage = false;
 let turns = Promise.resolve();
@@ -29,9 +32,21 @@ let waiting = 0;
 
 /** @param {{run: string, page: string}} [place] */
 const isAt = (place) => place?.run === currentRun() && place.page === page;
-const isFollowing = () => isAt(seat?.sentTo);
-const hasNews = () => seat && reported !== currentRun() && (!seat.student || (ownsRun() && !isFollowing()));
-const show = () => showStanding({ seat, state, isFollowing: isFollowing(), farewell });
+const hasNews = () => seat && !seat.student && reported !== currentRun();
+const isTyping = () => {
+  const field = document.activeElement;
+  return field instanceof HTMLInputElement && field.type === "text" && field.value !== field.defaultValue;
+};
+
+/** The student's latest copy or, if they are at one of their copies, the one before it. */
+function otherCopy() {
+  const copies = seat?.student ? copiesIn(seat.code) : [];
+  const here = seat?.isFollowing ? -1 : copies.findIndex(({ run }) => run === currentRun());
+  const copy = here < 0 ? copies[0] : (copies[here + 1] ?? (here ? copies[0] : undefined));
+  return copy && { ...copy, words: copy === copies[0] ? "My copy" : "Earlier copy" };
+}
+
+const show = () => showStanding({ seat, state, copy: otherCopy()?.words ?? null, farewell });
 
 /**
  * One thing at a time, so that an old answer never undoes a newer move.
@@ -59,63 +74,70 @@ function sit(next, words = "") {
 
 /** @param {Answer} answer */
 function isAccepted({ ok, body, cause }) {
-  if (body?.field === "code") {
-    if (kept("taught") === seat?.code) kept("taught", "");
-    sit(null, "The class has ended. You can carry on here by yourself.");
-  } else if (body?.field === "Authorization") sit(null, cause);
+  if (body?.field === "code") sit(null, "The class has ended. You can carry on here by yourself.");
+  else if (["Authorization", "student"].includes(body?.field)) sit(null, cause);
   else if (!ok) complain(cause);
   return ok;
 }
 
-/** @param {import("./classroom_line.js").Place} place */
+/**
+ * @param {import("./places.js").Place} place
+ * @returns {Promise<boolean>} False if the run has gone, or the user did something here first.
+ */
 async function goTo({ run, url }) {
   setPlaying(false);
   const address = new URL(url, location.href);
   const { pathname, searchParams } = address;
-  if (pathname.startsWith(`${root}/runs/`) ? page === "playground" : pathname === location.pathname) {
-    if (run !== currentRun()) await switchTo(run);
-  } else {
-    // The address's options, such as Present, come along.
-    for (const [name, value] of new URLSearchParams(location.search)) if (name !== "run") searchParams.set(name, value);
-    isLeavingPage = true;
-    location.replace(address);
-  }
+  if (pathname.startsWith(`${root}/runs/`) ? page === "playground" : pathname === location.pathname)
+    return run === currentRun() || switchTo(run);
+  // The address's options, such as Present, come along.
+  for (const [name, value] of new URLSearchParams(location.search)) if (name !== "run") searchParams.set(name, value);
+  isLeavingPage = await leaveFor(address.href, "replace");
+  return isLeavingPage;
 }
 
 /** @param {ClassState} where */
 async function goWithTheClass(where) {
   if (!seat) return;
-  sit({ ...seat, sentTo: { run: where.run, page: where.page } });
-  if (!seat.student) reported = where.run;
-  await goTo(where);
+  sit({ ...seat, isFollowing: Boolean(seat.student), sentTo: { run: where.run, page: where.page } });
+  if (await goTo(where)) reported = where.run;
 }
 
-/** Tell the server where this page is: that moves the class, or a student's picture on the wall. */
+function stopFollowing() {
+  if (seat?.isFollowing) sit({ ...seat, isFollowing: false });
+  show();
+}
+
+/**
+ * A student who has come to where the class is by themselves, and has no work of their own on screen, is following.
+ * @param {ClassState} where
+ */
+function hasCaughtUp(where) {
+  const isAtTheStepsStart = currentRun().startsWith("lesson.") && where.url.split("?")[0] === location.pathname;
+  const isShown = where.projector?.student === seat?.student?.id && !where.adapted;
+  return isAtTheStepsStart || (isAt(where) && !ownsRun() && !isShown);
+}
+
+/** Tell the server where the lecturer's page is, which moves the class. */
 async function report() {
   if (!seat || !hasNews()) return;
-  const run = currentRun();
-  reported = run;
-  if (seat.student) {
-    sit({ ...seat, copy: { run, url: location.pathname + location.search } });
-    isAccepted(await ask("PUT", `/${seat.code}/me/run`, { run }));
-  } else {
-    const answer = await ask("PUT", `/${seat.code}/run`, { run, page });
-    if (isAccepted(answer)) state = answer.body;
-  }
+  reported = currentRun();
+  const answer = await ask("PUT", `/${seat.code}/run`, { run: reported, page });
+  if (isAccepted(answer)) state = answer.body;
 }
 
 async function poll() {
   if (!seat) return;
   const before = state;
   const headers = before ? { "If-None-Match": `"${before.revision}"` } : undefined;
-  const answer = answerOf(await persist(`${root}/classes/${seat.code}/state`, { headers }));
+  const address = `${root}/classes/${seat.code}/state${seat.student ? `?student=${seat.student.id}` : ""}`;
+  const answer = answerOf(await persist(address, { headers, prompt: true }));
   // Another worker may answer from a moment ago.
   if (answer.status !== 304 && isAccepted(answer) && answer.body.revision > (before?.revision ?? 0))
     state = answer.body;
   if (!seat || !state) return;
   if (seat.student) {
-    // A command on its way is about to give them a copy, which going now would take from them.
-    if (isFollowing() && !isAt(state) && isIdle()) await goWithTheClass(state);
+    if (isIdle() && !isTyping() && (seat.isFollowing ? !isAt(state) : hasCaughtUp(state))) await goWithTheClass(state);
   } else if (before && before.url !== state.url && !hasNews()) {
     await goWithTheClass(state); // It was moved from the wall in another tab, or by a program.
   }
@@ -126,7 +148,6 @@ function lead(answer) {
   if (!answer.ok) return complain(answer.cause);
   sit({ code: answer.body.code });
   [state, reported] = [answer.body, answer.body.run];
-  kept("taught", answer.body.code);
 }
 
 /** @param {ClassState} where */
@@ -136,18 +157,14 @@ async function project(where) {
   await goWithTheClass(where);
 }
 
-/** By the `data-class` of a button. @type {Record<string, () => unknown>} */
+/** By the `data-class` of a button. @type {Record<string, (value: string) => unknown>} */
 const ACTIONS = {
   start: async () => seat || lead(await ask("POST", "", { run: currentRun(), page })),
-  async "carry-on"() {
-    const answer = await ask("PUT", `/${kept("taught")}/run`, { run: currentRun(), page });
-    if (answer.body?.field === "code") kept("taught", "");
-    lead(answer);
-  },
+  "carry-on": async (code) => lead(await ask("PUT", `/${code}/run`, { run: currentRun(), page })),
   async end() {
     if (!seat || !confirm("End the class? Its code will stop working, and its nicknames will be deleted.")) return;
     if (!isAccepted(await ask("DELETE", `/${seat.code}`))) return;
-    kept("taught", "");
+    element("led-classes").querySelector(`[value="${seat.code}"]`)?.remove();
     sit(null);
   },
   invite: () => closeDialogs("class-invitation"),
@@ -160,14 +177,20 @@ const ACTIONS = {
     if (isAccepted(answer)) await project(answer.body);
   },
   async follow() {
-    await report();
+    // What they have done is saved first, and becomes My copy.
+    setPlaying(false);
+    while (!isIdle()) await wait(20);
     await poll();
     if (state) await goWithTheClass(state);
   },
   async resume() {
-    if (!seat?.copy) return;
-    const { copy } = seat;
-    sit({ ...seat, sentTo: undefined });
+    const copy = otherCopy();
+    if (!seat || !copy) return;
+    if ((await persist(`${root}/runs/${copy.run}/frame`)).response.status === 404) {
+      forgetRun(copy.run);
+      return complain("That copy has been deleted.");
+    }
+    stopFollowing();
     await goTo(copy);
   },
   async leave() {
@@ -179,11 +202,11 @@ const ACTIONS = {
 };
 
 document.addEventListener("click", ({ target }) => {
-  const name = target instanceof Element ? target.closest("button[data-class]")?.getAttribute("data-class") : null;
-  const action = ACTIONS[name ?? ""];
-  if (!action) return;
+  const button = target instanceof Element ? target.closest("button") : null;
+  const action = ACTIONS[button?.dataset.class ?? ""];
+  if (!button || !action) return;
   complain("");
-  inTurn(action);
+  inTurn(() => action(button.value));
 });
 document.addEventListener("halfplane:projected", (event) =>
   inTurn(() => project(/** @type {CustomEvent} */ (event).detail)),
@@ -191,6 +214,8 @@ document.addEventListener("halfplane:projected", (event) =>
 document.addEventListener("halfplane:frame", () => {
   if (hasNews() && !waiting) inTurn(report);
 });
+document.addEventListener("halfplane:command", stopFollowing);
+document.addEventListener("halfplane:contact", show);
 // A page that the browser kept for its Back button would carry on from what it knew then.
 addEventListener("pageshow", (event) => event.persisted && keptSeat() && location.reload());
 
@@ -202,6 +227,8 @@ function keepUp() {
   });
 }
 
+// Opening some other page is leaving the class. A reload is not, though it may ask for the place before the last move.
+if (!isReload && !isAt(seat?.sentTo)) stopFollowing();
 show();
 keepUp();
 setInterval(keepUp, POLL_INTERVAL);

@@ -1,5 +1,6 @@
 // What the banner, the Share dialog and the invitation show. All of it is set as text.
-import { element, say, studentsIn } from "./classroom_line.js";
+import { ask, element, say, studentsIn } from "./classroom_line.js";
+import { isInContact } from "./contact.js";
 import { kept, root } from "./identity.js";
 import { persist } from "./network.js";
 import { showProblem } from "./problem.js";
@@ -8,33 +9,39 @@ import { showProblem } from "./problem.js";
  * @typedef {object} Standing
  * @property {import("./classroom_line.js").Seat | null} seat
  * @property {import("./classroom_line.js").ClassState | null} state
- * @property {boolean} isFollowing
+ * @property {string | null} copy What the button that leads to one of the student's copies is called, if there is one.
  * @property {string} farewell Why the tab is no longer in a class.
  */
 
+const MOST_OFFERED = 4;
 let invitedTo = "";
 
 // Escape, the arrows and the page keys belong to these while they are open, not to the presentation behind them.
 for (const id of ["class-invitation", "class-wall"])
   element(id).addEventListener("keydown", (event) => event.stopPropagation());
 
+// The tab that stays behind is on the projector, and the wall has names on it.
+element("wall-window").addEventListener("click", () => closeDialogs());
+document.getElementById("share")?.addEventListener("click", offerClasses);
+
 /** @param {Standing} standing */
-function modeOf({ seat, state, isFollowing, farewell }) {
+function modeOf({ seat, state, farewell }) {
   if (!seat) return farewell ? "over" : "outside";
-  if (!seat.student) return state?.projector ? "hosting" : "leading";
-  if (state?.projector?.student === seat.student.id) return "shown";
-  if (!isFollowing) return "apart";
-  return state?.projector ? "watching" : "following";
+  const guest = state?.adapted ? null : state?.projector;
+  if (!seat.student) return guest ? "hosting" : state?.adapted ? "adapting" : "leading";
+  if (guest?.student === seat.student.id) return "shown";
+  if (!seat.isFollowing) return "apart";
+  return !isInContact() ? "cut-off" : guest ? "watching" : "following";
 }
 
 /** @param {Standing} standing */
 export function showStanding(standing) {
-  const { seat, state, isFollowing, farewell } = standing;
+  const { seat, state, copy, farewell } = standing;
   const mode = modeOf(standing);
   const focused = document.activeElement;
-  const earlier = kept("taught") ?? "";
-  const holds = [mode, earlier && "has-class", isFollowing && seat?.copy && mode !== "shown" && "has-copy"];
-  if (seat?.student && !isFollowing) holds.push("can-follow");
+  const holds = [mode, seat && (seat.student ? "student" : "lecturer"), copy && mode !== "shown" && "has-copy"];
+  if (seat?.student && !seat.isFollowing) holds.push("can-follow");
+  document.body.classList.toggle("following", Boolean(seat?.isFollowing));
   for (const part of /** @type {NodeListOf<HTMLElement>} */ (document.querySelectorAll("[data-when]"))) {
     const isHidden = !part.dataset.when?.split(" ").some((name) => holds.includes(name));
     if (part.hidden !== isHidden) part.hidden = isHidden;
@@ -47,7 +54,7 @@ export function showStanding(standing) {
     size: state ? `${studentsIn(state.students)} joined` : "",
     guest: (!hidesNames && state?.projector?.nickname) || "a student",
     place: state?.title ? `“${state.title}”` : "the playground",
-    earlier,
+    copy: copy ?? "",
     farewell,
   };
   for (const part of document.querySelectorAll("[data-says]"))
@@ -66,6 +73,22 @@ function keepFocus(focused) {
   if (!focused?.closest("[data-when][hidden]")) return;
   const neighbours = focused.closest("section")?.querySelectorAll("button") ?? [];
   [...neighbours].find((button) => !button.closest("[hidden]"))?.focus({ preventScroll: true });
+}
+
+/** A button in the Share dialog for each class that this key leads. */
+async function offerClasses() {
+  const { body } = await ask("GET", "");
+  /** @type {{code: string, role: string}[]} */
+  const classes = body?.classes ?? [];
+  const { content } = /** @type {HTMLTemplateElement} */ (element("led-class"));
+  const led = classes.filter(({ role }) => role === "lecturer").slice(0, MOST_OFFERED);
+  const buttons = led.map(({ code }) => {
+    const button = /** @type {HTMLButtonElement} */ (content.querySelector("button")?.cloneNode(true));
+    button.value = code;
+    button.querySelector(".code")?.append(code);
+    return button;
+  });
+  element("led-classes").replaceChildren(...buttons);
 }
 
 /** @param {string} code */

@@ -1,5 +1,5 @@
 // The joining page.
-import { ask, element, keepSeat } from "./classroom_line.js";
+import { ask, element, enterClass } from "./classroom_line.js";
 
 const code = /** @type {HTMLInputElement} */ (element("join-code"));
 const nickname = /** @type {HTMLInputElement} */ (element("join-nickname"));
@@ -23,13 +23,8 @@ async function join() {
   const path = classPath();
   const joined = await ask("POST", `${path}/students`, { nickname: nickname.value });
   if (!joined.ok) return refuse(joined.cause, joined.body?.field === "nickname" ? nickname : code);
-  const found = await ask("GET", path);
-  if (!found.ok) return refuse(found.cause, code);
-  const student = { id: joined.body.id, nickname: joined.body.nickname };
-  const sentTo = { run: found.body.run, page: found.body.page };
-  if (!keepSeat({ code: found.body.code, student, sentTo }))
-    return refuse("This browser is blocking site data, which following a class needs. Allow it and try again.");
-  location.assign(found.body.url);
+  const cause = await enterClass(path.slice(1), true);
+  if (cause) refuse(cause);
 }
 
 element("join").addEventListener("submit", async (event) => {

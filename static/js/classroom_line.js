@@ -1,9 +1,11 @@
 // What a tab remembers about its class, and its line to the server.
-import { authorization, root } from "./identity.js";
+import { root } from "./identity.js";
+import { leaveFor } from "./navigation.js";
 import { persist } from "./network.js";
+import { copiesIn, noteCopy } from "./places.js";
+import { inTab } from "./storage.js";
 
 /**
- * @typedef {{run: string, url: string}} Place
  * @typedef {object} ClassState As the API gives it.
  * @property {string} code
  * @property {number} revision
@@ -13,36 +15,38 @@ import { persist } from "./network.js";
  * @property {string} url
  * @property {string | null} title
  * @property {{student: number, nickname: string | null} | null} projector
+ * @property {boolean} adapted
  * @typedef {object} Seat
  * @property {string} code
  * @property {{id: number, nickname: string}} [student] Absent for the lecturer.
- * @property {{run: string, page: string}} [sentTo] Where this tab last went with the class. To be there is to follow.
- * @property {Place} [copy] The student's latest copy.
+ * @property {boolean} [isFollowing]
+ * @property {{run: string, page: string}} [sentTo] Where this tab last went with the class.
  */
 
-// For one tab, so that a second one can be used for something else.
-const SEAT = "halfplane.class";
+/** For one tab, so that a second one can be used for something else. @returns {Seat | null} */
+export const keptSeat = () => inTab.get("class");
 
-/** @returns {Seat | null} */
-export function keptSeat() {
-  try {
-    return JSON.parse(sessionStorage.getItem(SEAT) ?? "null");
-  } catch {
-    return null;
-  }
-}
+/** @type {(seat: Seat | null) => boolean} Whether the browser allowed it. */
+export const keepSeat = (seat) => inTab.set("class", seat);
 
 /**
- * @param {Seat | null} seat
- * @returns {boolean} Whether the browser allowed it.
+ * Give this tab its seat in a class that the key leads or has joined, and go to where the class is.
+ * @param {string} typed Its code.
+ * @param {boolean} isStudent
+ * @returns {Promise<string | void>} Why that could not be done.
  */
-export function keepSeat(seat) {
-  try {
-    sessionStorage.setItem(SEAT, JSON.stringify(seat));
-    return true;
-  } catch {
-    return false;
-  }
+export async function enterClass(typed, isStudent) {
+  const [found, me] = await Promise.all([ask("GET", `/${typed}`), isStudent ? ask("GET", `/${typed}/me`) : null]);
+  if (!found.ok || (me && !me.ok)) return found.ok ? me?.cause : found.cause;
+  const { code, run, page, url } = found.body;
+  const student = me ? { id: me.body.id, nickname: me.body.nickname } : undefined;
+  if (!keepSeat({ code, student, isFollowing: isStudent, sentTo: { run, page } }))
+    return "This browser is blocking site data, which a class needs. Allow it and try again.";
+  // On another machine only the server knows their copy, and after a removal only the browser does.
+  const known = copiesIn(code).find((copy) => !me?.body.run || copy.run === me.body.run);
+  const copy = known ?? (me?.body.run && { run: me.body.run, url: `${root}/work/runs/${me.body.run}` });
+  if (me && copy) noteCopy(code, copy);
+  await leaveFor(url);
 }
 
 /**
@@ -66,9 +70,7 @@ export function answerOf({ response, text }) {
  * @param {object} [fields]
  */
 export async function ask(method, path, fields) {
-  const headers = { ...authorization, "Content-Type": "application/json" };
-  const body = fields && JSON.stringify(fields);
-  return answerOf(await persist(`${root}/api/v1/classes${path}`, { method, headers, body }));
+  return answerOf(await persist(`${root}/api/v1/classes${path}`, { method, json: fields }));
 }
 
 /** @param {string} id */

@@ -1,7 +1,7 @@
 // The wall. It asks only for the tiles that have changed, and only while it can be seen.
 import { answerOf, ask, element, say, studentsIn } from "./classroom_line.js";
 import { htmx } from "./htmx.js";
-import { authorization, kept, root } from "./identity.js";
+import { kept, root } from "./identity.js";
 import { persist, wait } from "./network.js";
 
 const INTERVAL = 600;
@@ -38,9 +38,7 @@ function takeStock() {
 /** @returns {Promise<number | null>} How long to wait before the next look, or null if there is no wall to see. */
 async function look() {
   const asked = code;
-  const headers = { ...authorization, "Content-Type": "application/json" };
-  const body = JSON.stringify({ tiles: [...held] });
-  const reply = await persist(`${root}/classes/${code}/tiles`, { method: "POST", headers, body });
+  const reply = await persist(`${root}/classes/${code}/tiles`, { method: "POST", json: { tiles: [...held] } });
   if (asked !== code) return 0;
   if (!reply.response.ok) {
     const { cause, body: refusal } = answerOf(reply);

@@ -1,5 +1,5 @@
 // Any element with `data-command` sends it: a button when pressed, a field with its value when changed.
-import { currentRun, send } from "./session.js";
+import { send } from "./session.js";
 
 const FIELDS = "input[data-command], select[data-command]";
 
@@ -59,17 +59,6 @@ function showTheRunsValues() {
   }
 }
 
-function linkToTheRun() {
-  for (const link of document.querySelectorAll("a[data-with-run]")) {
-    if (link instanceof HTMLAnchorElement) link.search = `?run=${currentRun()}`;
-  }
-}
-
-let linked = currentRun();
-linkToTheRun();
-
 document.addEventListener("halfplane:frame", (event) => {
   if (/** @type {CustomEvent} */ (event).detail.settled) showTheRunsValues();
-  if (linked !== currentRun()) linkToTheRun();
-  linked = currentRun();
 });

@@ -1,10 +1,13 @@
 // What is under a spot of the plane. The server says where things were drawn; this only measures distances.
+import { waitingCommands } from "./session.js";
 
 export const SIDE = 1000;
+/** The server rounds a point's inputs, so it may lie this far from where it was put. */
+const ROUNDING = 8;
 
 /**
  * @typedef {[number, number]} Spot
- * @typedef {{row: number, at: Spot}} Point
+ * @typedef {{at: Spot, row?: number, label?: unknown, isWaiting?: boolean}} Point
  * @typedef {{tail: Spot, tip: Spot, scale: number, ends: [Spot, Spot] | null}} LineHandles
  */
 
@@ -16,7 +19,7 @@ export const distance = (a, b) => Math.hypot(a[0] - b[0], a[1] - b[1]);
 
 let parsed = { text: "", points: /** @type {Point[]} */ ([]) };
 
-export function points() {
+function drawnPoints() {
   const layers = [...document.querySelectorAll("[data-handles]")];
   const text = `[${layers.map((layer) => layer.getAttribute("data-handles")).join()}]`;
   if (text !== parsed.text) {
@@ -27,16 +30,47 @@ export function points() {
   return parsed.points;
 }
 
+/** The points as they will be once the waiting commands have been carried out. */
+export function points() {
+  let all = drawnPoints();
+  for (const command of waitingCommands()) {
+    const [at, from] = /** @type {[Spot, Spot]} */ ([command.at, command.from ?? command.at]);
+    if (command.do === "place") all = [...all, { at, label: command.label, isWaiting: true }];
+    if (command.do !== "move" && command.do !== "erase") continue;
+    const point = nearest(all, from, ROUNDING);
+    all = all.filter((other) => other !== point);
+    if (point && command.do === "move") all.push({ ...point, at, isWaiting: true });
+  }
+  return all;
+}
+
 /**
+ * @param {Point[]} candidates
  * @param {Spot} spot
  * @param {number} reach
  */
-export function pointNear(spot, reach) {
-  let [nearest, least] = [/** @type {Point | null} */ (null), reach];
-  for (const point of points()) {
-    if (distance(point.at, spot) <= least) [nearest, least] = [point, distance(point.at, spot)];
+function nearest(candidates, spot, reach) {
+  let [found, least] = [/** @type {Point | null} */ (null), reach];
+  for (const point of candidates) {
+    if (distance(point.at, spot) <= least) [found, least] = [point, distance(point.at, spot)];
   }
-  return nearest;
+  return found;
+}
+
+/** @type {(spot: Spot, reach: number) => Point | null} */
+export const pointNear = (spot, reach) => nearest(points(), spot, reach);
+
+/**
+ * A point is named by where it is, since erasing another changes its row. The row only tells apart two in one place.
+ * @param {Point} point
+ */
+function carrying({ row, at: start }) {
+  let last = start;
+  return (/** @type {Spot} */ at) => {
+    const from = last;
+    last = at;
+    return { do: "move", row, from, at };
+  };
 }
 
 /**
@@ -53,7 +87,7 @@ export function dragFrom(spot, reach) {
   if (line && distance(line.tip, spot) <= (point ? distance(point.at, spot) : 1.3 * reach)) {
     return (at) => ({ do: "aim", at, tail: line.tail.map(inside), scale: line.scale });
   }
-  if (point) return (at) => ({ do: "move", row: point.row, at });
+  if (point) return carrying(point);
   if (!line?.ends) return null;
   const [a, b] = line.ends;
   const away = Math.abs((b[0] - a[0]) * (a[1] - spot[1]) - (a[0] - spot[0]) * (b[1] - a[1])) / distance(a, b);

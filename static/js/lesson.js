@@ -1,5 +1,6 @@
 // A lesson step: its sliders, and noting when it is solved.
 import "./workbench.js";
+import "./lesson_answer.js";
 import "./lesson_present.js";
 import { randomToken, root } from "./identity.js";
 import { markSolved } from "./lesson_progress.js";
@@ -24,6 +25,7 @@ document.addEventListener(
   "click",
   ({ target }) => {
     if (!(target instanceof Element)) return;
+    if (target.closest("a")) sendWhatIsTyped();
     // Leaving the field has already sent what it holds.
     if (target.id === "check-guess") document.getElementById("guess")?.focus();
     const command = JSON.parse(target.closest("[data-command]")?.getAttribute("data-command") ?? "{}");
@@ -34,14 +36,13 @@ document.addEventListener(
   { capture: true },
 );
 
-// The answer opens below the question, which on a small screen is out of sight.
-document.addEventListener("htmx:after:swap", (event) => {
-  const answer = document.getElementById("answer");
-  if (event.target instanceof Node && answer?.contains(event.target)) answer.scrollIntoView({ block: "nearest" });
-});
+// A phone leaves the cursor in the field when a link is tapped, and so does a reload.
+const sendWhatIsTyped = () => document.getElementById("guess")?.blur();
+addEventListener("beforeunload", sendWhatIsTyped);
+addEventListener("pagehide", sendWhatIsTyped);
 
 document.addEventListener("halfplane:frame", (event) => {
-  if (ownsRun() && document.querySelector('.verdict[data-state="solved"]')) markSolved(address);
+  if (ownsRun() && document.querySelector(".verdict[data-earned]")) markSolved(address);
   document.getElementById("in-playground")?.setAttribute("href", `${root}/runs/${currentRun()}`);
   if (!(/** @type {CustomEvent} */ (event).detail.settled)) return;
   document.body.classList.remove("working");

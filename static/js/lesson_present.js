@@ -1,4 +1,5 @@
 // Present mode. A clicker's "next" goes from the text to the question, to the answer, and on to the next step.
+import { leaveFor } from "./navigation.js";
 
 const page = document.documentElement;
 const lesson = /** @type {HTMLElement} */ (document.querySelector(".lesson"));
@@ -36,7 +37,7 @@ function show(beat) {
 function advance(by) {
   const beat = beats[beats.indexOf(lesson.dataset.beat ?? "") + by];
   if (beat) show(beat);
-  else location.href = document.getElementById(by > 0 ? "next" : "previous")?.getAttribute("href") ?? location.href;
+  else leaveFor(document.getElementById(by > 0 ? "next" : "previous")?.getAttribute("href") ?? location.href);
 }
 
 document.getElementById("present-lesson")?.addEventListener("click", () => present(true));

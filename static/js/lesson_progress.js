@@ -1,5 +1,6 @@
 // Which steps this browser has solved, shown on every link to a step.
 import { kept } from "./identity.js";
+import { inBrowser } from "./storage.js";
 
 const solved = () => new Set((kept("solved") ?? "").split(" ").filter(Boolean));
 
@@ -30,8 +31,9 @@ function showProgress() {
 }
 
 document.getElementById("forget")?.addEventListener("click", () => {
-  if (!confirm("Forget which steps you have solved?")) return;
+  if (!confirm("Forget which steps you have solved, and open each afresh? Your copies stay in My work.")) return;
   kept("solved", "");
+  for (const name of inBrowser.namesFrom("step.")) inBrowser.remove(name);
   showProgress();
 });
 // This also fires when Back brings the page out of the browser's cache.

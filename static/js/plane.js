@@ -4,10 +4,18 @@ import { isHidden } from "./hidden.js";
 import { randomToken } from "./identity.js";
 import { send } from "./session.js";
 
-/** @typedef {import("./handles.js").Spot} Spot */
+/**
+ * @typedef {import("./handles.js").Spot} Spot
+ * @typedef {ReturnType<typeof dragFrom>} Drag
+ * @typedef {{from: Spot, reach: number, slop: number, dragsAfter: number, drag: Drag, gesture?: string}} Press
+ */
 
 const MOUSE = { reach: 11, slop: 4 };
 const FINGER = { reach: 18, slop: 9 };
+/** A follower's finger must rest this long before it drags. One that moves at once is scrolling the page. */
+const HOLD = 300;
+/** A tap this soon after the page has moved was meant to stop it. */
+const SCROLL_SETTLING = 120;
 const KEY_STRIDE = 20;
 /** @type {Record<string, Spot>} */
 const DIRECTIONS = { ArrowLeft: [-1, 0], ArrowRight: [1, 0], ArrowUp: [0, -1], ArrowDown: [0, 1] };
@@ -33,20 +41,27 @@ function listen(plane) {
   function use(name, at, reach) {
     if (name === "erase" || name === "relabel") {
       const point = pointNear(at, 1.5 * reach);
-      send({ do: name, at: point?.at ?? at }, { source: plane });
+      if (point) send({ do: name, at: point.at, row: point.row }, { source: plane });
     } else if (name !== null) {
       send({ do: "place", at, label: Number(name) }, { source: plane });
     }
   }
 
-  /** @type {Map<number, {from: Spot, reach: number, slop: number, drag: ReturnType<typeof dragFrom>, gesture?: string}>} */
+  /** @type {Map<number, Press>} */
   const presses = new Map();
+  let scrolledAt = -SCROLL_SETTLING;
+  addEventListener("scroll", (event) => {
+    scrolledAt = event.timeStamp;
+  });
 
   plane.addEventListener("pointerdown", (event) => {
-    if (event.button) return;
-    const pointer = event.pointerType === "mouse" ? MOUSE : FINGER;
-    const [from, reach] = [spotOf(event), inUnits(pointer.reach)];
-    presses.set(event.pointerId, { from, reach, slop: inUnits(pointer.slop), drag: dragFrom(from, reach) });
+    const [isMouse, isFinger] = [event.pointerType === "mouse", event.pointerType === "touch"];
+    const mustHold = isFinger && document.body.classList.contains("following");
+    if (event.button || (mustHold && event.timeStamp - scrolledAt < SCROLL_SETTLING)) return;
+    const pointer = isMouse ? MOUSE : FINGER;
+    const [from, reach, slop] = [spotOf(event), inUnits(pointer.reach), inUnits(pointer.slop)];
+    const dragsAfter = mustHold ? event.timeStamp + HOLD : 0;
+    presses.set(event.pointerId, { from, reach, slop, dragsAfter, drag: dragFrom(from, reach) });
     plane.setPointerCapture(event.pointerId);
     plane.classList.remove("keyed");
   });
@@ -55,9 +70,13 @@ function listen(plane) {
     const [press, at] = [presses.get(event.pointerId), spotOf(event)];
     if (!press) {
       plane.toggleAttribute("data-over", dragFrom(at, inUnits(MOUSE.reach)) !== null);
-    } else if (press.drag && (press.gesture || distance(press.from, at) > press.slop)) {
+    } else if (!press.gesture && distance(press.from, at) <= press.slop) {
+      return;
+    } else if (press.drag && event.timeStamp >= press.dragsAfter) {
       press.gesture ??= randomToken();
       send(press.drag(at), { source: plane, gesture: press.gesture });
+    } else if (event.pointerType === "touch") {
+      presses.delete(event.pointerId); // A swipe is no tap, even if the page has nowhere to scroll.
     }
   });
 
@@ -68,19 +87,19 @@ function listen(plane) {
   });
   plane.addEventListener("pointercancel", (event) => presses.delete(event.pointerId));
 
-  // A finger on empty plane scrolls the page; one on something that can be dragged does not.
-  plane.addEventListener(
-    "touchstart",
-    (event) => {
-      if ([...presses.values()].some((press) => press.drag)) event.preventDefault();
-    },
-    { passive: false },
-  );
+  // A finger on empty plane scrolls the page; one that has hold of something does not.
+  /** @param {TouchEvent} event */
+  function keepStill(event) {
+    const hasHold = [...presses.values()].some((press) => press.drag && event.timeStamp >= press.dragsAfter);
+    if (hasHold && event.cancelable) event.preventDefault();
+  }
+  plane.addEventListener("touchstart", keepStill, { passive: false });
+  plane.addEventListener("touchmove", keepStill, { passive: false });
 
   /** @type {Spot} */
   let cursor = [SIDE / 2, SIDE / 2];
   let visited = -1;
-  /** @type {{drag: ReturnType<typeof dragFrom>, gesture: string} | null} */
+  /** @type {{drag: Drag, gesture: string} | null} */
   let carried = null;
 
   plane.addEventListener("keydown", (event) => {

@@ -1,42 +1,54 @@
-// The page's line to its run. Commands go one at a time and in order, so no click is lost or overtaken.
-// The document hears `halfplane:frame` after each redraw, and `halfplane:ended` when Play can go no further.
+// The page's line to its run. Commands go one at a time and in order, so no click is lost or overtaken, and each says
+// what was on screen when it was given. Until it is confirmed, a command is also kept in the outbox.
+// The document hears `halfplane:command` when one is given, `halfplane:frame` after each redraw, and
+// `halfplane:ended` when Play can go no further.
 import { htmx } from "./htmx.js";
-import { authorization, randomToken, root } from "./identity.js";
-import { persist, wait } from "./network.js";
+import { randomToken, root } from "./identity.js";
+import { stay } from "./navigation.js";
+import { persist, refusalIn, wait } from "./network.js";
+import { drawn, noteOnTrail, openingRun, unsentCommands } from "./opening.js";
+import { deliver, keep, withdraw } from "./outbox.js";
+import { forgetRun, noteShown, noteWork } from "./places.js";
 import { clearProblem, showProblem } from "./problem.js";
+import { inTab } from "./storage.js";
 
 /**
  * @typedef {{do: string, [field: string]: unknown}} Command
  * @typedef {object} Options
  * @property {Element | null} [source] The control that a refusal is shown beside.
  * @property {string} [gesture] Commands of one gesture are one edit, and a waiting one gives way to the next.
- * @property {boolean} [paced] A frame of Play: it is painted in time with the display.
- * @typedef {Options & {command: Command, done?: (accepted: boolean) => void, eager?: boolean}} Job
- *   An eager job is a frame of Play that wants the next to follow at once.
+ * @typedef {Options & {command: Command, done?: (accepted: boolean) => void, eager?: boolean, change?: Change}} Job
+ *   One with no change in the outbox is a frame of Play. An eager frame wants the next to follow at once.
+ * @typedef {import("./outbox.js").Change} Change
  */
 
-const holder = /** @type {HTMLElement | null} */ (document.querySelector("[data-run]"));
 const SLOW_PANEL_INTERVAL = 250;
 const FOLLOWER_INTERVAL = 250;
-const OWNER_INTERVAL = 2000;
+const OWNER_INTERVAL = 1500;
 // When replies come further apart than this, Play asks for several frames in each (app/web/burst.py).
 const SLOWEST_FRAME = 85;
 const LONGEST_BURST = 6;
 const BETWEEN_FRAMES = "<!--next frame-->";
 
-let run = holder?.dataset.run ?? "";
-let visit = randomToken();
-let isStored = holder?.dataset.stored === "True";
+/** With a command's number, this lets the server tell one that it has had before. */
+const sender = randomToken(8);
+let run = openingRun();
+/** @type {Job[]} */
+const queue = unsentCommands(run).map((change) => ({ command: change.json.command, change }));
+/** The user's commands whose result is not on screen yet. */
+let unpainted = [...queue];
+let visit = queue[0]?.change?.json.visit ?? randomToken();
+/** What is on screen, in the server's words. */
+let seen = run === drawn.run ? drawn.seen : undefined;
+let isStored = drawn.stored === "True";
 let owns = false;
 let revision = "";
 let slowPanelsAskedAt = 0;
 let isSending = false;
-let commandsSent = 0;
+let commandsGiven = 0;
 let roundTrip = 0;
 /** Counts the user's commands and pauses, any of which cuts a burst short. */
 let interruptions = 0;
-/** @type {Job[]} */
-const queue = [];
 /** Keys of panels that have arrived but are not painted yet. @type {Record<string, string>} */
 let arriving = {};
 /** @type {() => Job | null} */
@@ -45,6 +57,7 @@ let feed = () => null;
 export const currentRun = () => run;
 export const ownsRun = () => owns;
 export const isIdle = () => !isSending;
+export const waitingCommands = () => unpainted.map((job) => job.command);
 
 /**
  * @param {Command} command
@@ -53,8 +66,14 @@ export const isIdle = () => !isSending;
  */
 export function send(command, options = {}) {
   return new Promise((done) => {
-    if (options.gesture && queue.at(-1)?.gesture === options.gesture) queue.pop()?.done?.(true);
-    queue.push({ ...options, command, done });
+    stay();
+    const replaced = options.gesture && queue.at(-1)?.gesture === options.gesture ? queue.pop() : undefined;
+    // The server never hears of the replaced part of a drag, so this part starts where that one did.
+    const whole = replaced?.command.from ? { ...command, from: replaced.command.from } : command;
+    unpainted = unpainted.filter((job) => job !== replaced);
+    enqueue({ ...options, command: whole, done });
+    if (replaced?.change) withdraw(replaced.change);
+    replaced?.done?.(true);
     interruptions += 1;
     pump();
   });
@@ -71,15 +90,54 @@ export function keepSending(source) {
 }
 
 /**
- * Show another run on this page, such as the one that a copy was made from.
+ * Show another run on this page. Commands go to the one on screen until the other's picture is here.
  * @param {string} id
+ * @returns {Promise<boolean>} False if there is no such run, or the user has carried on with this one meanwhile.
  */
 export async function switchTo(id) {
   while (isSending) await wait(20);
+  const before = commandsGiven;
+  const reply = await persist(frameOf(id));
+  if (reply.response.status === 404) forgetRun(id);
+  if (!reply.response.ok || commandsGiven !== before) return false;
   visit = randomToken();
-  revision = "";
-  adopt(id);
-  await refresh();
+  take(reply.response, id);
+  await paint(reply, true);
+  return true;
+}
+
+function context() {
+  const seat = inTab.get("class");
+  return { step: drawn.step, classCode: seat?.student && seat.code };
+}
+
+/** @param {Job} job */
+function bodyOf({ command, gesture }) {
+  commandsGiven += 1;
+  return { command, gesture, visit, seen, page: drawn.step ? "lesson" : "playground" };
+}
+
+/** @param {Job} job */
+function enqueue(job) {
+  const json = { ...bodyOf(job), sender, number: commandsGiven };
+  job.change = keep({ method: "POST", path: `/runs/${run}/commands`, json, context: context() });
+  queue.push(job);
+  unpainted.push(job);
+  document.dispatchEvent(new Event("halfplane:command"));
+}
+
+/** @param {Job} job @param {object} fields */
+async function sendFrame(job, fields) {
+  const burst = job.eager ? Math.min(Math.floor(roundTrip / SLOWEST_FRAME) + 1, LONGEST_BURST) : 1;
+  const json = { ...bodyOf(job), ...fields, id: randomToken(), playing: true, burst };
+  if (owns) json.seen = undefined;
+  else {
+    stay();
+    document.dispatchEvent(new Event("halfplane:command"));
+  }
+  const reply = await persist(`${root}/runs/${run}/commands`, { method: "POST", json });
+  noteWork(context(), reply.response);
+  return reply;
 }
 
 function heldPanels(withSlow = true) {
@@ -89,25 +147,12 @@ function heldPanels(withSlow = true) {
 }
 
 function launch() {
-  const fed = queue.length ? null : feed();
-  /** @type {Job | undefined} */
-  const job = fed ? { ...fed, paced: true } : queue.shift();
+  const job = queue.shift() ?? feed();
   if (!job) return null;
-  const withSlow = !job.paced || performance.now() - slowPanelsAskedAt > SLOW_PANEL_INTERVAL;
+  const withSlow = Boolean(job.change) || performance.now() - slowPanelsAskedAt > SLOW_PANEL_INTERVAL;
   if (withSlow) slowPanelsAskedAt = performance.now();
-  commandsSent += 1;
-  const body = {
-    command: job.command,
-    id: randomToken(),
-    visit,
-    gesture: job.gesture,
-    playing: job.paced,
-    burst: job.eager ? Math.min(Math.floor(roundTrip / SLOWEST_FRAME) + 1, LONGEST_BURST) : 1,
-    panels: heldPanels(withSlow),
-  };
-  const headers = { ...authorization, "Content-Type": "application/json" };
-  const sentAt = performance.now();
-  const reply = persist(`${root}/runs/${run}/commands`, { method: "POST", headers, body: JSON.stringify(body) });
+  const [fields, sentAt] = [{ panels: heldPanels(withSlow) }, performance.now()];
+  const reply = job.change ? deliver(job.change, fields) : sendFrame(job, fields);
   reply.then(() => {
     roundTrip = performance.now() - sentAt;
   });
@@ -121,14 +166,14 @@ async function pump() {
   let skippedPanels = false;
   while (flight) {
     const { job, interruptions: before } = flight;
+    const isFrame = !job.change;
     const { response, text } = await flight.reply;
     if (response.ok) take(response);
-    else refuse(job, text);
-    if (job.paced && response.headers.get("X-Status") !== "running")
-      document.dispatchEvent(new Event("halfplane:ended"));
+    else showProblem(refusalIn({ response, text }).cause, job.source);
+    if (isFrame && response.headers.get("X-Status") !== "running") document.dispatchEvent(new Event("halfplane:ended"));
     // A long way back is covered in slices, each laying checkpoints for the next.
     const goesOn = response.headers.get("X-Arrived") === "false" && isReturn(job.command) && !queue.length;
-    if (goesOn) queue.push(job);
+    if (goesOn) enqueue({ ...job });
     flight = launch();
     const frames = response.ok ? text.split(BETWEEN_FRAMES) : [""];
     const interval = Math.min(roundTrip / frames.length, 2 * SLOWEST_FRAME);
@@ -138,11 +183,11 @@ async function pump() {
       await swap(frame);
       await shown;
     }
-    if (job.paced) await new Promise(requestAnimationFrame);
+    if (isFrame) await new Promise(requestAnimationFrame);
     else if (response.ok) clearProblem();
-    await paint(last, !queue.length && (!flight || (flight.job.paced === true && !job.paced)));
+    await paint({ response, text: last }, !queue.length && (!flight || (!flight.job.change && !isFrame)), job);
     if (!goesOn) job.done?.(response.ok);
-    skippedPanels = job.paced === true;
+    skippedPanels = isFrame;
     flight ??= launch();
   }
   isSending = false;
@@ -153,38 +198,33 @@ async function pump() {
 const isReturn = (command) =>
   (command.do === "seek" && !command.snap) || (command.do === "step" && Number(command.count) < 0);
 
-/** @param {Response} response */
-function take({ headers }) {
+/**
+ * @param {Response} response
+ * @param {string} id The run that was asked for.
+ */
+function take({ headers }, id = run) {
   const keys = (headers.get("X-Keys") ?? "").split(",").filter(Boolean);
   arriving = Object.fromEntries(keys.map((pair) => pair.split(":")));
   revision = headers.get("ETag") ?? "";
   owns = headers.get("X-Owner") === "true";
   isStored = headers.has("X-Run");
-  adopt(headers.get("X-Run") ?? run);
+  const next = headers.get("X-Run") ?? id;
+  if (next !== run) adopt(next);
 }
 
 /** The address bar shows the run, with the link's options as they were. @param {string} id */
 function adopt(id) {
-  if (id === run) return;
   run = id;
+  note();
   const address = new URL(location.href);
-  if (document.body.classList.contains("playground")) address.pathname = `${root}/runs/${id}`;
-  else address.searchParams.set("run", id);
+  if (drawn.step) address.searchParams.set("run", id);
+  else address.pathname = `${root}/runs/${id}`;
   history.replaceState(null, "", address);
 }
 
-/**
- * @param {Job} job
- * @param {string} text
- */
-function refuse(job, text) {
-  let cause = "The server could not do that. Nothing was changed.";
-  try {
-    cause = JSON.parse(text).cause ?? cause;
-  } catch {
-    // Not our JSON: a proxy answered.
-  }
-  showProblem(cause, job.source);
+function note() {
+  noteOnTrail(run);
+  if (!drawn.step) noteShown(run);
 }
 
 /** @param {string} text */
@@ -193,31 +233,55 @@ async function swap(text) {
 }
 
 /**
- * @param {string} text
+ * @param {import("./network.js").Reply} reply
  * @param {boolean} settled No command of the user is on its way, so controls may be put back to the run's values.
+ * @param {Job} [job] The one that this is the result of.
  */
-async function paint(text, settled) {
+async function paint({ response, text }, settled, job) {
+  seen = response.headers.get("X-Seen") ?? seen;
   await swap(text);
   arriving = {};
+  unpainted = unpainted.filter((other) => other !== job);
   document.dispatchEvent(new CustomEvent("halfplane:frame", { detail: { settled } }));
+}
+
+/** @param {string} id */
+function frameOf(id) {
+  const panels = Object.entries(heldPanels()).map((pair) => pair.join(":"));
+  return `${root}/runs/${id}/frame?panels=${panels.join(",")}`;
 }
 
 /** Catch up with changes made elsewhere: by the run's owner, another tab or a program. */
 export async function refresh(evenIfUnchanged = false) {
-  const [asked, sentBefore] = [run, commandsSent];
-  const panels = Object.entries(heldPanels()).map((pair) => pair.join(":"));
-  const headers = { ...authorization, ...(revision && !evenIfUnchanged ? { "If-None-Match": revision } : {}) };
-  const { response, text } = await persist(`${root}/runs/${run}/frame?panels=${panels.join(",")}`, { headers });
-  if (response.status !== 200 || asked !== run || sentBefore !== commandsSent) return;
-  take(response);
-  await paint(text, true);
+  const [asked, before] = [run, commandsGiven];
+  const headers = revision && !evenIfUnchanged ? { "If-None-Match": revision } : undefined;
+  const reply = await persist(frameOf(run), { headers });
+  if (asked !== run || before !== commandsGiven || isSending) return;
+  if (reply.response.status === 404) {
+    isStored = false;
+    forgetRun(run);
+    if (seen) showProblem("This run has been deleted.");
+    else await switchTo(drawn.run ?? ""); // It was only remembered, and the server's own picture is still here.
+  } else if (reply.response.status === 200) {
+    take(reply.response);
+    await paint(reply, true);
+  }
 }
 
-async function follow() {
+async function open() {
+  note();
+  pump();
+  if (run !== drawn.run) {
+    adopt(run);
+    document.body.classList.add("arriving");
+    while (isSending) await wait(20);
+    await refresh();
+    document.body.classList.remove("arriving");
+  }
   for (;;) {
     if (isStored && !isSending && !document.hidden) await refresh();
     await wait(owns ? OWNER_INTERVAL : FOLLOWER_INTERVAL);
   }
 }
 
-if (holder) follow();
+if (drawn.run) open();

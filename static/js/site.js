@@ -1,5 +1,7 @@
-// What every page needs: htmx with the browser's key, and the light or dark theme.
-import { authorization, kept } from "./identity.js";
+// What every page needs: the way back to the student's work, sending what is left unsent, and the theme.
+import { kept } from "./identity.js";
+import { followLink } from "./navigation.js";
+import { forgetRun, noteDelivery, pointLinks } from "./places.js";
 
 const page = document.documentElement;
 const chosen = kept("theme");
@@ -13,6 +15,11 @@ document.getElementById("theme")?.addEventListener("click", () => {
   kept("theme", page.dataset.theme);
 });
 
-document.addEventListener("htmx:config:request", (event) => {
-  Object.assign(/** @type {CustomEvent} */ (event).detail.ctx.request.headers, authorization);
-});
+pointLinks();
+// On the window, so that a page's own listeners come first.
+addEventListener("click", followLink);
+document.addEventListener("halfplane:delivered", (event) => noteDelivery(/** @type {CustomEvent} */ (event).detail));
+// Another tab has restored a saved key, and this one's no longer owns anything.
+addEventListener("storage", ({ key, newValue }) => key === "halfplane.key" && newValue && location.reload());
+if (document.querySelector("[data-missing-run]"))
+  forgetRun(new URLSearchParams(location.search).get("run") ?? location.pathname.split("/").pop() ?? "");

@@ -109,13 +109,32 @@ document.addEventListener("halfplane:frame", (event) => {
     scrub.value = scrub.defaultValue;
 });
 
+/**
+ * A control that was clicked keeps the focus, but nobody means to press it again with Space. One reached by Tab, yes.
+ * @type {Element | null}
+ */
+let clicked = null;
+document.addEventListener("click", ({ detail }) => {
+  if (detail) clicked = document.activeElement;
+});
+// Firefox presses a button when Space comes up.
+document.addEventListener("keyup", (event) => event.key === " " && isSpaceForPlay(event) && event.preventDefault());
+
+/** @param {KeyboardEvent} event */
+function isSpaceForPlay({ target }) {
+  if (!play || !(target instanceof Element) || target.closest('input[type="text"], textarea, select, dialog'))
+    return false;
+  return target === document.body || target.id === "plane" || target === clicked;
+}
+
 document.addEventListener("keydown", (event) => {
+  if (event.key === "Tab") clicked = null;
   const { target } = event;
   if (!(target instanceof Element) || target.closest('input[type="text"], textarea, dialog') || event.altKey) return;
   if (event.ctrlKey || event.metaKey) {
     if (event.key === "z" && !event.shiftKey) pressIfOffered("undo");
-  } else if (event.key === " " && (target === document.body || target.id === "plane")) {
-    if (pressIfOffered("play")) event.preventDefault();
+  } else if (event.key === " " && isSpaceForPlay(event)) {
+    if (event.repeat || pressIfOffered("play")) event.preventDefault();
   } else if ([".", ","].includes(event.key)) {
     pressIfOffered(event.key === "." ? "step" : "back");
   }

@@ -113,6 +113,7 @@ def test_show_me_solves_a_task_and_starting_again_undoes_it(page):
     page.get_by_role("button", name="Show me").click()
     verdict(page).to_have_attribute("data-state", "solved")
     expect(page.locator("#slider-theta")).to_have_value("0.75")
+    expect(page.locator(".pips .done")).to_have_count(0)
     page.get_by_role("button", name="Start the step again").click()
     verdict(page).to_have_attribute("data-state", "open")
     expect(page.locator("#slider-theta")).to_have_value("0.25")

@@ -58,8 +58,11 @@ def test_the_projector_comes_back_to_the_lecturers_run_from_any_number_of_studen
 def test_carrying_on_from_a_students_work_leaves_it_alone_and_keeps_the_way_back(client, lecturer):
     ada = Student(lecturer, "Ada")
     hers = ada.work("preset.xor")
-    lecturer.do("PUT", "/projector", {"student": ada.id})
-    assert lecturer.go(lecturer.touch(hers))["projector"]["nickname"] == "Ada"
+    assert not lecturer.do("PUT", "/projector", {"student": ada.id})["adapted"]
+    assert "On the projector" in lecturer.tiles().text
+    carried_on = lecturer.go(lecturer.touch(hers))
+    assert (carried_on["projector"]["nickname"], carried_on["adapted"]) == ("Ada", True)
+    assert "On the projector" not in lecturer.tiles().text
     assert client.get(f"{API}/runs/{hers}").json()["step"] == 1
     assert lecturer.do("DELETE", "/projector")["run"] == "preset.blobs"
 
@@ -72,13 +75,30 @@ def test_going_somewhere_else_ends_a_students_turn(lecturer):
     assert lecturer.do("DELETE", "/projector")["run"] == "preset.moons"
 
 
-def test_a_student_who_leaves_takes_their_name_off_the_projector(lecturer):
+def test_a_student_who_leaves_takes_their_name_and_their_work_off_the_projector(lecturer):
     ada = Student(lecturer, "Ada")
     ada.work("preset.xor")
     lecturer.do("PUT", "/projector", {"student": ada.id})
     ada.do("DELETE", f"/students/{ada.id}")
-    assert lecturer.do("GET")["projector"]["nickname"] is None
+    assert [lecturer.do("GET")[field] for field in ("projector", "run")] == [None, "preset.blobs"]
+
+
+def test_a_student_who_leaves_does_not_take_the_lecturers_copy_of_their_work(lecturer):
+    ada = Student(lecturer, "Ada")
+    hers = ada.work("preset.xor")
+    lecturer.do("PUT", "/projector", {"student": ada.id})
+    own = lecturer.go(lecturer.touch(hers))["run"]
+    ada.do("DELETE", f"/students/{ada.id}")
+    assert [lecturer.do("GET")[field] for field in ("projector", "run")] == [{"student": ada.id, "nickname": None}, own]
     assert lecturer.do("DELETE", "/projector")["run"] == "preset.blobs"
+
+
+def test_a_removed_student_is_told_and_nobody_else(client, lecturer):
+    ada, alan = Student(lecturer, "Ada"), Student(lecturer, "Alan")
+    lecturer.do("DELETE", f"/students/{ada.id}")
+    # The last is a student whose joining this worker has not heard of yet.
+    replies = [client.get(f"/classes/{lecturer.code}/state?student={one}") for one in (ada.id, alan.id, 99)]
+    assert [reply.status_code for reply in replies] == [403, 200, 200]
 
 
 def test_only_a_student_with_a_copy_can_be_shown(lecturer):

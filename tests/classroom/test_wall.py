@@ -58,6 +58,28 @@ def test_a_tile_shows_the_choice_that_was_made(client, lecturer):
     assert re.findall(r"Choice (\d)", lecturer.all_tiles()[1]) == list(lecturer.wall())
 
 
+@pytest.mark.parametrize("is_a_new_copy", [False, True])
+def test_a_tick_outlasts_another_choice_and_never_stands_beside_a_wrong_one(lecturer, is_a_new_copy):
+    ada, step = Student(lecturer, "Ada"), "lesson.unit.1"
+    lecturer.go(step)
+    hers = ada.work(step, do="lesson", answer="2")
+    ada.work(step if is_a_new_copy else hers, do="lesson", answer="1")
+    html = lecturer.tiles().text
+    assert (lecturer.solved()["Ada"], "Solved earlier" in html, "Choice" in html) == (True, True, False)
+
+
+def test_being_shown_the_solution_or_copying_the_lecturers_earns_no_tick(lecturer):
+    ada, alan = Student(lecturer, "Ada"), Student(lecturer, "Alan")
+    lecturer.go(solved := lecturer.touch(AND, **threshold(0.75)))
+    hers, _ = ada.work(AND, do="lesson", solve=True), alan.work(solved, **threshold(0.8))
+    ada.touch(hers, **threshold(0.8))
+    assert lecturer.solved() == {"Ada": False, "Alan": False}
+    assert lecturer.all_tiles()[1].count("Saw the answer") == 2
+    for command in ({"do": "lesson", "restart": True}, threshold(0.6), {"do": "lesson", "solve": True}):
+        ada.touch(hers, **command)
+    assert lecturer.solved()["Ada"] is True
+
+
 def test_only_tiles_that_changed_are_sent(lecturer):
     ada, alan, grace = (Student(lecturer, name) for name in ("Ada", "Alan", "Grace"))
     hers, _ = ada.work("preset.xor"), alan.work("preset.moons")

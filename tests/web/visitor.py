@@ -1,6 +1,7 @@
 """Drives the page's routes as its script does."""
 
 import html
+import json
 import re
 import secrets
 
@@ -13,7 +14,7 @@ class Visitor:
         self.visit = secrets.token_hex(8)
         self.headers = {"Authorization": f"Bearer {secrets.token_hex(16)}"}
 
-    def send(self, do, *, panels=("status",), id=None, gesture=None, playing=False, burst=1, **fields):
+    def send(self, do, *, panels=("status",), id=None, gesture=None, playing=False, burst=1, envelope=(), **fields):
         body = {
             "command": {"do": do, **fields},
             "id": id or secrets.token_hex(8),
@@ -22,6 +23,7 @@ class Visitor:
             "playing": playing,
             "burst": burst,
             "panels": dict.fromkeys(panels, ""),
+            **dict(envelope),
         }
         reply = self.client.post(f"/runs/{self.run}/commands", json=body, headers=self.headers)
         self.run = reply.headers.get("X-Run", self.run)
@@ -31,6 +33,23 @@ class Visitor:
         reply = self.send(do, **fields)
         assert reply.status_code == 200, reply.text
         return reply
+
+    def look(self):
+        """What the page would say that it has on screen."""
+        return self.client.get(f"/runs/{self.run}/frame").headers["X-Seen"]
+
+    def other_tab(self):
+        tab = Visitor(self.client, self.run)
+        tab.headers = self.headers
+        return tab
+
+    def spots(self, panel="plane-points"):
+        found = re.search('data-handles="([^"]*)"', self.markup(panel))
+        return [spot for _, *spot in json.loads(found[1])] if found else []
+
+    @property
+    def data(self):
+        return self.state["setup"]["data"]
 
     def markup(self, *panels):
         held = ",".join(f"{name}:" for name in panels or PANELS)

@@ -1,0 +1,87 @@
+"""What a page had on screen when it gave a command. The run may have moved on before the command arrives."""
+
+import base64
+import hashlib
+from collections.abc import Iterator
+from dataclasses import replace
+from typing import Self
+
+from pydantic import Field
+
+from app.errors import Refusal
+from app.runs.commands import Seek
+from app.runs.run import Run
+from app.runs.setup import Name, Strict
+from app.runs.timeline import TIMELINE, Timeline
+from app.runs.view import View
+
+_SECONDS_TO_REPLAY = 2.0
+_MOST_UNDONE = 2
+
+
+class Seen(Strict):
+    plane: Name  # Stands for the data set and its axes. While that stays, a spot on the plane means the same.
+    step: int = Field(ge=0, le=2**53)
+    edit: tuple[Name, Name, Name]  # The parts of the edit in force.
+    last_points: Name  # Of the last edit of all, which may lie ahead.
+    view: View = View()
+
+    @classmethod
+    def of(cls, run: Run) -> "Seen":
+        timeline = run.timeline
+        return cls.model_construct(
+            plane=_plane_of(run),
+            step=timeline.now.step,
+            edit=timeline.last_edit.parts,
+            last_points=timeline.marks[-1].dataset,
+            view=run.head.view,
+        )
+
+    @classmethod
+    def from_token(cls, token: str) -> Self:
+        try:
+            return cls.model_validate_json(base64.urlsafe_b64decode(token))
+        except ValueError:
+            raise Refusal("seen", "The server cannot tell what this page shows. Reload it.") from None
+
+    @property
+    def token(self) -> str:
+        return base64.urlsafe_b64encode(self.model_dump_json(exclude_defaults=True).encode()).decode()
+
+    def is_on_the_plane_of(self, run: Run) -> bool:
+        return self.plane == _plane_of(run)
+
+    def restore(self, run: Run) -> None:
+        """Put a run that is about to be copied back as it was seen."""
+        timeline = next(filter(self._is_from, _timelines(run)), None)
+        if timeline is None:
+            # The middle of a drag is not kept. Its end differs only in the points, or only in the starting weights.
+            timeline = next((one for one in _timelines(run) if set(one.now.parts[1:]) & set(self.edit)), None)
+        if timeline is None:
+            raise Refusal("seen", "This run has changed too much since your page last heard from it.", 409)
+        if timeline is not run.timeline:
+            run.head = replace(run.head, timeline=timeline, ghost=None)
+        if timeline.now.step != self.step:
+            Seek(step=self.step, seconds=_SECONDS_TO_REPLAY, snap=True).apply(run)
+        run.head.view = self.view.fitted(run.plan)
+
+    def _is_from(self, timeline: Timeline) -> bool:
+        edits = [mark for mark in timeline.marks if mark.is_edit and mark.step <= self.step]
+        return bool(edits) and (edits[-1].parts, timeline.marks[-1].dataset) == (self.edit, self.last_points)
+
+
+def keep_before_undo(run: Run) -> None:
+    """Every other edit leaves the timeline before it among those that `restore` searches."""
+    run.head.undone = (*run.head.undone, run.parts.put(TIMELINE, run.timeline))[-_MOST_UNDONE:]
+
+
+def _plane_of(run: Run) -> str:
+    plan, view = run.plan, run.head.view.fitted(run.plan)
+    facts = plan.settings.data.name, plan.dataset.columns, bool(plan.dataset.classes), view.axes, view.projection
+    return hashlib.blake2b(repr(facts).encode(), digest_size=6).hexdigest()
+
+
+def _timelines(run: Run) -> Iterator[Timeline]:
+    yield run.timeline
+    for name in (*reversed(run.head.undone), *reversed(run.head.undo)):
+        yield run.parts.get(TIMELINE, name)

@@ -1,0 +1,90 @@
+"""Listing, naming and deleting what a key owns."""
+
+from dataclasses import dataclass
+from datetime import UTC, datetime
+
+from sqlalchemy import func, null, select, update
+
+from app.access import hash_key
+from app.classroom.classes import Classes, Place, Status
+from app.classroom.nicknames import printable
+from app.classroom.tables import classes as class_rows
+from app.classroom.tables import students
+from app.data.builtin import BUILTINS
+from app.errors import Refusal
+from app.runs.parts import SETTINGS
+from app.runs.run import Run
+from app.storage.tables import runs as run_rows
+
+LONGEST_NAME = 80
+_MOST_CLASSES = 100
+_LISTED = select(run_rows.c.id, run_rows.c.name, run_rows.c.changed_at)
+
+
+@dataclass(frozen=True)
+class OwnRun:
+    place: Place
+    name: str  # Its owner's, or else that of its lesson step or its data.
+    changed_at: datetime
+
+
+@dataclass(frozen=True)
+class OwnClass:
+    status: Status
+    nickname: str | None  # None for its lecturer.
+    met_at: datetime
+
+
+class Belongings:
+    def __init__(self, classes: Classes, key: str) -> None:
+        self._classes, self._runs, self._engine = classes, classes.runs, classes.engine
+        self._key, self._key_hash = key, hash_key(key)
+
+    def run_count(self) -> int:
+        with self._engine.connect() as connection:
+            return connection.scalar(select(func.count()).where(run_rows.c.key_hash == self._key_hash)) or 0
+
+    def runs(self, offset: int = 0, limit: int | None = None) -> list[OwnRun]:
+        """The most recently changed first."""
+        query = _LISTED.where(run_rows.c.key_hash == self._key_hash).order_by(run_rows.c.changed_at.desc(), "id")
+        with self._engine.connect() as connection:
+            rows = connection.execute(query.offset(offset).limit(limit)).all()
+        return [self._described(*row) for row in rows]
+
+    def rename(self, run_id: str, typed: str) -> OwnRun:
+        self._runs.owned(run_id, self._key)
+        if len(name := printable(typed)) > LONGEST_NAME:
+            raise Refusal("name", f"A name has at most {LONGEST_NAME} characters.")
+        with self._engine.begin() as connection:
+            connection.execute(update(run_rows).where(run_rows.c.id == run_id).values(name=name or None))
+            row = connection.execute(_LISTED.where(run_rows.c.id == run_id)).first()
+        if row is None:
+            raise Refusal("id", "This run has just been deleted.", 404)
+        return self._described(*row)
+
+    def delete(self, run_id: str) -> None:
+        self._runs.owned(run_id, self._key)
+        self._classes.move_off(run_id)
+        self._runs.store.delete(run_id)
+
+    def classes(self) -> list[OwnClass]:
+        """The one that met last comes first."""
+        met = select(class_rows.c.code, run_rows.c.changed_at).join(run_rows, run_rows.c.id == class_rows.c.anchor)
+        led = met.add_columns(null().label("nickname")).where(class_rows.c.key_hash == self._key_hash)
+        joined = met.add_columns(students.c.nickname).join(students, students.c.code == class_rows.c.code)
+        with self._engine.connect() as connection:
+            rows = [*connection.execute(led), *connection.execute(joined.where(students.c.key_hash == self._key_hash))]
+        rows.sort(key=lambda row: -row.changed_at)
+        return [
+            OwnClass(self._classes.status(row.code), row.nickname, datetime.fromtimestamp(row.changed_at, UTC))
+            for row in rows[:_MOST_CLASSES]
+        ]
+
+    def _described(self, run_id: str, name: str | None, changed_at: float) -> OwnRun:
+        def describe(run: Run) -> OwnRun:
+            place = Place(run.id, self._classes.library.step_of(run))
+            data = run.parts.get(SETTINGS, run.timeline.now.settings).data.name
+            title = place.step.title if place.step else BUILTINS[data].title if data else "Own points"
+            return OwnRun(place, name or title, datetime.fromtimestamp(changed_at, UTC))
+
+        return self._runs.read(run_id, describe)

@@ -1,0 +1,37 @@
+// Which run a page opens on. Usually it is the one that the server drew, but the browser may know better.
+import { claim } from "./outbox.js";
+import { runOfStep } from "./places.js";
+import { inTab } from "./storage.js";
+
+const LONGEST_TRAIL = 4;
+const holder = /** @type {HTMLElement | null} */ (document.querySelector("[data-run]"));
+const [navigation] = /** @type {PerformanceNavigationTiming[]} */ (performance.getEntriesByType("navigation"));
+
+export const isReload = navigation?.type === "reload";
+/** What the server drew: `run`, `stored`, `seen`, and on a lesson's page `step`. */
+export const drawn = holder?.dataset ?? {};
+/** The runs that this tab has shown on this page, the latest last. @type {string[]} */
+let trail = (isReload && inTab.get("trail")) || [];
+
+export function openingRun() {
+  // A reload asks for the address as it was then, and the page may have moved to another run before it was replaced.
+  if (trail.includes(drawn.run ?? "")) return trail.at(-1) ?? "";
+  const isAskedFor = new URLSearchParams(location.search).has("run");
+  return (drawn.step && !isAskedFor && runOfStep(drawn.step)) || drawn.run || "";
+}
+
+/** @param {string} run */
+export function noteOnTrail(run) {
+  trail = [...trail.filter((other) => other !== run), run].slice(-LONGEST_TRAIL);
+  inTab.set("trail", trail);
+}
+
+/**
+ * The commands for this run that an earlier page left unsent. If several pages did, the last one's.
+ * @param {string} run
+ */
+export function unsentCommands(run) {
+  /** @param {import("./outbox.js").Change} change */
+  const isForHere = ({ path, context }) => path === `/runs/${run}/commands` && context?.step === drawn.step;
+  return claim((change, all) => isForHere(change) && change.json.visit === all.filter(isForHere).at(-1)?.json.visit);
+}
