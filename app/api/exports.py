@@ -33,6 +33,9 @@ _DOCUMENT = {
 class Shared(BaseModel):
     url: str = Field(description="A path that opens this run on any Halfplane server.")
     epochs_kept: int | None = Field(description="If the curves had to be thinned to fit, how many points they keep.")
+    left_out: links.LeftOut | None = Field(
+        None, description="To fit, it lacks the last step's working and all that lay ahead, or the way back as well."
+    )
 
 
 class Inputs(Strict):
@@ -71,14 +74,14 @@ def import_run(content: Content, runs: TheRuns, root: Root) -> Created:
     return created(runs, read_run(content), root)
 
 
-@router.get("/{run_id}/link")
+@router.get("/{run_id}/link", response_model_exclude_defaults=True)
 def link(run_id: str, runs: TheRuns, root: Root) -> Shared:
     """A link that holds the run as it is now. A run that is too large for one is refused with 409."""
     found = runs.read(run_id, links.link_to)
     if found is None:
         cause = f"This run does not fit in a link's {links.LONGEST_ID:,} characters. Export its document instead."
         raise Refusal("run", cause, 409)
-    return Shared(url=f"{root}/runs/{found.run_id}", epochs_kept=found.epochs_kept)
+    return Shared(url=f"{root}/runs/{found.run_id}", epochs_kept=found.epochs_kept, left_out=found.left_out)
 
 
 @router.get("/{run_id}/points.csv", **_text("text/csv"))

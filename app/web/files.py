@@ -6,9 +6,10 @@ from typing import Annotated
 from fastapi import APIRouter, Form, Request, Response
 
 from app import numerals
-from app.api.dependencies import TheRuns
+from app.api.dependencies import OwnersKey, TheRuns
 from app.data.words import spelled_out
 from app.errors import Refusal
+from app.exports.frozen import freeze
 from app.exports.links import link_to
 from app.exports.predicting import predict
 from app.exports.spreadsheets import USUAL_STEPS
@@ -28,6 +29,12 @@ def share(run_id: str, request: Request, runs: TheRuns) -> Response:
         )
 
     return runs.read(run_id, dialog)
+
+
+@router.post("/frozen/{run_id}")
+def frozen_copy(run_id: str, request: Request, runs: TheRuns, _: OwnersKey) -> Response:
+    frozen_id = runs.read(run_id, lambda run: freeze(run, runs.store))
+    return fragment(request, "files/frozen.html", frozen_id=frozen_id, public_url=request.app.state.settings.public_url)
 
 
 @router.get("/export/{run_id}")

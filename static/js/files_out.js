@@ -53,10 +53,24 @@ function writeLinks() {
   document
     .getElementById("share-local")
     ?.toggleAttribute("hidden", !/^(localhost|127\.|\[::1])/.test(address.hostname));
-  // The last link is the self-contained one, where there is one, and that outlives the run.
+  // The last link is the self-contained one or the frozen copy's, and those outlive the run.
   if (!ticked("embed").length) address.search += `${address.search ? "&" : ""}embed=1`;
-  const frame = /** @type {HTMLInputElement} */ (byId("share-frame"));
+  const frame = document.getElementById("share-frame");
+  if (!(frame instanceof HTMLInputElement)) return;
   frame.value = `<iframe src="${address.href.replaceAll("&", "&amp;")}" title="Halfplane" width="100%" height="680"></iframe>`;
+}
+
+/** A run that is too large for a link is frozen only once someone asks how to embed it. */
+async function freeze() {
+  const holder = share.querySelector("#share-options[open] #share-freezing");
+  if (!(holder instanceof HTMLElement) || holder.querySelector("input")) return;
+  say(holder, "Making a frozen copy…", "hint");
+  try {
+    holder.innerHTML = await ask(holder.dataset.url ?? "", { method: "POST" });
+    writeLinks();
+  } catch (error) {
+    say(holder, `${wordsOf(error)} To try again, close this section and open it.`, "problem");
+  }
 }
 
 /** @param {HTMLElement} button */
@@ -92,6 +106,7 @@ byId("share").addEventListener("click", async () => {
   if (await show(share, "share")) writeLinks();
 });
 byId("share-body").addEventListener("change", writeLinks);
+byId("share-body").addEventListener("toggle", freeze, { capture: true });
 byId("share-body").addEventListener("click", ({ target }) => {
   if (target instanceof HTMLElement && target.dataset.copy) copy(target);
   else if (target instanceof HTMLInputElement && target.readOnly) target.select();

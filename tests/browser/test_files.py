@@ -175,11 +175,23 @@ def test_a_self_contained_link_keeps_its_moment_and_its_options(page, new_page):
     assert "link." not in visitor.url
 
 
-def test_a_run_too_large_for_a_link_is_offered_as_a_file(page):
-    page.goto("/runs/preset.breast_cancer")
+def test_a_run_too_large_for_a_link_is_offered_as_a_file_and_embedded_frozen(page):
+    large = {"data": {"name": "circle"}, "model": {"hidden": [24, 24, 24]}}
+    page.goto(f"/runs/{page.request.post('/api/v1/runs', data=large).json()['id']}")
+    button(page, "Step").click()
     button(page, "Share").click()
     path = downloaded(page, page.get_by_role("link", name="Download the run"))
-    assert len(json.loads(path.read_bytes())["setup"]["data"]["x"]) == 569
+    assert len(json.loads(path.read_bytes())["setup"]["data"]["x"]) == 200
+    page.get_by_text("For slides and course pages").click()
+    embedded = re.search('src="(.*?)"', page.locator("#share-frame").input_value())[1]
+    page.keyboard.press("Escape")
+    button(page, "Step").click()
+    shows(page, step=2)
+    for _ in range(2):
+        page.goto(embedded)
+        shows(page, step=1)
+        button(page, "Back").click()
+        shows(page, step=0)
 
 
 def test_pictures_stand_alone_and_names_stay_text(page):

@@ -14,6 +14,7 @@ from app.training.task import Optimizer
 
 AND = {"x": [[0, 0], [0, 1], [1, 0], [1, 1]], "y": [0, 0, 0, 1]}
 CIRCLE = {"name": "circle", "points": 24, "validation": 0.25, "scale": "standard"}
+TOO_LARGE = {"data": {"name": "spiral", "points": 6000}}
 SETUPS = {
     "and": {"data": AND},
     "xor cycles": {"data": {"name": "xor"}, "training": {"learning_rate": 0.1, "coding": "-1/+1"}},
@@ -60,6 +61,7 @@ def started(setup, *actions):
     run = Run.from_setup(Setup.read(setup))
     for action in actions:
         action.apply(run)
+        run.head.view = run.head.view.fitted(run.plan)  # As the server does after each command.
     return run
 
 

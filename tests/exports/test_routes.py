@@ -4,7 +4,7 @@ import pytest
 from sqlalchemy import func, select
 
 from app.storage.tables import runs
-from tests.exports.samples import AND
+from tests.exports.samples import AND, TOO_LARGE
 
 
 def start(client, setup=None, epochs=2):
@@ -73,7 +73,7 @@ def test_opening_a_link_stores_nothing_and_a_copy_of_it_carries_on(client):
 
 
 def test_a_run_too_large_for_a_link_is_told_to_export(client):
-    reply = client.get("/api/v1/runs/preset.breast_cancer/link")
+    reply = client.get(f"/api/v1/runs/{client.post('/api/v1/runs', json=TOO_LARGE).json()['id']}/link")
     assert (reply.status_code, "Export" in reply.json()["detail"]) == (409, True)
 
 
