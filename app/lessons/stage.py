@@ -136,7 +136,7 @@ class Stage:
         try:
             for formula, hint in self.step.script.checks.items():
                 if not self.evaluate(formula, run):
-                    if self._is_out_of_reach(run):
+                    if self.is_out_of_reach(run):
                         return altered
                     text = Text(hint, self.step.place("checks", formula))
                     return fill(text, lambda quoted: self.evaluate(quoted, run))
@@ -144,22 +144,21 @@ class Stage:
             return altered
         return None
 
-    def _is_out_of_reach(self, run: Run) -> bool:
-        """Whether a task that is done with sliders alone has had a weight changed that none of them can put back."""
-        script = self.step.script
-        if self.step.kind != "task" or script.buttons or not set(script.controls) <= script.sliders.keys():
-            return False
-        fixed = ~self.adjustable_weights
-        return run.plan.network != self.start.plan.network or bool(
-            (run.progress.params != self.start.progress.params)[fixed].any()
+    def is_out_of_reach(self, run: Run) -> bool:
+        """Whether a weight has been changed that nothing in the step can put back."""
+        start, fixed = self.start, self.fixed_weights
+        return bool(fixed.any()) and (
+            run.plan.network != start.plan.network or bool((run.progress.params != start.progress.params)[fixed].any())
         )
 
     @cached_property
-    def adjustable_weights(self) -> Flags:
-        """Which of the figure's weights the step's sliders set."""
+    def fixed_weights(self) -> Flags:
+        """In a task that is done with sliders alone, the weights that none of them sets. Otherwise none."""
         script, network = self.step.script, self.start.plan.network
-        names = [weight for name in script.controls if name in script.sliders for weight in script.sliders[name].sets]
-        return np.isin(np.arange(network.size), [position(network, name) for name in names])
+        if self.step.kind != "task" or script.buttons or not set(script.controls) <= script.sliders.keys():
+            return np.zeros(network.size, dtype=bool)
+        names = [weight for name in script.controls for weight in script.sliders[name].sets]
+        return ~np.isin(np.arange(network.size), [position(network, name) for name in names])
 
     def _has_other_points(self, run: Run) -> bool:
         """The playground can change anything, but a task is about the step's own points unless it lets them change."""

@@ -11,6 +11,7 @@ from app import numerals
 from app.access import Submission
 from app.api.dependencies import OwnersKey, TheRuns
 from app.api.tables import Content
+from app.api.lessons import TheLibrary
 from app.data import formula
 from app.data.tables.choices import Delimiter
 from app.errors import Refusal
@@ -23,6 +24,7 @@ from app.runs.run import Run
 from app.runs.setup import Name, Setup, Strict
 from app.web import typed_points
 from app.web.files_preview import ENCODINGS, PageChoices, preview_of
+from app.web.page_action import PageAction
 from app.web.rendering import fragment, render
 
 router = APIRouter(prefix="/files")
@@ -42,14 +44,22 @@ def preview(content: Content, choices: Annotated[PageChoices, Query()]) -> Respo
 
 @router.post("/use/{run_id}/{visit}")
 def use(
-    run_id: str, visit: Name, content: Content, choices: Annotated[PageChoices, Query()], runs: TheRuns, key: OwnersKey
+    run_id: str,
+    visit: Name,
+    content: Content,
+    choices: Annotated[PageChoices, Query()],
+    runs: TheRuns,
+    library: TheLibrary,
+    key: OwnersKey,
 ) -> Response:
     """As JSON, a file's points can be several times its size, and past the limit on a request."""
     shown = preview_of(content, choices)
     if not shown.reading:
         raise shown.refusal or AssertionError
-    submission = Submission(Configure(changes={"data": shown.data(shown.reading)}), id=visit)
-    return runs.change_or_copy(run_id, key, visit, submission, lambda run: JSONResponse({"id": run.id}))
+    action = PageAction(Configure(changes={"data": shown.data(shown.reading)}), library, is_in_playground=True)
+    return runs.change_or_copy(
+        run_id, key, visit, Submission(action, id=visit), lambda run: JSONResponse({"id": run.id}), action.needs_a_copy
+    )
 
 
 @router.post("/open")

@@ -4,6 +4,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
+from app.errors import Refusal
 from app.lessons.library import Library
 from app.lessons.moves import Move
 from app.runs import handwork
@@ -12,7 +13,7 @@ from app.runs.run import Run
 from app.runs.seen import keep_before_undo
 from app.web.burst import Burst
 from app.web.gestures import Aim, Slide
-from app.web.page_commands import Pick, Set, TypeWeight, Walk
+from app.web.page_commands import ChooseActivation, Pick, Resize, Set, TypeWeight, Walk
 
 _GENERATING = ("data.noise", "data.points", "data.margin", "data.seed")
 
@@ -46,7 +47,14 @@ class PageAction:
             return command.apply(run)
         with handwork.as_one_edit(run):
             handwork.bring_later_points(run)
-            return _edit(run, command)
+            _edit(run, command)
+        if isinstance(command, TypeWeight | Aim | Slide | Resize | ChooseActivation):
+            self._require_a_solvable_task(run)
+        return None
+
+    def _require_a_solvable_task(self, run: Run) -> None:
+        if self.library.step_of(run) and self.library.stage_of(run).is_out_of_reach(run):
+            raise Refusal("weight", "This task is done with its sliders. To change more, open it in the playground.")
 
 
 def _edit(run: Run, command: Command) -> None:

@@ -6,7 +6,7 @@ import { showFormula } from "./files_formula.js";
 import { showPoints } from "./files_points.js";
 import { randomToken, root } from "./identity.js";
 import { ask } from "./network.js";
-import { currentRun, switchTo } from "./session.js";
+import { carryOnIn, currentRun } from "./session.js";
 
 const MOST_MEGABYTES = { table: 25, run: 160 };
 const OF_THE_LABEL = ["task", "classes", "positive"];
@@ -151,7 +151,7 @@ form.addEventListener("submit", async (event) => {
   attempt("Loading the points…", async () => {
     if (points) return load({ do: "configure", changes: { data: points } });
     const reply = await ask(`${root}/files/use/${currentRun()}/${visit}?${choices}`, { method: "POST", body: content });
-    await switchTo(JSON.parse(reply).id);
+    await carryOnIn(JSON.parse(reply).id);
     dialog.close();
   });
 });

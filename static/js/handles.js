@@ -73,6 +73,9 @@ function carrying({ row, at: start }) {
   };
 }
 
+/** A lesson step fixes whatever would void its task if it moved. @param {"points" | "arrow" | "line"} part */
+const isFixed = (part) => Boolean(document.querySelector(`[data-fixed-${part}]`));
+
 /**
  * What a drag that began at `spot` would move, as a function from the pointer's spot to a command.
  * @param {Spot} spot
@@ -82,13 +85,12 @@ function carrying({ row, at: start }) {
 export function dragFrom(spot, reach) {
   /** @type {LineHandles | null} */
   const line = JSON.parse(document.querySelector("[data-line]")?.getAttribute("data-line") ?? "null");
-  // A lesson may fix its points, since moving one would void the task.
-  const point = document.querySelector("[data-fixed-points]") ? null : pointNear(spot, reach);
-  if (line && distance(line.tip, spot) <= (point ? distance(point.at, spot) : 1.3 * reach)) {
+  const point = isFixed("points") ? null : pointNear(spot, reach);
+  if (line && !isFixed("arrow") && distance(line.tip, spot) <= (point ? distance(point.at, spot) : 1.3 * reach)) {
     return (at) => ({ do: "aim", at, tail: line.tail.map(inside), scale: line.scale });
   }
   if (point) return carrying(point);
-  if (!line?.ends) return null;
+  if (!line?.ends || isFixed("line")) return null;
   const [a, b] = line.ends;
   const away = Math.abs((b[0] - a[0]) * (a[1] - spot[1]) - (a[0] - spot[0]) * (b[1] - a[1])) / distance(a, b);
   return away <= 0.7 * reach ? (at) => ({ do: "slide", at }) : null;

@@ -28,13 +28,18 @@ export function noteShown(run) {
 }
 
 /**
- * Only looking, at another tab for instance, also makes a copy. That one must not take the place of their work.
- * @param {Context} context
- * @param {Response} response To a command.
+ * The run that a command changed. Only looking, at another panel for instance, also makes a copy, but that one must
+ * not take the place of the student's work.
+ * @param {Response} response
  */
-export function noteWork({ step, classCode }, { headers }) {
-  const run = headers.get("X-Run");
-  if (!run || headers.get("X-Worked") !== "true" || noted === `${run} ${classCode}`) return;
+export const workedOn = ({ headers }) => (headers.get("X-Worked") === "true" ? headers.get("X-Run") : null);
+
+/**
+ * @param {Context} context
+ * @param {string | null} run
+ */
+export function noteWork({ step, classCode }, run) {
+  if (!run || noted === `${run} ${classCode}`) return;
   noted = `${run} ${classCode}`;
   if (step) noteRunOfStep(step, run);
   else inBrowser.set("run", run);
@@ -56,7 +61,7 @@ export function noteCopy(classCode, copy) {
 /** @param {{change: import("./outbox.js").Change, response: Response}} delivery */
 export function noteDelivery({ change, response }) {
   if (!change.json.command) return;
-  noteWork(change.context ?? {}, response);
+  noteWork(change.context ?? {}, workedOn(response));
   // A command left over from the playground may have made a copy of the run that this tab remembers.
   const copy = response.headers.get("X-Run");
   if (copy && !change.context?.step && change.path === `/runs/${inTab.get("run")}/commands`) inTab.set("run", copy);

@@ -1,5 +1,6 @@
 // A unit or a feature under the pointer, or with the focus, is shown on the plane. Nothing in the run changes.
 import { root } from "./identity.js";
+import { ask } from "./network.js";
 import { currentRun } from "./session.js";
 
 const layer = document.getElementById("plane-preview");
@@ -15,9 +16,7 @@ async function draw() {
   while (isStale && wanted) {
     const asked = wanted;
     isStale = false;
-    const html = await fetch(`${root}/runs/${currentRun()}/preview?${asked}`)
-      .then((reply) => (reply.ok ? reply.text() : ""))
-      .catch(() => "");
+    const html = await ask(`${root}/runs/${currentRun()}/preview?${asked}`).catch(() => "");
     if (asked === wanted) layer.innerHTML = html;
   }
   isAsking = false;

@@ -8,7 +8,7 @@ import { stay } from "./navigation.js";
 import { persist, refusalIn, wait } from "./network.js";
 import { drawn, noteOnTrail, openingRun, unsentCommands } from "./opening.js";
 import { deliver, keep, withdraw } from "./outbox.js";
-import { forgetRun, noteShown, noteWork } from "./places.js";
+import { forgetRun, noteShown, noteWork, workedOn } from "./places.js";
 import { clearProblem, showProblem } from "./problem.js";
 import { inTab } from "./storage.js";
 
@@ -106,6 +106,13 @@ export async function switchTo(id) {
   return true;
 }
 
+/** Show what became of this run when the user changed it by another way than a command. @param {string} id */
+export function carryOnIn(id) {
+  document.dispatchEvent(new Event("halfplane:command"));
+  noteWork(context(), id);
+  return switchTo(id);
+}
+
 function context() {
   const seat = inTab.get("class");
   return { step: drawn.step, classCode: seat?.student && seat.code };
@@ -136,7 +143,7 @@ async function sendFrame(job, fields) {
     document.dispatchEvent(new Event("halfplane:command"));
   }
   const reply = await persist(`${root}/runs/${run}/commands`, { method: "POST", json });
-  noteWork(context(), reply.response);
+  noteWork(context(), workedOn(reply.response));
   return reply;
 }
 

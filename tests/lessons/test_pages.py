@@ -8,6 +8,7 @@ from app.lessons.library import Library
 from app.lessons.schema import Figure
 from app.web.lesson_figures import FIGURES
 from app.web.panels import PANELS
+from tests.web.visitor import Visitor
 
 STEPS = [step for lesson in Library.load().lessons.values() for step in lesson.steps]
 LESSON_PANELS = ",".join(f"{name}:" for name in PANELS if name.startswith("lesson-"))
@@ -77,3 +78,18 @@ def test_a_typed_answer_stays_text(client):
     page = client.get(f"/lessons/unit/2?run={run}").text
     assert 'value="&#34;&gt;&lt;b&gt;{{ w }}"' in page
     assert "Type a number" in page
+
+
+def test_no_drag_puts_a_task_beyond_its_sliders(client):
+    aim = {"at": [900, 100], "tail": [500, 500], "scale": 1}
+    student = Visitor(client, "lesson.gates.2")
+    assert "data-fixed-arrow" in student.markup("lesson-sliders")
+    assert "done with its sliders" in student.send("aim", **aim).json()["cause"]
+    student.do("slide", at=[300, 700])
+    student.do("lesson", slider="theta", value=0.5)
+    assert "Solved" in student.text("lesson-verdict")
+    student.do("aim", envelope={"page": "playground"}, **aim)
+
+    with_every_slider = Visitor(client, "lesson.gates.4")
+    assert "data-fixed" not in with_every_slider.markup("lesson-sliders")
+    with_every_slider.do("aim", **aim)

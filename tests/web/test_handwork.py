@@ -118,6 +118,13 @@ def test_a_file_keeps_the_share_held_out_and_one_undo_takes_it_back(client):
     assert len(visitor.data["x"]) == 200
 
 
+def test_a_file_too_large_to_post_back_keeps_the_share_held_out_too(client):
+    visitor = Visitor(client, "preset.circle")
+    table = "a,b,y\n" + "".join(f"{row / 7},{row % 3 / 2},{row % 2}\n" for row in range(20))
+    visitor.run = client.post("/files/use/preset.circle/once", content=table, headers=visitor.headers).json()["id"]
+    assert (len(visitor.data["x"]), len(visitor.data["validation"])) == (20, 6)
+
+
 def test_noise_generates_the_set_again_and_leaves_the_students_own_points(client):
     visitor = Visitor(client)
     visitor.do("new_class")
