@@ -19,7 +19,7 @@ from app.storage.database import connect
 from app.storage.store import Store
 from tests.servers import PostgreSQL
 
-TABLES = {(10_000, 20): 75, (5000, 784): 12, (100_000, 45): 12}  # With the number of edits.
+TABLES = {(10_000, 20): 75, (5000, 784): 12, (99_000, 45): 12}  # With the number of edits.
 STUDENTS = 30
 KEY = "the lecturer's key"
 

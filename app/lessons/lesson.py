@@ -45,6 +45,10 @@ class LessonStep:
     def run_id(self) -> str:
         return f"lesson.{self.slug}.{self.number}"
 
+    @property
+    def solution_id(self) -> str:
+        return f"{self.run_id}.solved"
+
     def place(self, *route: str | int) -> Place:
         return nearest_place(self.places, route)
 

@@ -74,10 +74,11 @@ class Library:
         return steps[index - 1], steps[index + 1]
 
     def figure(self, run_id: str) -> Run | None:
-        """A source of runs that nobody owns: `lesson.<slug>.<n>`."""
-        kind, _, rest = run_id.partition(".")
-        stage = self._stages.get(rest.replace(".", "/")) if kind == "lesson" else None
-        return stage.start if stage and stage.step.run_id == run_id else None
+        """A source of runs that nobody owns: `lesson.<slug>.<n>`, and the same with `.solved`."""
+        stage = self._stages.get("/".join(run_id.split(".")[1:3]))
+        if stage is None or run_id not in (stage.step.run_id, stage.step.solution_id):
+            return None
+        return stage.start if run_id == stage.step.run_id else stage.solved
 
     def is_solved(self, run: Run) -> bool | None:
         """None if the run belongs to no step, or to one that asks nothing."""

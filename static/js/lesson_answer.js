@@ -3,21 +3,27 @@ import { ask, wordsOf } from "./network.js";
 
 const answer = /** @type {HTMLDetailsElement | null} */ (document.getElementById("answer"));
 const [text, problem] = ["answer-text", "answer-problem"].map((id) => document.getElementById(id));
-let isAskedFor = false;
+/** @type {Promise<void> | null} */
+let arrival = null;
 
-async function fetchAnswer() {
-  if (isAskedFor || !answer?.open || !text || !problem) return;
-  isAskedFor = true;
+/** Settles once an unfolded answer shows its text, or why it cannot. */
+export async function fetchAnswer() {
+  if (!answer?.open || !text || !problem) return;
+  if (arrival) return arrival;
   [text.hidden, problem.hidden] = [false, true];
-  try {
-    text.innerHTML = await ask(answer.dataset.source ?? "");
-  } catch (error) {
-    isAskedFor = false;
-    problem.querySelector("span")?.replaceChildren(wordsOf(error));
-    [text.hidden, problem.hidden] = [true, false];
-  }
-  // It opens below the question, which on a small screen is out of sight.
-  answer.scrollIntoView({ block: "nearest" });
+  arrival = ask(answer.dataset.source ?? "").then(
+    (html) => {
+      text.innerHTML = html;
+    },
+    (error) => {
+      arrival = null;
+      problem.querySelector("span")?.replaceChildren(wordsOf(error));
+      [text.hidden, problem.hidden] = [true, false];
+    },
+  );
+  await arrival;
+  // It opens below the question, which on a small screen is out of sight. A presentation turns pages instead.
+  if (!answer.closest(".present")) answer.scrollIntoView({ block: "nearest" });
 }
 
 answer?.addEventListener("toggle", fetchAnswer);

@@ -1,54 +1,93 @@
-// Present mode. A clicker's "next" goes from the text to the question, to the answer, and on to the next step.
+// Present mode. A clicker's "next" goes from the text to the question, to the answer beside the solved figure, and on
+// to the next step. Its "previous" retraces that exactly.
+import { fetchAnswer } from "./lesson_answer.js";
+import { currentPage, turnTo } from "./lesson_pages.js";
 import { leaveFor } from "./navigation.js";
+import { wait } from "./network.js";
+import { runOfStep } from "./places.js";
+import { currentRun, isIdle, switchTo } from "./session.js";
+import { setPlaying } from "./transport.js";
 
-const page = document.documentElement;
 const lesson = /** @type {HTMLElement} */ (document.querySelector(".lesson"));
 const answer = /** @type {HTMLDetailsElement | null} */ (document.getElementById("answer"));
 const beats = ["prose", "question", "answer"].filter((id) => document.getElementById(id)?.textContent?.trim());
+const { step = "", start = "", solution } = lesson.dataset;
 /** @type {Record<string, number>} */
 const KEYS = { PageDown: 1, ArrowRight: 1, ArrowDown: 1, PageUp: -1, ArrowLeft: -1, ArrowUp: -1 };
 
-const isPresenting = () => page.classList.contains("present");
+/** The lecturer's own figure, while the solution stands in its place. */
+let setAside = currentRun() === solution ? (runOfStep(step) ?? start) : null;
+// An answer has to arrive before its pages can be counted, and no press may overtake it.
+let presses = Promise.resolve();
+let figures = Promise.resolve();
 
-/** It lives in the address, so that it carries from step to step and a link can ask for it. @param {boolean} wanted */
-function present(wanted) {
-  page.classList.toggle("present", wanted);
-  /** @type {(address: string) => string} */
-  const marked = (address) => {
-    const url = new URL(address);
-    if (wanted) url.searchParams.set("present", "1");
-    else url.searchParams.delete("present");
-    return url.href;
-  };
-  history.replaceState(null, "", marked(location.href));
-  for (const link of document.querySelectorAll(".way-on a")) {
-    if (link instanceof HTMLAnchorElement) link.href = marked(link.href);
+const isPresenting = () => document.documentElement.classList.contains("present");
+
+/** @param {string} address @param {Record<string, string | false>} fields */
+function withFields(address, fields) {
+  const url = new URL(address);
+  for (const [name, value] of Object.entries(fields)) {
+    if (value && isPresenting()) url.searchParams.set(name, value);
+    else url.searchParams.delete(name);
   }
-  if (wanted) show(beats[0]);
+  return url.href;
 }
 
-/** @param {string | undefined} beat */
-function show(beat) {
+/** The place lives in the address, so that a reload keeps it and a link can ask for it. */
+function notePlace() {
+  const { beat = "" } = lesson.dataset;
+  const place = { present: "1", beat: beat !== beats[0] && beat, page: currentPage() > 0 && `${currentPage() + 1}` };
+  history.replaceState(null, "", withFields(location.href, place));
+}
+
+/** @param {boolean} wanted */
+function present(wanted, beat = beats[0], page = 0) {
+  document.documentElement.classList.toggle("present", wanted);
+  for (const link of document.querySelectorAll(".way-on a")) {
+    if (link instanceof HTMLAnchorElement) link.href = withFields(link.href, { present: "1" });
+  }
+  presses = presses.then(() => show(wanted ? beat : "", page));
+}
+
+/** @param {string | undefined} beat @param {number} page */
+async function show(beat, page = 0) {
   lesson.dataset.beat = beat ?? "";
-  if (answer) answer.open = beat === "answer";
+  if (answer && beat) answer.open = beat === "answer";
+  figures = figures.then(matchFigure);
+  turnTo(0);
+  await fetchAnswer();
+  turnTo(page);
+  notePlace();
+}
+
+async function matchFigure() {
+  if (!solution || (lesson.dataset.beat === "answer") === Boolean(setAside)) return;
+  setPlaying(false);
+  while (!isIdle()) await wait(20); // A last command may still move the page to a copy.
+  const wanted = setAside ?? solution;
+  setAside = setAside ? null : currentRun();
+  await switchTo(wanted);
 }
 
 /** @param {number} by */
-function advance(by) {
+async function advance(by) {
+  if (turnTo(currentPage() + by)) return notePlace();
   const beat = beats[beats.indexOf(lesson.dataset.beat ?? "") + by];
-  if (beat) show(beat);
-  else leaveFor(document.getElementById(by > 0 ? "next" : "previous")?.getAttribute("href") ?? location.href);
+  if (beat) return show(beat, by > 0 ? 0 : Infinity);
+  const link = document.querySelector(`.way-on [rel=${by > 0 ? "next" : "prev"}]`);
+  if (link instanceof HTMLAnchorElement) leaveFor(withFields(link.href, { beat: by < 0 && "last" }));
+}
+
+/** @param {number} by @param {Event} event */
+function press(by, event) {
+  event.preventDefault();
+  presses = presses.then(() => advance(by));
 }
 
 document.getElementById("present-lesson")?.addEventListener("click", () => present(true));
 document.getElementById("leave-present")?.addEventListener("click", () => present(false));
-for (const [id, by] of Object.entries({ next: 1, previous: -1 })) {
-  document.getElementById(id)?.addEventListener("click", (event) => {
-    if (!isPresenting()) return;
-    event.preventDefault();
-    advance(by);
-  });
-}
+document.getElementById("next")?.addEventListener("click", (event) => isPresenting() && press(1, event));
+document.getElementById("previous")?.addEventListener("click", (event) => isPresenting() && press(-1, event));
 answer?.addEventListener("toggle", () => {
   if (isPresenting() && answer.open !== (lesson.dataset.beat === "answer")) show(answer.open ? "answer" : beats.at(-2));
 });
@@ -59,9 +98,12 @@ document.addEventListener("keydown", (event) => {
   const by = KEYS[event.key];
   // A focused slider keeps its arrows, but never the page keys: the clicker must still work after a demonstration.
   const ownsArrows = event.target instanceof Element && event.target.closest("input, select, #plane");
-  if (!by || (ownsArrows && event.key.startsWith("Arrow"))) return;
-  event.preventDefault();
-  advance(by);
+  if (by && !(ownsArrows && event.key.startsWith("Arrow"))) press(by, event);
 });
 
-if (new URLSearchParams(location.search).get("present") === "1") present(true);
+const asked = new URLSearchParams(location.search);
+if (asked.get("present") === "1") {
+  const beat = beats.find((name) => name === asked.get("beat"));
+  if (asked.get("beat") === "last") present(true, beats.at(-1), Infinity);
+  else present(true, beat, Math.floor(Number(asked.get("page")) || 1) - 1);
+}
