@@ -10,7 +10,7 @@ import numpy as np
 from app.engine.arrays import Floats
 from app.numerals import show
 
-_MOST_CHARACTERS = 32  # Of labels in a row, on a phone.
+_MOST_CHARACTERS = 36  # Of labels in a row, on a phone.
 
 
 class Tick(NamedTuple):
@@ -80,7 +80,8 @@ class Axis:
             digits = min(15, max(4, 2 + ceil(log10(max(abs(self.low), abs(self.high)) / step))))
         places = self.share(np.array(values)).tolist()
         ticks = [Tick(round(100 * at, 2), self._label(value, digits)) for at, value in zip(places, values, strict=True)]
-        too_long = sum(len(tick.label) + 1 for tick in ticks) > _MOST_CHARACTERS and self.most_ticks > 4
+        widest = max((len(tick.label) for tick in ticks), default=0)
+        too_long = len(ticks) * (widest + 1) > _MOST_CHARACTERS and self.most_ticks > 4
         return replace(self, most_ticks=self.most_ticks // 2).ticks if too_long else ticks
 
     @property

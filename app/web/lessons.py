@@ -5,6 +5,8 @@ from fastapi.responses import RedirectResponse
 
 from app.api.dependencies import Root, TheRuns
 from app.api.lessons import TheLibrary
+from app.lessons.lesson import Lesson
+from app.plots.small_plane import TILE, SmallPlane, small_plane
 from app.runs.run import Run
 from app.web.caching import NEVER_CACHED
 from app.web.rendering import fragment, page
@@ -15,7 +17,11 @@ router = APIRouter(prefix="/lessons")
 
 @router.get("")
 def contents(request: Request, library: TheLibrary) -> Response:
-    return page(request, "lessons/contents.html", lessons=list(library.lessons.values()))
+    def first_plane(lesson: Lesson) -> SmallPlane:
+        run = library.stage(lesson.steps[0].address).start
+        return small_plane(run.plan, run.progress.params, run.head.view.axes, TILE)
+
+    return page(request, "lessons/contents.html", lessons=list(library.lessons.values()), first_plane=first_plane)
 
 
 @router.get("/{slug}")

@@ -24,7 +24,8 @@ document.getElementById("diagram")?.addEventListener("click", ({ target }) => {
   if (target instanceof Element && target.matches(".hit") && tabOf("detail")) show(tabOf("detail"));
 });
 
-const more = document.getElementById("more-transport");
-more?.addEventListener("click", () => {
-  more.setAttribute("aria-expanded", String(more.parentElement?.classList.toggle("unfolded")));
-});
+for (const button of document.querySelectorAll("#more-transport, #site-menu")) {
+  button.addEventListener("click", () => {
+    button.setAttribute("aria-expanded", String(button.closest(".transport, .site")?.classList.toggle("unfolded")));
+  });
+}

@@ -60,7 +60,8 @@ function illegibleText(root) {
     }
   }
   for (const field of root.querySelectorAll('input[type="text"]:not([readonly])')) {
-    if (isShown(field) && field.scrollWidth > field.clientWidth + SLACK) faults.push(`“${field.value}” is cut off`);
+    const isCut = field.scrollWidth > field.clientWidth + SLACK && getComputedStyle(field).textOverflow !== "ellipsis";
+    if (isShown(field) && isCut) faults.push(`“${field.value}” is cut off`);
   }
   return faults;
 }

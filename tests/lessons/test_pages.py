@@ -93,3 +93,9 @@ def test_no_drag_puts_a_task_beyond_its_sliders(client):
     with_every_slider = Visitor(client, "lesson.gates.4")
     assert "data-fixed" not in with_every_slider.markup("lesson-sliders")
     with_every_slider.do("aim", **aim)
+
+
+def test_each_lesson_of_the_course_has_its_own_sketch(client):
+    sketches = re.findall(r'<a class="sketch".*?>(.*?)</a>', client.get("/lessons").text, re.DOTALL)
+    assert len(set(sketches)) == len(Library.load().lessons)
+    assert not any('class="own"' in sketch for sketch in sketches)
