@@ -8,9 +8,9 @@ from pydantic import BaseModel, Field
 
 from app.api.refusals import Refused
 from app.data.dataset import Label
+from app.data.scaling import suggests_scaling
 from app.data.tables import Choices, Reading, read_table
 from app.data.tables.classes import WrongClassCount
-from app.data.tables.features import suggests_scaling
 from app.data.tables.source import Dropped
 from app.data.words import WordColumn
 

@@ -7,7 +7,7 @@ from typing import Any, ClassVar
 
 from fastapi import APIRouter
 
-from app.data.tables.features import suggests_scaling
+from app.data.scaling import suggests_scaling
 from app.errors import Refusal
 from app.experiments import slices
 from app.experiments.form import Form

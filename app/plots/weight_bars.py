@@ -6,13 +6,18 @@ import numpy as np
 
 from app.runs.moment import Moment
 
-_MOST_BARS = 9
+_MOST_BARS = 8
 
 
 class Bar(NamedTuple):
     name: str
     weight: float
     share: float  # Of the largest weight's size, with its sign.
+
+
+def abridged(name: str, length: int) -> str:
+    """Cut in the middle, since “embark_town: Cherbourg” is told from its neighbours by its end."""
+    return name if len(name) <= length else f"{name[: length // 3]}…{name[length // 3 + 1 - length :]}"
 
 
 def weight_bars(moment: Moment) -> list[Bar]:

@@ -57,6 +57,12 @@ class Plan:
         return self.features.names(symbols(self.features.columns))
 
     @cached_property
+    def input_titles(self) -> list[str]:
+        """What the table calls each input, or nothing where that is only its symbol."""
+        titles = self.features.names(self.dataset.columns)
+        return [title if title != name else "" for title, name in zip(titles, self.input_names, strict=True)]
+
+    @cached_property
     def input_fields(self) -> list[WordColumn]:
         return fields_of(self.dataset.columns, self.words)
 

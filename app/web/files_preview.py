@@ -11,17 +11,17 @@ import numpy as np
 from pydantic import Field
 
 from app.data.dataset import Label
+from app.data.scaling import suggests_scaling
 from app.data.tables import Choices, Reading
 from app.data.tables.choices import pick_many
 from app.data.tables.classes import WrongClassCount
 from app.data.tables.columns import Column
-from app.data.tables.features import suggests_scaling
 from app.data.tables.formats import read_source
 from app.data.tables.grid import Grid, grid_of
 from app.data.tables.reading import reading_of
 from app.data.tables.roles import Roles, roles_of
 from app.data.tables.source import Source
-from app.data.tables.wording import shorten, tidy
+from app.data.tables.wording import Doubt, shorten, tidy
 from app.engine.arrays import Floats
 from app.errors import Refusal
 from app.limits import MAX_COLUMNS, MAX_IMAGE_SIDE
@@ -96,6 +96,11 @@ class Preview:
         if self.roles:
             return [*self.roles.notes, *(note for column in self.roles.outputs for note in column.notes)]
         return self.grid.notes if self.grid else []
+
+    @property
+    def layout_is_in_doubt(self) -> bool:
+        doubted = {note.choice[0] for note in self.notes if isinstance(note, Doubt)}
+        return not self.grid or len(self.grid.columns) < 2 or bool(doubted & {"header", "decimal"})
 
     @property
     def has_words(self) -> bool:

@@ -20,7 +20,7 @@ from app.lessons.actions import is_in_force, slider_values
 from app.plots import arithmetic, features, formulas, paths, phases
 from app.plots.diagram import weight_kind
 from app.plots.tiles import tile
-from app.plots.weight_bars import weight_bars
+from app.plots.weight_bars import abridged, weight_bars
 from app.web import glossary
 from app.web.controls import control_for
 from app.web.lesson_figures import FIGURES
@@ -113,6 +113,7 @@ environment.globals |= {
     "speeds": SPEEDS,
     "tile": tile,
     "weight_bars": weight_bars,
+    "abridged": abridged,
     "weight_kind": weight_kind,
     "paths": paths,
     "switches_of": features.switches_of,

@@ -52,7 +52,7 @@ function tidy() {
  * @param {boolean} more
  */
 function resize(kind, more) {
-  const most = Number(form.querySelector(".typed")?.getAttribute("data-most-columns"));
+  const most = Number(form.querySelector(".points-sheet")?.getAttribute("data-most-columns"));
   if (more && boxes(rows()[0]).length >= most) return;
   for (const row of form.querySelectorAll("tr")) {
     const [last, ...others] = [...row.querySelectorAll(`.${kind}`)].reverse();

@@ -99,7 +99,7 @@ def test_each_choice_can_be_changed_and_a_bad_one_put_right(page):
     expect(outcome(page)).to_contain_text("1 feature,")
     expect(page.get_by_role("checkbox", name="girth")).to_be_focused()
     page.locator("#choice-label").select_option("height")
-    expect(outcome(page)).to_contain_text("1 feature, 1 target")
+    expect(outcome(page)).to_contain_text("4 features, 1 target")  # girth, and the three words of the old label
     page.get_by_text("How the file is read").click()
     page.get_by_label("Separator").select_option("bar")
     expect(outcome(page)).to_contain_text("check the separator")
@@ -221,3 +221,46 @@ def test_a_doubt_about_the_header_shows_the_choice_that_settles_it(page):
     expect(page.locator("#table-notes")).to_contain_text("read it as data")
     page.get_by_role("combobox", name="First row").select_option("data")
     expect(outcome(page)).to_contain_text("13 rows")
+
+
+def test_a_second_paste_replaces_the_first_and_a_failed_preview_is_tried_again(page):
+    page.goto("/")
+    button(page, "Your data…").click()
+    into_the_box = PASTE.replace("document.body", 'document.querySelector("#table-cells")')
+    page.evaluate(into_the_box, "a,b\n1,no\n2,yes\n")
+    button(page, "Another file").click()
+    page.route("**/files/preview*", lambda route: route.fulfill(status=502, body="<h1>Bad gateway</h1>"))
+    page.evaluate(into_the_box, "x1,x2,y1,y2\n0.05,0.10,0.01,0.99")
+    expect(button(page, "Try again")).to_be_visible()
+    expect(page.locator("#table-cells")).to_have_value("x1,x2,y1,y2\n0.05,0.10,0.01,0.99")
+    page.unroute("**/files/preview*")
+    button(page, "Try again").click()
+    expect(outcome(page)).to_contain_text("1 row, 2 features, 2 targets")
+
+
+def test_points_are_typed_and_corrected_and_then_come_from_a_formula(page):
+    page.goto("/runs/preset.xor")
+    button(page, "Your data…").click()
+    page.get_by_text("Type points").click()
+    page.get_by_label("Row 5, column 1").click()
+    page.keyboard.type("1/2\thalf\t1")
+    button(page, "Use these points").click()
+    expect(page.get_by_label("Row 5, column 2")).to_be_focused()
+    page.get_by_label("Row 5, column 2").fill("0.5")
+    button(page, "Use these points").click()
+    shows(page, points=5)
+
+    button(page, "Your data…").click()
+    page.get_by_text("A formula").click()
+    page.fill("#formula-text", "abs(x")
+    expect(page.locator("#formula-outcome")).to_contain_text("At character 4: This bracket has no partner")
+    page.fill("#formula-text", "abs(x)")
+    page.keyboard.press("Enter")
+    shows(page, points=200)
+    expect(page.locator("#plane .true-curve")).to_be_visible()
+
+
+def test_a_dropped_setup_opens_with_its_network(page):
+    page.goto("/")
+    drop(page, "setup.json", json.dumps({"data": {"x": [[0, 1], [1, 0]], "y": [0, 1]}, "model": {"hidden": [3, 2]}}))
+    shows(page, points=2, rule="backprop")

@@ -49,23 +49,20 @@ class Choices(BaseModel):
 
 def pick_one(wanted: str, known: Sequence[str], field: str, kind: str) -> int:
     """The position of a name among those known. The exact spelling wins; else case and padding do not matter."""
-    position = _find(wanted, _positions(known))
-    if position is None:
+    if (position := _find(wanted, _positions(known))) is None:
         raise _unknown(wanted, known, field, kind)
     return position
 
 
 def pick_many(wanted: str, known: Sequence[str], field: str, kind: str) -> list[int]:
     """The positions of comma-separated names. Names may hold commas, so the longest known name is taken first."""
-    positions = _positions(known)
+    positions, pieces = _positions(known), wanted.split(",")
     most_pieces = 1 + max((name.count(",") for name in known), default=0)
-    pieces = wanted.split(",")
     picked: list[int] = []
     start = 0
     while start < len(pieces):
         for end in range(min(start + most_pieces, len(pieces)), start, -1):
-            position = _find(",".join(pieces[start:end]), positions)
-            if position is not None:
+            if (position := _find(",".join(pieces[start:end]), positions)) is not None:
                 picked.append(position)
                 break
         else:

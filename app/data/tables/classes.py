@@ -7,7 +7,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from app.data.dataset import Label
-from app.data.tables.choices import pick_many, pick_one
+from app.data.tables.choices import pick_one
 from app.data.tables.columns import Column
 from app.data.tables.wording import listed, quoted, shorten
 from app.errors import Refusal
@@ -30,18 +30,10 @@ class Classes:
     labels: list[Label]  # sorted
     codes: NDArray[np.intp]  # each row's position in `labels`, or −1
 
-    @property
-    def names(self) -> list[str]:
-        return [str(label) for label in self.labels]
-
     def counts(self, rows: NDArray[np.bool_]) -> dict[Label, int]:
         """The rows of each class, sorted by class. Of very many classes, only the commonest."""
         commonest = Counter(self.codes[rows].tolist()).most_common(MOST_LISTED)
         return {self.labels[code]: count for code, count in sorted(commonest)}
-
-    def outside(self, wanted: str) -> NDArray[np.bool_]:
-        """The rows of classes other than the comma-separated ones."""
-        return ~np.isin(self.codes, pick_many(wanted, self.names, "classes", "class"))
 
 
 def find_classes(column: Column) -> Classes:
@@ -63,7 +55,7 @@ def label_rows(
     codes = classes.codes[kept].tolist()
     labels = {code: classes.labels[code] for code in sorted(set(codes))}
     if positive is not None:
-        labels = _one_against_the_rest(labels, pick_one(positive, classes.names, "positive", "class"))
+        labels = _one_against_the_rest(labels, pick_one(positive, list(map(str, classes.labels)), "positive", "class"))
     y = [labels[code] for code in codes]
     counts = Counter(y)
     names = [str(label) for label in dict.fromkeys(labels.values())]
@@ -74,8 +66,7 @@ def label_rows(
         cause = f"{quoted(classes.column)} has {len(counts):,} classes ({listed(names, most=30)}), past the limit of"
         cure = "keep some of them, set one against the rest, or choose another label or regression"
         raise WrongClassCount(f"{cause} {MAX_CLASSES}; {cure}", usable)
-    lonely = [str(label) for label, count in counts.items() if count == 1]
-    if lonely and len(y) >= 20:
+    if len(y) >= 20 and (lonely := [str(label) for label, count in counts.items() if count == 1]):
         notes.append(f"A class with a single row may be a slip of the keyboard: {listed(lonely)}.")
     return y
 

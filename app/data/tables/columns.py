@@ -11,7 +11,8 @@ from numpy.typing import NDArray
 
 from app.data.tables.choices import Choices, Decimal
 from app.data.tables.grid import Grid
-from app.data.tables.numbers import UNIT_SIGNS, decimal_evidence, is_gap, is_gap_among_numbers, parse
+from app.data.tables.numbers import OTHER_MARK, UNIT_SIGNS, decimal_evidence, is_gap, is_gap_among_numbers, parse
+from app.data.tables.source import Numbers
 from app.data.tables.wording import Doubt, distinct_names, fold, listed, quoted, tidy, unguarded
 
 _COMMON_GAPS = dict.fromkeys(("", "?", "NA"), "nan")
@@ -101,7 +102,8 @@ def _column(grid: Grid, index: int, decimal: Decimal, choices: Choices) -> Colum
     parsed = {cell: parse(cell, decimal) for cell in spellings}
     values = np.fromiter(map(parsed.__getitem__, cells), np.float64, len(cells))
     others = {cell for cell, value in parsed.items() if value != value}
-    gaps = _among(cells, set(filter(is_gap_among_numbers, others)))
+    marks = set(filter(is_gap_among_numbers, others))
+    gaps = np.array([cell in marks for cell in cells])
     numbers = int(np.count_nonzero(~np.isnan(values)))
     strays = len(cells) - numbers - int(gaps.sum())
     # A few words among numbers are slips; many make it a column of codes, such as ticket numbers.
@@ -111,11 +113,11 @@ def _column(grid: Grid, index: int, decimal: Decimal, choices: Choices) -> Colum
         if (named := sorted(mark for mark in marks if mark.isalpha())) and not choices.na:
             doubt = f"In {quoted(name)}, {listed(named)} was taken for a gap. If it is not,"
             notes.append(Doubt(doubt, "read it as a word", na="word"))
-        return column(values, _among(cells, marks), False)
+        return column(values, np.array([cell in marks for cell in cells]), False)
 
     # Nobody doubts that 1.234 has a decimal point, unless the table uses decimal commas.
     if doubtful and not choices.decimal and proved != {decimal} and ("," in doubtful or decimal == "comma"):
-        other = "point" if decimal == "comma" else "comma"
+        other = OTHER_MARK[decimal]
         doubt = f"In {quoted(name)}, {quoted(doubtful)} reads two ways and was taken as {parsed[doubtful]:g}."
         notes.append(Doubt(f"{doubt} If that is wrong,", f"make the decimal mark a {other}", decimal=other))
     written = "".join(cell for cell in spellings if cell not in others)
@@ -137,6 +139,8 @@ def _guess_decimal(columns: Sequence[Sequence[str]], semicolons: bool) -> Decima
 
 def _plain_numbers(cells: Sequence[str], decimal: Decimal) -> NDArray[np.float64] | None:
     """The quick way, for the usual column: one decimal mark beyond doubt, no grouping, and only the common gaps."""
+    if isinstance(cells, Numbers):
+        return cells.values
     written = "".join(cells)
     # Python alone reads the code 12_3 as a number.
     if "_" in written or (decimal == "comma" and "." in written):
@@ -150,7 +154,3 @@ def _plain_numbers(cells: Sequence[str], decimal: Decimal) -> NDArray[np.float64
         return np.fromiter(map(float, plain), np.float64, len(cells))
     except ValueError:
         return None
-
-
-def _among(cells: Sequence[str], wanted: set[str]) -> NDArray[np.bool_]:
-    return np.fromiter(map(wanted.__contains__, cells), np.bool_, len(cells))

@@ -3,9 +3,13 @@
 import csv
 import io
 import re
-from collections.abc import Iterator
+from collections import Counter, defaultdict
+from collections.abc import Iterable, Iterator
+from contextlib import suppress
 from dataclasses import replace
+from functools import partial
 from itertools import islice
+from statistics import fmean
 
 from app.data.tables.choices import Delimiter
 from app.data.tables.numbers import is_number
@@ -15,7 +19,12 @@ from app.limits import MAX_BODY_BYTES, MAX_COLUMNS
 
 _MARKS: dict[Delimiter, str] = {"comma": ",", "semicolon": ";", "tab": "\t", "bar": "|"}
 _SEPARATORS = {mark: name for name, mark in _MARKS.items()}
+# Commas often stand within cells, and tabs hardly ever.
+_WEIGHTS = {"\t": 2, ";": 1.2, "|": 1.2, ",": 1}
+_QUOTED_CELL = re.compile(r"""(?<![^,;\t| ])(["'])(?:(?!\1).|\1\1){0,200}+\1(?![^,;\t|\n])""")
 _IN_ONE_CELL = "Each row was in a single cell, and was split into columns."
+# A spreadsheet that opened a file with the wrong separator saves each line as one quoted cell.
+_ONE_CELL = re.compile(r'(?m)^"((?:[^"\n]|"")++)"[,;\t]*$')
 _ORANGE_TYPE = re.compile(r"[cdst]?|continuous|discrete|string|time|\S+( \S+)+")
 _ORANGE_FLAG = re.compile(r"|[cmiw]|class|meta|ignore|weight")
 _WORD = re.compile(r'"([^"]*)"|(\S+)')
@@ -26,11 +35,11 @@ def read_delimited(text: str, separator: Delimiter | None) -> Source:
     if hint := re.match(r'"?sep=([,;\t|])"?[,;\t]*(?=\n)', text):
         text, separator = text[hint.end() :], separator or _SEPARATORS[hint[1]]
     notes: list[str] = []
-    first_lines = list(islice(filter(str.strip, io.StringIO(text)), 60))
-    if 2 * sum(_unwrapped(line) != line for line in first_lines) > len(first_lines):
-        text = "".join(map(_unwrapped, io.StringIO(text)))
+    wrapped = [_ONE_CELL.match(line) for line in islice(filter(str.strip, io.StringIO(text)), 60)]
+    if 2 * sum(bool(cell and holds_a_row(cell[1])) for cell in wrapped) > len(wrapped):
+        text = _ONE_CELL.sub(lambda cell: cell[1].replace('""', '"'), text)
         notes.append(_IN_ONE_CELL)
-    separator, quote = _dialect(_sample(text), separator)
+    separator, quote = _dialect(text, separator)
     rows = _split_at_blanks(text) if separator == "blanks" else _split(text, _MARKS[separator], quote, notes)
     source = Source(collect(rows), notes, separator=separator)
     return _orange(source) or source
@@ -60,47 +69,29 @@ def spread_out(rows: list[Row], separator: Delimiter | None) -> Source:
     return replace(split, notes=[_IN_ONE_CELL, *split.notes])
 
 
-def _unwrapped(line: str) -> str:
-    """A spreadsheet that opened a file with the wrong separator saves each line as one quoted cell."""
-    cell = line.rstrip(",;\t\n")
-    inside = cell[1:-1]
-    is_one_cell = len(cell) > 2 and cell[0] == cell[-1] == '"' and '"' not in inside.replace('""', "")
-    return inside.replace('""', '"') + "\n" if is_one_cell and holds_a_row(inside) else line
-
-
 def holds_a_row(cell: str) -> bool:
     return any(mark in cell for mark in _SEPARATORS) and not is_number(cell)
 
 
-def _sample(text: str) -> list[str]:
-    """The starts of the first lines that are not comments. CleverCSV is very slow on long cells."""
-    sample = []
-    for line in islice((line for line in io.StringIO(text) if line.strip() and line[0] not in "#%`"), 60):
-        start = line[:1000].rstrip("\n")
-        # Cutting by cells keeps the lines alike; commas get more room because they may be decimal marks.
-        for mark, most in ((";", 20), ("\t", 20), ("|", 20), (",", 45)):
-            start = mark.join(start.split(mark)[:most])
-        sample.append(start)
-    return sample
+def _dialect(text: str, chosen: Delimiter | None) -> tuple[Delimiter, str]:
+    """The separator and the quote character, from the first lines. csv.Sniffer fails on titles and decimal commas."""
+    sample = [line[:20_000] for line in islice((s for s in io.StringIO(text) if s.strip() and s[0] not in "#%`"), 60)]
+    quoted = Counter(cell[1] for line in sample for cell in _QUOTED_CELL.finditer(line))
+    quote = "'" if quoted["'"] > quoted['"'] else '"'
+    split = partial(csv.reader, sample, quotechar=quote, skipinitialspace=True)
+    fits = {mark: weight * _fit(split(delimiter=mark)) for mark, weight in _WEIGHTS.items()}
+    mark = max(fits, key=fits.__getitem__)
+    is_blanks = 4 * fits[mark] <= _fit(map(str.split, sample)) or _aligned_with_blanks(sample, mark)
+    return chosen or ("blanks" if is_blanks else _SEPARATORS[mark]), quote
 
 
-def _dialect(sample: list[str], chosen: Delimiter | None) -> tuple[Delimiter, str]:
-    """The separator and the quote character."""
-    import clevercsv  # takes 0.2 s, which starting the server should not pay
-
-    marks = [_MARKS[chosen]] if chosen in _MARKS else list(_SEPARATORS)
-    try:
-        dialect = clevercsv.Detector().detect("\n".join(sample), delimiters=marks)
-    except clevercsv.Error as error:
-        raise Refusal("file", f"its first lines cannot be split into cells ({error})") from error
-    quote = "'" if dialect and dialect.quotechar == "'" else '"'
-    if chosen:
-        return chosen, quote
-    if dialect is None:
-        raise Refusal("separator", "it is unclear what separates the columns; choose the separator")
-    if not dialect.delimiter or _aligned_with_blanks(sample, dialect.delimiter):
-        return "blanks", quote
-    return _SEPARATORS[dialect.delimiter], quote
+def _fit(rows: Iterable[list[str]]) -> float:
+    """How many rows agree on two or more cells. A cell with a separator or a lone quote in it counts for little."""
+    votes: dict[int, float] = defaultdict(float)
+    with suppress(csv.Error):
+        for cells in (cells for cells in rows if len(cells) > 1):
+            votes[len(cells)] += 1 - 0.9 * fmean(holds_a_row(cell) or cell.count('"') == 1 for cell in cells[:20])
+    return max(votes.values(), default=0)
 
 
 def _aligned_with_blanks(sample: list[str], mark: str) -> bool:
@@ -109,10 +100,10 @@ def _aligned_with_blanks(sample: list[str], mark: str) -> bool:
         uneven = len({line.count("\t") for line in sample[1:]}) > 1
         if uneven and len({len(line.split()) for line in sample[1:]}) == 1:
             return True
-        aligned = [any(_several_numbers(cell) for cell in line.split("\t")) for line in sample]
+        aligned = [any(_several_numbers(cell) for cell in line.split("\t")[:20]) for line in sample]
     else:
         # A decimal comma has a digit after it, unlike the one in "2, 6".
-        words = [line.split() for line in sample]
+        words = [line.split()[:20] for line in sample]
         aligned = [len(row) > 1 and all(is_number(w) and w[-1] != mark for w in row if mark in w) for row in words]
     return 2 * sum(aligned) > len(sample)
 
@@ -122,9 +113,10 @@ def _several_numbers(cell: str) -> bool:
 
 
 def _split(text: str, mark: str, quote: str, notes: list[str]) -> Iterator[tuple[int, list[str]]]:
-    reader = csv.reader(_lines(text, mark), delimiter=mark, quotechar=quote, skipinitialspace=True)
-    line = 1
-    longest = 0, 0
+    if any(line.count(mark) > MAX_SEPARATORS for line in io.StringIO(text)):
+        raise too_large(MAX_COLUMNS, "columns")
+    reader = csv.reader(io.StringIO(text), delimiter=mark, quotechar=quote, skipinitialspace=True)
+    line, longest = 1, (0, 0)
     try:
         for cells in reader:
             yield line, cells
@@ -132,18 +124,9 @@ def _split(text: str, mark: str, quote: str, notes: list[str]) -> Iterator[tuple
             line = reader.line_num + 1
     except csv.Error as error:
         raise Refusal("file", f"line {line} has an overlong cell, or a quotation mark that is never closed") from error
-    extra, first = longest
-    if extra:
-        notes.append(
-            f"A quotation mark on line {first} stays open until line {first + extra}, so these lines count as one row."
-        )
-
-
-def _lines(text: str, mark: str) -> Iterator[str]:
-    for line in io.StringIO(text):
-        if len(line) > MAX_SEPARATORS and line.count(mark) > MAX_SEPARATORS:
-            raise too_large(MAX_COLUMNS, "columns")
-        yield line
+    more, first = longest
+    if more:
+        notes.append(f"A quotation mark on line {first} stays open until line {first + more}, so they are one row.")
 
 
 def _split_at_blanks(text: str) -> Iterator[tuple[int, list[str]]]:

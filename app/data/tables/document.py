@@ -1,19 +1,21 @@
 """Halfplane's own JSON: a data object, alone or inside a set-up or a run document."""
 
 import json
-from collections.abc import Iterator
-from typing import Any
 
+from app.data.tables.choices import Prediction
 from app.data.tables.source import MAX_LINES, Source, cell_text, check_size, collect, too_large
 from app.errors import Refusal
 from app.limits import MAX_CELLS
 
 
 def read_document(text: str) -> Source:
-    data = _data_object(text)
-    x = data["x"]
+    data = parse_json(text)
+    for key in ("setup", "data"):
+        data = data.get(key, data) if isinstance(data, dict) else data
+    if not isinstance(data, dict) or "x" not in data:
+        raise Refusal("file", "the JSON must be an object with “x” and either “y” or “targets”, alone or under “data”")
     key = "y" if data.get("y") is not None else "targets"
-    answers = data.get(key)
+    x, answers = data["x"], data.get(key)
     if not isinstance(x, list) or not x or not all(isinstance(row, list) and len(row) == len(x[0]) for row in x):
         raise Refusal("file", "“x” must be a list of rows of equal length")
     if not isinstance(answers, list) or len(answers) != len(x):
@@ -23,13 +25,13 @@ def read_document(text: str) -> Source:
     if any(len(answer) != outputs for answer in answers):
         raise Refusal("file", f"each entry of “{key}” must be {'one value' if outputs == 1 else f'{outputs} values'}")
     check_size(len(x), len(x[0]) + outputs)
-    return Source(
-        collect(_rows(x, answers)),
-        names=_names(data.get("columns"), len(x[0]), ["y"] if key == "y" else target_names(outputs)),
-        task="classes" if key == "y" else "regression",
-        labels=range(-outputs, 0),
-        decimal="point",
-    )
+    rows = [inputs + answer for inputs, answer in zip(x, answers, strict=True)]
+    if nested := next((i for i, row in enumerate(rows, 1) if any(isinstance(v, list | dict) for v in row)), None):
+        raise Refusal("file", f"row {nested} holds a list or an object where a value belongs")
+    cells = collect(enumerate((list(map(cell_text, row)) for row in rows), 1))
+    names = _names(data.get("columns"), len(x[0]), ["y"] if key == "y" else target_names(outputs))
+    task: Prediction = "classes" if key == "y" else "regression"
+    return Source(cells, names=names, labels=range(-outputs, 0), task=task, decimal="point")
 
 
 def target_names(outputs: int) -> list[str]:
@@ -50,28 +52,8 @@ def parse_json(text: str, most_cells: int = MAX_CELLS, most_lists: int = MAX_LIN
         raise Refusal("file", "the JSON is nested too deeply or has an overlong number") from error
 
 
-def _data_object(text: str) -> dict[str, Any]:
-    found = parse_json(text)
-    for key in ("setup", "data"):
-        if isinstance(found, dict) and key in found:
-            found = found[key]
-    if not isinstance(found, dict) or "x" not in found:
-        raise Refusal("file", "the JSON must be an object with “x” and either “y” or “targets”, alone or under “data”")
-    return found
-
-
-def _rows(x: list[list[object]], answers: list[list[object]]) -> Iterator[tuple[int, list[str]]]:
-    for number, (inputs, answer) in enumerate(zip(x, answers, strict=True), 1):
-        values = inputs + answer
-        if any(isinstance(value, list | dict) for value in values):
-            raise Refusal("file", f"row {number} holds a list or an object where a value belongs")
-        yield number, list(map(cell_text, values))
-
-
 def _names(columns: object, inputs: int, labels: list[str]) -> list[str]:
-    if not columns:
-        return [*(f"x{i + 1}" for i in range(inputs)), *labels]
-    are_names = isinstance(columns, list) and all(isinstance(column, str) for column in columns)
-    if isinstance(columns, list) and are_names and len(columns) - inputs in (0, len(labels)):
+    columns = columns or [f"x{i + 1}" for i in range(inputs)]
+    if isinstance(columns, list) and {*map(type, columns)} == {str} and len(columns) - inputs in (0, len(labels)):
         return [*columns, *labels][: inputs + len(labels)]
     raise Refusal("file", f"“columns” must be a list of {inputs} names, one for each column of “x”")

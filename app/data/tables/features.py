@@ -3,7 +3,6 @@
 import re
 
 import numpy as np
-from numpy.typing import NDArray
 
 from app.data.tables.columns import Column
 from app.data.tables.grid import Grid
@@ -49,11 +48,9 @@ def _flaw(column: Column, label: Column, words: bool) -> str | None:
         return "its words hardly repeat or are very many, like names"
     if different == 1 or set(column.keys) <= _SPLIT_WORDS:
         return "it holds only one word" if different == 1 else "it tells which rows were held out"
-    if len(column.cells) >= 20 and different == len(label.counts) == len(
-        set(zip(column.keys, label.keys, strict=True))
-    ):
-        return "it is the label in other words"
-    return None
+    pairs = set(zip(column.keys, label.keys, strict=True))
+    is_the_label = len(column.cells) >= 20 and different == len(label.counts) == len(pairs)
+    return "it is the label in other words" if is_the_label else None
 
 
 def identifiers(grid: Grid, columns: list[Column]) -> dict[Column, str]:
@@ -85,9 +82,3 @@ def _identifier_reason(column: Column, first: bool) -> str | None:
         if rising or long_codes:
             return "it looks like an id: a first column of whole numbers that hardly repeat"
     return None
-
-
-def suggests_scaling(x: NDArray[np.floating]) -> bool:
-    """Whether the columns' spreads differ tenfold, or the largest column is far from unit size."""
-    spreads, sizes = x.std(axis=0)[np.ptp(x, axis=0) > 0], np.abs(x).mean(axis=0)
-    return bool(spreads.size and (spreads.max() > 10 * spreads.min() or not 0.01 <= sizes.max() <= 10))

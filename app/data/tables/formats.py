@@ -31,8 +31,7 @@ _NOT_TABLES = {
     b"\x1f\x8b": "a gzip archive",
     b"{\\rtf": "rich text",
 }
-# A table has too few letters to tell more apart: with the East Asian ones in the running, °C is read as one of them.
-_ENCODINGS = ["utf_8", "utf_16", "utf_16_le", "utf_16_be", "utf_32", "cp1252", "cp1251"]
+_ENCODINGS = ["utf_8", "utf_16", "utf_16_le", "utf_16_be", "utf_32", "cp1252"]
 _MOST_PARTS = 2_000
 
 
@@ -58,9 +57,9 @@ def read_source(content: bytes, choices: Choices) -> Source:
 
 def _guess_encoding(content: bytes) -> str:
     """The library ranks by likeness to prose, which a table lacks: set no bar for that, and let valid UTF-8 win."""
-    fits = charset_normalizer.from_bytes(
-        content, threshold=math.inf, cp_isolation=_ENCODINGS, preemptive_behaviour=False
-    )
+    # °C and µm are Korean letters too, so other scripts compete only where several such bytes stand together.
+    likely = _ENCODINGS + (["cp1251", "cp932", "cp949", "gb18030"] if re.search(rb"[\x81-\xff]{3}", content) else [])
+    fits = charset_normalizer.from_bytes(content, threshold=math.inf, cp_isolation=likely, preemptive_behaviour=False)
     return next((fit.encoding for fit in sorted(fits, key=lambda fit: fit.encoding != "utf_8")), "utf-8")
 
 

@@ -1,5 +1,6 @@
 """The second stage of reading: a file's rows become named columns of text cells."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from itertools import zip_longest
 
@@ -17,7 +18,7 @@ class Grid:
     source: Source  # for what the format settles; its rows are left behind
     columns: list[str]
     unnamed: frozenset[int]  # the columns whose names we made up
-    cells: list[tuple[str, ...]]  # one tuple a column
+    cells: list[Sequence[str]]  # column by column
     lines: list[int]  # where each row stands in the file, from 1
     header: bool
     notes: list[str]
@@ -30,7 +31,7 @@ def grid_of(source: Source, choices: Choices) -> Grid:
     if not layout.body:
         raise Refusal("file", "it has a header but no rows of data")
 
-    cells = zip_longest(*(row.cells for row in layout.body), fillvalue="")
+    cells = source.columns or zip_longest(*(row.cells for row in layout.body), fillvalue="")
     # A separator at the end of every line, or a margin in a sheet, makes columns with neither a name nor a value.
     kept = [
         (tidy(unguarded(name or "")), column or ("",) * len(layout.body))
@@ -44,9 +45,7 @@ def grid_of(source: Source, choices: Choices) -> Grid:
     if len(source.sheets) > 1 and choices.sheet is None:
         notes.append(f"The file has the sheets {listed(source.sheets)}; {quoted(source.sheet or '')} was read.")
     if not (source.is_unicode or choices.encoding):
-        notes.append(
-            f"The text is not Unicode, and was read as {source.encoding}. If names look wrong, choose the encoding."
-        )
+        notes.append(f"The text was read as {source.encoding}, a guess. If names look wrong, choose the encoding.")
     if renamed := [new for old, new in zip(written, columns, strict=True) if old != new]:
         notes.append(f"Repeated or overlong column names became {listed(renamed)}.")
     unnamed = frozenset(i for i, (name, _) in enumerate(kept) if not name)

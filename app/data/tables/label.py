@@ -34,8 +34,7 @@ def guess_label(columns: list[Column], regression: bool) -> tuple[Column, list[s
         # Where every column is 0 or 1, as in a truth table, only the position says anything.
         if label is last and all(column.numeric and holds_classes(column) for column in columns):
             rivals = []
-    others = [column.name for column in rivals if column is not label]
-    if others:
+    if others := [column.name for column in rivals if column is not label]:
         doubt = f"{quoted(label.name)} was taken as the label, but it could also be {listed(others)}."
         return label, [f"{doubt} If so, choose the label."]
     return label, []
@@ -71,9 +70,7 @@ def _by_position(columns: list[Column]) -> Column:
     first, last = columns[0], columns[-1]
     # The corner pixel of an image is nearly always 0, and the label then comes first.
     lopsided = len(columns) > 50 and last.numeric and max(last.counts) > 0.9 * sum(last.counts)
-    if holds_classes(last) and not (lopsided and holds_classes(first)):
-        return last
-    if _repeats_words(last):
+    if (holds_classes(last) and not (lopsided and holds_classes(first))) or _repeats_words(last):
         return last
     if holds_classes(first) or _repeats_words(first):
         return first

@@ -4,6 +4,7 @@ import re
 from collections import Counter
 from dataclasses import dataclass, field
 from itertools import pairwise
+from statistics import multimode
 
 from app.data.tables.numbers import is_gap, is_gap_among_numbers, is_number, parse
 from app.data.tables.source import SPARE_ROWS, Dropped, Row
@@ -22,11 +23,9 @@ class Layout:
     dropped: list[Dropped] = field(default_factory=list)
 
     def drop(self, rows: list[Row], reason: str) -> None:
-        if rows:
-            lines = [row.line for row in rows]
-            self.dropped.append(Dropped.at(lines, reason))
-            gone = set(lines)
-            self.body = [row for row in self.body if row.line not in gone]
+        if lines := {row.line for row in rows}:
+            self.dropped.append(Dropped(reason, len(lines), sorted(lines)[:5]))
+            self.body = [row for row in self.body if row.line not in lines]
 
 
 class _Shape:
@@ -35,8 +34,8 @@ class _Shape:
     def __init__(self, rows: list[Row]) -> None:
         later = rows[len(rows) // 3 :] if len(rows) > 2 else rows[-1:]
         sample = later[:: max(1, len(later) // 40)]
-        self.width = _commonest([row.width for row in sample])
-        self.filled = _commonest([_filled(row) for row in sample])
+        self.width = max(multimode([row.width for row in sample]))
+        self.filled = max(multimode([len(row.cells) - row.cells.count("") for row in sample]))
         numbers: Counter[int] = Counter()
         texts: Counter[int] = Counter()
         for row in sample:
@@ -52,7 +51,7 @@ class _Shape:
         return numbers, len(cells) - numbers
 
     def is_full(self, row: Row) -> bool:
-        return 2 * _filled(row) > self.filled
+        return 2 * (len(row.cells) - row.cells.count("")) > self.filled
 
     def is_data(self, row: Row) -> bool:
         numbers, words = self.tally(row)
@@ -137,8 +136,7 @@ def _drop_titles(layout: Layout, shape: _Shape) -> None:
     else:
         while start and top[start - 1].width == shape.width and not shape.is_prose(top[start - 1]):
             start -= 1
-    if start:
-        layout.drop(top[:start], f"text above the table, starting {quoted(' '.join(top[0].cells))}")
+    layout.drop(top[:start], f"text above the table, starting {quoted(' '.join(top[0].cells))}")
 
 
 def _is_header(layout: Layout, shape: _Shape) -> bool:
@@ -147,7 +145,8 @@ def _is_header(layout: Layout, shape: _Shape) -> bool:
     numbers, words = shape.tally(first)
     if not numbers and (words or not below):
         return True
-    newcomers = [i for i in {0, len(first.cells) - 1} if _is_new(first.cells[i], _column(below, i))]
+    ends = {i: first.cells[i] for i in (0, len(first.cells) - 1)}
+    newcomers = [i for i, cell in ends.items() if not is_gap(cell) and fold(cell) not in _column(below, i)]
     if any(is_label_name(first.cells[i]) for i in newcomers):
         return True
     # A value that never returns, in a column of a few that all do, would be a class of one row.
@@ -156,8 +155,7 @@ def _is_header(layout: Layout, shape: _Shape) -> bool:
     whole_above_fractions = all(cell.isdigit() for cell in first.cells if cell) and any(
         all(parse(cell, "point") % 1 > 0 for cell in _column(below[:20], i)) for i in range(len(first.cells))
     )
-    doubtful = bool(words) or lone_class or (whole_above_fractions and len(below) > 2)
-    if not doubtful:
+    if not (words or lone_class or (whole_above_fractions and len(below) > 2)):
         return False
     header = words >= numbers or _counts_up(first)
     taken, other = ("the header", "data") if header else ("data", "column names")
@@ -168,10 +166,6 @@ def _is_header(layout: Layout, shape: _Shape) -> bool:
 
 def _column(rows: list[Row], i: int) -> list[str]:
     return [fold(row.cells[i]) if i < len(row.cells) else "" for row in rows]
-
-
-def _is_new(cell: str, column: list[str]) -> bool:
-    return not is_gap(cell) and fold(cell) not in column
 
 
 def _counts_up(row: Row) -> bool:
@@ -190,13 +184,8 @@ def _header_names(header: Row, body: list[Row], shape: _Shape) -> list[str]:
     # R's write.table gives the column of row names no cell in the header.
     sample = body[:1000]
     one_short = header.width == shape.width - 1 and any(len(row.cells) == shape.width for row in sample)
-    if one_short and len({row.cells[0] for row in sample}) == len(sample) and _names_rows(sample):
-        return ["", *header.cells]
-    return header.cells
-
-
-def _names_rows(rows: list[Row]) -> bool:
-    return all(row.cells[0].isdigit() or not is_number(row.cells[0]) for row in rows)
+    row_names = {row.cells[0] for row in sample if row.cells[0].isdigit() or not is_number(row.cells[0])}
+    return ["", *header.cells] if one_short and len(row_names) == len(sample) else header.cells
 
 
 def _drop_other_headers(layout: Layout, header: Row, shape: _Shape) -> None:
@@ -233,23 +222,9 @@ def _drop_ragged(layout: Layout, shape: _Shape) -> None:
     """A row with cells to spare has slipped, and no one can tell which of its cells belongs where."""
     width = max(shape.width, len(layout.names or ()))
     layout.drop([row for row in layout.body if len(row.cells) > width], f"more cells than the table's {width} columns")
-    usual = _commonest([len(row.cells) for row in layout.body] or [0])
+    usual = max(multimode([len(row.cells) for row in layout.body] or [0]))
     if layout.names and (len(layout.names) > shape.width or len(layout.names) < usual):
-        layout.notes.append(
-            f"The header has {len(layout.names)} cells, but most rows have {usual}, so names may be out of place. "
-            "Check the separator, the decimal mark and the lines to skip."
-        )
-    short = [row.line for row in layout.body if row.width < usual]
-    if short:
-        layout.notes.append(
-            f"Some rows have too few cells, first on line {short[0]}. The missing ones were taken to be the last."
-        )
-
-
-def _filled(row: Row) -> int:
-    return len(row.cells) - row.cells.count("")
-
-
-def _commonest(values: list[int]) -> int:
-    counts = Counter(values)
-    return max(counts, key=lambda value: (counts[value], value))
+        misfit = f"The header has {len(layout.names)} cells, but most rows have {usual}, so names may be out of place."
+        layout.notes.append(f"{misfit} Check the separator, the decimal mark and the lines to skip.")
+    if line := next((row.line for row in layout.body if row.width < usual), None):
+        layout.notes.append(f"Some rows have too few cells, first on line {line}. The last ones count as missing.")

@@ -6,15 +6,12 @@ from app.data.tables.source import Source, check_size, collect
 from app.errors import Refusal
 
 _ROW = re.compile(r"\s*([^\s:,;]+)(?:\s+qid:\d+)?((?:\s+\d{1,9}:[-+.\deE]+)*+)\s*")
-OPENING = re.compile(
-    r"(?:\s*(?:#.*|[-+.\d]+)\n)*+\s*[-+.\deE]+(?: +qid:\d+)?(?:[ \t]+\d+:[-+.\deE]+)+ *(?:#.*)?(?:\n|$)"
-)
+OPENING = re.compile(r"(?m)(?:\s*(?:#.*|[-+.\d]+)\n)*+\s*[-+.\deE]+(?: +qid:\d+)?(?:[ \t]+\d+:[-+.\deE]+)+ *(?:#.*)?$")
 
 
 def read_libsvm(text: str) -> Source:
-    lines = {
-        number: kept for number, line in enumerate(text.split("\n"), 1) if (kept := line.partition("#")[0].strip())
-    }
+    uncommented = (line.partition("#")[0].strip() for line in text.split("\n"))
+    lines = {number: line for number, line in enumerate(uncommented, 1) if line}
     check_size(len(lines), 1)
     rows = []
     for number, line in lines.items():

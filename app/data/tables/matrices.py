@@ -3,13 +3,12 @@
 import io
 import struct
 import zlib
-from itertools import chain
 from typing import Any
 
 import numpy as np
 
 from app.data.tables.choices import pick_one
-from app.data.tables.source import MAX_UNPACKED_BYTES, Source, cell_text, check_size, check_unpacked, collect
+from app.data.tables.source import MAX_UNPACKED_BYTES, Numbers, Row, Source, check_size, check_unpacked
 from app.data.tables.wording import is_label_name, tidy
 from app.errors import Refusal
 
@@ -34,9 +33,8 @@ def mat_arrays(content: bytes) -> Arrays:
             kind, size = struct.unpack_from("<II" if content[126:128] == b"IM" else ">II", content, start)
             if kind == 15:  # A compressed variable, which does not state its size.
                 packed = content[start + 8 : start + 8 + size]
-                check_unpacked(
-                    unpacked := unpacked + len(zlib.decompressobj().decompress(packed, MAX_UNPACKED_BYTES + 1))
-                )
+                unpacked += len(zlib.decompressobj().decompress(packed, MAX_UNPACKED_BYTES + 1))
+                check_unpacked(unpacked)
             start += 8 + size
         plain = [name for name, _, kind in whosmat(file) if kind not in ("cell", "struct", "object")]
         return dict(loadmat(file, variable_names=plain, spmatrix=False))
@@ -62,8 +60,9 @@ def read_arrays(arrays: Arrays, wanted: str | None) -> Source:
     label = max(reversed(widths), key=lambda name: (name[:1] in "yYt" or is_label_name(name), -widths[name]))
     order = [*(name for name in widths if name != label), label]
     dense = (array.toarray() if hasattr(array, "toarray") else array for array in map(sheets[sheet].__getitem__, order))
-    blocks = [(a.astype(str) if a.dtype.kind in "US" else a + 0).reshape(len(a), -1).tolist() for a in dense]
-    rows = collect(enumerate((list(map(cell_text, chain(*parts))) for parts in zip(*blocks, strict=True)), 1))
+    columns = [column for array in dense for column in array.reshape(len(array), -1).T]
+    cells = [list(map(tidy, c.astype(str))) if c.dtype.kind in "US" else Numbers(c.astype(float)) for c in columns]
+    rows = [Row(line + 1, [], 0) for line in range(len(cells[0]))]
     names = [name if widths[name] == 1 else f"{name}{i + 1}" for name in order for i in range(widths[name])]
     labels = range(-widths[label], 0) if len(order) > 1 else ()
-    return Source(rows, names=names, labels=labels, decimal="point", sheets=list(sheets), sheet=sheet)
+    return Source(rows, [], names, cells, labels=labels, decimal="point", sheets=list(sheets), sheet=sheet)

@@ -21,6 +21,7 @@ def _pattern(mark: str, group: str) -> re.Pattern[str]:
 
 _PATTERNS: dict[Decimal, re.Pattern[str]] = {"point": _pattern(".", ","), "comma": _pattern(",", ".")}
 _TO_PYTHON = {"point": str.maketrans("", "", ", '’"), "comma": str.maketrans(",", ".", ". '’")}
+OTHER_MARK: dict[Decimal, Decimal] = {"point": "comma", "comma": "point"}
 _SIGNS = str.maketrans("−–", "--", UNIT_SIGNS)
 _LONGEST_NUMBER = 400
 
@@ -42,7 +43,7 @@ def parse(cell: str, decimal: Decimal) -> float:
     if cell[:1].isalpha() and cell[0] not in "iI":
         return math.nan
     plain = _plain(cell)
-    for mark in (decimal, _other(decimal)):
+    for mark in (decimal, OTHER_MARK[decimal]):
         if _PATTERNS[mark].fullmatch(plain):
             return float(plain.translate(_TO_PYTHON[mark]))
     return math.inf if plain.lstrip("+-").lower() in ("inf", "infinity") else math.nan
@@ -61,10 +62,6 @@ def decimal_evidence(cells: Iterable[str]) -> tuple[set[Decimal], str | None]:
             elif fitting and doubtful is None:
                 doubtful = cell
     return proved, doubtful
-
-
-def _other(decimal: Decimal) -> Decimal:
-    return "comma" if decimal == "point" else "point"
 
 
 def _plain(cell: str) -> str:

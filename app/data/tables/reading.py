@@ -6,7 +6,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from app.data.dataset import Label
-from app.data.tables.choices import Choices
+from app.data.tables.choices import Choices, pick_many
 from app.data.tables.classes import find_classes, label_rows
 from app.data.tables.columns import Column
 from app.data.tables.roles import Roles
@@ -47,13 +47,12 @@ def reading_of(roles: Roles, choices: Choices) -> Reading:
     rows.drop_gaps()
     counts = classes.counts(rows.kept) if classes else {}
     if classes and choices.classes is not None:
-        rows.drop(classes.outside(choices.classes), "a class that was not chosen")
+        wanted = pick_many(choices.classes, list(map(str, classes.labels)), "classes", "class")
+        rows.drop(~np.isin(classes.codes, wanted), "a class that was not chosen")
     kept, dropped = rows.kept, roles.grid.dropped + rows.dropped
 
     used = roles.outputs + roles.features
-    ignored = {
-        column.name: roles.flaws.get(column, "it was not chosen") for column in roles.columns if column not in used
-    }
+    ignored = {c.name: roles.flaws.get(c, "it was not chosen") for c in roles.columns if c not in used}
     notes = [*roles.notes, *(note for column in used for note in column.notes)]
     for reason in dict.fromkeys(roles.flaws.values() if choices.features is None else ()):
         if names := [name for name in ignored if ignored[name] == reason]:
@@ -66,9 +65,8 @@ def reading_of(roles: Roles, choices: Choices) -> Reading:
 
 
 def _is_words(column: Column, choices: Choices) -> bool:
-    return column.is_two_words or bool(
-        choices.words and (not column.numeric or (column.nominal and len(column.counts) > 2))
-    )
+    has_words = not column.numeric or (column.nominal and len(column.counts) > 2)
+    return column.is_two_words or bool(choices.words and has_words)
 
 
 def _check_features(roles: Roles, choices: Choices) -> None:
@@ -80,9 +78,7 @@ def _check_features(roles: Roles, choices: Choices) -> None:
     for column in roles.features:
         if not column.counts or (np.isnan(column.values).all() and not _is_words(column, choices)):
             held = f"holds text, such as {listed(column.words[0][:3])}" if column.counts else "is empty"
-            raise Refusal(
-                "features", f"{quoted(column.name)} {held}; a feature needs numbers, or words made into columns"
-            )
+            raise Refusal("features", f"{quoted(column.name)} {held}; a feature needs numbers, or words as columns")
     widths = [len(c.counts) if _is_words(c, choices) and len(c.counts) > 2 else 1 for c in roles.features]
     check_size(len(roles.grid.lines), sum(widths), when=" once each word has a column")
 
@@ -127,7 +123,7 @@ class _RowFilter:
 
     def drop(self, rows: NDArray[np.bool_], reason: str) -> None:
         if lines := self._lines[rows & self.kept].tolist():
-            self.dropped.append(Dropped.at(lines, reason))
+            self.dropped.append(Dropped(reason, len(lines), lines[:5]))
             self.kept &= ~rows
         if not self.kept.any():
             commonest = max(self.dropped, key=lambda dropped: dropped.count)

@@ -45,9 +45,8 @@ def roles_of(grid: Grid, choices: Choices) -> Roles:
     features, flaws = default_features([c for c in columns if c not in outputs], outputs[0], ids, bool(choices.words))
     if len(outputs) == 1 and not chosen:
         notes += one_hot_doubt(outputs[0], columns)
-    return Roles(
-        grid, columns, outputs, chosen or features, flaws, _task(grid, outputs, choices, notes), decimal, notes
-    )
+    task = _task(grid, outputs, choices, notes)
+    return Roles(grid, columns, outputs, chosen or features, flaws, task, decimal, notes)
 
 
 def _guess(

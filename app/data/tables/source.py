@@ -2,9 +2,13 @@
 
 from collections.abc import Collection, Iterable, Sequence
 from dataclasses import dataclass, field
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
 
 from app.data.tables.choices import Decimal, Delimiter, Prediction
-from app.data.tables.wording import on_lines
+from app.data.tables.wording import series
 from app.errors import Refusal
 from app.limits import MAX_CELLS, MAX_COLUMNS, MAX_ROWS
 from app.numerals import counted
@@ -24,6 +28,19 @@ class Row:
     width: int  # as written, with any empty cells at the end
 
 
+@dataclass(frozen=True, eq=False)
+class Numbers(Sequence[str]):
+    """A column that came as numbers. Only the cells that are looked at become text."""
+
+    values: NDArray[np.float64]
+
+    def __len__(self) -> int:
+        return len(self.values)
+
+    def __getitem__(self, index: Any) -> Any:
+        return Numbers(self.values[index]) if isinstance(index, slice) else cell_text(float(self.values[index]))
+
+
 @dataclass(frozen=True)
 class Source:
     """The rows of a file that are not empty, and what its format settles."""
@@ -31,6 +48,7 @@ class Source:
     rows: list[Row]
     notes: list[str] = field(default_factory=list)
     names: list[str] | None = None  # when the format declares its columns
+    columns: Sequence[Sequence[str]] = ()  # when it holds them whole, and the rows only their lines
     labels: Sequence[int] = ()  # the columns that it declares to be predicted
     unused: Sequence[int] = ()  # and to be no features
     nominal: Collection[int] = ()  # and to hold declared words, each to be taken as it is written
@@ -54,12 +72,9 @@ class Dropped:
     count: int
     lines: list[int]  # the first few
 
-    @classmethod
-    def at(cls, lines: Sequence[int], reason: str) -> "Dropped":
-        return cls(reason, len(lines), list(lines[:5]))
-
     def __str__(self) -> str:
-        return f"Left out {counted(self.count, 'row')} ({on_lines(self.lines, self.count)}): {self.reason}."
+        lines = ("line " if self.count == 1 else "lines ") + series(list(map(str, self.lines)), self.count)
+        return f"Left out {counted(self.count, 'row')} ({lines}): {self.reason}."
 
 
 def too_large(limit: int, things: str) -> Refusal:
@@ -85,9 +100,7 @@ def collect(numbered: Iterable[tuple[int, list[str]]]) -> list[Row]:
     rows: list[Row] = []
     widest = 0
     for line, written in numbered:
-        if not any(written):
-            continue
-        cells = list(map(str.strip, written))
+        cells = list(map(str.strip, written)) if any(written) else []
         while cells and not cells[-1]:
             cells.pop()
         if cells:

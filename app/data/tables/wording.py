@@ -81,14 +81,10 @@ def quoted(text: str) -> str:
 
 
 def listed(names: Sequence[str], most: int = 5) -> str:
-    return _series([quoted(name) for name in names[:most]], len(names))
+    return series([quoted(name) for name in names[:most]], len(names))
 
 
-def on_lines(first_lines: Sequence[int], count: int) -> str:
-    return ("line " if count == 1 else "lines ") + _series([str(line) for line in first_lines], count)
-
-
-def _series(shown: list[str], count: int) -> str:
+def series(shown: list[str], count: int) -> str:
     if count > len(shown):
         shown = [*shown, f"{count - len(shown):,} more"]
     return " and ".join(filter(None, [", ".join(shown[:-1]), *shown[-1:]])) or "none"

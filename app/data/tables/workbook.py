@@ -44,9 +44,7 @@ def _cells(sheet: CalamineSheet, most_rows: int | None = None) -> Iterator[list[
     except BaseException as error:
         if type(error).__name__ != "PanicException":  # Rust's, which cannot be imported and is no Exception.
             raise
-        raise Refusal(
-            "file", "a cell formatted as a date holds a number that is no date; format it as a number"
-        ) from None
+        raise Refusal("file", "a cell formatted as a date holds an impossible one; format it as a number") from None
 
 
 def _first_table(workbook: CalamineWorkbook, names: list[str]) -> CalamineSheet:
@@ -57,9 +55,9 @@ def _first_table(workbook: CalamineWorkbook, names: list[str]) -> CalamineSheet:
             return sheet
         if not unsplit and sheet.height > 1 and holds_a_row(next(_cells(sheet, 1))[0]):
             unsplit = sheet
-    if unsplit:
-        return unsplit
-    raise Refusal("file", "no sheet of the workbook holds a table of at least two rows and two columns")
+    if not unsplit:
+        raise Refusal("file", "no sheet of the workbook holds a table of at least two rows and two columns")
+    return unsplit
 
 
 def _check_range(archive: ZipFile, part: str) -> int:
@@ -90,6 +88,4 @@ def _column_number(letters: bytes) -> int:
 
 def _longest_shared_text(archive: ZipFile) -> int:
     shared = (archive.read(part) for part in archive.namelist() if "sharedstrings" in part.lower())
-    return max(
-        (text.end() - text.start() for xml in shared for text in re.finditer(rb"(?s)si>.*?(?=si>)", xml)), default=0
-    )
+    return max((len(text[0]) for xml in shared for text in re.finditer(rb"(?s)si>.*?(?=si>)", xml)), default=0)

@@ -17,6 +17,7 @@ SAVINGS = {
     "blanks and decimal commas": text(TABLE, " ").replace(".", ","),
     "quoted decimal commas": text([[f'"{cell}"' for cell in row] for row in TABLE]).replace(".", ","),
     "padding": text(TABLE, " , "),
+    "single quotes": text([[a, b, f"'{c}'"] for a, b, c in TABLE]),
     "bars": text(TABLE, "|"),
     "aligned": "".join(f"{a:>8} {b:>8}  {c}\n" for a, b, c in TABLE),
     "blanks, then a tab": "".join(f"{a} {b}\t{c}\n" for a, b, c in TABLE),
@@ -64,7 +65,15 @@ def test_a_clean_file_needs_no_notes():
     assert list(zip(*reading.roles.grid.cells, strict=True)) == [tuple(map(str, row)) for row in ROWS]
 
 
-@pytest.mark.parametrize(("encoding", "name"), [("cp1252", "espèce"), ("cp1252", "Größe"), ("cp1251", "Вид дерева")])
+@pytest.mark.parametrize(
+    ("encoding", "name"),
+    [
+        *(("cp1252", name) for name in ("espèce", "Größe", "Temp (°C) size (µm)")),
+        ("cp1251", "Вид дерева"),
+        ("cp932", "木の種類について"),
+        ("cp949", "나무의 종류"),
+    ],
+)
 def test_excels_encodings_are_read_and_named(encoding, name):
     reading = read(CLEAN.replace("kind", name).encode(encoding))
     assert label(reading) == name
@@ -82,6 +91,20 @@ def test_the_encoding_can_be_chosen():
     assert label(read(content, encoding="cp1250")) == "długość"
     with pytest.raises(Refusal, match="not utf-8"):
         read(content, encoding="utf-8")
+
+
+@pytest.mark.parametrize(
+    ("content", "cells"),
+    [
+        ("Doe, Ann\t1\nRoe, Bo\t2\n", ["Roe, Bo", "2"]),
+        ("1,2,a;b\n3,4,c;d\n", ["3", "4", "c;d"]),
+        ("1,5;2\n2,5;3\n", ["2,5", "3"]),
+        ('1,"a;b;c"\n2,"d;e;f"\n', ["2", "d;e;f"]),
+        ("1,'tis\n2,o'clock\n", ["2", "o'clock"]),
+    ],
+)
+def test_a_mark_within_cells_is_not_taken_for_the_separator(content, cells):
+    assert [column[-1] for column in grid(content, header=False).cells] == cells
 
 
 def test_the_separator_can_be_chosen():

@@ -4,10 +4,11 @@ import csv
 import io
 import re
 
+import openpyxl
 import pytest
 
 from app.errors import Refusal
-from tests.data.tables.samples import CLEAN, NAMES, ROWS, X, Y, read, says, text, workbook
+from tests.data.tables.samples import CLEAN, NAMES, ROWS, X, Y, read, saved, says, text, workbook
 
 
 def in_one_column(content, ending=""):
@@ -75,3 +76,19 @@ def test_merged_spellings_are_named_class_by_class():
         "“Yes” and “yes” differ only in case, and were read as one word. If they are not, keep them apart (case=keep).",
         "“no” and “No” differ only in case, and were read as one word. If they are not, keep them apart (case=keep).",
     ]
+
+
+def test_a_blank_after_each_comma_is_no_separator():
+    reading = read("hours, sleep, result\n2, 6, fail\n9, 9, high pass")
+    assert (reading.features, reading.y) == (["hours", "sleep"], ["fail", "high pass"])
+
+
+def test_a_number_sign_can_be_part_of_a_name():
+    assert read("# of rooms,area,class\n3,80,a\n5,120,b\n").features == ["# of rooms", "area"]
+
+
+def test_a_date_that_cannot_be_is_refused():
+    book = openpyxl.load_workbook(io.BytesIO(workbook(Trees=[NAMES, *ROWS])))
+    book.active["A2"], book.active["A2"].number_format = -1e15, "yyyy-mm-dd"
+    with pytest.raises(Refusal, match="formatted as a date"):
+        read(saved(book))

@@ -1,8 +1,8 @@
 import pytest
 from pydantic import ValidationError
 
+from app.data.scaling import suggests_scaling
 from app.data.tables import Choices
-from app.data.tables.features import suggests_scaling
 from app.errors import Refusal
 from tests.data.tables.samples import CLEAN, NAMES, ROWS, X, Y, grid, label, read, says, text
 
