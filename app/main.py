@@ -32,6 +32,7 @@ from app.settings import ServerSettings
 from app.storage.database import connect
 from app.storage.store import Store
 from app.web import classroom as classroom_pages
+from app.web import diagnosis as diagnosis_pages
 from app.web import experiments as experiment_pages
 from app.web import failures, files_in, playground, previews
 from app.web import files as file_pages
@@ -51,6 +52,7 @@ API_ROUTERS = [
 ]
 PAGE_ROUTERS = [
     playground.router,
+    diagnosis_pages.router,
     previews.router,
     experiment_pages.router,
     file_pages.router,

@@ -51,8 +51,13 @@ def check_time() -> None:
 
 def check_size(*, rows: int = 0, cells: int = 0, weights: int = 0, stored_bytes: int = 0) -> None:
     """Call this before work that cannot be interrupted, and whose size the user chose."""
-    is_large = rows > 5_000 or cells > 60_000 or weights > 5_000 or stored_bytes > 2**20
-    if is_large and (attempt := _attempt.get()) and attempt.can_restart:
+    if rows > 5_000 or cells > 60_000 or weights > 5_000 or stored_bytes > 2**20:
+        leave_the_worker()
+
+
+def leave_the_worker() -> None:
+    """Call this before work that is known to be heavy."""
+    if (attempt := _attempt.get()) and attempt.can_restart:
         raise TooHeavy
 
 

@@ -9,7 +9,8 @@ from pydantic import BaseModel, Field
 from app.api.dependencies import TheRuns
 from app.api.training import Training
 from app.diagnosis.causes.suspect import Cause
-from app.diagnosis.search import diagnose
+from app.diagnosis.search import Finding, diagnose
+from app.diagnosis.stored import diagnosis_of
 from app.runs.moment import Moment
 from app.runs.planning import plan_of
 from app.runs.points import dataset_of
@@ -34,8 +35,8 @@ class Diagnosis(BaseModel):
     causes: list[Found] = Field(description="The likeliest first. Empty if all is well.")
 
 
-def _diagnosis(moment: Moment, deadline: float) -> Diagnosis:
-    causes = [Found(cause=one.cause, message=one.message, cure=one.changes) for one in diagnose(moment, deadline)]
+def _reply(moment: Moment, findings: list[Finding]) -> Diagnosis:
+    causes = [Found(cause=one.cause, message=one.message, cure=one.changes) for one in findings]
     return Diagnosis(epoch=moment.progress.epoch, causes=causes)
 
 
@@ -45,11 +46,12 @@ def of_a_setup(training: Annotated[Training, Body(examples=[_EXAMPLE])]) -> Diag
     start = monotonic()
     plan = plan_of(training.settings(), dataset_of(training.data))
     seconds = training_seconds(plan)
-    return _diagnosis(Moment.trained(plan, training.epochs, start + _SHARE_FOR_THE_RUN * seconds), start + seconds)
+    moment = Moment.trained(plan, training.epochs, start + _SHARE_FOR_THE_RUN * seconds)
+    return _reply(moment, diagnose(moment, start + seconds))
 
 
 @router.get("/runs/{run_id}/diagnosis")
 def of_a_run(run_id: str, runs: TheRuns) -> Diagnosis:
     """The same for a stored run, where it stands."""
     start = monotonic()
-    return runs.read(run_id, lambda run: _diagnosis(run.moment, start + training_seconds(run.plan)))
+    return runs.read(run_id, lambda run: _reply(run.moment, diagnosis_of(run, start)))

@@ -63,6 +63,7 @@ STANDARDISE = Cure("standardise the inputs", {"data": {"scale": "standard"}})
 LEARN_THE_BIAS = model("let the bias learn", bias="learned")
 XAVIER = model("use Xavier's random start", init="xavier", init_scale=None, layers=None)
 ADAM = training("train with Adam", optimizer="adam", learning_rate=None, momentum=None)
+LBFGS = training("train with L-BFGS", optimizer="lbfgs", learning_rate=None, momentum=None, dropout=None)
 LOGISTIC = Cure(
     "use logistic regression", {"model": {"output": None}, "training": _PLAIN_TRAINING | {"rule": "logistic"}}
 )
@@ -71,6 +72,12 @@ LOGISTIC = Cure(
 def rate(plan: Plan, value: float) -> Cure:
     verb = "lower" if value < plan.recipe.learning_rate else "raise"
     return training(f"{verb} the rate to {show(value)}", learning_rate=value)
+
+
+def brisk_adam(plan: Plan) -> Cure:
+    """With few steps to an epoch, Adam's usual rate gets nowhere in the epochs that a run has had."""
+    value = 0.1 if plan.task.examples.training_count <= 4 * plan.task.batch_size else 0.03
+    return training(f"train with Adam at {value}", optimizer="adam", learning_rate=value, momentum=None)
 
 
 def start_within(size: float) -> Cure:

@@ -51,6 +51,14 @@ def layer_states(task: Task, params: Floats) -> list[LayerState]:
 
 
 @np.errstate(all="ignore")
+def gradient_sizes(task: Task, params: Floats) -> list[float]:
+    x, y = sample_of(task)
+    values = forward(task.network, params, x)
+    deltas = backward(task.network, params, values, y)
+    return [_gradient_size(layer.inputs, delta) for layer, delta in zip(values, deltas, strict=True)]
+
+
+@np.errstate(all="ignore")
 def conditions(task: Task, params: Floats) -> dict[tuple[int, int], Condition]:
     """By (layer, unit), the hidden units that pass next to no gradient back."""
     network, found = task.network, dict[tuple[int, int], Condition]()

@@ -1,12 +1,12 @@
 """From a run to its diagnosis: go through the suspects, the likeliest first, until a cure works."""
 
-from collections.abc import Iterator
-from itertools import combinations
+from collections.abc import Iterable, Iterator
+from itertools import combinations, takewhile
 from typing import NamedTuple
 
 from app.diagnosis import cures
 from app.diagnosis.causes.model import conflicting_points
-from app.diagnosis.causes.order import suspects_of
+from app.diagnosis.causes.order import suspects_of, with_the_shape
 from app.diagnosis.causes.suspect import Cause, Suspect
 from app.diagnosis.cures import Changes, Cure
 from app.diagnosis.symptoms import Symptoms
@@ -42,14 +42,15 @@ def diagnose(moment: Moment, deadline: float) -> list[Finding]:
     if proof := conflicting_points(symptoms):
         return [Finding("conflicting_points", "Points that disagree", proof, "No way of training can mend that.")]
     trials, suspects = Trials(symptoms, deadline), suspects_of(symptoms)
+    to_try: Iterable[Suspect] = with_the_shape(symptoms, suspects)
     if symptoms.trouble == "underfitting":
         later = trials.left_alone()
         if later and trials.is_recovery(later):
             return _short_cuts(symptoms, suspects, trials)
         if later is None or (symptoms.age < _YOUNG and moment.progress.status == "running"):
-            suspects = [suspect for suspect in suspects if suspect.is_evident]
+            to_try = suspects = [suspect for suspect in suspects if suspect.is_evident]
     return (
-        _cured(symptoms, suspects, trials)
+        _cured(symptoms, to_try, trials)
         or _cured_together(symptoms, suspects, trials)
         or _uncured(symptoms, suspects, trials)
     )
@@ -62,9 +63,10 @@ def _best_trial(suspect: Suspect, trials: Trials) -> Trial | None:
         trial = trials.best_of(option if isinstance(option, list) else [option], is_a_long_shot=not suspect.is_evident)
         if trial and trial.grade == Grade.CURES:
             return trial
-        if trial and trial.grade == Grade.HELPS:
+        if trial and trial.grade:
             helpful.append(trial)
-    return min(helpful, key=lambda trial: trial.fit.unexplained, default=None)
+    score = "validation_loss" if suspect.cause == "overfitting" else "unexplained"
+    return min(helpful, key=lambda trial: (-trial.grade, getattr(trial.fit, score)), default=None)
 
 
 def _short_cuts(symptoms: Symptoms, suspects: list[Suspect], trials: Trials) -> list[Finding]:
@@ -78,25 +80,26 @@ def _short_cuts(symptoms: Symptoms, suspects: list[Suspect], trials: Trials) -> 
     return []
 
 
-def _cured(symptoms: Symptoms, suspects: list[Suspect], trials: Trials) -> list[Finding]:
-    """An evident cause needs only a cure that helps. Among the others, one that cures comes before one that helps."""
+def _cured(symptoms: Symptoms, to_try: Iterable[Suspect], trials: Trials) -> list[Finding]:
+    """An evident cause needs only a cure that helps. Among the others, the one whose cure does best is named."""
     helped: list[tuple[Suspect, Trial]] = []
-    for suspect in suspects:
+    for suspect in (rest := iter(to_try)):
         if symptoms.was_edited:
             suspect = suspect._replace(cures=[cures.start_again(symptoms.plan), *suspect.cures])
         if trial := _best_trial(suspect, trials):
-            # If Adam alone helped, then more units with Adam show nothing about units.
-            is_confounded = any(trial.cure.includes(earlier.cure) for _, earlier in helped)
-            if suspect.is_evident or (trial.grade == Grade.CURES and not is_confounded):
-                return [_finding(symptoms, suspect, trial), *_also(symptoms, suspects, suspect, trials)]
+            if suspect.is_evident:
+                return [_finding(symptoms, suspect, trial), *_also(symptoms, rest, trials)]
+            if trial.grade >= Grade.CURES_LATE:
+                return [_finding(symptoms, suspect, trial)]
             helped.append((suspect, trial))
     return [_finding(symptoms, *pair) for pair in helped[:1]]
 
 
-def _also(symptoms: Symptoms, suspects: list[Suspect], found: Suspect, trials: Trials) -> Iterator[Finding]:
+def _also(symptoms: Symptoms, suspects: Iterable[Suspect], trials: Trials) -> Iterator[Finding]:
     """Later causes that are evident too, if their smallest cure works."""
-    for suspect in suspects[[other.title for other in suspects].index(found.title) + 1 :]:
-        if suspect.is_evident and (trial := _best_trial(suspect._replace(cures=suspect.cures[:1]), trials)):
+    trials.hurry()
+    for suspect in takewhile(lambda suspect: suspect.is_evident, suspects):
+        if trial := _best_trial(suspect._replace(cures=suspect.cures[:1]), trials):
             yield _finding(symptoms, suspect, trial)
 
 
@@ -113,18 +116,21 @@ def _cured_together(symptoms: Symptoms, suspects: list[Suspect], trials: Trials)
 
 def _uncured(symptoms: Symptoms, suspects: list[Suspect], trials: Trials) -> list[Finding]:
     """Evident causes are still named. Without one, only a run that is far from a good fit is spoken of."""
-    if trials.count == 1:
+    if trials.ran_out_of_time:
+        outcome = "Time ran out before a cure was found."
+    elif trials.count == 1:
         outcome = "The one change that was tried did not help."
     elif trials.count:
         outcome = f"None of the {trials.count} changes that were tried helped."
     else:
-        outcome = "There was no time to try a cure on a run of this size."
-    if evident := [suspect for suspect in suspects if suspect.is_evident]:
+        outcome = "A run of this size is too slow to try a cure on."
+    if evident := [suspect for suspect in suspects if suspect.is_evident and not suspect.needs_a_cure]:
         return [Finding(suspect.cause, suspect.title, suspect.evidence, outcome) for suspect in evident]
     fit = symptoms.fit
     if (
         symptoms.trouble == "underfitting"
         and trials.count
+        and not trials.ran_out_of_time
         and fit.unexplained > symptoms.standard.noise.unexplained + 0.4
     ):
         constant = show(symptoms.standard.constant_loss, 3)

@@ -21,9 +21,10 @@ from app.runs.time_budget import hindrance
 from app.training.lockstep import Lockstep, milestones
 from app.training.loop import Goal, Trainer
 
-_SECONDS_IN_ALL, _SECONDS_FOR_ONE = 4.0, 0.6
+_SECONDS_IN_ALL, _SECONDS_FOR_ONE, _SECONDS_IN_A_HURRY = 3.0, 0.6, 0.1
 _SECONDS_FOR_A_LAYER, _SECONDS_FOR_AN_EPOCH, _MULTIPLICATIONS_A_SECOND = 6e-6, 2.5e-5, 1e10
 _FEWEST_EPOCHS, _FEWEST_STEPS = 100, 1500
+_PATIENCE, _STILL_FALLING = 3, 0.92
 # A cure that works is followed this many times as far, to see that it lasts.
 _TO_BE_SURE = 2.5
 # While it still has mistakes, it is followed for at least this long.
@@ -33,7 +34,8 @@ _SECONDS_TO_FINISH = 0.05
 class Grade(IntEnum):
     FAILS = 0
     HELPS = 1
-    CURES = 2
+    CURES_LATE = 2  # In more epochs than the run has had.
+    CURES = 3
 
 
 class Trial(NamedTuple):
@@ -63,20 +65,29 @@ class Trials:
     """A cure gets as many epochs as the run has had, if the budget allows."""
 
     def __init__(self, symptoms: Symptoms, deadline: float) -> None:
-        self._symptoms, self._deadline, self.seconds_spent = symptoms, deadline, 0.0
+        self._symptoms, self._deadline, self._seconds_left = symptoms, deadline, _SECONDS_IN_ALL
+        self._age = symptoms.progress.epoch
         self._made: dict[str, Trial | None] = {}
-        self.epochs = max(symptoms.progress.epoch, _FEWEST_EPOCHS * (3 if symptoms.trouble == "diverging" else 1))
+        self.epochs = max(self._age, _FEWEST_EPOCHS * (3 if symptoms.trouble == "diverging" else 1))
 
     @property
     def count(self) -> int:
         return sum(trial is not None for trial in self._made.values())
 
+    @property
+    def ran_out_of_time(self) -> bool:
+        return has_passed(self._deadline)
+
+    def hurry(self) -> None:
+        """An answer has been found, so little more time is worth spending."""
+        self._seconds_left = min(self._seconds_left, _SECONDS_IN_A_HURRY)
+
     def _affordable(self, plan: Plan, wanted: int, stacked: int = 1) -> int:
-        seconds = 0 if has_passed(self._deadline) else min(_SECONDS_FOR_ONE, _SECONDS_IN_ALL - self.seconds_spent)
+        seconds = 0 if has_passed(self._deadline) else min(_SECONDS_FOR_ONE, self._seconds_left)
         return max(0, min(wanted, int(seconds / epoch_seconds(plan, stacked))))
 
     def left_alone(self) -> Fit | None:
-        """The run itself, after as long again, or as soon as it is out of trouble. None if that is out of reach."""
+        """The run itself some way on, or as soon as it is out of trouble. None if that is out of reach."""
         symptoms = self._symptoms
         plan, progress, fit = symptoms.plan, symptoms.progress.copy(), None
         task = replace(plan.task, recipe=replace(plan.recipe, stop_epoch=None))
@@ -85,12 +96,14 @@ class Trials:
         if progress.status != "running" or progress.is_settled:
             return symptoms.fit
         trainer, first = Trainer(task, progress, keeps_history=False), progress.epoch
-        for mark in milestones(self._affordable(plan, max(symptoms.age, _FEWEST_EPOCHS)), 4, 1)[1:]:
+        # A run whose loss is still falling gets more time to show where it is going.
+        wanted = max(symptoms.age, _FEWEST_EPOCHS)
+        for mark in milestones(self._affordable(plan, _PATIENCE * wanted), 4 * _PATIENCE, 1)[1:]:
             trainer.advance(Goal("epoch", first + mark), self._deadline)
             fit = fit_of(plan, progress.params)
-            if self.is_recovery(fit):
+            if self.is_recovery(fit) or (mark >= wanted and not fit.loss < _STILL_FALLING * symptoms.fit.loss):
                 break
-        self.seconds_spent += (progress.epoch - first) * epoch_seconds(plan)
+        self._seconds_left -= (progress.epoch - first) * epoch_seconds(plan)
         return fit
 
     def is_recovery(self, fit: Fit) -> bool:
@@ -117,10 +130,10 @@ class Trials:
         last = 0 if hindrance(plans[0]) else self._affordable(plans[0], self.epochs, len(plans))
         # Overfitting comes late, so a cure for it proves nothing until it has stopped, or gone as far as the run.
         goes_all_the_way = self._symptoms.trouble == "overfitting"
-        if not last or (goes_all_the_way and last < self._symptoms.progress.epoch and not plans[0].recipe.patience):
+        if not last or (goes_all_the_way and last < self._age and not plans[0].recipe.patience):
             return None
         seconds, standings = epoch_seconds(plans[0], len(plans)), list[Trial]()
-        for trial in self._follow(cures, plans, self._symptoms.progress.epoch if goes_all_the_way else last, last):
+        for trial in self._follow(cures, plans, self._age if goes_all_the_way else last, last):
             # Kept are those since it was last anything but cured.
             standings = (
                 [*standings, trial] if standings and standings[-1].grade == trial.grade == Grade.CURES else [trial]
@@ -132,8 +145,10 @@ class Trials:
                 break
         if not standings:
             return None
-        self.seconds_spent += standings[-1].epoch * seconds
-        return next((one for one in standings if one.fit.error == 0 and not goes_all_the_way), standings[-1])
+        self._seconds_left -= standings[-1].epoch * seconds
+        shown = next((one for one in standings if one.fit.error == 0 and not goes_all_the_way), standings[-1])
+        is_late = shown.grade == Grade.CURES and self._had_its_chance and standings[0].epoch > self._age
+        return shown._replace(grade=Grade.CURES_LATE) if is_late else shown
 
     def _is_hopeless(self, trial: Trial) -> bool:
         symptoms, task = self._symptoms, trial.plan.task
@@ -155,8 +170,6 @@ class Trials:
             fit = fit_of(plan, member.params)
             is_unfinished = plan.recipe.patience and member.status == "running" and most < wanted
             grade = Grade.FAILS if member.status == "diverged" or is_unfinished else self._grade(plan, fit)
-            if grade == Grade.CURES and member.epoch > self._symptoms.progress.epoch and self._had_its_chance:
-                grade = Grade.HELPS
             yield Trial(cures[best], plan, member.epoch, fit, grade)
             if lockstep.has_ended:
                 return
@@ -164,7 +177,7 @@ class Trials:
     @property
     def _had_its_chance(self) -> bool:
         """Whether the run chose its own length, so that a cure which needs longer is second best."""
-        return self._symptoms.progress.status == "running" and self._symptoms.progress.epoch >= 30
+        return self._symptoms.progress.status == "running" and self._age >= 30
 
     def _grade(self, plan: Plan, fit: Fit) -> Grade:
         before, standard = self._symptoms.fit, self._symptoms.standard

@@ -8,6 +8,8 @@ import numpy as np
 from app import numerals
 from app.analysis import circuits
 from app.analysis.separability import Guarantee, Separator, separate
+from app.diagnosis.layers import conditions, gradient_sizes
+from app.diagnosis.search import diagnose
 from app.engine.arrays import Floats
 from app.errors import Refusal
 from app.lessons import rivals
@@ -181,6 +183,24 @@ class Measures:
     def codes(self) -> int:
         """How many different patterns the first layer gives, once each activation is rounded to 0 or 1."""
         return len(np.unique(self._hidden >= 0.5, axis=0))
+
+    # What is going wrong.
+
+    @property
+    def dead_units(self) -> int:
+        return list(conditions(self._plan.task, self._params).values()).count("dead")
+
+    @property
+    def saturated_units(self) -> int:
+        return list(conditions(self._plan.task, self._params).values()).count("saturated")
+
+    def gradient_size(self, layer: int) -> float:
+        return gradient_sizes(self._plan.task, self._params)[layer - 1]
+
+    @cached_property
+    def diagnosis(self) -> str | None:
+        """The likeliest cause of trouble."""
+        return next((finding.cause for finding in diagnose(self._moment, float("inf"))), None)
 
     # Geometry.
 

@@ -11,7 +11,7 @@ from app.runs.setup import DataOptions, ModelOptions, Number, Row, Strict, Train
 
 # The playground's panels, then those that only lessons have.
 Figure = Literal[
-    "plane", "diagram", "arithmetic", "weights", "steps", "scores", "curves", "status",
+    "plane", "diagram", "arithmetic", "weights", "steps", "scores", "layers", "curves", "status",
     "neuron", "sum", "table", "space", "thresholds", "gates", "pseudocode", "cases", "turn", "bowl", "slice",
     "activation", "response", "folds", "matrix", "codes", "score", "tree", "pruned_tree", "polynomial",
 ]  # fmt: skip

@@ -8,6 +8,7 @@ from typing import NamedTuple
 
 import numpy as np
 
+from app.diagnosis.layers import Condition, conditions
 from app.engine.arrays import Floats, Indices
 from app.numerals import show
 from app.plots import paths, pictures
@@ -39,6 +40,20 @@ class Matrix(NamedTuple):
     x: int
     width: int
     url: str
+
+
+class Marked(NamedTuple):
+    name: Condition
+    units: int
+    path: str  # Over those of them that are drawn.
+    sample: str  # For the key, in relative commands.
+
+
+def _mark(condition: Condition, size: int) -> str:
+    """From a square's top left corner. A cross, or a floor and a ceiling for the flat ends of the activation."""
+    if condition == "dead":
+        return f"l{size} {size}m0 {-size}l{-size} {size}"
+    return f"h{size}m0 {size}h{-size}"
 
 
 def _brief(value: float, digits: int) -> str:
@@ -172,6 +187,17 @@ class Diagram:
             for top, mask in zip(column.tops, layer.mask, strict=False)
             if not mask
         )
+
+    @property
+    def conditions(self) -> list[Marked]:
+        found, layout = conditions(self.moment.plan.task, self._params), self.layout
+        marked = []
+        for name in sorted(set(found.values())):
+            units = [(layout.columns[layer + 1], unit) for (layer, unit), its in found.items() if its == name]
+            corners = [f"M{column.x} {column.tops[unit]}" for column, unit in units if unit < len(column.tops)]
+            path = "".join(corner + _mark(name, layout.cell) for corner in corners)
+            marked.append(Marked(name, len(units), path, _mark(name, 10)))
+        return marked
 
     @cached_property
     def values(self) -> list[Text]:

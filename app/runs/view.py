@@ -24,7 +24,7 @@ class View(Strict):
     unit: tuple[Index, Index] | None = Field(None, description="[layer, unit] to show on the plane.")
     space: Index | None = Field(None, description="Show the points as this hidden layer sees them.")
     space_axes: tuple[Index, Index] = Field((0, 1), description="Which two of its units.")
-    panel: Literal["arithmetic", "steps", "weights", "scores"] = "arithmetic"
+    panel: Literal["arithmetic", "steps", "weights", "scores", "layers"] = "arithmetic"
     phase: Index | None = Field(None, description="Of the last step: forward by layer, error, backward, update.")
     example: Index = Field(0, description="Which example of the last batch is worked through.")
     weight: tuple[Index, Index, Index] | None = Field(None, description="[layer, to, from]; the bias comes last.")
@@ -48,6 +48,7 @@ class View(Strict):
             "space": self.space is not None and self.space >= len(hidden),
             "space_axes": self.space is None or self.space >= len(hidden) or max(self.space_axes) >= hidden[self.space],
             "weight": self.weight and not plan.network.has_weight(*self.weight),
+            "panel": self.panel == "layers" and not hidden,
             "layer": self.layer >= len(shapes),
             "phase": self.phase is not None and self.phase > 2 * len(shapes) + 1,
             "curve": self.curve == "error" and not plan.dataset.classes,

@@ -6,9 +6,9 @@ import pickle
 import signal
 import subprocess
 import sys
-from collections.abc import Awaitable, Callable
+from collections.abc import AsyncIterator, Awaitable, Callable
 from concurrent.futures import ThreadPoolExecutor
-from contextlib import suppress
+from contextlib import asynccontextmanager, nullcontext, suppress
 
 from starlette.requests import ClientDisconnect
 
@@ -75,26 +75,13 @@ def _cause_of_death(status: int) -> Refusal:
     return Refusal("server", "The work was interrupted. Try again.", 503)
 
 
-class Pool:
-    def __init__(self, settings: ServerSettings) -> None:
-        self._settings = settings
-        self._slots = asyncio.Semaphore(_SIZE)
+class _Queue:
+    def __init__(self, slots: int) -> None:
+        self._slots = asyncio.Semaphore(slots)
         self._waiting = 0
-        self._idle: list[_Process] = []
-        self._working: set[_Process] = set()
-        # Threads of its own, to wait on pipes without taking any from ordinary requests.
-        self._threads = ThreadPoolExecutor(2 * _SIZE)
 
-    async def answer(self, request: WholeRequest, has_left: Callable[[], Awaitable[bool]]) -> WholeReply:
-        await self._wait_for_a_slot()
-        try:
-            if await has_left():
-                raise ClientDisconnect
-            return await self._answer_with(self._take(), request)
-        finally:
-            self._slots.release()
-
-    async def _wait_for_a_slot(self) -> None:
+    @asynccontextmanager
+    async def turn(self) -> AsyncIterator[None]:
         if self._waiting >= _MOST_WAITING:
             raise busy()
         self._waiting += 1
@@ -105,6 +92,28 @@ class Pool:
             raise busy() from None
         finally:
             self._waiting -= 1
+        try:
+            yield
+        finally:
+            self._slots.release()
+
+
+class Pool:
+    def __init__(self, settings: ServerSettings) -> None:
+        self._settings = settings
+        self._queue, self._diagnoses = _Queue(_SIZE), _Queue(1)
+        self._idle: list[_Process] = []
+        self._working: set[_Process] = set()
+        # Threads of its own, to wait on pipes without taking any from ordinary requests.
+        self._threads = ThreadPoolExecutor(2 * _SIZE)
+
+    async def answer(self, request: WholeRequest, has_left: Callable[[], Awaitable[bool]]) -> WholeReply:
+        # Pages ask for diagnoses unbidden, so all of those share one process, and the rest stay free for Play.
+        is_a_diagnosis = request.scope["path"].endswith("/diagnosis")
+        async with self._diagnoses.turn() if is_a_diagnosis else nullcontext(), self._queue.turn():
+            if await has_left():
+                raise ClientDisconnect
+            return await self._answer_with(self._take(), request)
 
     def _take(self) -> _Process:
         """The one used last, whose caches are warmest, so that the others can retire."""

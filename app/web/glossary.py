@@ -64,6 +64,16 @@ TERMS = {
         "Points that training never sees. They give the validation curve, which shows how the model does on new data.",
         "overfitting/1",
     ),
+    "gradient size": Term(
+        r"\bgradient size\b",
+        "How hard a typical point pulls on a typical weight of a layer: the root mean square of ∂loss/∂w.",
+        "when-training-goes-wrong/3",
+    ),
+    "activations": Term(
+        r"^activations$",
+        "A histogram of what the layer's units put out. The spread is a unit's standard deviation from point to point.",
+        "when-training-goes-wrong/5",
+    ),
     "scaling": Term(
         r"inputs (?:standardised|unscaled)",
         "To standardise an input is to subtract its mean and divide by its deviation, so that all are of a size.",

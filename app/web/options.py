@@ -15,6 +15,7 @@ HIDEABLE = {
     "detail": "Arithmetic and tables",
     "curves": "Curves",
     "status": "Status line",
+    "diagnosis": "Diagnosis and cure",
 }
 _COLUMNS = {"settings": {"data", "model", "training"}, "inspector": {"diagram", "detail", "curves"}}
 _BUTTONS = ("play", "step", "back", "reset", "undo", "reseed")

@@ -20,6 +20,7 @@ from app.runs.setup import Label, Name
 from app.runs.view import Index
 from app.web import gestures
 from app.web.controls import CONTROLS, control_for
+from app.web.cure import ApplyCure
 from app.web.typed_points import TypePoints
 
 
@@ -181,6 +182,7 @@ COMMANDS: dict[str, type[Command]] = {
     "relabel": gestures.Relabel,
     "aim": gestures.Aim,
     "slide": gestures.Slide,
+    "cure": ApplyCure,
     "new_class": gestures.NewClass,
     "type_points": TypePoints,
 }

@@ -155,6 +155,7 @@ PLAYGROUND_PANELS = {
     "arithmetic": Panel("playground/arithmetic.html", _all_of_it, slow=True),
     "steps": Panel("playground/steps.html", _all_of_it, slow=True),
     "weights": Panel("playground/weights.html", _all_of_it, slow=True),
+    "layers": Panel("playground/layers.html", _all_of_it, slow=True),
     "scores": Panel("playground/scores.html", _position, slow=True),
     "curves": Panel(
         "playground/curves.html", lambda scene: (_all_of_it(scene), scene.run.timeline.history), secondary=True

@@ -19,6 +19,7 @@ from app.folders import PACKAGE, TEMPLATES
 from app.lessons.actions import is_in_force, slider_values
 from app.plots import arithmetic, features, formulas, paths, phases
 from app.plots.diagram import weight_kind
+from app.plots.layers import layers_of
 from app.plots.tiles import tile
 from app.plots.weight_bars import abridged, weight_bars
 from app.web import glossary
@@ -112,6 +113,7 @@ environment.globals |= {
     "builtins": BUILTINS,
     "speeds": SPEEDS,
     "tile": tile,
+    "layers_of": layers_of,
     "weight_bars": weight_bars,
     "abridged": abridged,
     "weight_kind": weight_kind,

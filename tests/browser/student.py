@@ -23,7 +23,7 @@ def _act(page, action):
         if isinstance(value, str):
             field.select_option(f'"{value}"')
         else:
-            field.fill(str(value))
+            field.fill(str(value).strip("[]"))
             field.press("Enter")
     for name, value in action.slide.items():
         page.fill(f"#slider-{name}", f"{value:g}")

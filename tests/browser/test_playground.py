@@ -94,10 +94,8 @@ def test_xor_goes_from_a_cycling_perceptron_to_a_solved_network(page):
     press(page, "XOR")
     press(page, "Play")
     expect(page.locator("#status")).to_contain_text("Cycling")
-    press(page, "Add a hidden layer")
-    press(page, "Play")
+    page.get_by_role("button", name="Add a hidden layer of 4").click()
     expect(page.locator("#status")).to_contain_text("All 4 training points are right")
-    press(page, "Pause")
     assert state(page)["scores"]["train"]["confusion"] == [[2, 0], [0, 2]]
 
 

@@ -122,7 +122,7 @@ def test_equal_points_of_different_classes_are_not_blamed_on_the_model():
 def test_with_no_time_left_it_offers_no_untried_cure():
     (finding,) = diagnose(trained(30, data={"name": "wine"}, model=WIDE), 0)
     assert (finding.cause, finding.changes) == ("unscaled_inputs", {})
-    assert "no time" in finding.outcome
+    assert "Time ran out" in finding.outcome
 
 
 def test_damage_done_under_earlier_settings_is_mended_by_starting_again():

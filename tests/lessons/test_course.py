@@ -21,8 +21,8 @@ def answering(stage, answer):
     return stage.judge(run)
 
 
-def test_the_course_has_eighteen_lessons_and_every_step_asks_something():
-    assert len(LIBRARY.lessons) == 18
+def test_the_course_has_nineteen_lessons_and_every_step_asks_something():
+    assert len(LIBRARY.lessons) == 19
     assert all(step.kind and step.answer.source.strip() for step in STEPS)
 
 

@@ -119,6 +119,33 @@ def assert_busy(reply):
     assert (reply.status_code, reply.headers["retry-after"]) == (503, "1")
 
 
+def test_diagnoses_share_one_process_so_other_heavy_work_never_waits_for_them(sqlite, monkeypatch):
+    working, order = [], []
+
+    async def answer_slowly(self, process, request):
+        working.append(request.scope["path"].rpartition("/")[2])
+        order.append(sorted(working))
+        await asyncio.sleep(0.05)
+        working.remove(request.scope["path"].rpartition("/")[2])
+        return [{"type": "http.response.start", "status": 204}, {"type": "http.response.body", "body": b""}]
+
+    monkeypatch.setattr(pool.Pool, "_take", lambda self: None)
+    monkeypatch.setattr(pool.Pool, "_answer_with", answer_slowly)
+
+    async def scenario(client):
+        stuck = "/runs/lesson.local-optima.1/diagnosis"
+        asked = [asyncio.create_task(client.get(stuck)) for _ in range(12)]
+        while not order:
+            await asyncio.sleep(0.01)
+        await client.post("/api/v1/tables", content=TABLE)
+        await asyncio.gather(*asked)
+
+    with_a_pool(sqlite, scenario)
+    assert len(order) == 13
+    assert max(together.count("diagnosis") for together in order) == 1
+    assert "tables" not in order[-1]
+
+
 def test_past_a_full_queue_heavy_requests_are_told_to_come_back_and_light_ones_are_served(sqlite, monkeypatch):
     monkeypatch.setattr(pool, "_SIZE", 1)
     monkeypatch.setattr(pool, "_MOST_WAITING", 2)

@@ -55,7 +55,7 @@ def some_command(chance, plan):
         "example": small(),
         "layer": small(),
         "axes": [small(), small()],
-        "panel": chance.choice(["arithmetic", "steps", "weights", "scores"]),
+        "panel": chance.choice(["arithmetic", "steps", "weights", "scores", "layers"]),
     }
     return chance.choice(
         [

@@ -5,9 +5,9 @@ from collections.abc import Iterator
 import numpy as np
 
 from app.diagnosis import cures
+from app.diagnosis.capacity import best_fit_of_the_shape, best_linear_fit, overlapping_classes
 from app.diagnosis.causes.inputs import worst_column
 from app.diagnosis.causes.suspect import Suspect, trend
-from app.diagnosis.straightness import best_linear_fit, overlapping_classes
 from app.diagnosis.symptoms import Symptoms
 from app.numerals import counted, percent, show
 from app.runs.separability import is_separable, least_squares_mistakes
@@ -55,10 +55,11 @@ def cannot_bend(s: Symptoms) -> Iterator[Suspect]:
         options = [cures.LOGISTIC]
     if worst_column(s):
         options = [option.along_with(cures.STANDARDISE) for option in options]
+    may_be_noise = not is_perceptron and best.unexplained < s.standard.noise.unexplained + 0.4
     if overlap:
-        yield Suspect("not_separable", "Not separable", limit, options, is_evident)
+        yield Suspect("not_separable", "Not separable", limit, options, is_evident, may_be_noise)
     else:
-        yield Suspect("linear_network", "Nothing bends", limit, options, is_evident)
+        yield Suspect("linear_network", "Nothing bends", limit, options, is_evident, may_be_noise)
 
 
 def missing_inputs(s: Symptoms) -> Iterator[Suspect]:
@@ -90,14 +91,27 @@ def least_squares(s: Symptoms) -> Iterator[Suspect]:
 def too_few_units(s: Symptoms) -> Iterator[Suspect]:
     if not s.network.hidden:
         return
+    best = best_fit_of_the_shape(s.plan, s.standard)
+    if best and (s.standard.is_met_by(best.fit) or best.fit.unexplained < 0.5 * min(s.fit.unexplained, 1)):
+        return
     narrowest = min(s.network.hidden)
     wide = [cures.widened(s.plan, least) for least in (4, 8, 16, 32, 64) if least >= 2 * narrowest][:2]
-    deep = cures.hidden([max(16, *s.network.hidden)] * max(2, len(s.network.hidden)))
-    options = [*wide, *([wide[-1].along_with(cures.ADAM)] if wide and s.recipe.optimizer == "sgd" else [])]
-    if narrowest < 16 and isinstance(s.plan.settings.model.activation, str):
+    options = list(wide)
+    # A change of optimizer as well would prove nothing about the units, unless the shape is known to fall short.
+    if best and s.recipe.optimizer != "adam":
+        options += [option.along_with(cures.brisk_adam(s.plan)) for option in wide[-1:]]
+    if best and narrowest < 16 and isinstance(s.plan.settings.model.activation, str):
+        deep = cures.hidden([max(16, *s.network.hidden)] * max(2, len(s.network.hidden)))
         options.append(deep.along_with(cures.ADAM) if s.recipe.optimizer != "adam" else deep)
     place = "The hidden layer" if len(s.network.hidden) == 1 else "The narrowest layer"
-    evidence = f"{place} has {counted(narrowest, 'unit')}. {trend(s)}"
+    limit = trend(s)
+    if best:
+        wrong = round(np.nan_to_num(best.fit.error) * s.plan.task.examples.training_count)
+        left = f"{wrong:,} wrong" if wrong else f"{percent(round(best.fit.unexplained, 2))} of the variance unexplained"
+        limit = f"Even L-BFGS, from {counted(best.starts, 'start')}, left this shape with {left}."
+        if best.fit.error >= s.fit.error > 0 or (not wrong and best.fit.unexplained >= s.fit.unexplained):
+            limit = f"Even L-BFGS, from {counted(best.starts, 'start')}, did no better with this shape."
+    evidence = f"{place} has {counted(narrowest, 'unit')}. {limit}"
     yield Suspect("too_few_units", "Too few units", evidence, options, is_evident=False)
 
 

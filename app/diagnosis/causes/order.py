@@ -24,14 +24,24 @@ from app.diagnosis.symptoms import Symptoms
 _IN_ORDER: list[Callable[[Symptoms], Iterator[Suspect]]] = [
     stopped_too_soon, output_range, frozen_bias, missing_inputs, symmetric_start, cannot_bend, strong_penalty,
     unscaled_inputs, small_start, large_start, rate_too_high, least_squares, dead_units, vanishing_gradient,
-    local_minimum, rate_too_low, saturated_units, plain_descent_is_slow, too_few_units,
+    local_minimum, rate_too_low, saturated_units, plain_descent_is_slow,
 ]  # fmt: skip
 _OF_DIVERGENCE = [strong_penalty, unscaled_inputs, large_start, rate_too_high]
+_ABOUT_SPEED = ("rate_too_low", "saturated_units")
 
 
 def suspects_of(s: Symptoms) -> list[Suspect]:
-    """The likeliest first."""
+    """Those that measurements alone give, the likeliest first."""
     looks = {"overfitting": [overfitting], "diverging": _OF_DIVERGENCE}.get(s.trouble or "", _IN_ORDER)
     with np.errstate(all="ignore"):
         found = [suspect for look in looks for suspect in look(s)]
     return sorted(found, key=lambda suspect: not suspect.is_evident)
+
+
+def with_the_shape(s: Symptoms, suspects: list[Suspect]) -> Iterator[Suspect]:
+    """Suspecting the network's size takes training, so it is put off until the likelier causes have been cleared."""
+    last = [suspect for suspect in suspects if suspect.cause in _ABOUT_SPEED and not suspect.is_evident]
+    yield from (suspect for suspect in suspects if suspect not in last)
+    if s.trouble == "underfitting":
+        yield from too_few_units(s)
+    yield from last

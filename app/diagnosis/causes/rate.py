@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 
 from app.diagnosis import cures
-from app.diagnosis.causes.gradient import dead_count
+from app.diagnosis.causes.gradient import dead_count, saturation
 from app.diagnosis.causes.suspect import Suspect, follows_a_rate, trend, usual_rate
 from app.diagnosis.symptoms import Symptoms
 from app.numerals import counted, show
@@ -24,6 +24,9 @@ def _overshooting(s: Symptoms) -> str | None:
         return f"they have left {dead_count(s.layers)} of {counted(units, 'hidden unit')} dead"
     if s.losses.max() > 2 * max(s.losses[0], s.standard.constant_loss) or s.fit.loss > 1.2 * s.losses[0]:
         return f"the loss went up from {show(s.losses[0], 3)} to {show(max(s.losses.max(), s.fit.loss), 3)}"
+    is_flattened = saturation(s, s.layers) > 0.8 > 2 * saturation(s, s.starting_layers)
+    if is_brisk and is_flattened and not s.was_edited and s.fit.unexplained > 0.9:
+        return "they have thrown the units onto the flat ends of their activation"
     if is_brisk and s.swing > 0.05:
         return f"the loss jumps about between {show(s.recent_losses.min(), 3)} and {show(s.recent_losses.max(), 3)}"
     return None
@@ -68,4 +71,5 @@ def rate_too_low(s: Symptoms) -> Iterator[Suspect]:
 def plain_descent_is_slow(s: Symptoms) -> Iterator[Suspect]:
     if follows_a_rate(s) and s.recipe.optimizer == "sgd" and s.swing <= 0.1:
         evidence = f"Plain descent's steps are as small as the gradient. {trend(s)}"
-        yield Suspect("rate_too_low", "Steps too short", evidence, [cures.ADAM], is_evident=False)
+        options = [cures.ADAM, cures.brisk_adam(s.plan), cures.LBFGS]
+        yield Suspect("rate_too_low", "Steps too short", evidence, options, is_evident=False)

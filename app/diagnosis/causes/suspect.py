@@ -22,6 +22,7 @@ class Suspect(NamedTuple):
     evidence: str
     cures: Sequence[Cure | list[Cure]]  # The smallest change first. Those in a list train as one stack.
     is_evident: bool = True  # Whether the measurements convict it. Otherwise it takes a cure that works.
+    needs_a_cure: bool = False  # Whether, evident or not, it is no fault unless some cure helps.
 
 
 def trend(s: Symptoms) -> str:
