@@ -28,10 +28,15 @@ class Builtin:
     image: tuple[int, int] | None = None
 
     def load(
-        self, points: int | None = None, noise: float | None = None, seed: int = 0, margin: float | None = None
+        self,
+        points: int | None = None,
+        noise: float | None = None,
+        seed: int = 0,
+        margin: float | None = None,
+        sample: int = 0,
     ) -> Dataset:
         noise = self.noise if noise is None else noise
-        return self.make(Draw(points or self.points, noise, seed, margin or DEFAULT_MARGIN))
+        return self.make(Draw(points or self.points, noise, seed, margin or DEFAULT_MARGIN, sample))
 
 
 def _gate(answers: str, _: Draw) -> Dataset:
@@ -58,6 +63,7 @@ _GATES = {"and": "0001", "or": "0111", "xor": "0110", "nand": "1110", "nor": "10
 BUILTINS = {
     "blobs": Builtin("Blobs", "generated", generators.blobs, 30, 0.7),
     "margin": Builtin("Margin", "generated", generators.margin, 60),
+    "random_line": Builtin("Random line", "generated", generators.random_line, 20),
     "outlier": Builtin("Outlier", "generated", generators.outlier, 20, 0.2),
     "overlap": Builtin("Overlap", "generated", generators.overlap, 200, 0.55),
     "circle": Builtin("Circle", "generated", generators.circle, 200, 0.1),
@@ -81,9 +87,14 @@ DEFAULT_MARGIN = 0.3
 
 
 def load(
-    name: str, points: int | None = None, noise: float | None = None, seed: int = 0, margin: float | None = None
+    name: str,
+    points: int | None = None,
+    noise: float | None = None,
+    seed: int = 0,
+    margin: float | None = None,
+    sample: int = 0,
 ) -> Dataset:
-    return BUILTINS[name].load(points, noise, seed, margin)
+    return BUILTINS[name].load(points, noise, seed, margin, sample)
 
 
 def from_formula(text: str) -> Builtin:

@@ -135,7 +135,8 @@ class Formula:
         if not self.gives_classes:
             decimals = 2 - min(0, floor(log10(max(np.abs(answers).max(), 1e-100))))
             return Dataset.of(x, np.round(answers + draw.jitter(1), decimals) + 0.0)
-        if len(np.unique(answers > 0)) == 1:
+        # A small sample may have one class by chance, which is no fault of the formula.
+        if len(np.unique(surface[~np.isnan(surface)] > 0)) == 1:
             verdict = "true" if answers[0, 0] > 0 else "false"
             cause = f"It is {verdict} at all {draw.points:,} points, so there is one class. They lie within ±{REACH}."
             raise Refusal("data.formula", cause)

@@ -1,4 +1,4 @@
-"""Seeded point patterns. Classes take turns down the rows, and coordinates are short enough to use by hand."""
+"""Seeded point patterns. Classes mostly take turns down the rows, and coordinates are short enough to use by hand."""
 
 from collections.abc import Callable
 from dataclasses import dataclass
@@ -18,6 +18,7 @@ class Draw:
     noise: float
     seed: int
     margin: float
+    sample: int = 0  # Each number gives other points from the same source.
 
     def labels(self, classes: int = 2) -> Floats:
         return np.arange(self.points) % float(classes)
@@ -27,10 +28,11 @@ class Draw:
         return 2 * self.labels() - 1
 
     def between(self, low: float, high: float, purpose: str) -> Floats:
-        return low + (high - low) * randomness.uniform(self.seed, purpose, self.points)
+        return low + (high - low) * randomness.uniform(self.seed, purpose, self.points, self.sample)
 
     def jitter(self, columns: int) -> Floats:
-        return self.noise * randomness.normal(self.seed, "noise", self.points * columns).reshape(-1, columns)
+        draws = randomness.normal(self.seed, "noise", self.points * columns, self.sample)
+        return self.noise * draws.reshape(-1, columns)
 
     def classified(self, x1: Floats, x2: Floats, classes: int = 2, decimals: int = 2) -> Dataset:
         x = np.round(np.stack([x1, x2], axis=1) + self.jitter(2), decimals) + 0.0
@@ -57,6 +59,19 @@ def margin(draw: Draw) -> Dataset:
     along[:2], away[:2] = 0, 0
     height = 0.5 + draw.signs * (draw.margin + away)
     return draw.classified(0.6 * height + 0.8 * along, 0.8 * height - 0.6 * along, decimals=2 if draw.noise else 6)
+
+
+def side_of_a_random_line(x1: Floats, x2: Floats, seed: int) -> Floats:
+    """Positive to the left of the line through two points of the square, which the seed chooses."""
+    a1, a2, b1, b2 = 2 * randomness.uniform(seed, "line", 4) - 1
+    return np.asarray((b1 - a1) * (x2 - a2) - (b2 - a2) * (x1 - a1))
+
+
+def random_line(draw: Draw) -> Dataset:
+    """The line decides the classes, so they may be of any size, or one may be missing."""
+    x = np.round(np.stack([draw.between(-1, 1, "x1"), draw.between(-1, 1, "x2")], axis=1), 3)
+    labels = side_of_a_random_line(x[:, 0], x[:, 1], draw.seed) > 0
+    return Dataset.of(np.round(x + draw.jitter(2), 3) + 0.0, labels[:, None].astype(float), (0, 1))
 
 
 def outlier(draw: Draw) -> Dataset:
@@ -105,3 +120,13 @@ def hills(draw: Draw) -> Dataset:
     return draw.measured(
         [draw.between(-3, 3, "x1"), draw.between(-3, 3, "x2")], lambda a, b: np.sin(a) * np.cos(b / 1.5)
     )
+
+
+# For the patterns whose classes follow a rule: a function of x₁, x₂ and the seed that is above 0 for class 1.
+RULES: dict[str, Callable[[Floats, Floats, int], Floats]] = {
+    "margin": lambda x1, x2, _: 0.6 * x1 + 0.8 * x2 - 0.5,
+    "random_line": side_of_a_random_line,
+    "outlier": lambda x1, x2, _: x1,
+    "circle": lambda x1, x2, _: 1.65 - np.hypot(x1, x2),
+    "quadrants": lambda x1, x2, _: -x1 * x2,
+}

@@ -20,6 +20,8 @@ def hold_out(dataset: Dataset, share: float, seed: int, purpose: str = "validati
 
     Every class keeps a row for training.
     """
+    if not share:
+        return np.zeros(len(dataset.x), dtype=bool)
     groups = shuffled_by_class(dataset, seed, purpose)
     sizes = np.array([len(group) for group in groups])
     most = np.maximum(sizes - 1, 0)

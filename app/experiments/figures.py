@@ -40,7 +40,7 @@ def epoch_to_replay(member: Progress) -> int:
 
 
 @dataclass(frozen=True)
-class LossAxis(Axis):
+class LogAxis(Axis):
     """Logarithmic between round numbers. What falls outside lies along the edge."""
 
     is_cut: bool = False

@@ -91,14 +91,17 @@ class Experiment:
         figure = self.draw(study) if span.reached == span.target else None
         return Slice(figure, slices.pack(study, self.curves, span), span.reached, marks[-1], lockstep.is_done)
 
-    def opened(self, index: int) -> Run:
-        """A new run at the start of that plan."""
-        self.form.check()
+    def plan_to_open(self, index: int) -> Plan:
         plans = self.plans()
         if index >= len(plans):
             raise Refusal("index", "This experiment has no such model.", 404)
-        run = self.run.fork()
-        run.restart(plans[index].settings, plans[index].dataset)
+        return plans[index]
+
+    def opened(self, index: int) -> Run:
+        """A new run at the start of that plan."""
+        self.form.check()
+        plan, run = self.plan_to_open(index), self.run.fork()
+        run.restart(plan.settings, plan.dataset)
         run.head = Head(run.timeline, self.view.model_copy(update=self.opening_view))
         return run
 

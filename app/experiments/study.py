@@ -1,6 +1,6 @@
 """What every experiment is made of: several plans, within the limits, trained in lockstep."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass
 from time import monotonic
 from typing import Any, Literal, Self
@@ -13,6 +13,7 @@ from app.runs.planning import Plan, passes_in_an_epoch, work_for_a_row
 from app.runs.setup import Settings
 from app.runs.time_budget import hindrance
 from app.training.lockstep import Clock, Lockstep, Standing
+from app.training.loop import UNLIMITED
 from app.training.progress import Status
 
 # A partial set-up, to be laid over a whole one.
@@ -20,7 +21,8 @@ Changes = dict[str, Any]
 
 _MOST_CELLS = 35_000_000
 # Scoring every model once cannot be interrupted. Work is counted in multiplications.
-_MOST_WORK_IN_A_SCORING, _WORK_IN_A_SECOND = 1.5e10, 5e9
+_MOST_WORK_IN_A_SCORING, WORK_IN_A_SECOND = 1.5e10, 5e9
+_BLOWN_UP = 10
 _COPIES_OF_THE_WEIGHTS = {"genetic": 48, "lbfgs": 28}
 
 
@@ -30,11 +32,18 @@ class Study:
     lockstep: Lockstep
 
     @classmethod
-    def of(cls, plans: Iterable[Plan], marks: Sequence[int], field: str, clock: Clock = "epoch") -> Self:
+    def of(
+        cls,
+        plans: Iterable[Plan],
+        marks: Sequence[int],
+        field: str,
+        clock: Clock = "epoch",
+        check: Callable[[Plan], Plan] | None = None,
+    ) -> Self:
         """`field` is the one to lower if they are too many. Plans are weighed as they are made, before they pile up."""
         kept: list[Plan] = []
         cells, work, deadline = 0, 0, monotonic() + MAX_WORK_SECONDS
-        for plan in map(trainable, plans):
+        for plan in map(check or trainable, plans):
             examples = plan.task.examples
             if not kept or examples is not kept[-1].task.examples:
                 cells += examples.inputs.size + examples.targets.size
@@ -48,14 +57,14 @@ class Study:
             kept, Lockstep([plan.task for plan in kept], [plan.starting_params() for plan in kept], marks, clock)
         )
 
-    def finish_by(self, deadline: float) -> None:
+    def finish_by(self, deadline: float, until: int = UNLIMITED) -> None:
         """Train, but stop in time for what cannot be interrupted: a last step, or the scoring at a milestone."""
         scoring = sum(len(plan.dataset.x) * work_for_a_row(plan.network) for plan in self.plans)
         step = max(
             passes_in_an_epoch(plan.recipe, plan.network) * plan.task.batch_size * work_for_a_row(plan.network)
             for plan in self.plans
         )
-        self.lockstep.advance(deadline - (scoring + step) / _WORK_IN_A_SECOND)
+        self.lockstep.advance(deadline - (scoring + step) / WORK_IN_A_SECOND, until)
 
     @property
     def status(self) -> Status | Literal["out_of_time"]:
@@ -82,6 +91,11 @@ def varied(settings: Settings, changes: Changes) -> Settings:
     shape = ("hidden", "skip", "features", "degree")
     reshaped = any(getattr(new.model, name) != getattr(settings.model, name) for name in shape)
     return new.merged({"model": {"layers": None}}) if reshaped and "layers" not in changes.get("model", {}) else new
+
+
+def has_blown_up(status: str, first_loss: float, loss: float) -> bool:
+    """A loss can be astronomical for thousands of epochs before the weights overflow and the status says so."""
+    return status == "diverged" or loss > _BLOWN_UP * max(first_loss, 1)
 
 
 def trainable(plan: Plan) -> Plan:

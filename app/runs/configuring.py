@@ -6,6 +6,7 @@ from typing import Any
 
 from app.data.dataset import Dataset
 from app.errors import Refusal
+from app.runs.patience import best_so_far
 from app.runs.planning import Plan, plan_of
 from app.runs.points import dataset_of, prepared, rescaled
 from app.runs.run import Run
@@ -33,7 +34,7 @@ def configure(run: Run, changes: Changes) -> None:
     if dataset is old.dataset and new.settings == old.settings:
         return None
     if dataset is old.dataset and _is_the_same_model(old, new):
-        return run.edit(new.settings, dataset)
+        return run.edit(new.settings, dataset, best=best_so_far(run, new))
     return run.restart(new.settings, dataset)
 
 

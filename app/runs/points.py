@@ -19,9 +19,10 @@ from app.numerals import counted
 from app.runs.setup import Data, DataOptions
 
 
-def dataset_of(data: Data) -> Dataset:
+def dataset_of(data: Data, sample: int = 0) -> Dataset:
+    """Another `sample` gives other points from the same generator and seed."""
     offload.check_size(rows=data.points or len(data.x or ()))
-    dataset = prepared(_given(data) if data.source is None else _made(data, data.source), data)
+    dataset = prepared(_given(data) if data.source is None else _made(data, data.source, sample), data)
     if data.scaling is None:
         return dataset
     if data.scale != "standard":
@@ -103,7 +104,7 @@ def sorted_classes(field: str, labels: Sequence[Label]) -> list[Label]:
     return sorted(classes)
 
 
-def _made(data: Data, source: builtin.Builtin) -> Dataset:
+def _made(data: Data, source: builtin.Builtin, sample: int) -> Dataset:
     for field in ("x", "y", "targets"):
         if getattr(data, field) is not None:
             either = "the name of a data set" if data.name else "a formula"
@@ -114,7 +115,8 @@ def _made(data: Data, source: builtin.Builtin) -> Dataset:
         _refuse_generator_options(data, f"“{data.name}” is a fixed data set")
     elif data.margin is not None and data.name != "margin":
         raise Refusal("data.margin", "This applies only to the data set named “margin”.")
-    return builtin.narrowed(source.load(data.points, data.noise, data.seed, data.margin), data.columns, data.classes)
+    dataset = source.load(data.points, data.noise, data.seed, data.margin, sample)
+    return builtin.narrowed(dataset, data.columns, data.classes)
 
 
 def _refuse_generator_options(data: Data, reason: str) -> None:

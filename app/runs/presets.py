@@ -9,7 +9,12 @@ _REAL = {"scale": "standard"}
 _SUGGESTIONS: dict[str, dict[str, Any]] = {
     # The start is wrong about the first point, so that the very first Step moves the line.
     "blobs": {"model": {"layers": [{"weights": [[1, -2]], "bias": [2]}]}, "training": {"learning_rate": 0.2}},
-    "overlap": {"data": {"validation": 0.7}, "model": {"hidden": [8]}, "training": {"optimizer": "adam"}},
+    # On this sample overfitting costs held-out accuracy, and each cure wins it back.
+    "overlap": {
+        "data": {"validation": 0.8, "seed": 7},
+        "model": {"hidden": [8]},
+        "training": {"optimizer": "adam", "learning_rate": 0.03},
+    },
     "circle": {"data": _HELD_OUT, "model": {"hidden": [4]}},
     "quadrants": {"data": _HELD_OUT, "model": {"hidden": [4, 2]}},
     "moons": {"data": _HELD_OUT, "model": {"hidden": [6]}, "training": {"momentum": 0.5}},

@@ -38,6 +38,14 @@ class HandSet(NamedTuple):
     shapes: tuple[tuple[int, int], ...]
 
 
+class BestEpoch(NamedTuple):
+    """What patience would go back to."""
+
+    epoch: int
+    validation_loss: float
+    params: Floats
+
+
 @dataclass
 class Head:
     """The small part of a run, which every change saves."""
@@ -155,13 +163,17 @@ class Run:
     def restart(self, settings: Settings, dataset: Dataset) -> None:
         self.replace_timeline(_fresh_timeline(self.parts, settings, dataset))
 
-    def edit(self, settings: Settings, dataset: Dataset, params: Floats | None = None) -> None:
+    def edit(
+        self, settings: Settings, dataset: Dataset, params: Floats | None = None, best: BestEpoch | None = None
+    ) -> None:
         """Carry on from here with other settings, points or weights. The network's shape must stay."""
         if self.timeline.now.step == 0:
             return self.restart(settings, dataset)
         names = self.parts.put(SETTINGS, settings), self.parts.put(DATASET, dataset)
         plan = self.parts.plan(*names)
         progress = _after_an_edit(self.progress, self.plan, plan, params)
+        if best:
+            progress.best_epoch, progress.best_loss, progress.best_params = best
         records = self.records(progress.epoch)
         if progress.between_epochs and records[-1, 0] == progress.epoch:
             records = np.concatenate([records[:-1], [record_of(plan.task, progress)]])

@@ -7,7 +7,7 @@ import pytest
 from playwright.sync_api import expect
 
 AXE = Path(__file__).parents[2] / "node_modules" / "axe-core" / "axe.min.js"
-SLUGS = ["overfitting", "cross-validation", "starts", "side-by-side", "surface", "optimisers"]
+SLUGS = ["overfitting", "cross-validation", "starts", "resampling", "side-by-side", "surface", "optimisers"]
 QUICK = "epochs={epochs}&count=10&budget=300&stop=30&with=sgd+lbfgs+genetic"
 
 
@@ -41,7 +41,7 @@ def number(card, name):
 def test_the_gallery_leads_from_the_plane_to_an_experiment_on_its_data(page):
     page.goto("/runs/preset.margin")
     page.get_by_role("link", name="Experiments").click()
-    expect(page.get_by_role("link", name=re.compile("^Show me"))).to_have_count(6)
+    expect(page.get_by_role("link", name=re.compile("^Show me"))).to_have_count(7)
     assert violations(page) == []
     page.get_by_role("link", name="On my data: Many starts").click()
     settled(page)
@@ -118,6 +118,15 @@ def test_a_stuck_start_replays_alone_to_the_same_result(page):
     run = opened_run(page)
     assert (run["setup"]["seed"], f"{run['scores']['train']['loss']:.3g}") == (int(seed), loss)
     assert run["scores"]["train"]["error"] > 0
+
+
+def test_the_unluckiest_of_many_samples_opens_with_its_own_points(page):
+    visit(page, "resampling?count=10")
+    expect(page.locator("#spread .found")).not_to_have_count(0)
+    expect(page.locator("#verdict")).to_contain_text("More data helps")
+    page.get_by_role("button", name="Unluckiest").click()
+    assert opened_run(page)["status"] == "converged"
+    expect(page.locator("#status")).to_have_attribute("data-points", "10")
 
 
 def test_side_by_side_steps_together_and_back(page):

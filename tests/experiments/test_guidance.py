@@ -5,7 +5,7 @@ import re
 import numpy as np
 import pytest
 
-from app.experiments.figures import LossAxis
+from app.experiments.figures import LogAxis
 from tests.experiments.test_pages import KEY, frame_at
 
 # Grams and years, as a file has them. The first column alone tells the class.
@@ -87,7 +87,7 @@ def test_the_surface_speaks_only_of_what_it_shows(client):
     ],
 )
 def test_a_loss_axis_fits_its_curves(losses, labels):
-    ticks = LossAxis.around(np.array([losses], dtype=float)).ticks
+    ticks = LogAxis.around(np.array([losses], dtype=float)).ticks
     assert [tick.label for tick in ticks] == labels
     assert (ticks[0].at, ticks[-1].at) == (0, 100)
 

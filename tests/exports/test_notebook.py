@@ -17,6 +17,11 @@ from app.exports.notebook.writing import notebook_text
 from app.runs import commands
 from tests.exports.samples import ACTIONS, AND, CIRCLE, SETUPS, epochs, started
 
+OVERFITS = {
+    "data": {"name": "overlap", "validation": 0.85},
+    "model": {"hidden": [8]},
+    "training": {"optimizer": "adam"},
+}
 MORE = {
     "decimal ties": {
         "data": {"x": [[0.1, 0.2], [0.3, 0], [0.2, 0.1], [0, 0.3], [0.7, 0.7]], "y": [0, 1, 0, 1, 0]},
@@ -75,6 +80,12 @@ def test_it_repeats_a_run_from_its_last_edit(name, actions):
     names = assert_repeats(run)
     if not run.plan.recipe.is_search:
         assert names["start"].step == run.timeline.last_edit.step
+
+
+def test_it_goes_back_to_a_best_epoch_from_before_the_patience_was_set():
+    run = started(OVERFITS, epochs(200), commands.Configure(changes={"training": {"patience": 5}}), epochs(9))
+    assert run.progress.best_epoch < 100
+    assert_repeats(run)
 
 
 def test_it_says_what_it_does_not_repeat(monkeypatch):

@@ -5,7 +5,8 @@ from typing import NamedTuple
 import numpy as np
 
 from app.experiments.cross_validation.study import CrossValidation
-from app.experiments.figures import epoch_to_replay
+from app.experiments.figures import epoch_to_replay, standings_now, up_to_now
+from app.experiments.study import has_blown_up
 from app.plots.axes import Axis
 from app.plots.small_plane import CARD, SmallPlane, small_plane
 from app.runs.setup import Settings
@@ -55,7 +56,9 @@ class Figure(NamedTuple):
 
 def figure_of(validation: CrossValidation, view: View) -> Figure:
     lockstep, counts_errors = validation.study.lockstep, bool(validation.dataset.classes)
-    fold_scores = validation.fold_scores(lockstep.standings())
+    now = standings_now(lockstep)
+    fold_scores, losses = validation.fold_scores(np.array(now)), up_to_now(lockstep, now, "train_loss")
+    diverged = [has_blown_up(one.status, row[0], row[-1]) for one, row in zip(lockstep.members, losses, strict=True)]
     largest = (
         fold_scores.errors.max()
         if counts_errors
@@ -83,7 +86,7 @@ def figure_of(validation: CrossValidation, view: View) -> Figure:
             places(mean)[0],
             places(mean - spread, mean + spread),
             places(fold_scores.train_errors[index])[0],
-            any(lockstep.members[member].status == "diverged" for member in validation.members_of(index)),
+            any(diverged[member] for member in validation.members_of(index)),
             epoch_to_replay(lockstep.members[validation.refit_of(index)]),
         )
 

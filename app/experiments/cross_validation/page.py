@@ -6,7 +6,7 @@ from app.errors import Refusal
 from app.experiments.cross_validation import figure, route
 from app.experiments.cross_validation.study import CrossValidation
 from app.experiments.form import Form, numbers
-from app.experiments.page import NO_STOPS, Example, Experiment
+from app.experiments.page import AS_IT_IS, NO_STOPS, Example, Experiment
 from app.experiments.study import Changes, Study
 from app.runs.planning import Plan, plan_of
 from app.runs.run import Run
@@ -38,17 +38,21 @@ class CrossValidating(Experiment):
     question = "How large a network does this data need? Let every point take a turn at being unseen."
     adds_units = follows_a_gradient = True
     examples, router = _EXAMPLES, route.router
-    slice_seconds = 0.25
+    curves, slice_seconds = ("train_loss",), 0.25
 
     def __init__(self, run: Run, form: Form) -> None:
         super().__init__(run, form)
-        layers = form.several("layers", "Hidden layers", numbers(range(4)), "1" if run.plan.network.hidden else "0 1")
+        own, own_l2 = run.plan.network.hidden, run.plan.recipe.l2 or 0
+        depths = numbers(range(4)) | ({AS_IT_IS: f"Its own: {' + '.join(map(str, own))}"} if own else {})
+        layers = form.several("layers", "Hidden layers", depths, f"1 {AS_IT_IS}" if own else "0 1")
         units = form.several("units", "Units in each", numbers((1, 2, 3, 4, 8, 16)), "1 2 4 8")
-        penalties = form.several("l2", "L2 penalty", numbers((0, 0.003, 0.03)), "0")
+        penalties = form.several("l2", "L2 penalty", numbers(sorted({0, 0.003, 0.03, own_l2})), str(own_l2))
         stops = form.several("stop", "Stop at epoch", numbers((3, 10, 30, 100, 500, 2000, 10_000)), "100")
         self._folds = form.count("folds", "Folds", (2, 3, 5, 10), 5)
         self._share = self.ask_for_a_share(form, "Test share", {"0": "None", "0.2": "20%", "0.4": "40%"}, "0")
-        shapes = dict.fromkeys((int(width),) * int(depth) for depth in layers for width in units)
+        shapes = dict.fromkeys(
+            own if depth == AS_IT_IS else (int(width),) * int(depth) for depth in layers for width in units
+        )
         self._epochs = int(stops[-1])
         self._candidates: list[Changes] = [
             {"model": {"hidden": list(shape)}, "training": {"l2": float(l2), "stop_epoch": int(stop)}}

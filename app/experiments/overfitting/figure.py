@@ -4,18 +4,20 @@ from typing import NamedTuple
 
 import numpy as np
 
-from app.experiments.figures import LossAxis, epoch_to_replay, standings_now, up_to_now
+from app.experiments.figures import LogAxis, epoch_to_replay, standings_now, up_to_now
+from app.experiments.overfitting.verdict import Course, Effect, Fit, constant_loss, effect_of, fit_of
 from app.experiments.study import Study
 from app.plots.axes import Axis
 from app.plots.chart import Chart
 from app.plots.small_plane import CARD, SmallPlane, small_plane
+from app.runs.planning import Plan
 from app.runs.view import View
 from app.training.lockstep import Standing
+from app.training.progress import Progress
 from app.training.scores import Scorer, weight_norm
 
 CURVES = ("epoch", "train_loss", "validation_loss", "weight_norm")
-# A rise of less than this share is not worth calling overfitting.
-_NOTICEABLE = 0.05
+CURES = {"l1": "L1", "l2": "L2", "dropout": "dropout"}
 # Below this share of a linear axis, the turn of the validation loss could not be seen.
 _VISIBLE = 0.04
 
@@ -29,27 +31,51 @@ class Figure(NamedTuple):
     now_picture: SmallPlane
     replay: int
     status: str
-    has_overfitted: bool
-    is_penalised: bool
+    constant_loss: float
+    fit: Fit
+    cures: list[tuple[str, float]]
+    plain: Course | None  # The same training without them.
+    effect: Effect | None
+
+
+def cures_in(plan: Plan) -> list[tuple[str, float]]:
+    return [(title, strength) for name, title in CURES.items() if (strength := getattr(plan.recipe, name))]
+
+
+def _best_of(plan: Plan, member: Progress) -> Standing:
+    assert member.best_params is not None
+    loss, error = Scorer(plan.network, member.best_params, plan.task.examples)()
+    size = float(weight_norm(plan.network, member.best_params))
+    return Standing(member.best_epoch, member.best_epoch, loss[0], loss[1], error[0], error[1], size, 0)
 
 
 def figure_of(study: Study, view: View, log_time: bool) -> Figure:
-    lockstep, [plan], [member] = study.lockstep, study.plans, study.lockstep.members
+    lockstep, plan, member = study.lockstep, study.plans[0], study.lockstep.members[0]
     assert member.best_params is not None
-    [now] = standings = standings_now(lockstep)
-    loss, error = Scorer(plan.network, member.best_params, plan.task.examples)()
-    size = float(weight_norm(plan.network, member.best_params))
-    best = Standing(member.best_epoch, member.best_epoch, loss[0], loss[1], error[0], error[1], size, 0)
-    epochs, train, validation, norms = (up_to_now(lockstep, standings, name)[0] for name in CURVES)
+    standings, constant = standings_now(lockstep), constant_loss(plan)
+    all_epochs, all_train, all_validation, all_norms = (up_to_now(lockstep, standings, name) for name in CURVES)
+    course, *others = (
+        Course(standings[i], _best_of(study.plans[i], one), one.status, all_train[i], all_validation[i])
+        for i, one in enumerate(lockstep.members)
+    )
+    now, best, plain = course.now, course.best, others[0] if others else None
+    epochs, train, validation, norms = all_epochs[0], all_train[0], all_validation[0], all_norms[0]
     # Early stopping has put the best weights back, but the curves show what happened before that.
     shown = slice(int(epochs.searchsorted(member.epoch)) if member.status == "stopped_early" else None)
     last = lockstep.marks[-1] if member.status == "running" else max(member.epoch, 1)
     time = Axis(0, last, "epoch", log_time, whole=True)
     highest = max(train.max(), validation.max())
+    if plain:
+        highest = max(highest, min(plain.validation_losses.max(), 2 * highest))
     is_buried = best.validation_loss < _VISIBLE * highest
-    upright = LossAxis.around(np.stack([train, validation])) if is_buried else Axis.from_zero(highest)
+    upright = LogAxis.around(np.stack([train, validation])) if is_buried else Axis.from_zero(highest)
     losses = Chart(time, upright, "Training and validation loss by epoch")
     norm = Chart(time, Axis.from_zero(norms.max(), most_ticks=2), "The size of the weights by epoch")
+    if plain:
+        # It is drawn as far as the chart reaches.
+        is_off = (plain.validation_losses > upright.high) | (all_epochs[1] > last)
+        inside = slice(int(is_off.argmax()) if is_off.any() else None)
+        losses.add_line("uncured", all_epochs[1, inside], plain.validation_losses[inside])
     losses.add_line("train", epochs[shown], train[shown])
     norm.add_line("norm", epochs[shown], norms[shown])
     # The best epoch may lie between milestones. As the end of both halves of the curve, no thinning can lose it.
@@ -74,6 +100,9 @@ def figure_of(study: Study, view: View, log_time: bool) -> Figure:
         small_plane(plan, member.params, view.axes, CARD),
         epoch_to_replay(member),
         member.status,
-        now.validation_loss > (1 + _NOTICEABLE) * best.validation_loss and now.train_loss < best.train_loss,
-        bool(plan.recipe.l1 or plan.recipe.l2),
+        constant,
+        fit_of(course, constant),
+        cures_in(plan),
+        plain,
+        effect_of(course, plain, constant) if plain else None,
     )

@@ -42,7 +42,7 @@ class Overfitted(Outcome):
 def overfitting(question: Annotated[Overfitting, Body(examples=EXAMPLES)]) -> Overfitted:
     """Train, and find the very epoch at which the validation loss was lowest."""
     deadline, plan = training_deadline(), plan_for(question)
-    study = watch_validation(plan, question.epochs)
+    study = watch_validation([plan], question.epochs)
     study.finish_by(deadline)
     member = study.lockstep.members[0]
     assert member.best_params is not None

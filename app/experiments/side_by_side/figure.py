@@ -3,16 +3,20 @@
 from collections.abc import Sequence
 from typing import NamedTuple
 
-from app.experiments.figures import LossAxis, are_inseparable, epoch_to_replay, standings_now, up_to_now
-from app.experiments.study import Study
+import numpy as np
+
+from app.engine.arrays import Floats
+from app.experiments.figures import LogAxis, are_inseparable, epoch_to_replay, standings_now, up_to_now
+from app.experiments.study import Study, has_blown_up
 from app.plots.axes import Axis
 from app.plots.chart import Chart
 from app.plots.small_plane import CARD, SmallPlane, small_plane
 from app.runs.planning import Plan
 from app.runs.view import View
 from app.training.lockstep import Standing
+from app.training.progress import Progress
 
-CURVES = ("epoch", "evaluations", "train_loss", "train_error")
+CURVES = ("epoch", "evaluations", "train_loss", "train_error", "validation_loss")
 _MOST_ON_A_LINEAR_AXIS = 100
 _SHORT = {"epoch": "epoch", "evaluations": "evals"}
 
@@ -32,8 +36,22 @@ class Figure(NamedTuple):
     variants: list[Variant]
     loss: Chart
     error: Chart | None
+    validation: Chart | None
+    share_points_and_seed: bool
     losses_differ: bool  # Whether their losses are different functions, and so cannot be compared.
     is_inseparable: bool
+
+
+def _status_of(member: Progress, losses: Floats) -> str:
+    if member.status != "running":
+        return member.status
+    return (
+        "diverging"
+        if has_blown_up(member.status, losses[0], losses[-1])
+        else "settled"
+        if member.is_settled
+        else "running"
+    )
 
 
 def figure_of(study: Study, titles: Sequence[str], view: View) -> Figure:
@@ -47,13 +65,16 @@ def figure_of(study: Study, titles: Sequence[str], view: View) -> Figure:
         log=lockstep.marks[-1] > _MOST_ON_A_LINEAR_AXIS,
         whole=True,
     )
-    loss = Chart(time, LossAxis.around(losses), f"Training loss by {clock}")
+    loss = Chart(time, LogAxis.around(losses), f"Training loss by {clock}")
     error = None
     if study.plans[0].dataset.classes:
         error = Chart(time, Axis.from_zero(errors.max(), as_percent=True), f"Training error by {clock}")
+    validation, held_out = None, up_to_now(lockstep, now, "validation_loss")
+    if clock == "epoch" and not np.isnan(held_out).any():
+        validation = Chart(time, LogAxis.around(held_out), "Validation loss by epoch")
     variants = []
     for index, (plan, member) in enumerate(zip(study.plans, lockstep.members, strict=True)):
-        for chart, values in ((loss, losses), (error, errors)):
+        for chart, values in ((loss, losses), (error, errors), (validation, held_out)):
             if chart:
                 chart.add_line(f"variant-{index}", times[index], values[index])
                 chart.add_dot(f"variant-{index}", times[index, -1], values[index, -1])
@@ -64,11 +85,12 @@ def figure_of(study: Study, titles: Sequence[str], view: View) -> Figure:
                 plan,
                 small_plane(plan, member.params, view.axes, CARD),
                 now[index],
-                "settled" if member.is_settled and member.status == "running" else member.status,
+                _status_of(member, losses[index]),
                 member.updates,
                 int(all_right[0]) if len(all_right) else None,
                 epoch_to_replay(member),
             )
         )
-    differ = len({(plan.network.loss, plan.network.output == "step") for plan in study.plans}) > 1
-    return Figure(variants, loss, error, differ, are_inseparable(study.plans))
+    differ = len({(plan.network.loss, plan.network.output == "step", plan.network.off) for plan in study.plans}) > 1
+    alike = len({(plan.settings.seed, plan.dataset.x.tobytes()) for plan in study.plans}) == 1
+    return Figure(variants, loss, error, validation, alike, differ, are_inseparable(study.plans))

@@ -6,6 +6,7 @@ from app.errors import Refusal
 from app.experiments.form import Form
 from app.experiments.page import Example, Experiment
 from app.experiments.side_by_side import figure, route
+from app.experiments.side_by_side.link import linked_change, linked_epochs, title_of
 from app.experiments.side_by_side.study import in_lockstep
 from app.experiments.study import Changes, Study, trainable
 from app.runs.planning import Plan
@@ -65,8 +66,15 @@ VARIANTS: dict[str, Option] = {
     **{f"units-{units}": Option(f"{units} hidden units", {"model": {"hidden": [units]}}) for units in (2, 4, 16)},
     **{
         name: Option(title, {"model": {"activation": name}}, "units")
-        for name, title in (("tanh", "tanh units"), ("sigmoid", "Sigmoid units"), ("relu", "ReLU units"))
+        for name, title in (
+            ("tanh", "tanh units"),
+            ("sigmoid", "Sigmoid units"),
+            ("relu", "ReLU units"),
+            ("leaky_relu", "Leaky ReLU units"),
+        )
     },
+    "dropout": Option("Dropout 0.5", {"training": {"dropout": 0.5}}, "units"),
+    "l2": Option("L2 penalty 0.01", {"training": {"l2": 0.01}}),
 }
 
 
@@ -100,12 +108,15 @@ class SideBySide(Comparison):
 
     def __init__(self, run: Run, form: Form) -> None:
         super().__init__(run, form)
-        choices = {name: variant.title for name, variant in VARIANTS.items()}
+        linked = linked_change(form)
+        options = ({"change": Option(title_of(linked), linked, "nothing")} if linked else {}) | VARIANTS
+        choices = {name: variant.title for name, variant in options.items()}
         one_layer = run.plan.dataset.classes and not run.plan.network.hidden
         defaults = ("perceptron", "delta", "logistic") if one_layer else ("momentum-0", "momentum-0.9", "adam")
+        defaults = ("plane", "change", "none") if linked else defaults
         names = [
             form.one(slot, slot.upper(), choices if slot in "ab" else {"none": "Nothing"} | choices, default)
             for slot, default in zip("abcd", (*defaults, "none"), strict=True)
         ]
-        self.variants = [VARIANTS[name] for name in names if name != "none"]
-        self.last = form.count("epochs", "Epochs", (20, 100, 200, 1000, 10_000), 200)
+        self.variants = [options[name] for name in names if name != "none"]
+        self.last = form.count("epochs", "Epochs", sorted({20, 100, 200, 1000, 10_000, linked_epochs(form)}), 200)

@@ -7,8 +7,8 @@ import numpy as np
 from app.analysis.separability import Separator
 from app.engine.activations import exact_sum
 from app.engine.arrays import Flags
-from app.experiments.figures import LossAxis, are_inseparable, epoch_to_replay, standings_now, up_to_now
-from app.experiments.study import Study
+from app.experiments.figures import LogAxis, are_inseparable, epoch_to_replay, standings_now, up_to_now
+from app.experiments.study import Study, has_blown_up
 from app.plots.axes import Axis, round_step
 from app.plots.chart import Chart
 from app.plots.field import is_linear
@@ -18,9 +18,11 @@ from app.runs.separability import evidence_for
 from app.runs.view import View
 from app.training.lockstep import Standing
 
-CURVES = ("train_loss",)
+CURVES = ("train_loss", "train_error")
 # Where no start is without a mistake, those within this factor of the lowest loss have done as well as any.
 AS_GOOD = 1.25
+# A loss that has stayed within this factor over the last milestones has all but stopped.
+_STILL, _LAST_MILESTONES = 1.03, 10
 
 
 class Tile(NamedTuple):
@@ -28,6 +30,8 @@ class Tile(NamedTuple):
     picture: SmallPlane
     standing: Standing
     is_good: bool
+    has_diverged: bool
+    is_stuck: bool  # Behind the others, and no longer gaining.
     replay: int
 
 
@@ -50,34 +54,41 @@ class Figure(NamedTuple):
     separators: Separators | None
     some_are_perfect: bool
     has_classes: bool
-    descends: bool
+    is_perceptron: bool
     is_inseparable: bool
 
 
 def figure_of(study: Study, view: View) -> Figure:
     lockstep, first, now = study.lockstep, study.plans[0], standings_now(study.lockstep)
-    losses, perfect = np.array([one.train_loss for one in now]), np.array([one.train_error == 0 for one in now])
-    good = perfect if perfect.any() else losses <= AS_GOOD * losses.min()
+    all_losses = up_to_now(lockstep, now, "train_loss")
+    losses, recent = all_losses[:, -1], all_losses[:, -_LAST_MILESTONES:]
+    diverged = np.array(
+        [has_blown_up(one.status, *row[[0, -1]]) for one, row in zip(lockstep.members, all_losses, strict=True)]
+    )
+    perfect = np.array([one.train_error == 0 for one in now]) & ~diverged
+    good = perfect if perfect.any() else ~diverged & (losses <= AS_GOOD * losses.min(where=~diverged, initial=np.inf))
+    stuck = ~good & ~diverged & (recent.max(axis=1) <= _STILL * recent.min(axis=1))
     tiles = [
         Tile(
             plan.settings.seed,
             # The first plan draws them all: they differ only by seed, and its grid is remembered.
             small_plane(first, member.params, view.axes, TILE, with_points=False),
             standing,
-            bool(is_good),
+            bool(good[index]),
+            bool(diverged[index]),
+            bool(stuck[index]),
             epoch_to_replay(member),
         )
-        for plan, member, standing, is_good in zip(study.plans, lockstep.members, now, good, strict=True)
+        for index, (plan, member, standing) in enumerate(zip(study.plans, lockstep.members, now, strict=True))
     ]
-    # A step unit's loss is its error times ½(1 − off)², so one curve serves for both.
-    by_error = first.network.output == "step" and first.network.outputs == 1 and bool(first.dataset.classes)
-    values = up_to_now(lockstep, now, "train_loss") / ((1 - first.network.off) ** 2 / 2 if by_error else 1)
+    by_error = first.network.output == "step" and bool(first.dataset.classes)
+    values = up_to_now(lockstep, now, "train_error") if by_error else all_losses
     epochs = np.minimum([*lockstep.marks[: lockstep.passed], lockstep.position], lockstep.position)
     # The axis grows by round steps, so that the first epochs are not a sliver at its edge.
     last = lockstep.position if lockstep.is_done else min(lockstep.marks[-1], round_step(max(lockstep.position, 10)))
     time = Axis(0, max(last, 1), "epoch", whole=True)
     measure = "Training error" if by_error else "Training loss"
-    upright = Axis.from_zero(values.max(), as_percent=True) if by_error else LossAxis.around(values)
+    upright = Axis.from_zero(values.max(), as_percent=True) if by_error else LogAxis.around(values)
     all_curves = Chart(time, upright, f"{measure} of every start, by epoch")
     for row, is_good in zip(values, good, strict=True):
         all_curves.add_line("strand ahead" if is_good else "strand stuck", epochs, row)
@@ -89,7 +100,7 @@ def figure_of(study: Study, view: View) -> Figure:
         _separators(study, view, perfect),
         bool(perfect.any()),
         bool(first.dataset.classes),
-        first.recipe.rule != "perceptron",
+        first.recipe.rule == "perceptron",
         are_inseparable([first]),
     )
 

@@ -7,12 +7,14 @@ import numpy as np
 
 from app.engine.arrays import Floats
 from app.experiments.figures import epoch_to_replay
+from app.experiments.study import has_blown_up
 from app.experiments.surface.study import Surface
 from app.plots import paths
 from app.plots.axes import Axis
 from app.plots.field import filled
 from app.plots.window import Square
 from app.runs.planning import Plan
+from app.training.scores import Scorer
 
 # From the lowest loss to the highest, and the face of a cliff.
 COLOURS = ("#fdf6d8", "#e9f1c3", "#cbe7ba", "#a5d9bd", "#83c7c3", "#6bb0c9", "#6595c8", "#6a79bf", "#6e5cac", "#664390")
@@ -41,6 +43,13 @@ class Map:
     @property
     def replay(self) -> int:
         return epoch_to_replay(self.surface.path.end)
+
+    @property
+    def has_diverged(self) -> bool:
+        plan, path = self.surface.plan, self.surface.path
+        with np.errstate(all="ignore"):
+            first, last = (Scorer(plan.network, at, plan.task.examples)()[0][0] for at in (path.start, path.end.params))
+        return has_blown_up(path.end.status, first, last)
 
     @property
     def is_level(self) -> bool:

@@ -28,6 +28,8 @@ def train(task: Task, start: Progress, steps: int, take_step: TakeStep) -> tuple
     now, recipe = start.copy(), task.recipe
     order, curves = task.order(now.epoch), [scores(task, now)]
     best_epoch, best_loss, best_params = now.epoch, curves[0][2], now.params.copy()
+    if now.best_loss is not None and now.best_params is not None:
+        best_epoch, best_loss, best_params = now.best_epoch, now.best_loss, now.best_params
     for _ in range(steps):
         if not take_step(task, now, order):
             continue

@@ -1,0 +1,96 @@
+"""What the pages say of a finished experiment is true of its numbers."""
+
+import json
+import re
+from urllib.parse import urlencode
+
+import pytest
+
+from app.experiments.catalogue import EXPERIMENTS
+from tests.experiments.test_guidance import verdict
+from tests.experiments.test_pages import KEY, a_slice, frame_at
+
+QUICK = {"optimizer": "adam", "learning_rate": 0.03, "batch_size": "all"}
+NOISY = {"name": "overlap", "validation": 0.8, "seed": 7}
+WILD = {"data": {"name": "wave"}, "model": {"hidden": [8]}, "training": {"learning_rate": 1.5}}
+
+
+def run_of(client, setup):
+    return client.post("/api/v1/runs", json=setup).raise_for_status().json()["id"]
+
+
+def opened_setup(client, page, index=0):
+    reply = client.post("/experiments/" + page.replace("?", "/runs?"), json={"index": index}, headers=KEY)
+    return client.get(f"/api/v1/runs/{reply.json()['id']}").json()["setup"]
+
+
+@pytest.mark.parametrize(
+    ("data", "cure", "opening"),
+    [
+        (NOISY, "", "Overfitting."),
+        (NOISY, "l2=0.01", "The cure works"),
+        (NOISY, "dropout=0.5", "The cure works"),
+        ({"name": "wave"}, "l2=0.1", "Underfitting."),
+        ({"name": "circle"}, "l2=0.1", "Underfitting."),
+    ],
+)
+def test_a_cure_is_judged_against_the_same_training_without_it(client, data, cure, opening):
+    run = run_of(client, {"data": data, "model": {"hidden": [8]}, "training": QUICK})
+    assert verdict(client, f"overfitting?run={run}&epochs=1000&{cure}", 1000).startswith(opening)
+
+
+def test_starts_whose_loss_has_blown_up_are_called_diverged_and_none_is_good(client):
+    page = f"starts?run={run_of(client, WILD)}&count=10&epochs=20"
+    assert verdict(client, page, 20).startswith("All 10 starts diverged")
+    assert frame_at(client, page, 20)["html"].count('<button type="button" class="stuck"') == 10
+
+
+def test_many_starts_counts_a_perceptrons_updates(client):
+    body = {"data": {"name": "margin"}, "training": {"order": "shuffled"}, "epochs": 100}
+    restarts = client.post("/api/v1/restarts", json=body | {"count": 10}).json()["results"]
+    assert restarts[3]["updates"] == client.post("/api/v1/train", json=body | {"seed": 3}).json()["updates"]
+    updates = [one["updates"] for one in restarts]
+    run = run_of(client, {name: body[name] for name in ("data", "training")})
+    assert f"from {min(updates)} to {max(updates)} updates" in verdict(client, f"starts?run={run}&count=10", 100)
+
+
+def test_cross_validation_includes_the_runs_own_shape(client):
+    page = "cross-validation?run=preset.quadrants&units=1&stop=3"
+    assert "4 + 2 units" in frame_at(client, page, 3)["html"]
+
+
+def linked(change, run="preset.wine"):
+    return "side-by-side?" + urlencode({"run": run, "change": json.dumps(change), "epochs": 12})
+
+
+def test_a_link_sets_a_run_beside_one_change(client):
+    page = linked({"data": {"scale": "none"}, "training": {"learning_rate": 0.5}})
+    frame = frame_at(client, page, 12)
+    assert (frame["last"], frame["html"].count('<article class="card variant')) == (12, 2)
+    as_it_is, changed = (opened_setup(client, page, index) for index in (0, 1))
+    assert (as_it_is["data"]["scale"], changed["data"]["scale"]) == ("standard", "none")
+    assert changed["training"]["learning_rate"] == 0.5
+
+
+@pytest.mark.parametrize(
+    "change", [[1], {"data": {"name": "xor"}}, {"training": {"rate": 1}}, {"model": {"hidden": "<b>"}}]
+)
+def test_a_link_with_a_wrong_change_is_refused_on_a_page_that_opens(client, change):
+    assert (
+        "<b>"
+        not in re.search(r'<form id="options".*</form>', client.get(f"/experiments/{linked(change)}").text, re.S)[0]
+    )
+    assert a_slice(client, linked(change)).status_code == 422
+
+
+@pytest.mark.parametrize("slug", EXPERIMENTS)
+def test_every_experiment_keeps_a_models_activations_features_loss_and_dropout(client, slug):
+    model = {"hidden": [3, 2], "activation": ["leaky_relu", "sigmoid"], "features": ["x1", "x1^2", "x2"]}
+    setup = {"data": {"name": "circle", "points": 30}, "model": model, "training": {"loss": "mse", "dropout": 0.2}}
+    run = run_of(client, setup)
+    page = f"{slug}?run={run}&count=10&a=plane&layers=same&unit=same"
+    assert "verdict" in frame_at(client, page, 2)["html"]
+    own, opened = client.get(f"/api/v1/runs/{run}").json()["setup"], opened_setup(client, page)
+    assert [opened["model"][name] for name in model] == [own["model"][name] for name in model]
+    assert opened["training"]["loss"] == "mse"
+    assert opened["training"]["dropout"] == (0 if slug == "optimisers" else 0.2)
