@@ -14,7 +14,7 @@ import webbrowser
 from collections.abc import Iterable, Sequence
 from contextlib import closing, suppress
 from pathlib import Path
-from typing import NoReturn
+from typing import TYPE_CHECKING, NoReturn
 
 import uvicorn
 from pydantic import ValidationError
@@ -27,6 +27,9 @@ from app.settings import ServerSettings
 from app.storage import pruning, upkeep
 from app.storage.database import Unusable, connect
 from app.storage.quota import Quota
+
+if TYPE_CHECKING:
+    from app.lessons.own_folder import OwnFolder
 
 _FEWEST_FILES = 1024
 _PLACEHOLDERS = {
@@ -44,6 +47,8 @@ _LOGGING = LOGGING_CONFIG | {"root": {"handlers": ["default"], "level": "WARNING
 def main(arguments: Sequence[str] | None = None) -> None:
     parser = _parser()
     given = vars(parser.parse_args(arguments))
+    if given["command"] == "check-lessons":
+        return _check_lessons(given["folder"])
     try:
         settings = ServerSettings(**{name: given[name] for name in ServerSettings.model_fields if name in given})
     except ValidationError as error:
@@ -54,6 +59,7 @@ def main(arguments: Sequence[str] | None = None) -> None:
             _prune(settings, given["older_than"], given["dry_run"])
         else:
             _serve(settings)
+    return None
 
 
 def _parser() -> argparse.ArgumentParser:
@@ -70,6 +76,9 @@ def _parser() -> argparse.ArgumentParser:
     prune.add_argument("--older-than", metavar="DAYS", type=_days, required=True, help="days since the last change")
     prune.add_argument("--dry-run", action="store_true", help="say what would go, and delete nothing")
     _add_flags(prune, ["database"])
+    summary = "report every mistake in a folder of lessons, and fail if there is any"
+    check = commands.add_parser("check-lessons", help=summary, description=f"{summary.capitalize()}.")
+    check.add_argument("folder", metavar="FOLDER", type=Path)
     return parser
 
 
@@ -131,7 +140,7 @@ def _serve(settings: ServerSettings) -> None:
     _allow_many_connections()
     quota = Quota(_open(settings), settings.max_storage_mb * 2**20)
     if settings.lessons:
-        _check_lessons(settings.lessons)
+        _watch_lessons(settings.lessons)
     if settings.public_url and ipaddress.ip_address(address).is_loopback:
         advice = f"Unless a proxy here serves {settings.public_url}, add --host 0.0.0.0."
         _warn(f"only this machine can reach {address}. {advice}")
@@ -178,15 +187,47 @@ def _allow_many_connections() -> None:
         _warn(f"only {soft} files may be open, enough for about {soft // 7} students a worker. Raise `ulimit -Hn`.")
 
 
-def _check_lessons(folder: Path) -> None:
+def _lessons_in(folder: Path) -> "OwnFolder":
     # Imported here, because they bring the whole engine, which a supervisor of workers has no other use for.
-    from app.lessons.library import Library
-    from app.lessons.mistakes import LessonError
+    from app.lessons.own_folder import OwnFolder
+    from app.web.lesson_review import review_step
 
-    try:
-        Library.load(folder)
-    except (LessonError, OSError) as error:
-        _fail(f"--lessons: {error}")
+    return OwnFolder(folder, review_step)
+
+
+def _check_lessons(path: Path) -> None:
+    folder = _lessons_in(path.expanduser())
+    errors, warnings = folder.read()
+    for mistake in (*errors, *warnings):
+        print(mistake)
+    if errors or warnings:
+        _fail(f"{counted(len(errors) + len(warnings), 'mistake')} found.")
+    steps = sum(len(one.stages) for one in folder.lessons)
+    print(f"No mistakes in {counted(len(folder.lessons), 'lesson')} ({counted(steps, 'step')}).")
+
+
+def _watch_lessons(path: Path) -> None:
+    """Each worker reloads the files for itself. What is amiss in them is said here, once."""
+    folder = _lessons_in(path)
+    errors, warnings = folder.read()
+    if errors:
+        _fail(f"--lessons: {errors[0]}")
+    for warning in warnings:
+        _warn(str(warning))
+    threading.Thread(target=_report_edits, args=[folder], daemon=True).start()
+
+
+def _report_edits(folder: "OwnFolder") -> NoReturn:
+    while True:
+        time.sleep(1)
+        if folder.has_changed():
+            errors, warnings = folder.read()
+            for mistake in (*errors, *warnings):
+                _warn(str(mistake))
+            print(
+                "halfplane: the lessons were read again" + ", but not every file can be served" * bool(errors),
+                flush=True,
+            )
 
 
 def _free_address(host: str, port: int) -> tuple[str, int]:

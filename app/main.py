@@ -20,6 +20,9 @@ from app.errors import Refusal
 from app.experiments import catalogue
 from app.exports.links import linked_run
 from app.folders import STATIC
+from app.homework import api as homework
+from app.homework import pages as homework_pages
+from app.homework import practice
 from app.lessons.library import Library
 from app.serving import api_docs
 from app.serving.admission import Admission, with_body_limit
@@ -47,6 +50,7 @@ API_ROUTERS = [
     exports.router,
     lessons.router,
     classroom.router,
+    homework.router,
     runs.router,
     work.router,
 ]
@@ -59,6 +63,8 @@ PAGE_ROUTERS = [
     files_in.router,
     lesson_pages.router,
     classroom_pages.router,
+    practice.router,
+    homework_pages.router,
     work_pages.router,
     api_docs.router,
 ]
@@ -113,6 +119,7 @@ def create_app(settings: ServerSettings | None = None, pool: Pool | None = None)
     # Routes are tried in order, and prepared when first tried. Most requests are frames.
     app.add_api_route("/healthz", health, tags=["server"])
     app.mount("/static", Assets(directory=STATIC))
+    app.include_router(homework.answers_router, prefix="/api/v1", responses=REFUSALS)
     for router in PAGE_ROUTERS:
         app.include_router(router, include_in_schema=False)
     for router in API_ROUTERS:

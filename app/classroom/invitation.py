@@ -48,10 +48,10 @@ def invitation_to(code: str, settings: ServerSettings, origin: str) -> Invitatio
     base = settings.public_url or origin
     if len(base) > _LONGEST_ADDRESS:
         raise Refusal("Host", "The server's address is too long for a QR code.")
-    return Invitation(spelled(code), f"{base}/join", _warning(base, origin, settings))
+    return Invitation(spelled(code), f"{base}/join", reach_warning(base, origin, settings))
 
 
-def _warning(base: str, origin: str, settings: ServerSettings) -> str | None:
+def reach_warning(base: str, origin: str, settings: ServerSettings) -> str | None:
     host, asked = urlsplit(base), urlsplit(origin)
     is_shut = _is_loopback(settings.host)
     if _is_loopback(host.hostname or "") or host.hostname in ("0.0.0.0", "::"):

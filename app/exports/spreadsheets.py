@@ -28,17 +28,17 @@ _CURVES = ("train_loss", "train_error", "validation_loss", "validation_error", "
 _PLAIN_NUMBER = re.compile(r"[-+]?\d+(\.\d+)?", re.ASCII)
 
 
-def _harmless(cell: object) -> object:
+def harmless(cell: object) -> object:
     if isinstance(cell, str) and not _PLAIN_NUMBER.fullmatch(cell):
         return guarded(cell)
     return cell
 
 
-def _table(header: Sequence[str], rows: Iterable[Iterable[object]]) -> str:
+def csv_text(header: Sequence[str], rows: Iterable[Iterable[object]]) -> str:
     """Text in `rows` must already be harmless. The byte-order mark tells Excel that this is UTF-8."""
     text = io.StringIO()
     writer = csv.writer(text)
-    writer.writerow(map(_harmless, header))
+    writer.writerow(map(harmless, header))
     writer.writerows(rows)
     return "\ufeff" + text.getvalue()
 
@@ -47,7 +47,7 @@ def points_csv(run: Run) -> str:
     """Unscaled, and laid out so that Halfplane reads the same points from it again."""
     dataset = run.plan.dataset
     if dataset.classes:
-        labels = [_harmless(label) for label in dataset.classes]
+        labels = [harmless(label) for label in dataset.classes]
         header, answers = ["label"], [[labels[label]] for label in dataset.labels]
     else:
         header, answers = target_names(dataset.targets.shape[1]), dataset.targets.tolist()
@@ -56,7 +56,7 @@ def points_csv(run: Run) -> str:
         for answer, held_out in zip(answers, dataset.held_out, strict=True):
             answer.append("validation" if held_out else "training")
     inputs = distinct_names([*header, *dataset.columns])[len(header) :]
-    return _table([*inputs, *header], (x + answer for x, answer in zip(dataset.x.tolist(), answers, strict=True)))
+    return csv_text([*inputs, *header], (x + answer for x, answer in zip(dataset.x.tolist(), answers, strict=True)))
 
 
 def curves_csv(run: Run) -> str:
@@ -64,7 +64,7 @@ def curves_csv(run: Run) -> str:
     names = [name for name in _CURVES if not np.isnan(column(history, name)).all()]
     counts = [column(history, name).astype(int).tolist() for name in ("epoch", "updates")]
     scores = [["" if value != value else value for value in column(history, name).tolist()] for name in names]
-    return _table(["epoch", "updates", *names], zip(*counts, *scores, strict=True))
+    return csv_text(["epoch", "updates", *names], zip(*counts, *scores, strict=True))
 
 
 def steps_csv(run: Run, first: int | None = None, count: int = USUAL_STEPS) -> str:
@@ -85,7 +85,7 @@ def steps_csv(run: Run, first: int | None = None, count: int = USUAL_STEPS) -> s
         ]
         for event, epoch, then, progress in _events(run.fork(), start, min(present, start + count))
     )
-    return _table(["step", "epoch", "event", *worked, *_weight_names(plan)], rows)
+    return csv_text(["step", "epoch", "event", *worked, *_weight_names(plan)], rows)
 
 
 def _events(run: Run, start: int, end: int) -> Iterator[tuple[str, int, Plan, Progress]]:

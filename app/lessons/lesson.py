@@ -4,7 +4,7 @@ from dataclasses import dataclass
 from typing import Literal
 
 from app.lessons.mistakes import Place
-from app.lessons.schema import Script
+from app.lessons.schema import PracticeKind, Script
 
 Route = tuple[str | int, ...]
 
@@ -36,6 +36,7 @@ class LessonStep:
     question: Text
     choices: tuple[Choice, ...]
     answer: Text
+    edition: str  # Changes whenever its file does.
 
     @property
     def address(self) -> str:
@@ -59,6 +60,7 @@ class Lesson:
     title: str
     summary: str
     part: str
+    practice: PracticeKind | None
     steps: tuple[LessonStep, ...]
 
 

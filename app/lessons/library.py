@@ -1,52 +1,80 @@
 """Every lesson that a server offers: the built-in course, and a lecturer's own."""
 
+import logging
+from contextvars import Context
 from functools import cache
 from pathlib import Path
+from threading import Lock
+from time import monotonic
 from typing import Self
 
 from app.errors import Refusal
 from app.lessons.lesson import Lesson, LessonStep
-from app.lessons.mistakes import LessonError, Place
+from app.lessons.mistakes import LessonError
+from app.lessons.own_folder import OwnFolder, StagedLesson, lesson_files, staged
 from app.lessons.reader import read_lesson
 from app.lessons.stage import Stage
-from app.lessons.validation import rehearse
 from app.runs.run import Run
 
 COURSE = Path(__file__).with_name("course")
-
-
-def _read_folder(folder: Path) -> dict[str, Lesson]:
-    lessons: dict[str, Lesson] = {}
-    for file in sorted(folder.glob("*.md")):
-        if file.name.startswith((".", "README")):
-            continue
-        lesson = read_lesson(file)
-        if lessons.setdefault(lesson.slug, lesson) is not lesson:
-            raise LessonError(Place(file, 1), f"Another file in this folder is also called “{lesson.slug}”.")
-    if not lessons:
-        raise LessonError(Place(folder, 1), "This should be a folder with at least one lesson, a file ending in .md.")
-    return lessons
+_SECONDS_BETWEEN_LOOKS = 0.25
 
 
 @cache
-def _course() -> dict[str, Lesson]:
-    return _read_folder(COURSE)
+def _course() -> list[Lesson]:
+    return [read_lesson(file) for file in lesson_files(COURSE)]
 
 
 class Library:
-    def __init__(self, lessons: dict[str, Lesson]) -> None:
-        self.lessons = lessons
-        self._stages = {step.address: Stage(step) for lesson in lessons.values() for step in lesson.steps}
+    """A lecturer's lessons are rehearsed as they are read. The built-in ones are left to the tests, for speed."""
+
+    def __init__(self, folder: Path | None = None) -> None:
+        self._course, self._own = [staged(lesson) for lesson in _course()], OwnFolder(folder) if folder else None
+        self._lock, self._looked_at = Lock(), monotonic()
+        self._read()
 
     @classmethod
     def load(cls, folder: Path | None = None) -> Self:
-        """A lecturer's lessons are rehearsed now. The tests rehearse the built-in ones, so start-up is quick."""
-        own = _read_folder(folder) if folder else {}
-        library = cls(_course() | own)
-        for lesson in own.values():
-            for step in lesson.steps:
-                rehearse(library.stage(step.address))
+        """Raises the first mistake that keeps a file from being served."""
+        library = cls(folder)
+        if library.mistakes:
+            raise library.mistakes[0]
         return library
+
+    @classmethod
+    def despite_mistakes(cls, folder: Path | None) -> Self:
+        """A server starts new processes at any time, perhaps while a file is half edited."""
+        library = cls(folder)
+        for mistake in library.mistakes:
+            logging.getLogger(__name__).warning("%s", mistake)
+        return library
+
+    def _read(self) -> None:
+        self.mistakes: list[LessonError] = self._own.read().errors if self._own else []
+        own = self._own.lessons if self._own else []
+        by_slug: dict[str, StagedLesson] = {one.lesson.slug: one for one in (*self._course, *own)}
+        self._by_address = {stage.step.address: stage for one in by_slug.values() for stage in one.stages}
+        self._by_slug = {slug: one.lesson for slug, one in by_slug.items()}
+
+    def _catch_up_with_edits(self) -> None:
+        """While one thread reads the files again, the others serve what was there."""
+        if self._own and monotonic() - self._looked_at >= _SECONDS_BETWEEN_LOOKS and self._lock.acquire(blocking=False):
+            try:
+                if self._own.has_changed():
+                    Context().run(self._read)  # Outside the request's context, so that it is not moved as heavy.
+            finally:
+                self._looked_at = monotonic()
+                self._lock.release()
+
+    @property
+    def lessons(self) -> dict[str, Lesson]:
+        self._catch_up_with_edits()
+        return self._by_slug
+
+    @property
+    def _stages(self) -> dict[str, Stage]:
+        self._catch_up_with_edits()
+        return self._by_address
 
     def lesson(self, slug: str) -> Lesson:
         if slug not in self.lessons:
@@ -70,8 +98,8 @@ class Library:
     def neighbours(self, step: LessonStep) -> tuple[LessonStep | None, LessonStep | None]:
         """The steps before and after, across lessons."""
         steps = [None, *(stage.step for stage in self._stages.values()), None]
-        index = steps.index(step)
-        return steps[index - 1], steps[index + 1]
+        index = next((index for index, one in enumerate(steps) if one and one.address == step.address), None)
+        return (steps[index - 1], steps[index + 1]) if index else (None, None)
 
     def figure(self, run_id: str) -> Run | None:
         """A source of runs that nobody owns: `lesson.<slug>.<n>`, and the same with `.solved`."""

@@ -17,7 +17,7 @@ from app.lessons.schema import SETTINGS
 from app.lessons.weights import position
 from app.runs.run import Run
 from app.runs.separability import evidence_for, mistake_bound
-from app.training.history import column
+from app.training.history import Record, column
 from app.training.scores import weight_norm
 from app.training.trace import ExampleWork, work_through
 
@@ -89,6 +89,10 @@ class Measures:
         return round(float(np.fmax(0, 100 * (1 - unexplained))), 1)
 
     def history(self, name: str) -> list[float]:
+        name = f"train_{name}" if name in ("loss", "error") else name
+        if name not in Record._fields:
+            curves = ", ".join(curve for curve in Record._fields if curve != "fingerprint")
+            raise Refusal("history", f"There is no curve “{name}”. Use one of {curves}.")
         return list(column(self._moment.history, name).tolist())
 
     @property

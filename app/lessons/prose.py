@@ -1,12 +1,13 @@
 """From a lesson's Markdown to HTML: figures filled in by the engine, and formulas as MathML."""
 
 import re
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from functools import cache, lru_cache
 from itertools import pairwise
 from typing import Any
 from xml.etree import ElementTree
 
+from latex2mathml.commands import MATRICES
 from latex2mathml.converter import convert_to_element
 from markdown_it import MarkdownIt
 from markdown_it.token import Token
@@ -16,12 +17,16 @@ from mdit_py_plugins.dollarmath import dollarmath_plugin
 from app.lessons.engine_source import excerpt
 from app.lessons.formulas import written
 from app.lessons.lesson import Text
-from app.lessons.mistakes import LessonError, blaming
+from app.lessons.mistakes import LessonError, Place, blaming
 
 _FIGURE = re.compile(r"\{\{ (.+?) \}\}")
 _REFERENCE = re.compile(r"&#x([0-9A-Fa-f]+);")
 _COMMA_IN_A_POINT = re.compile(r"(?<=\d), (?=−?\d[\d.]*\))")
 _UNKNOWN_COMMAND = re.compile(r"\\[A-Za-z]+")
+_ENVIRONMENT = re.compile(r"\\(begin|end)\{([A-Za-z*]+)\}")
+# The converter sets an environment that it does not know on one line, with its &s showing.
+_LIKE = {"aligned": "align*", "gathered": "matrix", "gather": "matrix", "gather*": "matrix", "dcases": "cases"}
+_HARMLESS = ("equation", "equation*", "displaymath")
 
 
 class _BadMath(Exception):
@@ -31,8 +36,9 @@ class _BadMath(Exception):
 
 @lru_cache(maxsize=4096)
 def _mathml(latex: str, display: bool) -> str:
+    known = _ENVIRONMENT.sub(lambda found: f"\\{found[1]}{{{_LIKE.get(found[2], found[2])}}}", latex)
     try:
-        math = convert_to_element(latex.replace("−", "-"), display="block" if display else "inline")
+        math = convert_to_element(known.replace("−", "-"), display="block" if display else "inline")
     except Exception as error:  # The converter's errors share no base class.
         raise _BadMath(latex, type(error).__name__) from None
     # The converter leaves characters as references, and its own serialiser would let \text{<b>} through as markup.
@@ -67,9 +73,24 @@ def _markdown() -> MarkdownIt:
     )
 
 
+def place_of(text: Text, found: re.Match[str]) -> Place:
+    return text.place.below(text.source.count("\n", 0, found.start()))
+
+
+def figures_in(text: Text) -> Iterator[tuple[str, Place]]:
+    return ((found[1], place_of(text, found)) for found in _FIGURE.finditer(text.source))
+
+
+def latex_flaws(text: Text) -> Iterator[LessonError]:
+    for found in _ENVIRONMENT.finditer(text.source):
+        if found[1] == "begin" and found[2] not in (*_LIKE, *_HARMLESS) and f"\\{found[2]}" not in MATRICES:
+            cause = f"The environment “{found[2]}” cannot be set out. Use aligned, cases, array or a matrix."
+            yield LessonError(place_of(text, found), cause)
+
+
 def fill(text: Text, evaluate: Callable[[str], Any]) -> Text:
     def figure(found: re.Match[str]) -> str:
-        with blaming(text.place.below(text.source.count("\n", 0, found.start()))):
+        with blaming(place_of(text, found)):
             return written(evaluate(found[1]))
 
     return Text(_FIGURE.sub(figure, text.source), text.place)

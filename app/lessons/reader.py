@@ -1,7 +1,9 @@
 """Reading a lesson's file. Every mistake is reported with its line."""
 
+import hashlib
 import re
 from dataclasses import dataclass, field
+from itertools import takewhile
 from pathlib import Path
 from typing import Literal, TypeVar
 
@@ -12,10 +14,10 @@ from app.errors import refusal_from
 from app.lessons.lesson import Choice, Lesson, LessonStep, Route, Text, nearest_place
 from app.lessons.mistakes import LessonError, Place
 from app.lessons.schema import SETTINGS, TOOLS, FrontMatter, Script, Staging
+from app.lessons.spelling import GENEROUS, Spelling
 
 S = TypeVar("S", bound=Staging)
 _FILE_NAME = re.compile(r"(?:\d+-)?([a-z0-9][a-z0-9-]{0,59})")
-_CHOICE = re.compile(r"- \[([ x])\] (.+)")
 _SECTIONS = ("Task", "Predict", "Answer")
 _Loader = getattr(yaml, "CSafeLoader", yaml.SafeLoader)
 
@@ -25,14 +27,17 @@ class _Block:
     """The lines under a heading or inside a fence. `place` is that of the line before them."""
 
     place: Place
+    spelling: Spelling
     lines: list[str] = field(default_factory=list)
 
     @property
     def text(self) -> Text:
-        return Text("\n".join(self.lines).rstrip(), self.place.below(1))
+        source = "\n".join(self.lines).rstrip()
+        empty_lines = len(source) - len(source.lstrip("\n"))
+        return Text(self.spelling.with_spaced_figures(source[empty_lines:]), self.place.below(1 + empty_lines))
 
 
-def read_lesson(file: Path) -> Lesson:
+def read_lesson(file: Path, spelling: Spelling = GENEROUS) -> Lesson:
     top = Place(file, 1)
     name = _FILE_NAME.fullmatch(file.stem)
     if not name:
@@ -44,39 +49,45 @@ def read_lesson(file: Path) -> Lesson:
     if lines[0] != "---" or "---" not in lines[1:]:
         raise LessonError(top, "A lesson begins with its title between two lines of ---.")
     end = lines.index("---", 1)
-    front, places = _data(FrontMatter, _Block(top, lines[1:end]))
+    front, places = _data(FrontMatter, _Block(top, spelling, lines[1:end]))
+    edition = hashlib.blake2b("\n".join(lines).encode(), digest_size=8).hexdigest()
     steps = [
-        _step(name[1], number, title, blocks, front, places)
-        for number, (title, blocks) in enumerate(_split(lines[end + 1 :], top.below(end + 1)), start=1)
+        _step(name[1], number, title, blocks, front, places, edition)
+        for number, (title, blocks) in enumerate(_split(lines[end + 1 :], top.below(end + 1), spelling), start=1)
     ]
     if not steps:
         raise LessonError(top.below(end), "A lesson needs at least one step, which begins with “## Its title”.")
-    return Lesson(name[1], front.title, front.summary, front.part, tuple(steps))
+    return Lesson(name[1], front.title, front.summary, front.part, front.practice, tuple(steps))
 
 
-def _split(lines: list[str], first: Place) -> list[tuple[str, dict[str, _Block]]]:
+def _split(lines: list[str], first: Place, spelling: Spelling) -> list[tuple[str, dict[str, _Block]]]:
     """Each step's title, and its blocks by name: prose, script, and any of the sections."""
     steps: list[tuple[str, dict[str, _Block]]] = []
     blocks: dict[str, _Block] = {}
     current = "prose"
     fence: Place | None = None
+    in_script = False
     for offset, line in enumerate(lines):
         place = first.below(offset)
-        if not fence and line.startswith("## "):
-            blocks, current = {"prose": _Block(place)}, "prose"
-            steps.append((line[3:].strip(), blocks))
+        if not fence and (title := spelling.step.fullmatch(line)):
+            blocks, current = {"prose": _Block(place, spelling)}, "prose"
+            steps.append((title[1].strip(), blocks))
         elif not steps:
             if line:
                 raise LessonError(place, "This is in no step. Begin one with “## Its title”.")
-        elif not fence and line.startswith("### "):
-            current = line[4:].strip()
+        elif not fence and (section := spelling.section.fullmatch(line)):
+            current = spelling.section_name(section[1])
             if current not in _SECTIONS or current in blocks:
                 raise LessonError(place, "A step's sections are Task or Predict, and Answer, once each.")
-            blocks[current] = _Block(place)
-        elif not fence and line == "```yaml" and len(blocks) == 1 and not any(blocks["prose"].lines):
-            blocks["script"], current, fence = _Block(place), "script", place
-        elif current == "script" and line == "```":
-            blocks["heading"], blocks["prose"], current, fence = blocks["prose"], _Block(place), "prose", None
+            blocks[current] = _Block(place, spelling)
+        elif in_script or (not fence and _begins_the_script(lines[offset:], blocks, current)):
+            if not in_script:
+                blocks["script"], fence, in_script = _Block(place, spelling), place, True
+            elif line == "```":
+                fence, in_script = None, False
+            else:
+                blocks["script"].lines.append(line)
+            blocks[current].lines.append("")  # So that the text around it keeps its line numbers.
         else:
             if line.startswith("```"):
                 fence = None if fence else place
@@ -86,19 +97,32 @@ def _split(lines: list[str], first: Place) -> list[tuple[str, dict[str, _Block]]
     return steps
 
 
+def _begins_the_script(lines: list[str], blocks: dict[str, _Block], current: str) -> bool:
+    """A block below some text, or with no language, may be an example. It is the script if it has a script's field."""
+    spelling = blocks["prose"].spelling
+    if "script" in blocks or not (fence := spelling.script.fullmatch(lines[0])):
+        return False
+    if fence[1] and current == "prose" and not any(blocks["prose"].lines):
+        return True
+    names = {line.partition(":")[0] for line in takewhile(lambda line: line != "```", lines[1:])}
+    return spelling.is_generous and current != "Answer" and bool(names & Script.model_fields.keys())
+
+
 def _data(model: type[S], block: _Block) -> tuple[S, dict[Route, Place]]:
-    text = block.text
+    text = Text("\n".join(block.lines).rstrip(), block.place.below(1))
     places: dict[Route, Place] = {(): block.place}
     loader = _Loader(text.source)
     try:
         node = loader.get_single_node()
         if node is not None:
-            _note_places(node, (), text.place, places, set())
+            _note_places(node, (), text.place, places, set(), block.spelling)
         return model.model_validate({} if node is None else loader.construct_document(node)), places
     except yaml.YAMLError as error:
         mark = getattr(error, "problem_mark", None)
         cause = getattr(error, "problem", error)
-        raise LessonError(text.place.below(mark.line if mark else 0), f"Not valid YAML: {cause}.") from None
+        line = mark.line if mark else 0
+        advice = " Put text that begins with {{ in quotes." * (": {{" in "".join(block.lines[line : line + 1]))
+        raise LessonError(text.place.below(line), f"Not valid YAML: {cause}.{advice}") from None
     except ValidationError as error:
         # A lone action stands for a list of one, so its route in the file has no index.
         route = error.errors()[0]["loc"]
@@ -109,12 +133,17 @@ def _data(model: type[S], block: _Block) -> tuple[S, dict[Route, Place]]:
         raise LessonError(text.place, f"Not valid YAML: {error}.") from None
 
 
-def _note_places(node: yaml.Node, route: Route, first: Place, places: dict[Route, Place], seen: set[int]) -> None:
+def _note_places(
+    node: yaml.Node, route: Route, first: Place, places: dict[Route, Place], seen: set[int], spelling: Spelling
+) -> None:
     if id(node) in seen:
         return
     seen.add(id(node))
     children: list[tuple[str | int, yaml.Node, yaml.Node]] = []
-    if isinstance(node, yaml.MappingNode):
+    if isinstance(node, yaml.ScalarNode):
+        if not node.style and (meant := spelling.yaml_type(route, node.value)):
+            node.tag = f"tag:yaml.org,2002:{meant}"
+    elif isinstance(node, yaml.MappingNode):
         children = [(str(key.value), key, value) for key, value in node.value]
     elif isinstance(node, yaml.SequenceNode):
         children = [(index, item, item) for index, item in enumerate(node.value)]
@@ -123,15 +152,22 @@ def _note_places(node: yaml.Node, route: Route, first: Place, places: dict[Route
         if (*route, name) in places:
             raise LessonError(place, f"“{name}” is given twice.")
         places[*route, name] = place
-        _note_places(child, (*route, name), first, places, seen)
+        _note_places(child, (*route, name), first, places, seen, spelling)
 
 
 def _step(
-    slug: str, number: int, title: str, blocks: dict[str, _Block], front: FrontMatter, inherited: dict[Route, Place]
+    slug: str,
+    number: int,
+    title: str,
+    blocks: dict[str, _Block],
+    front: FrontMatter,
+    inherited: dict[Route, Place],
+    edition: str,
 ) -> LessonStep:
-    heading = blocks.get("heading", blocks["prose"]).place
-    nothing = _Block(heading)
+    heading, spelling = blocks["prose"].place, blocks["prose"].spelling
+    nothing = _Block(heading, spelling)
     script, places = _data(Script, blocks.get("script", nothing))
+    hints = {formula: spelling.with_spaced_figures(hint) for formula, hint in script.checks.items()}
     if "Task" in blocks and "Predict" in blocks:
         raise LessonError(blocks["Predict"].place, "A step has a Task or a Predict, not both.")
     question, choices = _question(blocks["Predict"]) if "Predict" in blocks else (blocks.get("Task", nothing).text, ())
@@ -142,13 +178,14 @@ def _step(
         slug=slug,
         number=number,
         title=title,
-        script=script.inheriting(front),
+        script=script.inheriting(front).model_copy(update={"checks": hints}),
         places=inherited | places | {(): heading},
         prose=blocks["prose"].text,
         kind=kind,
         question=question,
         choices=choices,
         answer=blocks.get("Answer", nothing).text,
+        edition=edition,
     )
     _require_sense(step)
     return step
@@ -156,16 +193,17 @@ def _step(
 
 def _question(block: _Block) -> tuple[Text, tuple[Choice, ...]]:
     """A choice is a line “- [ ] …”, with its hint on the lines after it."""
-    starts = [(index, found) for index, line in enumerate(block.lines) if (found := _CHOICE.fullmatch(line))]
+    spelling = block.spelling
+    starts = [(index, found) for index, line in enumerate(block.lines) if (found := spelling.choice.fullmatch(line))]
     ends = [*(index for index, _ in starts), len(block.lines)]
     choices = []
     for (index, found), end in zip(starts, ends[1:], strict=True):
         place = block.place.below(1 + index)
-        hint = _Block(place, [line.strip() for line in block.lines[index + 1 : end]])
-        choices.append(Choice(Text(found[2], place), hint.text, found[1] == "x"))
+        hint = _Block(place, spelling, [line.strip() for line in block.lines[index + 1 : end]])
+        choices.append(Choice(Text(spelling.with_spaced_figures(found[2]), place), hint.text, found[1] in ("x", "X")))
     if choices and sum(choice.is_right for choice in choices) != 1:
         raise LessonError(choices[0].text.place, "Mark exactly one choice as right, with “- [x]”.")
-    return _Block(block.place, block.lines[: ends[0]]).text, tuple(choices)
+    return _Block(block.place, spelling, block.lines[: ends[0]]).text, tuple(choices)
 
 
 def _require_sense(step: LessonStep) -> None:

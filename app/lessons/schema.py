@@ -15,6 +15,7 @@ Figure = Literal[
     "neuron", "sum", "table", "space", "thresholds", "gates", "pseudocode", "cases", "turn", "bowl", "slice",
     "activation", "response", "folds", "matrix", "codes", "score", "tree", "pruned_tree", "polynomial",
 ]  # fmt: skip
+PracticeKind = Literal["forward", "gate", "perceptron", "delta", "logistic", "backprop"]
 TOOLS = ("transport", "points", "targets")
 _SECTIONS: dict[str, type[Strict]] = {"data": DataOptions, "model": ModelOptions, "training": TrainingOptions}
 SETTINGS = {"seed", *(f"{name}.{field}" for name, section in _SECTIONS.items() for field in section.model_fields)}
@@ -85,6 +86,7 @@ class FrontMatter(Staging):
     title: str = Field(min_length=1)
     summary: str = ""
     part: str = "More lessons"
+    practice: PracticeKind | None = None
 
 
 class Script(Staging):

@@ -21,7 +21,8 @@ def contents(request: Request, library: TheLibrary) -> Response:
         run = library.stage(lesson.steps[0].address).start
         return small_plane(run.plan, run.progress.params, run.head.view.axes, TILE)
 
-    return page(request, "lessons/contents.html", lessons=list(library.lessons.values()), first_plane=first_plane)
+    lessons = list(library.lessons.values())
+    return page(request, "lessons/contents.html", lessons=lessons, mistakes=library.mistakes, first_plane=first_plane)
 
 
 @router.get("/{slug}")
@@ -48,6 +49,7 @@ def step(
             lesson=library.lesson(slug),
             lesson_number=list(library.lessons).index(slug) + 1,
             neighbours=library.neighbours(stage.step),
+            mistakes=[mistake for mistake in library.mistakes if mistake.place.file == stage.step.place().file],
         )
 
     response = runs.read(run or stage.step.run_id, shown)

@@ -11,6 +11,9 @@ const SLIDERS = "[data-slider], [data-dial]";
 const address = document.querySelector(".lesson")?.getAttribute("data-step") ?? "";
 let gesture = randomToken();
 
+// A step that asks nothing is done once it has been seen.
+if (!document.getElementById("question")) markSolved(address);
+
 document.addEventListener("input", ({ target }) => {
   if (!(target instanceof HTMLInputElement) || !target.matches(SLIDERS)) return;
   const { slider } = target.dataset;

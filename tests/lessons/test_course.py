@@ -9,6 +9,7 @@ from app.lessons.library import Library
 from app.lessons.schema import Action
 from app.lessons.validation import rehearse
 from app.training.loop import Trainer
+from app.web.lesson_review import review_step
 
 LIBRARY = Library.load()
 STEPS = [step for lesson in LIBRARY.lessons.values() for step in lesson.steps]
@@ -52,20 +53,9 @@ def test_a_wrong_answer_is_turned_down_with_a_hint(step):
 
 
 @every_step
-def test_the_solution_uses_only_the_controls_on_the_page(step):
-    script = step.script
-    for action in script.solution:
-        assert not action.weights
-        assert not action.compile
-        assert {*action.set, *action.slide} <= set(script.controls)
-        for name, value in action.slide.items():
-            low, high, by = script.sliders[name].range
-            assert low <= value <= high
-            assert (value - low) / by == pytest.approx(round((value - low) / by))
-        if action.examples or action.mistakes or action.epochs or action.seek is not None:
-            assert "transport" in script.controls
-        assert not action.flip or "targets" in script.controls
-        assert not (action.add or action.move) or "points" in script.controls
+def test_the_solution_uses_only_the_controls_on_the_page_and_the_strict_check_finds_nothing(step):
+    assert not any(action.weights or action.compile for action in step.script.solution)
+    assert [str(flaw) for flaw in review_step(LIBRARY.stage(step.address))] == []
 
 
 @every_step

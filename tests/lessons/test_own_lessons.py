@@ -11,54 +11,7 @@ from app.lessons.measures import WORDS
 from app.lessons.mistakes import LessonError
 from app.main import create_app
 from app.settings import ServerSettings
-
-LESSON = """\
----
-title: NOR
-setup:
-  data: {name: nor}
-sliders:
-  bias: {label: Bias, range: [-2, 2, 0.5], sets: {b: 1}}
----
-
-## Neither
-
-```yaml
-setup:
-  model: {layers: [{weights: [[-1, -1]], bias: [-1]}]}
-show: [plane, table]
-controls: [bias]
-checks:
-  wrong == 0: Look at {{ first_wrong }}.
-solution: {slide: {bias: 0.5}}
-claims:
-  - separable
-```
-
-The bias is {{ b }}.
-It fires when $z \\ge 0$.
-
-### Task
-
-Make NOR.
-
-### Answer
-
-A bias of {{ b }}.
-
-## Which?
-
-### Predict
-
-- [x] This
-- [ ] That
-  Think again.
-"""
-
-
-def load(folder, text, name="19-nor.md"):
-    (folder / name).write_text(text, "utf-8")
-    return Library.load(folder)
+from tests.lessons.nor import LESSON, load
 
 
 def test_it_is_served_after_the_course(tmp_path):
@@ -97,7 +50,8 @@ def test_a_file_from_windows_is_read(tmp_path):
         ("controls: [bias]", "control: [bias]", 15, "Unknown field"),
         ("controls: [bias]", "controls: bias: 1", 15, "YAML"),
         ("wrong == 0", "rong == 0", 17, "rong"),
-        ("wrong == 0", "wrong = 0", 17, "chunk"),
+        ("wrong == 0", "wrong is 0 0", 17, "cannot be read"),
+        ("wrong == 0", 'history("lost")', 17, "no curve “lost”"),
         ("wrong == 0", "wrong < 9", 16, "before the student"),
         ("wrong == 0", "w.__class__", 17, "unsafe"),
         ("first_wrong", "start.nothing", 17, "nothing"),

@@ -12,6 +12,7 @@ from fastapi.testclient import TestClient
 from app import cli, settings
 from app.main import create_app
 from app.settings import ServerSettings
+from tests.lessons.nor import LESSON
 from tests.servers import Server, free_port, is_listening, wait_until
 from tests.serving.remote import LARGE, Remote, children_of, is_running
 
@@ -64,6 +65,20 @@ def test_a_port_in_use_is_named(complaint):
 def test_a_mistake_in_a_lesson_is_named_with_its_file_and_line(complaint, tmp_path):
     (tmp_path / "mine.md").write_text("---\ntitle: [\n---\n")
     assert complaint("--lessons", str(tmp_path)).startswith(f"halfplane: --lessons: {tmp_path / 'mine.md'}:")
+
+
+def test_a_flaw_in_a_lesson_fails_the_check_but_only_warns_the_server(complaint, tmp_path, capsys, monkeypatch):
+    (tmp_path / "nor.md").write_text(LESSON, "utf-8")
+    cli.main(["check-lessons", str(tmp_path)])
+    assert capsys.readouterr().out == "No mistakes in 1 lesson (2 steps).\n"
+    (tmp_path / "flawed.md").write_text(LESSON.replace("is {{ b }}", "is {{ weight }}"), "utf-8")
+    monkeypatch.setattr(cli, "_report_edits", lambda folder: None)
+    cli._watch_lessons(tmp_path)
+    assert f"warning: {tmp_path / 'flawed.md'}:23: " in capsys.readouterr().err
+    (tmp_path / "wrong.md").write_text("NOR")
+    assert complaint("check-lessons", str(tmp_path)) == "halfplane: 2 mistakes found."
+    places = [line.split(": ")[0] for line in capsys.readouterr().out.splitlines()]
+    assert places == [f"{tmp_path / 'wrong.md'}:1", f"{tmp_path / 'flawed.md'}:23"]
 
 
 def test_a_file_that_is_no_database_is_named_and_left_alone(complaint, tmp_path):

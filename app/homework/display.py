@@ -1,0 +1,58 @@
+"""What the templates are given to show a problem."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+from functools import cached_property
+
+from app.homework import layout
+from app.homework.feedback import Result
+from app.homework.figures import Grid, Sketch, grid_of, sketch_of
+from app.homework.problem import BIAS_SYMBOLS, Problem
+from app.homework.working import Working
+
+
+@dataclass(frozen=True, eq=False)
+class Shown:
+    problem: Problem
+    answers: Mapping[str, str] = field(default_factory=dict)
+    result: Result = field(default_factory=lambda: Result(notes={}))
+    with_key: bool = False
+
+    @cached_property
+    def working(self) -> Working | None:
+        """The only way from a template to an answer."""
+        return Working(self.problem) if self.with_key else None
+
+    @property
+    def bias(self) -> str:
+        return BIAS_SYMBOLS[self.problem.outline.bias]
+
+    @property
+    def given(self) -> list[layout.Table]:
+        return layout.given_tables(self.problem)
+
+    @property
+    def sections(self) -> list[layout.Section]:
+        return layout.sections(self.problem)
+
+    @property
+    def grid(self) -> Grid | None:
+        return self.working.grid if self.working else grid_of(self.problem)
+
+    @property
+    def sketch(self) -> Sketch | None:
+        return sketch_of(self.problem)
+
+    @property
+    def score(self) -> int | None:
+        marks = self.result.marks
+        return None if marks is None else sum(marks[c.id] in ("right", "follows") for c in self.problem.outline.cells)
+
+    @property
+    def notes(self) -> dict[str, list[str]]:
+        """Each sentence once, with the labels of the cells that it is about."""
+        labels: dict[str, list[str]] = {}
+        for cell in self.problem.outline.cells:
+            if note := self.result.notes.get(cell.id):
+                labels.setdefault(note, []).append(cell.label)
+        return labels

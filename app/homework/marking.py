@@ -1,0 +1,159 @@
+"""Marking a problem with follow-through: a cell that is right given an earlier slip earns its mark."""
+
+from collections import Counter, defaultdict
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+from functools import lru_cache
+from math import floor, log10
+from typing import Literal
+
+import numpy as np
+
+from app import numerals
+from app.engine.arrays import Floats
+from app.homework.problem import Block, Cell, Problem
+from app.homework.slips import slipped
+from app.homework.worksheet import Worksheet
+
+Mark = Literal["right", "follows", "wrong", "blank"]
+# Without a limit, a made-up z in every row would earn all the rest of a perceptron's trace.
+MOST_UNEXPLAINED_SLIPS = 3
+_EXACT = 1e-9
+# How far a chain of rounded numbers may wander from the unrounded one.
+_DRIFT = 0.02
+# The sheet is worked three times over: by the engine alone, from the numbers as the student wrote them, and from the
+# same numbers as a calculator would have kept them.
+_TRUE, _WRITTEN, _KEPT = range(3)
+
+
+@dataclass
+class Marked:
+    """Only the cells that were filled in."""
+
+    marks: dict[str, Mark] = field(default_factory=dict)
+    slips: dict[str, str] = field(default_factory=dict)
+
+    @property
+    def score(self) -> int:
+        return sum(mark in ("right", "follows") for mark in self.marks.values())
+
+
+@lru_cache(maxsize=16_384)  # Every save marks its whole problem again.
+def read_answer(text: str) -> float:
+    """No answer is in the thousands, so the comma of 1,234 is a decimal one."""
+    return numerals.parse(text.replace(",", "."))
+
+
+def mark(problem: Problem, answers: Mapping[str, str]) -> Marked:
+    marked, typed = Marked(), {}
+    for cell in problem.outline.cells:
+        if text := answers.get(cell.id, "").strip():
+            try:
+                typed[cell.id] = problem.sign(cell.layer, cell.column) * read_answer(text)
+            except ValueError:
+                marked.marks[cell.id], marked.slips[cell.id] = "wrong", "unreadable"
+    if typed:
+        with np.errstate(all="ignore"):
+            (_mark_gate if problem.outline.kind == "gate" else _mark_steps)(problem, typed, marked)
+    return marked
+
+
+def gate_sheet(problem: Problem, weights: list[float]) -> Worksheet:
+    """Every row of the table, with those weights and the given bias."""
+    params = np.array([*weights, problem.plan.starting_params()[-1]])
+    return Worksheet(problem.plan.task, params).filled([Block(1, "z", 0), Block(1, "a", 0)])
+
+
+def _mark_gate(problem: Problem, typed: dict[str, float], marked: Marked) -> None:
+    """Its weights are right or wrong together, so until all are there none is marked."""
+    if len(typed) == len(problem.outline.cells):
+        sheet = gate_sheet(problem, list(typed.values()))
+        is_right = (sheet.get(1, "a", 0) == sheet.targets(1)).all()
+        marked.marks |= dict.fromkeys(typed, "right" if is_right else "wrong")
+        marked.slips |= {} if is_right else dict.fromkeys(typed, "wrong_gate")
+
+
+def _mark_steps(problem: Problem, typed: dict[str, float], marked: Marked) -> None:
+    sheet = Worksheet(problem.plan.task, np.tile(problem.plan.starting_params(), (3, 1)))
+    decimals, trivial = problem.outline.decimals, _steps_without_work(problem, typed)
+    unmarked, unexplained, step_of_last_slip = len(typed), 0, 0
+    for block, cells in problem.outline.blocks.items():
+        worked = sheet.work_out(block)
+        carried, wrong = worked.copy(), []
+        for cell in (cell for cell in cells if cell.id in typed):
+            number, (unit, place) = typed[cell.id], problem.index(cell)
+            true, from_written, from_kept = worked[:, unit, place].tolist()
+            if _agrees(number, true, true, decimals):
+                verdict: Mark = "right"
+                # After a slip, they may have gone back to the true numbers.
+                kept = from_kept if _agrees(number, from_written, from_kept, decimals) else true
+            elif not _agrees(number, from_written, from_kept, decimals):
+                verdict, kept = "wrong", number
+                wrong.append(cell)
+            elif abs(from_kept - true) < _EXACT and abs(number - true) < _DRIFT:
+                verdict, kept = "right", true  # Only their own rounding has moved it.
+            else:
+                is_earned = block.step not in trivial and unexplained <= MOST_UNEXPLAINED_SLIPS
+                verdict, kept = "follows" if is_earned else "wrong", from_kept
+                if not is_earned:
+                    marked.slips[cell.id] = "nothing_to_follow" if block.step in trivial else "too_many_slips"
+            marked.marks[cell.id], carried[_WRITTEN:, unit, place] = verdict, (number, kept)
+            unmarked -= 1
+        explained = _explain(problem, sheet, block, worked, {cell: typed[cell.id] for cell in wrong})
+        for cell, (slip, kept) in explained.items():
+            marked.slips[cell.id], carried[_KEPT, *problem.index(cell)] = slip, kept
+        unexplained += len(explained) < len(wrong)
+        step_of_last_slip = block.step if wrong else step_of_last_slip
+        if step_of_last_slip == block.step and _leaves_no_error(problem, block, carried):
+            trivial.add(block.step)
+        sheet.values[block] = carried if decimals else carried[[_TRUE, _WRITTEN, _WRITTEN]]
+        if not unmarked:
+            break
+
+
+def _agrees(number: float, first: float, second: float, decimals: int | None) -> bool:
+    """Whether it is one of the two, give or take sensible rounding. If they are close, anything between will do."""
+    slack = _EXACT if decimals is None else 1.5 * 10.0**-decimals
+    if decimals is not None and number == round(number, 3):
+        # Three decimal places, or three significant digits, always do when they are rounded correctly.
+        is_short = abs(number) >= 1 and number == float(f"{number:.3g}")
+        slack = max(slack, (0.005 * 10.0 ** floor(log10(abs(number))) if is_short else 0.0005) + _EXACT)
+    is_between = abs(first - second) < _DRIFT and min(first, second) <= number <= max(first, second)
+    return is_between or abs(number - first) <= slack or abs(number - second) <= slack
+
+
+def _steps_without_work(problem: Problem, typed: dict[str, float]) -> set[int]:
+    """Those in which one number fills every cell, and those of a trace whose weights are left at 0 row after row."""
+    numbers, weights = defaultdict(list), defaultdict(list)
+    for cell in problem.outline.cells:
+        if cell.id in typed:
+            numbers[cell.step].append(typed[cell.id] * problem.sign(cell.layer, cell.column))
+            weights[cell.step] += [typed[cell.id]] * (cell.quantity == "weight")
+    alike = {step for step, filled in numbers.items() if len(filled) > 2 and len(set(filled)) == 1}
+    at_zero = {step for step, filled in weights.items() if len(filled) > 2 and not any(filled)}
+    return alike | (at_zero if len(at_zero) > 2 else set())
+
+
+def _leaves_no_error(problem: Problem, block: Block, carried: Floats) -> bool:
+    """With an output's δ of 0, or nothing but gradients of 0, the rest of the step is mere copying."""
+    is_of_the_output = block.layer == len(problem.plan.network.hidden)
+    return block.quantity in ("delta", "gradient") and is_of_the_output and not carried[_WRITTEN].any()
+
+
+def _explain(
+    problem: Problem, sheet: Worksheet, block: Block, worked: Floats, wrong: dict[Cell, float]
+) -> dict[Cell, tuple[str, float]]:
+    """Each cell's slip and its unrounded result. Of several that fit, the one that fits most of the block wins."""
+    if not wrong:
+        return {}
+    slips, fits = slipped(sheet, block, worked), defaultdict(list)
+    for cell, number in wrong.items():
+        for name, values in slips:
+            from_written, from_kept = values[_WRITTEN:, *problem.index(cell)].tolist()
+            if _agrees(number, from_written, from_kept, problem.outline.decimals):
+                fits[cell].append((name, from_kept))
+        rounded = {round(value, places) for value in worked[:, *problem.index(cell)].tolist() for places in (1, 2)}
+        if number and number in rounded:
+            fits[cell].append(("too_few_digits", float(worked[_KEPT, *problem.index(cell)])))
+    votes = Counter(name for found in fits.values() for name in {name for name, _ in found})
+    return {cell: max(found, key=lambda fit: votes[fit[0]]) for cell, found in fits.items()}

@@ -1,0 +1,90 @@
+"""Practice: endless problems, with no set-up. A problem is its address, so nothing is stored."""
+
+from functools import lru_cache
+from typing import Annotated
+
+from fastapi import APIRouter, Depends, Path, Request, Response
+from fastapi.responses import RedirectResponse
+
+from app.api.dependencies import Root
+from app.api.lessons import TheLibrary
+from app.errors import Refusal
+from app.homework.api import Answers, new_seed
+from app.homework.display import Shown
+from app.homework.feedback import Result, result_of
+from app.homework.generation import Generator
+from app.homework.kinds import KINDS, Conventions, KindName, ProblemOptions
+from app.homework.marking import mark
+from app.homework.playground import run_in_question
+from app.homework.problem import Problem
+from app.web.caching import NEVER_CACHED
+from app.web.rendering import fragment, page
+
+router = APIRouter(prefix="/practice")
+
+
+def _kind(kind: str) -> KindName:
+    for name in KINDS:
+        if name == kind:
+            return name
+    raise Refusal("kind", "There is no such kind of problem.", 404)
+
+
+def _conventions(request: Request) -> Conventions:
+    """In an address that was typed, the + of −1/+1 arrives as a space."""
+    asked = request.query_params.items()
+    return Conventions.read({name: text.replace(" ", "+") for name, text in asked if name in Conventions.model_fields})
+
+
+TheKind = Annotated[KindName, Depends(_kind)]
+TheConventions = Annotated[Conventions, Depends(_conventions)]
+
+
+@lru_cache(maxsize=256)
+def generated(kind: KindName, seed: int, conventions: Conventions) -> Problem:
+    # No homework has a problem 0, so knowing its seed opens none of its papers here.
+    generator = Generator(0, ProblemOptions(kind=kind), conventions)
+    return Problem(generator.outline, generator.numbers(1, seed)[0])
+
+
+def _problem(kind: TheKind, seed: Annotated[int, Path(ge=0, le=2**53)], conventions: TheConventions) -> Problem:
+    return generated(kind, seed, conventions)
+
+
+TheProblem = Annotated[Problem, Depends(_problem)]
+
+
+@router.get("")
+def index(request: Request) -> Response:
+    return page(request, "homework/practice_index.html", kinds=KINDS)
+
+
+@router.get("/{kind}")
+def another(kind: TheKind, request: Request, root: Root) -> Response:
+    address = f"{root}/practice/{kind}/{new_seed()}?{request.url.query}".rstrip("?")
+    return RedirectResponse(address, headers=NEVER_CACHED)
+
+
+@router.get("/{kind}/{seed}")
+def show(
+    problem: TheProblem, seed: int, conventions: TheConventions, library: TheLibrary, request: Request
+) -> Response:
+    lesson = next((one for one in library.lessons.values() if one.practice == problem.outline.kind), None)
+    context = {"shown": Shown(problem), "seed": seed, "conventions": conventions, "lesson": lesson}
+    return page(request, "homework/practice.html", **context, query=f"?{request.url.query}".rstrip("?"))
+
+
+@router.post("/{kind}/{seed}/marks")
+def check(problem: TheProblem, sent: Answers) -> Result:
+    return result_of([problem], sent.answers, [mark(problem, sent.answers)], shows_marks=True)
+
+
+@router.get("/{kind}/{seed}/working")
+def working(problem: TheProblem, request: Request) -> Response:
+    return fragment(request, "homework/practice_working.html", shown=Shown(problem, with_key=True))
+
+
+@router.get("/{kind}/{seed}/playground")
+def open_in_the_playground(problem: TheProblem, request: Request, root: Root) -> Response:
+    """The query also holds what was typed."""
+    return RedirectResponse(f"{root}/runs/{run_in_question(problem, request.query_params)}")

@@ -1,0 +1,104 @@
+"""Practice and homework, as a distracted student and a lecturer go through them."""
+
+import csv
+import re
+
+from playwright.sync_api import expect
+
+from app.homework.kinds import Conventions
+from app.homework.practice import generated
+from tests.browser.test_lessons import violations
+from tests.homework.by_hand import work
+from tests.homework.making import as_json
+
+PHONE = {"viewport": {"width": 390, "height": 664}, "has_touch": True, "is_mobile": True}
+IS_TOO_WIDE = "document.documentElement.scrollWidth > 390"
+
+
+def type_in(page, numbers):
+    for number in numbers:
+        page.keyboard.type(number if isinstance(number, str) else f"{round(number, 4):g}")
+        page.keyboard.press("Enter")
+
+
+def downloaded(page, button):
+    with page.expect_download() as download:
+        page.get_by_role("button", name=button).click()
+    return list(csv.DictReader(download.value.path().read_text("utf-8-sig").splitlines()))
+
+
+def test_a_lesson_leads_to_practice_and_a_slip_to_its_step_in_the_playground(page):
+    page.goto("/lessons/perceptron-rule/5")
+    page.get_by_role("link", name="Practise this by hand").click()
+    page.wait_for_url(re.compile(r"/practice/perceptron/\d+"))
+    problem = as_json(generated("perceptron", int(page.url.rpartition("/")[2]), Conventions()))
+    numbers = list(work(problem, lambda cell, value: value + 100 * (cell["label"] == "step 3, w₁")).values())
+    line = page.locator("[data-own-line] .final-line")
+    expect(line).to_have_attribute("d", re.compile("M"))
+    at_the_start = line.get_attribute("d")
+    page.locator(".cell input").first.click()
+    type_in(page, numbers[:15])
+    expect(line).not_to_have_attribute("d", at_the_start)
+
+    page.get_by_role("navigation", name="Site").get_by_role("link", name="Practice").click()
+    page.get_by_role("link", name="Carry on with your last one").click()
+    expect(page.locator(".cell[data-mark=wrong]")).to_have_count(1)
+    page.locator(".cell input").nth(15).click()
+    type_in(page, numbers[15:])
+    expect(page.locator("#verdict")).to_have_text("29 of 30 marks.")
+    assert violations(page) == []
+    page.get_by_role("link", name="Open in the playground").click()
+    expect(page.locator("#status")).to_have_attribute("data-step", "3")
+
+
+def test_homework_is_set_printed_answered_on_a_bad_line_closed_and_deleted(new_page):
+    lecturer, student = new_page(), new_page(**PHONE)
+    lecturer.goto("/homework")
+    lecturer.get_by_label("Students", exact=True).fill("Name\tID\nZoë <b>\t007\nBo\t008")
+    lecturer.get_by_label("The bias").select_option("theta")
+    lecturer.reload()
+    expect(lecturer.locator("#sample")).to_contain_text("The paper of Zoë <b>")
+    expect(lecturer.locator("#sample")).to_contain_text("w·x − θ")
+    assert violations(lecturer) == []
+    lecturer.get_by_role("button", name="Set the homework").click()
+    link = downloaded(lecturer, "Download the links")[0]["url"]
+    lecturer.get_by_role("link", name="Sheets").click()
+    expect(lecturer.locator(".sheet")).to_have_count(2)
+    assert len(re.findall(rb"/Type /Page\b", lecturer.pdf(format="Letter"))) == 2
+    lecturer.go_back()
+
+    trace = student.request.get(link.replace("/homework", "/api/v1/homework")).json()["problems"][0]
+    numbers = list(work(trace).values())
+    student.goto(link)
+    student.locator(".cell input").first.tap()
+    type_in(student, [f"{2 * numbers[0]:g}/2".replace("-", "−"), f"{numbers[1]:g},0"])
+    expect(student.locator("#score")).to_have_text("2")
+    student.route("**/answers", lambda route: route.abort())
+    type_in(student, numbers[2:5])
+    student.reload()
+    expect(student.locator(".cell input").nth(4)).to_have_value(f"{numbers[4]:g}")
+    student.unroute("**/answers")
+    expect(student.locator("#score")).to_have_text("5")
+    student.get_by_role("link", name="My work").click()
+    expect(student.get_by_role("link", name="Homework 1")).to_be_visible()
+    student.go_back()
+    expect(student.locator("#score")).to_have_text("5")
+    assert not student.evaluate(IS_TOO_WIDE)
+    assert violations(student) == []
+
+    lecturer.locator("#close-homework").click()
+    lecturer.locator("#close-dialog").get_by_role("button", name="Close it").click()
+    expect(lecturer.locator("h1 .badge")).to_have_text("Closed")
+    assert violations(lecturer) == []
+    student.locator(".cell input").nth(5).tap()
+    type_in(student, numbers[5:6])
+    expect(student.locator("#saving")).to_contain_text("Not saved. This homework is closed")
+    student.get_by_role("link", name="See your marks").click()
+    expect(student.get_by_text("The working")).to_have_count(2)
+    marks = downloaded(lecturer, "Download the marks")
+    assert [(row["name"], row["id"], row["score"]) for row in marks] == [("Zoë <b>", "007", "5"), ("Bo", "008", "0")]
+
+    lecturer.locator("#delete-homework").click()
+    lecturer.get_by_role("button", name="Delete it").click()
+    lecturer.wait_for_url("**/work")
+    assert student.reload().status == 404

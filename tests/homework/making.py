@@ -1,0 +1,53 @@
+from app.homework.generation import Generator
+from app.homework.kinds import Conventions, ProblemOptions
+from app.homework.problem import Problem
+
+OTHER_CONVENTIONS = {"tie": "mistake", "coding": "-1/+1", "loss": "mse", "reduction": "sum", "bias": "theta"}
+VARIED = [
+    ({"kind": "forward"}, {}),
+    ({"kind": "forward", "activation": "relu", "hidden": 3}, {"bias": "w0"}),
+    ({"kind": "perceptron"}, {}),
+    ({"kind": "perceptron", "learning_rate": 0.1, "inputs": 3}, {"tie": "silent", "bias": "w0"}),
+    ({"kind": "perceptron", "steps": 10}, OTHER_CONVENTIONS),
+    ({"kind": "perceptron"}, {"tie": "mistake"}),
+    ({"kind": "delta"}, {}),
+    ({"kind": "delta", "steps": 3, "batch": 3}, OTHER_CONVENTIONS),
+    ({"kind": "logistic", "steps": 2}, {}),
+    ({"kind": "logistic", "batch": 2}, {"coding": "-1/+1"}),
+    ({"kind": "backprop"}, {}),
+    ({"kind": "backprop", "steps": 2, "activation": "relu"}, {}),
+    ({"kind": "backprop", "batch": 2}, OTHER_CONVENTIONS),
+]
+
+
+def problems(options, conventions=None, count=5, seed=1):
+    generator = Generator(1, ProblemOptions(**options), Conventions(**conventions or {}))
+    return [Problem(generator.outline, numbers) for numbers in generator.numbers(count, seed)]
+
+
+def as_json(problem):
+    return problem.outline.model_dump(exclude_none=True) | {"setup": problem.numbers.setup}
+
+
+class Course:
+    """A lecturer's homework, over the API."""
+
+    def __init__(self, client, **fields):
+        body = {"students": ["Ada", "Bo"], "seed": 1, "problems": [{"kind": "perceptron"}, {"kind": "backprop"}]}
+        reply = client.post("/api/v1/homework", json=body | fields)
+        assert reply.status_code == 201, reply.text
+        self.client, self.made = client, reply.json()
+        self.api, self.page = f"/api/v1/homework/{self.made['id']}", self.made["url"]
+        self.key = {"Authorization": f"Bearer {self.made['key']}"}
+
+    def address(self, student=0):
+        return f"{self.api}/papers/{self.made['students'][student]['token']}"
+
+    def paper(self, student=0):
+        return self.client.get(self.address(student)).json()
+
+    def save(self, answers, student=0, **options):
+        return self.client.put(f"{self.address(student)}/answers", json={"answers": answers}, **options)
+
+    def close(self):
+        assert self.client.post(f"{self.api}/close", headers=self.key).status_code == 204
