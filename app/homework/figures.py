@@ -44,7 +44,7 @@ def grid_of(problem: Problem, weights: Floats | None = None) -> Grid | None:
 
     def spots(*points: tuple[float, float] | Floats) -> Floats:
         shares = (np.array(points, dtype=float).reshape(-1, 2) - low) / (high - low)
-        return paths.SIDE * np.column_stack([shares[:, 0], 1 - shares[:, 1]])
+        return np.column_stack([paths.SIDE * shares[:, 0], paths.SIDE * (1 - shares[:, 1])])
 
     def crossing(values: list[int]) -> str:
         return paths.lines(

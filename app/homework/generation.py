@@ -167,7 +167,7 @@ def _is_a_fair_trace(sheet: Worksheet, outline: Outline, size: Dimensions) -> Fl
     cells = np.hstack([sheet.values[block].reshape(_CANDIDATES, -1) for block in outline.blocks])
     has_a_line = np.all([_any(sheet.get(step, "weight", 0)[..., :-1] != 0) for step in steps], axis=0)
     is_alike = (is_mistake.sum(axis=1) == size.updates) & (ties == 1)
-    return np.asarray(is_alike & passes.any(axis=2).all(axis=1) & has_a_line & ((cells == 0).mean(axis=1) <= 0.25))
+    return np.asarray(is_alike & np.all(passes.any(axis=2), axis=1) & has_a_line & ((cells == 0).mean(axis=1) <= 0.25))
 
 
 def _is_a_fair_descent(sheet: Worksheet, outline: Outline, size: Dimensions) -> Flags:

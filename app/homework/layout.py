@@ -62,8 +62,10 @@ def _starting_weights(problem: Problem, layer: int) -> Table:
             for column, heading in zip(columns, headings, strict=True)
         ]
     rows: list[list[Entry]] = [
-        [unit_name(plan, layer, unit) if plan.network.hidden else "Start"]
-        + [_starting_weight(problem, layer, unit, column) for column in columns]
+        [
+            unit_name(plan, layer, unit) if plan.network.hidden else "Start",
+            *(_starting_weight(problem, layer, unit, column) for column in columns),
+        ]
         for unit in units
     ]
     return Table("", ["To" if plan.network.hidden else "", *headings], rows)

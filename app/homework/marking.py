@@ -124,7 +124,8 @@ def _agrees(number: float, first: float, second: float, decimals: int | None) ->
 
 def _steps_without_work(problem: Problem, typed: dict[str, float]) -> set[int]:
     """Those in which one number fills every cell, and those of a trace whose weights are left at 0 row after row."""
-    numbers, weights = defaultdict(list), defaultdict(list)
+    numbers: dict[int, list[float]] = defaultdict(list)
+    weights: dict[int, list[float]] = defaultdict(list)
     for cell in problem.outline.cells:
         if cell.id in typed:
             numbers[cell.step].append(typed[cell.id] * problem.sign(cell.layer, cell.column))

@@ -232,7 +232,7 @@ class HomeworkStore:
     def delete(self, it: Homework) -> None:
         pruning.delete_runs(self._engine, [it.anchor])
 
-    def of_key(self, key: str) -> tuple[Sequence[Row[Any]], Sequence[Row[Any]]]:
+    def of_key(self, key: str) -> tuple[Sequence[object], Sequence[object]]:
         """The homework that it has set, and the papers that it has worked on. The latest come first."""
         about, key_hash = (homework.c.id, homework.c.title, homework.c.closed_at), hash_key(key)
         counts = func.count().label("students"), func.count(papers.c.saved_at).label("started")

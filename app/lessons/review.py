@@ -64,7 +64,7 @@ def _out_of_reach(stage: Stage) -> Iterator[LessonError]:
             slid = {name: slider_value(stage.solved, script.sliders[name]) for name in script.controls}
         changed = (
             stage.start.plan.network == stage.solved.plan.network
-            and ((stage.start.progress.params != stage.solved.progress.params) & ~stage.adjustable_weights).any()
+            and ((stage.start.progress.params != stage.solved.progress.params) & stage.weights_without_a_slider).any()
         )
         if changed and (slid or not _EDITABLE_FIGURES & set(script.show)):
             yield LessonError(step.place("solution"), "The solution sets a weight that no slider in `controls` does.")

@@ -154,10 +154,14 @@ class Stage:
     @cached_property
     def fixed_weights(self) -> Flags:
         """In a task that is done with sliders alone, the weights that none of them sets. Otherwise none."""
+        script = self.step.script
+        by_sliders = self.step.kind == "task" and not script.buttons and set(script.controls) <= script.sliders.keys()
+        return self.weights_without_a_slider & by_sliders
+
+    @cached_property
+    def weights_without_a_slider(self) -> Flags:
         script, network = self.step.script, self.start.plan.network
-        if self.step.kind != "task" or script.buttons or not set(script.controls) <= script.sliders.keys():
-            return np.zeros(network.size, dtype=bool)
-        names = [weight for name in script.controls for weight in script.sliders[name].sets]
+        names = [weight for name in script.controls if name in script.sliders for weight in script.sliders[name].sets]
         return ~np.isin(np.arange(network.size), [position(network, name) for name in names])
 
     def _has_other_points(self, run: Run) -> bool:

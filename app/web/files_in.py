@@ -10,8 +10,8 @@ from pydantic_core import to_json
 from app import numerals
 from app.access import Submission
 from app.api.dependencies import OwnersKey, TheRuns
-from app.api.tables import Content
 from app.api.lessons import TheLibrary
+from app.api.tables import Content
 from app.data import formula
 from app.data.tables.choices import Delimiter
 from app.errors import Refusal

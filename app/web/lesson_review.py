@@ -23,9 +23,9 @@ def review_step(stage: Stage) -> Iterator[LessonError]:
             if name in FIGURES and not _can_be_drawn(name, run):
                 cause = f"The figure “{name}” cannot be drawn for this data and model."
                 yield LessonError(step.place(field, index), cause)
-    for index, name in enumerate(script.controls):
-        if not any(_applies(name, stage, run) for run in _situations(stage)):
-            cause = f"The control “{name}” does not apply to this step, so a student would not have it."
+    for index, control in enumerate(script.controls):
+        if not any(_applies(control, stage, run) for run in _situations(stage)):
+            cause = f"The control “{control}” does not apply to this step, so a student would not have it."
             yield LessonError(step.place("controls", index), cause)
 
 

@@ -41,8 +41,10 @@ function design() {
 
 /** @param {Fields} draft */
 function restore({ problems: chosen, conventions, ...rest }) {
-  for (const [name, value] of Object.entries({ ...rest, ...conventions }))
-    /** @type {HTMLInputElement} */ (form.elements.namedItem(name)).value = value;
+  for (const [name, value] of Object.entries({ ...rest, ...conventions })) {
+    const field = /** @type {HTMLInputElement} */ (form.elements.namedItem(name));
+    field.value = value;
+  }
   chosen.forEach(addProblem);
 }
 

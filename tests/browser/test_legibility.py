@@ -71,7 +71,11 @@ def test_the_search_finds_both_kinds_of_fault(page):
       <p style="width: 30px; overflow: hidden; white-space: nowrap">3.563e−5</p>
       <svg><text x="20" y="20">δ 0.25</text><text x="30" y="22">out</text><text x="20" y="60">clear</text></svg>
       <input type="text" size="2" value="0.00003563">""")
-    assert illegible_text(page) == ["“3.563e−5” is cut off", "“out” is printed over “δ 0.25”", "“0.00003563” is cut off"]
+    assert illegible_text(page) == [
+        "“3.563e−5” is cut off",
+        "“out” is printed over “δ 0.25”",
+        "“0.00003563” is cut off",
+    ]
 
 
 def test_every_preset_is_legible(page):
