@@ -24,8 +24,7 @@ document.getElementById("diagram")?.addEventListener("click", ({ target }) => {
   if (target instanceof Element && target.matches(".hit") && tabOf("detail")) show(tabOf("detail"));
 });
 
-for (const button of document.querySelectorAll("#more-transport, #site-menu")) {
-  button.addEventListener("click", () => {
-    button.setAttribute("aria-expanded", String(button.closest(".transport, .site")?.classList.toggle("unfolded")));
-  });
-}
+const more = document.getElementById("more-transport");
+more?.addEventListener("click", () => {
+  more.setAttribute("aria-expanded", String(more.closest(".transport")?.classList.toggle("unfolded")));
+});

@@ -15,6 +15,11 @@ document.getElementById("theme")?.addEventListener("click", () => {
   kept("theme", page.dataset.theme);
 });
 
+const menu = document.getElementById("site-menu");
+menu?.addEventListener("click", () => {
+  menu.setAttribute("aria-expanded", String(menu.getAttribute("aria-expanded") === "false"));
+});
+
 pointLinks();
 // On the window, so that a page's own listeners come first.
 addEventListener("click", followLink);

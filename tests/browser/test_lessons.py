@@ -4,7 +4,8 @@ import pytest
 from playwright.sync_api import expect
 
 from app.lessons.library import Library
-from tests.browser.student import solve
+from tests.browser.legibility import illegible_text
+from tests.browser.student import IDLE, solve
 
 LESSONS = Library.load().lessons
 AXE = (Path(__file__).parents[2] / "node_modules/axe-core/axe.min.js").read_text("utf-8")
@@ -14,6 +15,9 @@ VIOLATIONS = """async () => (await axe.run({resultTypes: ["violations"]})).viola
 SPILLING = """(selector) => [...document.querySelectorAll(selector)]
   .filter((box) => box.scrollHeight > box.clientHeight + 2 || box.scrollWidth > box.clientWidth + 2)
   .map((box) => box.className || box.tagName)"""
+SMALLEST_LABEL = """() => Math.min(100, ...[...document.querySelectorAll(".network text")]
+  .filter((text) => text.getBoundingClientRect().width)
+  .map((text) => parseFloat(getComputedStyle(text).fontSize) * text.getScreenCTM().a))"""
 
 
 def violations(page):
@@ -23,6 +27,28 @@ def violations(page):
 
 def verdict(page):
     return expect(page.locator(".verdict"))
+
+
+def click(page, key):
+    """A press of the clicker, which is done when the address has the new place."""
+    before = page.url
+    page.keyboard.press(key)
+    page.wait_for_url(lambda url: url != before)
+
+
+def faults_while_presenting(page):
+    page.click("#present-lesson")
+    page.wait_for_url("**present=1*")
+    faults = []
+    while True:
+        faults += [f"{box} spills" for box in page.evaluate(SPILLING, "html, .reading-matter, .bench, .scrolls")]
+        faults += ["a label of the diagram is under 13 px"] * (page.evaluate(SMALLEST_LABEL) < 13)
+        faults += ["text is cut at the foot"] * page.evaluate("pages.scrollHeight > pages.clientHeight + 2")
+        if "beat=answer" in page.url:
+            break
+        click(page, "PageDown")
+    page.keyboard.press("Escape")
+    return faults
 
 
 @pytest.mark.parametrize("slug", LESSONS)
@@ -36,16 +62,12 @@ def test_every_step_is_solved_on_screen_is_accessible_and_fits(new_page, slug):
         solve(page, step)
         page.get_by_text("Show the explanation").click()
         expect(page.locator("#answer-text")).not_to_contain_text("Working it out")
-        found = violations(page) + page.evaluate(SPILLING, "html, .bench")
+        found = violations(page) + page.evaluate(SPILLING, "html, .bench") + illegible_text(page, ".bench")
         page.set_viewport_size(PHONE)
         found += ["wider than a phone"] * (page.evaluate("document.documentElement.scrollWidth") > PHONE["width"])
         found += [f"on a phone, {box} spills" for box in page.evaluate(SPILLING, ".bench, .figure, .lesson-controls")]
         page.set_viewport_size(LAPTOP)
-        page.click("#present-lesson")
-        for beat in range(3):
-            spilling = page.evaluate(SPILLING, "html, .reading-matter, .bench, .scrolls")
-            found += [f"presenting, {box} spills" for box in spilling]
-            page.keyboard.press("PageDown" if beat < 2 else "Escape")
+        found += [f"presenting, {fault}" for fault in faults_while_presenting(page)]
         faults += [f"{step.address}: {fault}" for fault in dict.fromkeys(found)]
         page.click("#next")
     assert faults == []
@@ -167,9 +189,52 @@ def test_a_clicker_goes_through_text_question_answer_and_on(page):
     page.focus("#slider-theta")
     page.keyboard.press("PageDown")
     expect(page.locator("#answer-text")).to_contain_text("The four sums")
-    expect(page.locator("#slider-theta")).to_have_value("0.25")
+    expect(page.locator("#slider-theta")).to_have_value("0.75")
     page.keyboard.press("PageDown")
     page.wait_for_url("**/lessons/gates/2?present=1")
     expect(page.locator("header.site")).to_be_hidden()
     page.keyboard.press("PageUp")
-    page.wait_for_url("**/lessons/gates/1?present=1")
+    expect(page.locator("#answer-text")).to_contain_text("The four sums")
+    expect(page.locator("#slider-theta")).to_have_value("0.75")
+    page.keyboard.press("PageUp")
+    expect(page.locator("#slider-theta")).to_have_value("0.25")
+    expect(page.locator(".pips .done")).to_have_count(0)
+
+
+def test_the_solution_gives_way_again_to_the_lecturer_s_own_figure(page):
+    page.goto("/lessons/gates/1?present=1&beat=question")
+    page.fill("#slider-theta", "2")
+    page.keyboard.press("PageDown")
+    expect(page.locator("#slider-theta")).to_have_value("0.75")
+    page.reload()
+    page.keyboard.press("PageUp")
+    expect(page.locator("#slider-theta")).to_have_value("2")
+
+
+@pytest.mark.parametrize("presenting", [True, False])
+def test_the_answer_marks_the_right_choice(page, presenting):
+    [right] = [n for n, choice in enumerate(LESSONS["three-learners"].steps[4].choices, 1) if choice.is_right]
+    page.goto("/lessons/three-learners/5" + "?present=1&beat=question" * presenting)
+    tick = page.get_by_role("img", name="The right answer")
+    expect(tick).to_be_hidden()
+    page.get_by_text("Show the answer").click()
+    expect(page.locator(f"#choice-{right}").locator(tick)).to_be_in_viewport()
+
+
+def test_page_up_retraces_page_down_through_text_that_overflows(new_page):
+    page = new_page(viewport={"width": 1024, "height": 560})
+
+    def screen():
+        page.evaluate(IDLE)
+        return page.locator(".reading-matter").inner_text(), page.evaluate("pages.scrollLeft")
+
+    page.goto("/lessons/delta-rule/2?present=1")
+    forward = []
+    while "delta-rule/4" not in page.url:
+        forward.append(screen())
+        click(page, "PageDown")
+    assert any("Page 2 of" in text and scrolled > 0 for text, scrolled in forward)
+    for expected in reversed(forward):
+        click(page, "PageUp")
+        page.wait_for_url(lambda url: "beat=last" not in url)
+        assert screen() == expected
