@@ -37,7 +37,7 @@ from app.storage.store import Store
 from app.web import classroom as classroom_pages
 from app.web import diagnosis as diagnosis_pages
 from app.web import experiments as experiment_pages
-from app.web import failures, files_in, playground, previews
+from app.web import failures, files_in, playground, previews, replay
 from app.web import files as file_pages
 from app.web import lessons as lesson_pages
 from app.web import work as work_pages
@@ -48,6 +48,7 @@ API_ROUTERS = [
     catalogue.api_router(),
     tables.router,
     exports.router,
+    replay.router,
     lessons.router,
     classroom.router,
     homework.router,

@@ -47,13 +47,13 @@ class Answers(BaseModel):
     predictions: list[Label] | None = Field(None, description="For classes only.")
 
 
-def _download(runs: Runs, run_id: str, write: Callable[[Run], str], name: str, media_type: str) -> Response:
+def download(runs: Runs, run_id: str, write: Callable[[Run], str], name: str, media_type: str) -> Response:
     """The file's name holds none of the user's text."""
     headers = {"Content-Disposition": f'attachment; filename="{name}"', "Cache-Control": "no-store"}
     return Response(runs.read(run_id, write), headers=headers, media_type=media_type)
 
 
-def _text(media_type: str) -> dict[str, Any]:
+def text_reply(media_type: str) -> dict[str, Any]:
     schema = {"type": "object" if media_type.endswith("json") else "string"}
     return {"response_class": Response, "responses": {200: {"content": {media_type: {"schema": schema}}}}}
 
@@ -61,7 +61,7 @@ def _text(media_type: str) -> dict[str, Any]:
 @router.get("/{run_id}/export", response_model=RunDocument)
 def export(run_id: str, runs: TheRuns) -> Response:
     """The run document: all that it takes to carry on exactly, on any server. It holds no key."""
-    return _download(runs, run_id, document_text, "halfplane-run.json", "application/json")
+    return download(runs, run_id, document_text, "halfplane-run.json", "application/json")
 
 
 @router.post(
@@ -84,13 +84,13 @@ def link(run_id: str, runs: TheRuns, root: Root) -> Shared:
     return Shared(url=f"{root}/runs/{found.run_id}", epochs_kept=found.epochs_kept, left_out=found.left_out)
 
 
-@router.get("/{run_id}/points.csv", **_text("text/csv"))
+@router.get("/{run_id}/points.csv", **text_reply("text/csv"))
 def points(run_id: str, runs: TheRuns) -> Response:
     """The points, unscaled."""
-    return _download(runs, run_id, spreadsheets.points_csv, "halfplane-points.csv", "text/csv")
+    return download(runs, run_id, spreadsheets.points_csv, "halfplane-points.csv", "text/csv")
 
 
-@router.get("/{run_id}/steps.csv", **_text("text/csv"))
+@router.get("/{run_id}/steps.csv", **text_reply("text/csv"))
 def steps(
     run_id: str,
     runs: TheRuns,
@@ -98,27 +98,27 @@ def steps(
     count: Annotated[int, Query(ge=1, le=spreadsheets.MOST_STEPS)] = spreadsheets.USUAL_STEPS,
 ) -> Response:
     """A row for each step, with the weights after it. A large network gets fewer steps."""
-    return _download(
+    return download(
         runs, run_id, lambda run: spreadsheets.steps_csv(run, first, count), "halfplane-steps.csv", "text/csv"
     )
 
 
-@router.get("/{run_id}/curves.csv", **_text("text/csv"))
+@router.get("/{run_id}/curves.csv", **text_reply("text/csv"))
 def curves(run_id: str, runs: TheRuns) -> Response:
     """The history, a row for each epoch."""
-    return _download(runs, run_id, spreadsheets.curves_csv, "halfplane-curves.csv", "text/csv")
+    return download(runs, run_id, spreadsheets.curves_csv, "halfplane-curves.csv", "text/csv")
 
 
-@router.get("/{run_id}/model.py", **_text("text/x-python"))
+@router.get("/{run_id}/model.py", **text_reply("text/x-python"))
 def model(run_id: str, runs: TheRuns) -> Response:
     """The model as a Python file that needs only numpy, and whose `predict` gives the same answers."""
-    return _download(runs, run_id, lambda run: model_code(run.moment), "halfplane_model.py", "text/x-python")
+    return download(runs, run_id, lambda run: model_code(run.moment), "halfplane_model.py", "text/x-python")
 
 
-@router.get("/{run_id}/notebook.ipynb", **_text("application/x-ipynb+json"))
+@router.get("/{run_id}/notebook.ipynb", **text_reply("application/x-ipynb+json"))
 def notebook(run_id: str, runs: TheRuns) -> Response:
     """A notebook that repeats the run with numpy alone. When it has run, `layers` holds the trained weights."""
-    return _download(runs, run_id, notebook_text, "halfplane.ipynb", "application/x-ipynb+json")
+    return download(runs, run_id, notebook_text, "halfplane.ipynb", "application/x-ipynb+json")
 
 
 @router.post("/{run_id}/predict", response_model_exclude_unset=True)

@@ -174,6 +174,11 @@ class Arithmetic:
         )
         return [Equation("a", "", "", shown, remark), self._loss(work)]
 
+    def at_the_output(self, work: ExampleWork) -> list[Equation]:
+        """Where the forward pass turns back. Of several outputs, that with the highest target stands for the rest."""
+        last, unit = len(self.layers) - 1, int(work.target[:_MOST_UNITS].argmax())
+        return [self._forward(work, last, named=True)[unit], self._loss(work), self._delta(work, last, unit)]
+
     def of_phase(self, work: ExampleWork, phase: Phase) -> list[Equation]:
         if phase.kind == "forward":
             return self._forward(work, phase.layer, named=True)

@@ -179,7 +179,7 @@ LESSON_PANELS = {
     **{f"lesson-{name}": Panel("lessons/figure.html", _lesson) for name in FIGURES},
     **{field: Panel("playground/one_control.html", _settings) for field in CONTROLS},
 }
-PANELS = PLAYGROUND_PANELS | LESSON_PANELS
+PANELS = PLAYGROUND_PANELS | LESSON_PANELS | {"verdict": Panel("recording/verdict.html", _status)}
 
 
 def key_of(scene: Scene, name: str) -> str:

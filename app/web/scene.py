@@ -43,6 +43,7 @@ class Scene:
     run: Run
     library: Library | None = None  # Only a lesson's panels need it.
     rough: bool = False  # A frame of Play in a crowd, whose shading is sampled more coarsely.
+    is_recorded: bool = False  # For a replay or slides, where nothing can be clicked.
 
     @property
     def now(self) -> Mark:
