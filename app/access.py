@@ -29,7 +29,8 @@ T = TypeVar("T")
 # Gives the run that nobody owns for an id such as "preset.xor", or None if the id is not one of its own.
 Source = Callable[[str], Run | None]
 
-START = "preset.blobs"
+START = "preset.blobs"  # Where a class is before its lecturer has led it anywhere.
+WELCOME = "preset.welcome"
 _STORED_ID = re.compile(r"[a-z2-7]{20}")
 _REMEMBERED_COMMANDS, _REMEMBERED_SENDERS = 32, 16
 
@@ -78,12 +79,12 @@ def _id_from(text: str) -> str:
 
 @cache
 def _preset_run(name: str) -> Run:
-    return Run.from_setup(presets.opening(name))
+    return Run.from_setup(presets.opening(name) if name in BUILTINS else presets.welcome())
 
 
 def _preset(run_id: str) -> Run | None:
     kind, _, name = run_id.partition(".")
-    return _preset_run(name) if kind == "preset" and name in BUILTINS else None
+    return _preset_run(name) if run_id == WELCOME or (kind == "preset" and name in BUILTINS) else None
 
 
 class Runs:

@@ -53,3 +53,8 @@ def suggested(name: str) -> Setup:
 def opening(name: str) -> Setup:
     """What choosing a data set shows first. XOR opens on a perceptron, because its failure is the point."""
     return Setup.read({"data": {"name": name}}) if name == "xor" else suggested(name)
+
+
+def welcome() -> Setup:
+    """The first page: the blobs, with points held out so that both curves are there."""
+    return suggested("blobs").merged({"data": _HELD_OUT})

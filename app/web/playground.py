@@ -7,7 +7,7 @@ from fastapi import APIRouter, Header, Query, Request, Response
 from pydantic import Field
 
 from app import crowding
-from app.access import START, Submission, holds_key
+from app.access import WELCOME, Submission, holds_key
 from app.api.dependencies import Key, OwnersKey, Root, TheRuns
 from app.api.lessons import TheLibrary
 from app.classroom.classes import Page
@@ -64,7 +64,7 @@ def _reply(scene: Scene, key: str | None, held: dict[str, str], root: str, burst
 
 @router.get("/")
 def start(request: Request, runs: TheRuns) -> Response:
-    return show(START, request, runs)
+    return show(WELCOME, request, runs)
 
 
 @router.get("/runs/{run_id}")

@@ -8,7 +8,7 @@ import { inBrowser, inTab } from "./storage.js";
  * @typedef {{step?: string, classCode?: string}} Context The lesson step and the class in which a command was given.
  */
 
-export const FRESH_START = "preset.blobs";
+export const FRESH_START = "preset.welcome";
 const MOST_COPIES = 10;
 let noted = "";
 

@@ -160,3 +160,11 @@ def test_changing_an_older_point_redraws_it(client, command):
     spot = [int(number) for number in re.search(r"\[7,(\d+),(\d+)\]", before).groups()]
     visitor.do(command, **({"row": 7, "at": [500, 500]} if command == "move" else {"at": spot}))
     assert visitor.markup("plane-points") != before
+
+
+def test_the_first_page_has_both_curves_and_its_first_step_moves_the_line(client):
+    assert "preset.welcome" in client.get("/").text
+    newcomer = Visitor(client, "preset.welcome")
+    assert {"train", "validation"} <= set(newcomer.text("curves").split())
+    newcomer.do("step")
+    assert "1 update" in newcomer.text("counters")
