@@ -12,9 +12,9 @@ import re
 import secrets
 import sys
 import tempfile
-from bisect import bisect_right
 from collections import Counter
 from itertools import cycle
+from math import ceil
 from time import perf_counter, sleep
 
 import numpy as np
@@ -22,7 +22,7 @@ import numpy as np
 from app.web.burst import BETWEEN_FRAMES, LONGEST
 from tests.servers import Server
 
-FOLLOWER_INTERVAL, SLOW_PANEL_INTERVAL, SLOWEST_FRAME = 0.25, 0.25, 0.085
+FOLLOWER_INTERVAL, SLOW_PANEL_INTERVAL, DISPLAY_FRAME, SHORTEST_BURST = 0.25, 0.25, 1 / 60, 3
 STEP = {"do": "step", "unit": "example", "count": 1, "seconds": 1}
 AN_EPOCH = {"do": "step", "unit": "epoch", "count": 1, "seconds": 0.05}
 FLAT_OUT = {"do": "step", "unit": "epoch", "count": 10**9, "seconds": 0.024}
@@ -33,7 +33,7 @@ class Browser:
         self.port, self.run, self.key = port, run, secrets.token_hex(16)
         self.panels: dict[str, str] = {}
         self.slow: set[str] = set()
-        self.revision, self._slow_asked_at, self._round_trip = 0, 0.0, 0.0
+        self.revision, self._slow_asked_at, self._burst = 0, 0.0, 1
 
     async def __aenter__(self) -> "Browser":
         self._reader, self._writer = await asyncio.open_connection("127.0.0.1", self.port, limit=2**20)
@@ -73,9 +73,10 @@ class Browser:
         else:
             self._slow_asked_at = perf_counter()
         body = {"command": command, "id": secrets.token_hex(8), "visit": "first", "playing": playing, "panels": panels}
-        body["burst"], sent_at = min(int(self._round_trip / SLOWEST_FRAME) + 1, LONGEST), perf_counter()
+        body["burst"], sent_at = self._burst, perf_counter()
         html = await self._frame(f"POST /runs/{self.run}/commands", json.dumps(body).encode())
-        self._round_trip = perf_counter() - sent_at
+        needed = max(ceil((perf_counter() - sent_at) / DISPLAY_FRAME) + 1, SHORTEST_BURST)
+        self._burst = min(needed, LONGEST) if playing else 1
         return (gzip.decompress(html) if html.startswith(b"\x1f\x8b") else html).count(BETWEEN_FRAMES.encode()) + 1
 
     async def refresh(self) -> None:
@@ -170,14 +171,15 @@ async def playing(port: int, name: str, command: dict, seconds: float = 7) -> di
 
 async def following(port: int, seconds: float = 10) -> dict[str, float]:
     """300 follow a network that is playing. A follower is behind by the age of the oldest change it has not seen."""
-    made_at, lags = [], []  # made_at[n] is when revision n + 1 reached its owner.
+    made_at, lags, shown = [], [], []  # made_at[n] is when revision n + 1 reached its owner.
     start = perf_counter() + 4
 
     async def lecture(lecturer: Browser) -> None:
         while (began := perf_counter()) < start + seconds:
-            await lecturer.send(AN_EPOCH, playing=True)
+            frames = await lecturer.send(AN_EPOCH, playing=True)
             made_at.append(perf_counter())
-            await asyncio.sleep(began + 1 / 60 - perf_counter())
+            shown.append(frames * (made_at[-1] > start))
+            await asyncio.sleep(began + frames * DISPLAY_FRAME - perf_counter())
 
     async def follow(number: int, run: str) -> None:
         await asyncio.sleep(number / 100)
@@ -201,7 +203,7 @@ async def following(port: int, seconds: float = 10) -> dict[str, float]:
         "300 following: median ms behind": median,
         "300 following: 95th percentile ms behind": p95,
         "300 following: worst ms behind": worst,
-        "300 following: the lecturer's frames/s": (len(made_at) - bisect_right(made_at, start)) / seconds,
+        "300 following: the lecturer's frames/s": sum(shown) / seconds,
     }
 
 

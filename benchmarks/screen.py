@@ -11,34 +11,43 @@ from playwright.sync_api import Browser, Page, sync_playwright
 from benchmarks.engine import BATCH, NETWORKS, RATE
 from tests.servers import Server
 
-SECONDS = 4
+SECONDS, CLICKS = 4, 60
 QUIET = ["--disable-background-networking", "--disable-component-update", "--disable-sync", "--disable-quic"]
 
-# A picture counts when the epoch on the page differs from that at the display's previous frame.
-WATCH_PLAY = """async (seconds) => {
-  const epoch = () => Number(document.getElementById("status").dataset.epoch);
+# A picture counts when the plane's shading or boundary differs from that at the display's previous frame.
+WATCH_PLAY = """async ([seconds, point]) => {
+  const epoch = () => Number(document.querySelector("#counters b").textContent.replaceAll(",", ""));
+  const drawn = (selector, name) => document.querySelector(`#plane-field ${selector}`).getAttribute(name);
+  const picture = () => drawn("image", "href") + drawn(".boundary", "d");
   const displayFrame = () => new Promise(requestAnimationFrame);
+  const drag = (now) => document.getElementById("plane").dispatchEvent(new PointerEvent("pointermove",
+    { pointerId: 1, clientX: point.x + 40 * Math.cos(now / 300), clientY: point.y + 40 * Math.sin(now / 300) }));
   const play = document.getElementById("play");
   play.click();
   await new Promise((resolve) => setTimeout(resolve, 1000));
   performance.clearResourceTimings();
   const [start, first] = [await displayFrame(), epoch()];
-  let [now, last, pictures] = [start, first, 0];
+  let [now, last, pictures] = [start, picture(), 0];
   while (now - start < 1000 * seconds) {
+    if (point) drag(now);
     now = await displayFrame();
-    pictures += epoch() !== last;
-    last = epoch();
+    pictures += picture() !== last;
+    last = picture();
   }
-  const [epochs, elapsed] = [last - first, (now - start) / 1000];
-  const bytes = Math.max(...performance.getEntriesByType("resource").map((entry) => entry.transferSize));
+  const [epochs, elapsed] = [epoch() - first, (now - start) / 1000];
+  const bytes = performance.getEntriesByType("resource").reduce((sum, entry) => sum + entry.transferSize, 0);
   play.click();
   const paused = performance.now();
   let moved = paused;
-  while (performance.now() - paused < 600) {
-    await displayFrame();
+  for (last = epoch(); performance.now() - paused < 600; await displayFrame()) {
     if (epoch() !== last) [moved, last] = [performance.now(), epoch()];
   }
-  return { epochs: epochs / elapsed, pictures: pictures / elapsed, bytes, pause: moved - paused };
+  return {
+    "epochs a second": epochs / elapsed,
+    "pictures a second": pictures / elapsed,
+    "KB a picture": bytes / pictures / 1000,
+    "ms until Pause holds": moved - paused,
+  };
 }"""
 
 # From the browser's own time stamp on the input to the end of the display frame that shows its result.
@@ -72,16 +81,31 @@ def _play(browser: Browser, server: Server, hidden: list[int], speed: str, delay
             session.send("Network.enable")
             conditions = {"offline": False, "latency": delay_ms, "downloadThroughput": -1, "uploadThroughput": -1}
             session.send("Network.emulateNetworkConditions", conditions)
-        return dict(page.evaluate(WATCH_PLAY, SECONDS))
+        return dict(page.evaluate(WATCH_PLAY, [SECONDS, None]))
+
+
+def _play_while_dragging(browser: Browser, server: Server) -> dict[str, float]:
+    """The mouse takes hold of a point, which then goes round and round, moving at every frame of the display."""
+    with _open(browser, server, _network([4, 2]), "?speed=epoch") as page:
+        box, handles = page.locator("#plane").bounding_box(), page.get_attribute("[data-handles]", "data-handles")
+        assert box
+        assert handles
+        _, across, down = json.loads(handles)[0]
+        point = {"x": box["x"] + across * box["width"] / 1000, "y": box["y"] + down * box["height"] / 1000}
+        page.mouse.move(point["x"], point["y"])
+        page.mouse.down()
+        played = dict(page.evaluate(WATCH_PLAY, [SECONDS, point]))
+        assert page.get_attribute("[data-handles]", "data-handles") != handles, "The point did not move."
+        return played
 
 
 def _redraw_ms(browser: Browser, server: Server, setup: dict[str, Any], target: str) -> float:
-    """The 95th percentile of 100 real clicks."""
+    """The 95th percentile of real clicks."""
     with _open(browser, server, setup) as page:
         page.evaluate(WATCH_INPUT)
         box = page.locator(target).bounding_box()
         assert box
-        for across, down in np.random.default_rng(0).uniform(0.1, 0.9, (100, 2)):
+        for across, down in np.random.default_rng(0).uniform(0.1, 0.9, (CLICKS, 2)):
             page.mouse.click(box["x"] + across * box["width"], box["y"] + down * box["height"])
             page.wait_for_timeout(120)
         return float(np.percentile(page.evaluate("window.redraws"), 95))
@@ -97,11 +121,11 @@ def _first_visit_kb(browser: Browser, server: Server) -> float:
 
 
 def _tab_mb(browser: Browser, server: Server) -> list[float]:
-    """The script heap after 5 s and after 35 s of Play."""
+    """The script heap after 5 s and after 20 s of Play."""
     with _open(browser, server, _network([4, 2]), "?speed=epoch") as page:
         session, sizes = page.context.new_cdp_session(page), []
         page.click("#play")
-        for seconds in (5, 30):
+        for seconds in (5, 15):
             page.wait_for_timeout(1000 * seconds)
             session.send("HeapProfiler.collectGarbage")
             usage = session.send("Runtime.getHeapUsage")
@@ -122,12 +146,15 @@ def measure() -> dict[str, float]:
             for speed in ("epoch", "max"):
                 played = _play(browser, server, hidden, speed)
                 figures |= {f"{name} at speed={speed}: {key}": value for key, value in played.items()}
-        figures["pictures a second with 50 ms of delay"] = _play(browser, server, [4, 2], "epoch", 50)["pictures"]
+        figures |= {f"dragging a point: {key}": value for key, value in _play_while_dragging(browser, server).items()}
+        figures |= {
+            f"50 ms of delay: {key}": value for key, value in _play(browser, server, [4, 2], "epoch", 50).items()
+        }
         perceptron = {"data": {"name": "blobs", "points": 500, "noise": 1}}
         for name, setup in (("perceptron", perceptron), ("2-4-2-1", _network([4, 2]))):
             for action, target in (("click", "#plane"), ("step", "#step")):
                 figures[f"{name}: {action} to redraw, ms"] = _redraw_ms(browser, server, setup, target)
-        figures["tab after 5 s, MB"], figures["tab after 35 s, MB"] = _tab_mb(browser, server)
+        figures["tab after 5 s, MB"], figures["tab after 20 s, MB"] = _tab_mb(browser, server)
     return figures
 
 

@@ -160,6 +160,11 @@ class Run:
         new = [record for record in records if record.epoch > last_epoch]
         return (*full, *blocks_of(self.parts, np.concatenate([tail, new]))) if new else self.timeline.history
 
+    def forget_the_future(self) -> None:
+        now = self.timeline.now
+        marks = tuple(mark for mark in self.timeline.marks if mark.step <= now.step)
+        self.head.timeline = Timeline(now, marks, blocks_of(self.parts, self.records(now.epoch)))
+
     def restart(self, settings: Settings, dataset: Dataset) -> None:
         self.replace_timeline(_fresh_timeline(self.parts, settings, dataset))
 

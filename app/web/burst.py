@@ -1,14 +1,17 @@
 """Several frames of Play in one reply.
 
-In a crowd, most of a frame's cost is the request, and loading and saving the run. A burst pays that once, and the page
-shows its frames one after another while the next burst is on its way.
+Most of a lone frame's cost is the request, and loading and saving the run. A burst pays that once, and the page shows
+its frames one after another while the next burst is on its way. So the run is a little ahead of the picture, and Pause
+rewinds it.
 """
 
 from collections.abc import Mapping
 from dataclasses import dataclass, field
 from time import thread_time
 
-from app.runs.commands import Step
+from pydantic import Field
+
+from app.runs.commands import Command, Seek, Step
 from app.runs.run import Run
 from app.runs.time_budget import hindrance
 from app.web.rendering import frame
@@ -17,7 +20,7 @@ from app.web.scene import Scene
 LONGEST = 6
 # Users' text is escaped, so it cannot hold this.
 BETWEEN_FRAMES = "<!--next frame-->"
-_SECONDS = 0.04  # Of processor time, so that a large network does not hold up everyone else.
+_SECONDS = 0.05  # Of processor time, so that a large network holds up neither a click nor anyone else.
 
 
 @dataclass
@@ -28,20 +31,42 @@ class Burst:
     length: int
     held: Mapping[str, str]
     root: str
+    rough: bool = False
     frames: list[str] = field(default_factory=list)
     keys: dict[str, str] = field(default_factory=dict)  # Of the panels in those frames, as the last leaves them.
+    starts: list[int] = field(default_factory=list)  # The step from which each frame set out, the last included.
 
     def apply(self, run: Run) -> None:
-        self.frames, self.keys = [], {}
+        self.frames, self.keys, self.starts = [], {}, []
         held = {name: self.held[name] for name in _moving_panels(run) if name in self.held}
-        stop = thread_time() + _SECONDS
-        self.command.apply(run)
-        while len(self.frames) + 1 < self.length and thread_time() < stop and _can_go_on(run):
+        began = thread_time()
+        while True:
+            self.starts.append(run.timeline.now.step)
+            self.command.apply(run)
+            taken = len(self.starts)
+            with_another = (thread_time() - began) * (taken + 1) / taken
+            if taken == self.length or with_another > _SECONDS or not can_go_on(run):
+                return
             run.head.view = run.head.view.fitted(run.plan)
-            html, keys = frame(Scene(run, rough=True), held | self.keys, self.root)
+            html, keys = frame(Scene(run, rough=self.rough), held | self.keys, self.root)
             self.frames.append(html)
             self.keys |= keys
-            self.command.apply(run)
+
+
+class Rewind(Command):
+    """Take back the frames that Pause kept off the screen, unless something else has moved the run since."""
+
+    step: int = Field(strict=True, ge=0)
+    reached: int = Field(strict=True, ge=0)
+
+    def apply(self, run: Run) -> None:
+        furthest = run.timeline.marks[-1]
+        if run.timeline.now.step != self.reached or self.step >= self.reached:
+            return
+        Seek(step=self.step).apply(run)
+        # A future that the user has been to stays, and so does one with an edit in it.
+        if furthest.step == self.reached and not run.timeline.next_edit(run.timeline.now.step):
+            run.forget_the_future()
 
 
 def _moving_panels(run: Run) -> list[str]:
@@ -49,5 +74,5 @@ def _moving_panels(run: Run) -> list[str]:
     return ["counters", "plane-field", "plane-points", "plane-newest", *["plane-marks"] * has_arrows]
 
 
-def _can_go_on(run: Run) -> bool:
+def can_go_on(run: Run) -> bool:
     return run.progress.status == "running" and not hindrance(run.plan)

@@ -11,7 +11,7 @@ from app.runs import handwork
 from app.runs.commands import Command, Configure, Look, Preset, Seek, Step, Undo, set_params
 from app.runs.run import Run
 from app.runs.seen import keep_before_undo
-from app.web.burst import Burst
+from app.web.burst import Burst, Rewind, can_go_on
 from app.web.gestures import Aim, Slide
 from app.web.page_commands import ChooseActivation, Pick, Resize, Set, TypeWeight, Walk
 
@@ -24,6 +24,7 @@ class PageAction:
     library: Library
     is_in_playground: bool = False
     is_judged: bool = True  # Most frames of Play are not, since a lesson's checks can be slow.
+    then: Step | None = None  # A frame of Play that follows an edit, so that a drag does not hold up training.
 
     @property
     def only_looks(self) -> bool:
@@ -43,13 +44,15 @@ class PageAction:
         if isinstance(command, Undo):
             keep_before_undo(run)
         is_an_answer = isinstance(command, Move) and command.answer is not None
-        if self.only_looks or is_an_answer or isinstance(command, Burst | Step | Seek | Walk | Undo):
+        if self.only_looks or is_an_answer or isinstance(command, Burst | Rewind | Step | Seek | Walk | Undo):
             return command.apply(run)
         with handwork.as_one_edit(run):
             handwork.bring_later_points(run)
             _edit(run, command)
         if isinstance(command, TypeWeight | Aim | Slide | Resize | ChooseActivation):
             self._require_a_solvable_task(run)
+        if self.then and can_go_on(run):
+            self.then.apply(run)
         return None
 
     def _require_a_solvable_task(self, run: Run) -> None:

@@ -19,6 +19,7 @@ from app.runs.run import Run
 from app.runs.setup import Label, Name
 from app.runs.view import Index
 from app.web import gestures
+from app.web.burst import Rewind
 from app.web.controls import CONTROLS, control_for
 from app.web.cure import ApplyCure
 from app.web.typed_points import TypePoints
@@ -160,6 +161,7 @@ class Walk(Command):
 COMMANDS: dict[str, type[Command]] = {
     "step": Step,
     "seek": commands.Seek,
+    "rewind": Rewind,
     "reset": commands.Reset,
     "reseed": commands.Reseed,
     "undo": commands.Undo,

@@ -22,7 +22,7 @@ class Panel:
     template: str  # Rendered with `scene`, `root` and `name`.
     key: Callable[[Scene], object]  # Its repr is hashed.
     slow: bool = False  # Too detailed to read at speed, so during Play it is redrawn only a few times a second.
-    secondary: bool = False  # In a crowd, left out of most of Play's frames so that the plane keeps moving.
+    secondary: bool = False  # Left out of most of Play's frames, so that the plane keeps moving.
 
 
 def _position(scene: Scene) -> object:

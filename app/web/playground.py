@@ -24,7 +24,7 @@ from app.web.scene import Scene
 
 router = APIRouter()
 
-_WHOLE_FRAME_EVERY = 4
+_WHOLE_FRAME_EVERY = 4  # Replies, in a crowd.
 
 
 class Sent(Strict):
@@ -38,14 +38,15 @@ class Sent(Strict):
     gesture: Name | None = None
     playing: bool = Field(False, description="A frame of Play, which another will follow.")
     burst: int = Field(1, ge=1, le=LONGEST, description="How many frames of Play the reply may hold.")
+    then: Step | None = Field(None, description="A frame of Play to take after this edit.")
     panels: dict[Name, Name] = Field({}, max_length=100, description="The keys of the panels that the page holds.")
 
 
 def _reply(scene: Scene, key: str | None, held: dict[str, str], root: str, burst: Burst | None = None) -> Response:
     run = scene.run
     if burst:
-        lean = run.revision % _WHOLE_FRAME_EVERY != 0
-        last, keys = frame(replace(scene, rough=True), held | burst.keys, root, lean=lean)
+        lean = burst.rough and run.revision % _WHOLE_FRAME_EVERY != 0
+        last, keys = frame(replace(scene, rough=burst.rough), held | burst.keys, root, lean=lean)
         html, keys = BETWEEN_FRAMES.join([*burst.frames, last]), burst.keys | keys
     else:
         html, keys = frame(scene, held, root)
@@ -57,6 +58,8 @@ def _reply(scene: Scene, key: str | None, held: dict[str, str], root: str, burst
         "X-Seen": scene.seen,
         "X-Keys": ",".join(f"{name}:{key}" for name, key in keys.items()),
     }
+    if burst:
+        headers["X-Steps"] = ",".join(map(str, [*burst.starts, run.timeline.now.step]))
     if run.key_hash:
         headers["X-Run"] = run.id
     return Response(html, media_type="text/html", headers=headers | NEVER_CACHED)
@@ -77,10 +80,10 @@ def show(run_id: str, request: Request, runs: TheRuns) -> Response:
 @router.post("/runs/{run_id}/commands")
 def command(run_id: str, sent: Sent, runs: TheRuns, library: TheLibrary, key: OwnersKey, root: Root) -> Response:
     asked, burst = command_from(sent.command, library), None
-    if sent.playing and isinstance(asked, Step) and crowding.is_crowded():
-        burst = Burst(asked, sent.burst, sent.panels, root)
+    if sent.playing and isinstance(asked, Step):
+        burst = Burst(asked, sent.burst, sent.panels, root, rough=crowding.is_crowded())
     is_judged = not sent.playing or "lesson-verdict" in sent.panels
-    action = PageAction(burst or asked, library, sent.page == "playground", is_judged)
+    action = PageAction(burst or asked, library, sent.page == "playground", is_judged, sent.then)
     serial = (sent.sender, sent.number) if sent.sender else None
     response = runs.change_or_copy(
         run_id,

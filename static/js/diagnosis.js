@@ -36,18 +36,20 @@ const follows = (now, then) => then !== null && now.course === then.course && no
 
 /** @param {Position} now */
 function isDue(now) {
-  if (request || document.hidden || !box?.parentElement?.offsetParent || getComputedStyle(box).display === "none")
-    return false;
-  if (!now.epoch && now.status === "running") return false;
+  if (!box || request || (!now.epoch && now.status === "running")) return false;
   if (!isPlaying()) return !asked || now.epoch !== asked.epoch || now.status !== asked.status;
   const hasGrown = now.epoch >= PLAYING_GROWTH * (asked?.epoch ?? 0);
   // A button is not replaced while it is being aimed at.
   return hasGrown && performance.now() - calmSince > PLAYING_INTERVAL && !box.matches(":hover");
 }
 
+/** This makes the browser lay the page out, so it is asked last. */
+const isInSight = () =>
+  !document.hidden && box?.parentElement?.offsetParent && getComputedStyle(box).display !== "none";
+
 async function askIfDue() {
   const now = position();
-  if (!isDue(now)) return;
+  if (!isDue(now) || !isInSight()) return;
   const mine = new AbortController();
   request = mine;
   try {

@@ -2,7 +2,6 @@
 // what was on screen when it was given. Until it is confirmed, a command is also kept in the outbox.
 // The document hears `halfplane:command` when one is given, `halfplane:frame` after each redraw, and
 // `halfplane:ended` when Play can go no further.
-import { htmx } from "./htmx.js";
 import { randomToken, root } from "./identity.js";
 import { stay } from "./navigation.js";
 import { persist, refusalIn, wait } from "./network.js";
@@ -10,6 +9,8 @@ import { drawn, noteOnTrail, openingRun, unsentCommands } from "./opening.js";
 import { deliver, keep, withdraw } from "./outbox.js";
 import { forgetRun, noteShown, noteWork, workedOn } from "./places.js";
 import { clearProblem, showProblem } from "./problem.js";
+import { panelsIn, redraw } from "./redraw.js";
+import * as reel from "./reel.js";
 import { inTab } from "./storage.js";
 
 /**
@@ -18,17 +19,16 @@ import { inTab } from "./storage.js";
  * @property {Element | null} [source] The control that a refusal is shown beside.
  * @property {string} [gesture] Commands of one gesture are one edit, and a waiting one gives way to the next.
  * @typedef {Options & {command: Command, done?: (accepted: boolean) => void, eager?: boolean, change?: Change}} Job
- *   One with no change in the outbox is a frame of Play. An eager frame wants the next to follow at once.
+ *   One with no change in the outbox is Play's. An eager one wants frames as fast as they can be shown.
  * @typedef {import("./outbox.js").Change} Change
  */
 
 const SLOW_PANEL_INTERVAL = 250;
 const FOLLOWER_INTERVAL = 250;
 const OWNER_INTERVAL = 1500;
-// When replies come further apart than this, Play asks for several frames in each (app/web/burst.py).
-const SLOWEST_FRAME = 85;
+const DISPLAY_FRAME = 1000 / 60;
+const SHORTEST_BURST = 3;
 const LONGEST_BURST = 6;
-const BETWEEN_FRAMES = "<!--next frame-->";
 
 /** With a command's number, this lets the server tell one that it has had before. */
 const sender = randomToken(8);
@@ -46,12 +46,11 @@ let revision = "";
 let slowPanelsAskedAt = 0;
 let isSending = false;
 let commandsGiven = 0;
-let roundTrip = 0;
-/** Counts the user's commands and pauses, any of which cuts a burst short. */
-let interruptions = 0;
+/** How many frames Play asks for next. After anything else it is one, in case the user has more to do. */
+let burst = 1;
 /** Keys of panels that have arrived but are not painted yet. @type {Record<string, string>} */
 let arriving = {};
-/** @type {() => Job | null} */
+/** @type {(frames: number) => Job | null} */
 let feed = () => null;
 
 export const currentRun = () => run;
@@ -74,18 +73,19 @@ export function send(command, options = {}) {
     enqueue({ ...options, command: whole, done });
     if (replaced?.change) withdraw(replaced.change);
     replaced?.done?.(true);
-    interruptions += 1;
+    reel.nudge();
     pump();
   });
 }
 
 /**
- * Whenever nothing else is waiting, send what `source` gives. That is how Play keeps one frame in flight.
- * @param {() => Job | null} source
+ * Whenever nothing else is waiting, send what `source` gives. That is how Play keeps one request in flight.
+ * Frames that came earlier and have not been shown are taken back.
+ * @param {(frames: number) => Job | null} source It is told how many frames an eager job would bring.
  */
 export function keepSending(source) {
   feed = source;
-  interruptions += 1;
+  reel.stop();
   pump();
 }
 
@@ -135,8 +135,7 @@ function enqueue(job) {
 
 /** @param {Job} job @param {object} fields */
 async function sendFrame(job, fields) {
-  const burst = job.eager ? Math.min(Math.floor(roundTrip / SLOWEST_FRAME) + 1, LONGEST_BURST) : 1;
-  const json = { ...bodyOf(job), ...fields, id: randomToken(), playing: true, burst };
+  const json = { ...bodyOf(job), ...fields, id: randomToken(), playing: true, burst: job.eager ? burst : 1 };
   if (owns) json.seen = undefined;
   else {
     stay();
@@ -147,71 +146,111 @@ async function sendFrame(job, fields) {
   return reply;
 }
 
-function heldPanels(withSlow = true) {
+/** @param {string} [leftOut] A selector. */
+function heldPanels(leftOut) {
   const panels = /** @type {NodeListOf<HTMLElement>} */ (document.querySelectorAll("[data-panel]"));
-  const wanted = [...panels].filter((panel) => withSlow || !("slow" in panel.dataset));
-  return Object.fromEntries(wanted.map(({ dataset: { panel = "", key } }) => [panel, arriving[panel] ?? key]));
+  const wanted = [...panels].filter((panel) => !(leftOut && panel.matches(leftOut)));
+  const coming = { ...reel.keysToCome(), ...arriving };
+  return Object.fromEntries(wanted.map(({ dataset: { panel = "", key } }) => [panel, coming[panel] ?? key]));
+}
+
+/** During Play, some panels are asked for only now and then. @param {string} slow A selector. */
+function panelsInPlay(slow) {
+  if (performance.now() - slowPanelsAskedAt < SLOW_PANEL_INTERVAL) return heldPanels(slow);
+  slowPanelsAskedAt = performance.now();
+  return heldPanels();
+}
+
+/** @returns {Job | null} */
+function nextJob() {
+  const overshoot = reel.overshoot();
+  reel.unload(true);
+  const job = overshoot ? { command: { do: "rewind", ...overshoot } } : (queue.shift() ?? feed(burst));
+  if (!job || !("eager" in job && job.eager)) {
+    reel.unload();
+    burst = 1;
+  }
+  return job;
+}
+
+/** @param {Job} job */
+function ask(job) {
+  if (!job.change) return sendFrame(job, { panels: job.eager ? panelsInPlay("[data-slow]") : heldPanels() });
+  // A drag leaves Play no turn of its own, so each move of a point takes a frame along.
+  const frame = job.command.do === "move" && feed(1);
+  if (!frame) return deliver(job.change, { panels: heldPanels() });
+  const then = { ...frame.command, do: undefined };
+  return deliver(job.change, { then, panels: panelsInPlay("[data-slow], [data-secondary]") });
 }
 
 function launch() {
-  const job = queue.shift() ?? feed();
-  if (!job) return null;
-  const withSlow = Boolean(job.change) || performance.now() - slowPanelsAskedAt > SLOW_PANEL_INTERVAL;
-  if (withSlow) slowPanelsAskedAt = performance.now();
-  const [fields, sentAt] = [{ panels: heldPanels(withSlow) }, performance.now()];
-  const reply = job.change ? deliver(job.change, fields) : sendFrame(job, fields);
-  reply.then(() => {
-    roundTrip = performance.now() - sentAt;
-  });
-  return { job, reply, interruptions };
+  const job = nextJob();
+  return job && { job, sentAt: performance.now(), reply: ask(job) };
 }
 
 async function pump() {
   if (isSending) return;
   isSending = true;
   let flight = launch();
-  let skippedPanels = false;
+  let hasPlayed = false;
   while (flight) {
-    const { job, interruptions: before } = flight;
+    const { job, sentAt } = flight;
     const isFrame = !job.change;
     const { response, text } = await flight.reply;
+    hasPlayed ||= isFrame;
     if (response.ok) take(response);
     else showProblem(refusalIn({ response, text }).cause, job.source);
-    if (isFrame && response.headers.get("X-Status") !== "running") document.dispatchEvent(new Event("halfplane:ended"));
+    if (job.eager && response.ok) {
+      await play({ response, text }, performance.now() - sentAt);
+      flight = launch();
+      continue;
+    }
+    if (isFrame && hasEnded(response)) document.dispatchEvent(new Event("halfplane:ended"));
     // A long way back is covered in slices, each laying checkpoints for the next.
     const goesOn = response.headers.get("X-Arrived") === "false" && isReturn(job.command) && !queue.length;
     if (goesOn) enqueue({ ...job });
     flight = launch();
-    const frames = response.ok ? text.split(BETWEEN_FRAMES) : [""];
-    const interval = Math.min(roundTrip / frames.length, 2 * SLOWEST_FRAME);
-    const last = frames.pop() ?? "";
-    for (const frame of frames) {
-      const shown = interruptions === before && wait(interval);
-      await swap(frame);
-      await shown;
-    }
-    if (isFrame) await new Promise(requestAnimationFrame);
-    else if (response.ok) clearProblem();
-    await paint({ response, text: last }, !queue.length && (!flight || (!flight.job.change && !isFrame)), job);
+    if (!isFrame && response.ok) clearProblem();
+    const settled = !queue.length && (!flight || (!flight.job.change && !isFrame));
+    await paint({ response, text: response.ok ? text : "" }, settled, job);
     if (!goesOn) job.done?.(response.ok);
-    skippedPanels = isFrame;
     flight ??= launch();
   }
   isSending = false;
-  if (skippedPanels) await refresh(true);
+  if (hasPlayed) await refresh(true);
+}
+
+/** @param {Response} response */
+const hasEnded = ({ headers }) => headers.get("X-Status") !== "running";
+
+/**
+ * Start to show a burst, and return when it is time for the next request.
+ * @param {import("./network.js").Reply} reply
+ * @param {number} roundTrip
+ */
+async function play({ response, text }, roundTrip) {
+  reel.load(text, listIn(response.headers, "X-Steps").map(Number), arriving, roundTrip);
+  arriving = {};
+  seen = response.headers.get("X-Seen") ?? seen;
+  // Enough to keep the display busy until the next reply, with one to spare.
+  burst = Math.min(Math.max(Math.ceil(roundTrip / DISPLAY_FRAME) + 1, SHORTEST_BURST), LONGEST_BURST);
+  const isShown = await reel.runDownTo(hasEnded(response) ? 0 : burst, () => queue.length);
+  if (isShown && hasEnded(response)) document.dispatchEvent(new Event("halfplane:ended"));
 }
 
 /** @param {Command} command */
 const isReturn = (command) =>
   (command.do === "seek" && !command.snap) || (command.do === "step" && Number(command.count) < 0);
 
+/** @param {Headers} headers @param {string} name */
+const listIn = (headers, name) => (headers.get(name) ?? "").split(",").filter(Boolean);
+
 /**
  * @param {Response} response
  * @param {string} id The run that was asked for.
  */
 function take({ headers }, id = run) {
-  const keys = (headers.get("X-Keys") ?? "").split(",").filter(Boolean);
-  arriving = Object.fromEntries(keys.map((pair) => pair.split(":")));
+  arriving = Object.fromEntries(listIn(headers, "X-Keys").map((pair) => pair.split(":")));
   revision = headers.get("ETag") ?? "";
   owns = headers.get("X-Owner") === "true";
   isStored = headers.has("X-Run");
@@ -234,11 +273,6 @@ function note() {
   if (!drawn.step) noteShown(run);
 }
 
-/** @param {string} text */
-async function swap(text) {
-  if (text) await htmx.swap({ text, sourceElement: document.body, target: document.body, swap: "none" });
-}
-
 /**
  * @param {import("./network.js").Reply} reply
  * @param {boolean} settled No command of the user is on its way, so controls may be put back to the run's values.
@@ -246,7 +280,7 @@ async function swap(text) {
  */
 async function paint({ response, text }, settled, job) {
   seen = response.headers.get("X-Seen") ?? seen;
-  await swap(text);
+  await redraw(panelsIn(text));
   arriving = {};
   unpainted = unpainted.filter((other) => other !== job);
   document.dispatchEvent(new CustomEvent("halfplane:frame", { detail: { settled } }));

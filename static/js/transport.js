@@ -43,7 +43,8 @@ function pace() {
   return { unit: "epoch", count: 1 + Math.floor(frames / 90), interval: 0 };
 }
 
-function nextFrame() {
+/** @param {number} burst How many frames are taken at once, if they are not to be waited for. */
+function nextFrame(burst) {
   if (!isPlaying) return null;
   const now = performance.now();
   if (now < dueAt) {
@@ -52,8 +53,8 @@ function nextFrame() {
     return null;
   }
   const { unit, count, interval } = pace();
-  frames += 1;
   dueAt = interval > 20 ? now + interval : 0;
+  frames += dueAt ? 1 : burst;
   const seconds = count === AS_MANY_AS_FIT ? FLAT_OUT_SECONDS : count > 1 ? FRAME_SECONDS : 0.05;
   return { command: { do: "step", unit, count, seconds }, eager: dueAt === 0 };
 }

@@ -2,13 +2,10 @@
 
 import json
 import re
-import time
 from pathlib import Path
 
 import pytest
 from playwright.sync_api import expect
-
-from app.web.burst import BETWEEN_FRAMES
 
 AXE = Path(__file__).parents[2] / "node_modules" / "axe-core" / "axe.min.js"
 UNTIL_IDLE = """async () => {
@@ -269,32 +266,3 @@ def test_it_fits_a_laptop_and_passes_axe(new_page, preset, scheme):
     page.evaluate(AXE.read_text())
     found = page.evaluate("axe.run().then((report) => report.violations.map((one) => [one.id, one.nodes[0].html]))")
     assert found == []
-
-
-def test_when_replies_are_slow_play_asks_for_bursts_and_shows_each_frame(page):
-    bursts = []
-
-    def as_a_crowded_server(route):
-        sent = route.request.post_data_json
-        bursts.append(sent["burst"])
-        replies = [route.fetch(post_data=sent | {"id": f"{sent['id']}{n}"}) for n in range(sent["burst"])]
-        time.sleep(0.2)
-        route.fulfill(response=replies[-1], body=BETWEEN_FRAMES.join(reply.text() for reply in replies))
-
-    page.goto("/runs/preset.circle?speed=epoch")
-    page.route("**/commands", as_a_crowded_server)
-    page.evaluate("""() => {
-      const epoch = document.querySelector("#counters b");
-      window.seen = [];
-      new MutationObserver(() => seen.push(Number(epoch.textContent)))
-        .observe(epoch, { subtree: true, childList: true, characterData: true });
-    }""")
-    press(page, "Play")
-    while len(bursts) < 4:
-        page.wait_for_timeout(50)
-    press(page, "Pause")
-    page.evaluate(UNTIL_IDLE)
-    assert bursts[0] == 1
-    assert min(bursts[1:]) >= 3
-    assert page.evaluate("seen") == list(range(1, sum(bursts) + 1))
-    counter(page, "epoch", sum(bursts))

@@ -6,8 +6,9 @@ being where the answer goes.
 """
 
 from collections.abc import Callable, Iterator
-from functools import partial
+from functools import cached_property, partial
 from math import prod
+from typing import NamedTuple
 
 import numpy as np
 
@@ -35,41 +36,50 @@ def widest_pass(network: Network, params: Floats) -> int:
     return max(1, _CELLS_IN_A_PASS // (rows * prod(params.shape[:-1])))
 
 
+class _WayBack(NamedTuple):
+    all_slopes: Floats
+    slopes: list[Floats]
+    errors: list[Floats]
+    deltas: list[Floats]
+    gradients: list[Floats]
+
+
 class Pass:
     """Buffers for `width` examples to go through the network whose weights are `params`, as they change."""
 
     def __init__(self, network: Network, params: Floats, gradient: Floats, width: int) -> None:
-        stack = params.shape[:-1]
-
-        def buffer(rows: int) -> Floats:
-            # Rows are outermost in memory even in a stack, so that any run of rows is one block.
-            block = np.ones((rows, *stack, width), dtype=params.dtype)
-            return np.moveaxis(block, 0, -2) if stack else block
-
+        self._network, self._params, self._gradient, self._width = network, params, gradient, width
         # `dot` costs half as much a call, but only `matmul` knows about stacks.
-        self._product: Callable[[Floats, Floats, Floats], Floats] = np.matmul if stack else np.ndarray.dot
-        self._network = network
+        self._product: Callable[[Floats, Floats, Floats], Floats] = np.matmul if params.ndim > 1 else np.ndarray.dot
         self._weights = network.layers(params)
-        self._gradients = network.layers(gradient)
 
         # One block holds what every later layer reads: the units before it, the raw inputs if it skips, and a 1.
-        rows = sum(columns for _, columns in network.shapes[1:])
-        self._all_activations, self._all_slopes, all_errors = buffer(rows), buffer(rows), buffer(rows)
-        self.z, self.outputs = buffer(network.outputs), buffer(network.outputs)
-        self.feeds: list[Floats] = []
-        self.activations: list[Floats] = []
-        self.slopes: list[Floats] = []
-        self.deltas: list[Floats] = []
-        self._errors: list[Floats] = []
-        start = 0
-        for units, (_, columns) in zip(network.hidden, network.shapes[1:], strict=True):
-            self.feeds.append(self._all_activations[..., start : start + columns, :])
-            self.activations.append(self._all_activations[..., start : start + units, :])
-            self.slopes.append(self._all_slopes[..., start : start + units, :])
-            self.deltas.append(all_errors[..., start : start + units, :])
-            self._errors.append(all_errors[..., start : start + columns, :])
+        self._rows = sum(columns for _, columns in network.shapes[1:])
+        self._all_activations = self._buffer(self._rows)
+        self.feeds, self.activations = self._by_layer(self._all_activations)
+        self.z, self.outputs = self._buffer(network.outputs), self._buffer(network.outputs)
+
+    def _buffer(self, rows: int) -> Floats:
+        """Rows are outermost in memory even in a stack, so that any run of rows is one block."""
+        stack = self._params.shape[:-1]
+        block = np.ones((rows, *stack, self._width), dtype=self._params.dtype)
+        return np.moveaxis(block, 0, -2) if stack else block
+
+    def _by_layer(self, block: Floats) -> tuple[list[Floats], list[Floats]]:
+        """For each hidden layer, all its rows of such a block, and those of its units alone."""
+        whole, own, start = [], [], 0
+        for units, (_, columns) in zip(self._network.hidden, self._network.shapes[1:], strict=True):
+            whole.append(block[..., start : start + columns, :])
+            own.append(block[..., start : start + units, :])
             start += columns
-        self.deltas.append(buffer(network.outputs))
+        return whole, own
+
+    @cached_property
+    def _way_back(self) -> _WayBack:
+        """Made when first needed, since drawing and scoring only go forward."""
+        all_slopes, (errors, deltas) = self._buffer(self._rows), self._by_layer(self._buffer(self._rows))
+        deltas.append(self._buffer(self._network.outputs))
+        return _WayBack(all_slopes, self._by_layer(all_slopes)[1], errors, deltas, self._network.layers(self._gradient))
 
     def forward_calls(self, x: Floats, *, is_scoring: bool = False) -> Calls:
         """They fill `activations`, `z` and `outputs`. Scoring may differ from training in the last digit."""
@@ -86,20 +96,21 @@ class Pass:
         return calls
 
     def backward_calls(self, x: Floats, y: Floats) -> Calls:
-        """After the forward calls, they fill `deltas` and write the gradient summed over the examples."""
-        network, product, deltas = self._network, self._product, self.deltas
+        """After the forward calls, they write the gradient summed over the examples."""
+        network, product = self._network, self._product
+        all_slopes, slopes, errors, deltas, gradients = self._way_back
         is_a_minus_y = network.loss == "cross_entropy" or (network.loss, network.output) == ("squared", "identity")
         last = np.subtract if is_a_minus_y else activations.into(partial(output_delta, network.loss, network.output))
         calls: Calls = [partial(last, self.outputs, y, deltas[-1])]
         if len(set(network.activations[:-1])) == 1:
-            calls.append(partial(activations.slope(network, 0), self._all_activations, self._all_slopes))
+            calls.append(partial(activations.slope(network, 0), self._all_activations, all_slopes))
         else:
-            calls += [partial(activations.slope(network, i), a, self.slopes[i]) for i, a in enumerate(self.activations)]
+            calls += [partial(activations.slope(network, i), a, slopes[i]) for i, a in enumerate(self.activations)]
         for i in reversed(range(len(self.feeds))):
             # A layer's δ is the top rows of its error; the rest belong to the raw inputs and the bias's 1.
-            calls.append(partial(product, self._weights[i + 1].mT, deltas[i + 1], self._errors[i]))
-            calls.append(partial(np.multiply, deltas[i], self.slopes[i], deltas[i]))
-        for delta, feed, gradient in zip(deltas, [x, *self.feeds], self._gradients, strict=True):
+            calls.append(partial(product, self._weights[i + 1].mT, deltas[i + 1], errors[i]))
+            calls.append(partial(np.multiply, deltas[i], slopes[i], deltas[i]))
+        for delta, feed, gradient in zip(deltas, [x, *self.feeds], gradients, strict=True):
             calls.append(partial(product, delta, feed.mT, gradient))
         return calls
 
