@@ -82,12 +82,16 @@ function destination(cell, { key, shiftKey }) {
   return other?.children[cell.closest("td")?.cellIndex ?? 0].querySelector("input");
 }
 
-/** @param {HTMLInputElement} cell They go below it, because the numbers above are the ones being worked from. */
-function offerExtraKeys(cell) {
-  const { bottom, right } = cell.getBoundingClientRect();
-  extraKeys.hidden = !isTouch.matches;
-  extraKeys.style.top = `${bottom + scrollY + 4}px`;
-  extraKeys.style.left = `${Math.max(4, right + scrollX - extraKeys.offsetWidth)}px`;
+/** Beside the row if there is room, or else below the cell: never over the next cell or the numbers being worked from. */
+function placeExtraKeys() {
+  const cell = cells.find((each) => each === document.activeElement);
+  extraKeys.hidden = !cell || !isTouch.matches;
+  if (!cell) return;
+  const { top, bottom, right } = cell.getBoundingClientRect();
+  const beside = (cell.closest("tr")?.getBoundingClientRect().right ?? right) + 4;
+  const hasRoom = beside + extraKeys.offsetWidth < document.documentElement.clientWidth;
+  extraKeys.style.top = `${scrollY + (hasRoom ? top : bottom + 4)}px`;
+  extraKeys.style.left = `${scrollX + (hasRoom ? beside : Math.max(4, right - extraKeys.offsetWidth))}px`;
 }
 
 for (const cell of cells) {
@@ -96,7 +100,7 @@ for (const cell of cells) {
     showMark(cell, "blank");
     drawOwnLines();
   });
-  cell.addEventListener("focus", () => offerExtraKeys(cell));
+  cell.addEventListener("focus", placeExtraKeys);
   cell.addEventListener("blur", () => {
     extraKeys.hidden = true;
     finish();
@@ -112,6 +116,8 @@ for (const cell of cells) {
 }
 
 drawOwnLines();
+// A note that comes or goes moves the cells below it.
+new ResizeObserver(placeExtraKeys).observe(document.querySelector("main") ?? document.body);
 
 // The cell keeps the focus, and so the keyboard stays up.
 extraKeys.addEventListener("mousedown", (event) => event.preventDefault());

@@ -66,6 +66,10 @@ def test_homework_is_set_printed_answered_on_a_bad_line_closed_and_deleted(new_p
     expect(lecturer.locator(".sheet")).to_have_count(2)
     assert len(re.findall(rb"/Type /Page\b", lecturer.pdf(format="Letter"))) == 2
     lecturer.go_back()
+    lecturer.get_by_role("link", name="Worked key").click()
+    widths = {lecturer.locator(f".sheet > {part}").first.bounding_box()["width"] for part in ("header", ".exercise")}
+    assert len(widths) == 1
+    lecturer.go_back()
 
     trace = student.request.get(link.replace("/homework", "/api/v1/homework")).json()["problems"][0]
     numbers = list(work(trace).values())
@@ -102,3 +106,17 @@ def test_homework_is_set_printed_answered_on_a_bad_line_closed_and_deleted(new_p
     lecturer.get_by_role("button", name="Delete it").click()
     lecturer.wait_for_url("**/work")
     assert student.reload().status == 404
+
+
+def test_a_phones_extra_keys_keep_beside_their_cell_and_off_the_next(new_page):
+    student = new_page(**PHONE)
+    student.goto("/practice/backprop/7")
+    student.locator(".cell input").first.tap()
+    for _ in range(9):
+        type_in(student, [99])
+        cell, keys = (student.locator(part).bounding_box() for part in ("input:focus", "#extra-keys"))
+        assert keys["x"] >= cell["x"] + cell["width"] or student.locator("input:focus[data-column]").count()
+    student.locator(".cell input").first.tap()
+    student.evaluate("document.querySelector('.statement').append('A note that moves the cells down. '.repeat(5))")
+    top = "document.querySelector('{}').getBoundingClientRect().top"
+    assert student.evaluate(f"new Promise(done => setTimeout(() => done({top.format('#extra-keys')} - {top.format('input:focus')}), 200))") == 0
