@@ -10,6 +10,8 @@ from app.runs.setup import Number, Strict
 
 Index = Annotated[int, Field(ge=0, le=1_000_000)]
 Enlargeable = Literal["plane", "diagram", "detail", "curves"]
+PAD_SIDE = 200
+Drawing = Annotated[str, Field(max_length=8000, pattern=r"^(M[0-9]{1,3} [0-9]{1,3}(L[0-9]{1,3} [0-9]{1,3})*)*$")]
 
 
 class View(Strict):
@@ -36,6 +38,13 @@ class View(Strict):
     norm: bool = Field(False, description="Draw ‖w‖ with the curves.")
     pivot: tuple[Number, Number] | None = Field(None, description="The weight arrow stands near this point.")
     arrow_scale: Number | None = Field(None, gt=0, description="The arrow's length for each unit of ‖w‖.")
+    shows: Literal["plane", "gallery", "pad"] = Field("plane", description="For pictures: what has the plane's place.")
+    cell: tuple[Literal["train", "validation"], Index, Index] | None = Field(
+        None, description="[group, class, predicted class]: the gallery's pictures. Without it, every mistake."
+    )
+    gallery_page: Index = 0
+    picture: Index | None = Field(None, description="The row that the diagram reads, in place of the worked example.")
+    drawing: Drawing = Field("", description=f"The pad's strokes, as in M100 20L100 180, from 0 to {PAD_SIDE}.")
     lesson: str | None = Field(None, max_length=200, description="The lesson step that this run belongs to.")
     answer: str | None = Field(None, max_length=200, description="The answer given to that step's question.")
 
@@ -52,6 +61,10 @@ class View(Strict):
             "layer": self.layer >= len(shapes),
             "phase": self.phase is not None and self.phase > 2 * len(shapes) + 1,
             "curve": self.curve == "error" and not plan.dataset.classes,
+            "shows": not plan.image or (self.shows == "gallery" and not plan.dataset.classes),
+            "cell": self.cell and max(self.cell[1:]) >= len(plan.dataset.classes),
+            "picture": self.picture is not None and self.picture >= len(plan.dataset.x),
+            "drawing": not plan.image,
         }
         can_look_along_w = plan.features.are_plain and not hidden and plan.network.outputs == 1
         stale["projection"] = columns <= 2 or stale["axes"] or (self.projection == "weights" and not can_look_along_w)

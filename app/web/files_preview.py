@@ -26,7 +26,7 @@ from app.engine.arrays import Floats
 from app.errors import Refusal
 from app.limits import MAX_COLUMNS, MAX_IMAGE_SIDE
 from app.numerals import show
-from app.plots import images
+from app.images.ink import Ink
 
 ENCODINGS = {
     "utf-8": "Unicode (UTF-8)",
@@ -180,7 +180,7 @@ class Preview:
             return []
         x, y = self.reading.x, self.reading.y
         rows = np.unique(np.linspace(0, len(x) - 1, _PICTURES_SHOWN).astype(int))
-        ink = images.Ink.of(x)
+        ink = Ink.of(x)
         return [(ink.picture(self._in_order(x[row]), self._image), y[row] if y else "") for row in rows]
 
     @cached_property

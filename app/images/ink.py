@@ -1,10 +1,12 @@
-"""Rows of pixels, and the weights that read them, as small images."""
+"""Which values in a table of pixels are paper, and which are ink."""
 
 from dataclasses import dataclass
 from typing import Self
+from weakref import WeakKeyDictionary
 
 import numpy as np
 
+from app.data.dataset import Dataset
 from app.engine.arrays import Floats
 from app.plots import pictures
 
@@ -28,5 +30,15 @@ class Ink:
         """0 for paper and 1 for full ink."""
         return (x - self.paper) / (self.full - self.paper)
 
+    def values(self, shares: Floats) -> Floats:
+        return self.paper + shares * (self.full - self.paper)
+
     def picture(self, row: Floats, shape: Shape) -> str:
         return pictures.inked(self.shares(row).reshape(shape))
+
+
+_inks: WeakKeyDictionary[Dataset, Ink] = WeakKeyDictionary()
+
+
+def ink_of(dataset: Dataset) -> Ink:
+    return _inks.get(dataset) or _inks.setdefault(dataset, Ink.of(dataset.x))
