@@ -8,10 +8,12 @@ import numpy as np
 from app import numerals
 from app.analysis import circuits
 from app.analysis.separability import Guarantee, Separator, separate
+from app.data.dataset import Label
 from app.diagnosis.layers import conditions, gradient_sizes
 from app.diagnosis.search import diagnose
 from app.engine.arrays import Floats
 from app.errors import Refusal
+from app.images.reading import Reading, drawn_row
 from app.lessons import rivals
 from app.lessons.schema import SETTINGS
 from app.lessons.weights import position
@@ -87,6 +89,20 @@ class Measures:
         with np.errstate(all="ignore"):
             unexplained = np.square(targets - self._moment.outputs).sum() / np.square(targets - targets.mean()).sum()
         return round(float(np.fmax(0, 100 * (1 - unexplained))), 1)
+
+    def confused(self, label: Label, said: Label) -> int:
+        """How many held-out rows of one class are taken for another."""
+        rows, classes = self._dataset.validation_rows, self._dataset.classes
+        pairs = zip(self._dataset.labels[rows], self._moment.predicted[rows], strict=True)
+        return [(classes[truth], classes[answer]) for truth, answer in pairs].count((label, said))
+
+    @property
+    def drawn(self) -> Label | None:
+        """The class that the drawing on the pad is taken for."""
+        if not (self._plan.image and self._view.drawing):
+            return None
+        said = Reading(self._plan, self._params, drawn_row(self._plan, self._view.drawing)).said
+        return None if said is None else self._dataset.classes[said]
 
     def history(self, name: str) -> list[float]:
         name = f"train_{name}" if name in ("loss", "error") else name

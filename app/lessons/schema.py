@@ -11,9 +11,9 @@ from app.runs.setup import DataOptions, ModelOptions, Number, Row, Strict, Train
 
 # The playground's panels, then those that only lessons have.
 Figure = Literal[
-    "plane", "diagram", "arithmetic", "weights", "steps", "scores", "layers", "curves", "status",
+    "plane", "diagram", "arithmetic", "weights", "steps", "scores", "layers", "curves", "status", "pad",
     "neuron", "sum", "table", "space", "thresholds", "gates", "pseudocode", "cases", "turn", "bowl", "slice",
-    "activation", "response", "folds", "matrix", "codes", "score", "tree", "pruned_tree", "polynomial",
+    "activation", "response", "folds", "matrix", "codes", "score", "tree", "pruned_tree", "polynomial", "gallery",
 ]  # fmt: skip
 PracticeKind = Literal["forward", "gate", "perceptron", "delta", "logistic", "backprop"]
 TOOLS = ("transport", "points", "targets")

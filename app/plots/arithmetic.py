@@ -106,11 +106,14 @@ class Arithmetic:
             return [*lines, Equation("Δw", "", "", "0", "ŷ is right, so nothing changes")]
         return [*lines, *self._single_update(work)]
 
-    def _single_update(self, work: ExampleWork) -> list[Equation]:
-        trace, recipe, network, layer = self.moment.trace, self.plan.recipe, self.plan.network, work.layers[0]
-        assert trace
-        change, gradient = _change(trace.before, trace.after), trace.gradient()
-        is_plain = recipe.optimizer == "sgd" and not (recipe.momentum or recipe.l1 or recipe.l2)
+    @property
+    def _is_plain_descent(self) -> bool:
+        recipe = self.plan.recipe
+        return recipe.optimizer == "sgd" and not (recipe.momentum or recipe.l1 or recipe.l2)
+
+    def _error_term(self, work: ExampleWork) -> tuple[str, str]:
+        """What multiplies ηx in a single unit's update: its formula, and its working."""
+        network, layer = self.plan.network, work.layers[0]
         error, y, a = -layer.delta[0], work.target[0], layer.a[0]
         if network.output == "step":
             formula = "y" if network.off else "(y − ŷ)"
@@ -121,8 +124,15 @@ class Arithmetic:
             formula, working = "(y − a)f′(z)", f"({number(y)} − {factor(a)})×{number(layer.slope[0])}"
         if network.loss == "mse" and network.output != "step":
             formula, working = f"2{formula}", f"2×{working}"
+        return formula, working
+
+    def _single_update(self, work: ExampleWork) -> list[Equation]:
+        trace, recipe, layer = self.moment.trace, self.plan.recipe, work.layers[0]
+        assert trace
+        change, gradient = _change(trace.before, trace.after), trace.gradient()
+        error, (formula, working) = -layer.delta[0], self._error_term(work)
         rate, x = number(recipe.learning_rate), bracketed(layer.inputs[:-1])
-        if is_plain and self.choices == 1:
+        if self._is_plain_descent and self.choices == 1:
             lines = [
                 Equation(
                     "Δw", f"η{'×' * formula.startswith('2')}{formula}x", f"{rate}×{working}×{x}", vector(change[:-1])
@@ -190,15 +200,18 @@ class Arithmetic:
             ]
         return self._update()
 
+    def _weighted_sum(self, layer: int, weights: Floats, inputs: Floats, bias: float | None = None) -> str:
+        return weighted_sum(weights, inputs, bias)
+
     def _forward(self, work: ExampleWork, index: int, named: bool) -> list[Equation]:
         network, layer, lines = self.plan.network, work.layers[index], []
         function, applied = network.activations[index], network.activation(index).formula
         for unit, weights in enumerate(self.layers[index][:_MOST_UNITS]):
             z, bias = layer.z[unit], weights[-1]
             a = (work.answer if layer is work.layers[-1] else layer.a)[unit]
-            working = weighted_sum(weights[:-1], layer.inputs[:-1], bias)
+            working = self._weighted_sum(index, weights[:-1], layer.inputs[:-1], bias)
             if self.view.threshold:
-                working = f"{weighted_sum(weights[:-1], layer.inputs[:-1])} − {factor(-bias)}"
+                working = f"{self._weighted_sum(index, weights[:-1], layer.inputs[:-1])} − {factor(-bias)}"
             if named:
                 lines.append(
                     Equation(

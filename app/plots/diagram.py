@@ -49,7 +49,7 @@ class Marked(NamedTuple):
     sample: str  # For the key, in relative commands.
 
 
-def _mark(condition: Condition, size: int) -> str:
+def condition_mark(condition: Condition, size: int) -> str:
     """From a square's top left corner. A cross, or a floor and a ceiling for the flat ends of the activation."""
     if condition == "dead":
         return f"l{size} {size}m0 {-size}l{-size} {size}"
@@ -136,6 +136,8 @@ class Diagram:
         axes = axes_of(self.moment, self.view)
         *hidden, z, outputs = sample(plan, self._params, axes, count, hidden=True)
         inputs = grid_inputs(plan, axes, count)[:-1][:8].reshape(-1, count, count)
+        # A column that is held at its mean is round-off once it is scaled, which must not be magnified.
+        inputs = inputs * (np.ptp(inputs, axis=(1, 2), keepdims=True) > 0)
         signed = [inputs / np.maximum(np.abs(inputs).max(axis=(1, 2), keepdims=True), 1e-30)]
         signed += [centred(network, layer, values[:8]) for layer, values in enumerate(hidden)]
         columns = [((values > 0).astype(np.intp), np.abs(values)) for values in signed]
@@ -195,8 +197,8 @@ class Diagram:
         for name in sorted(set(found.values())):
             units = [(layout.columns[layer + 1], unit) for (layer, unit), its in found.items() if its == name]
             corners = [f"M{column.x} {column.tops[unit]}" for column, unit in units if unit < len(column.tops)]
-            path = "".join(corner + _mark(name, layout.cell) for corner in corners)
-            marked.append(Marked(name, len(units), path, _mark(name, 10)))
+            path = "".join(corner + condition_mark(name, layout.cell) for corner in corners)
+            marked.append(Marked(name, len(units), path, condition_mark(name, 10)))
         return marked
 
     @cached_property

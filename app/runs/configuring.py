@@ -65,7 +65,7 @@ def load(run: Run, data: Data, changes: Changes | None = None) -> None:
 
 def _look_afresh(run: Run) -> None:
     run.head.view = run.head.view.model_copy(
-        update={"axes": (0, 1), "projection": "auto", "pivot": None, "arrow_scale": None}
+        update={"axes": (0, 1), "projection": "auto", "pivot": None, "arrow_scale": None, "picture": None}
     )
 
 

@@ -24,9 +24,9 @@ from app.data.tables.source import Source
 from app.data.tables.wording import Doubt, shorten, tidy
 from app.engine.arrays import Floats
 from app.errors import Refusal
+from app.images.ink import Ink
 from app.limits import MAX_COLUMNS, MAX_IMAGE_SIDE
 from app.numerals import show
-from app.images.ink import Ink
 
 ENCODINGS = {
     "utf-8": "Unicode (UTF-8)",

@@ -8,6 +8,7 @@ import numpy as np
 
 from app.data.dataset import Dataset
 from app.errors import Refusal
+from app.images.gallery import gallery_of
 from app.lessons import rivals
 from app.lessons.measures import Measures, typed_number
 from app.plots import landscapes, paths, unit_geometry, worked
@@ -114,6 +115,7 @@ FIGURES = {
     "slice": Figure("graph", "Error", lambda scene: landscapes.slice_graph(scene.moment)),
     "bowl": Figure("bowl", "The error over w and b", lambda scene: landscapes.bowl_of(scene.moment)),
     "score": Figure("score", "Score", _score),
+    "gallery": Figure("gallery", "The mistakes", lambda scene: gallery_of(scene.moment, scene.view)),
     "tree": Figure("rival", "A tree", _rival(rivals.tree_of_depth, "leaves")),
     "pruned_tree": Figure("rival", "A pruned tree", _rival(rivals.pruned_tree, "leaves")),
     "polynomial": Figure("rival", "A polynomial", _rival(rivals.polynomial, "coefficients")),

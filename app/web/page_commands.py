@@ -19,6 +19,7 @@ from app.runs.run import Run
 from app.runs.setup import Label, Name
 from app.runs.view import Index
 from app.web import gestures
+from app.web.add_drawing import AddDrawing
 from app.web.burst import Rewind
 from app.web.controls import CONTROLS, control_for
 from app.web.cure import ApplyCure
@@ -187,6 +188,7 @@ COMMANDS: dict[str, type[Command]] = {
     "cure": ApplyCure,
     "new_class": gestures.NewClass,
     "type_points": TypePoints,
+    "add_drawing": AddDrawing,
 }
 
 

@@ -34,13 +34,26 @@ def _all_of_it(scene: Scene) -> object:
         scene.now.parts,
         scene.run.timeline.last_edit.progress,
         scene.run.head.ghost,
-        tuple(vars(scene.view).values()),
+        tuple(value for name, value in vars(scene.view).items() if name != "drawing"),
     )
+
+
+def _diagram(scene: Scene) -> object:
+    return _all_of_it(scene), scene.view.drawing
+
+
+def _gallery(scene: Scene) -> object:
+    return scene.view.shows == "gallery" and _all_of_it(scene)
+
+
+def _reading(scene: Scene) -> object:
+    view = scene.view
+    return view.drawing, view.shows == "pad" and (_position(scene), view.picture)
 
 
 def _shape(scene: Scene) -> object:
     plan = scene.plan
-    return plan.network, plan.features, plan.dataset.columns, plan.dataset.classes
+    return plan.network, plan.features, plan.dataset.columns, plan.dataset.classes, plan.image
 
 
 def _settings(scene: Scene) -> object:
@@ -96,7 +109,7 @@ def _key(scene: Scene) -> object:
 
 
 def _layout(scene: Scene) -> object:
-    return is_single_unit(scene.plan), scene.has_long_working, scene.view.large
+    return is_single_unit(scene.plan), scene.has_long_working, scene.view.large, scene.plan.image and scene.view.shows
 
 
 def _view_options(scene: Scene) -> object:
@@ -148,15 +161,18 @@ PLAYGROUND_PANELS = {
     ),
     "view-options": Panel("playground/view_options.html", _view_options),
     "plane-key": Panel("playground/key.html", _key),
+    "image-tabs": Panel("images/tabs.html", lambda scene: (_shape(scene), scene.view.shows)),
+    "gallery": Panel("images/shown_gallery.html", _gallery, slow=True),
+    "reading": Panel("images/reading.html", _reading),
     "layout": Panel("playground/layout.html", _layout),
     "diagram-frame": Panel("plots/diagram_frame.html", _diagram_controls),
-    "diagram-live": Panel("plots/diagram_live.html", _all_of_it, secondary=True),
+    "diagram-live": Panel("plots/diagram_live.html", _diagram, secondary=True),
     "detail": Panel("playground/detail.html", _all_of_it, slow=True),
     "arithmetic": Panel("playground/arithmetic.html", _all_of_it, slow=True),
     "steps": Panel("playground/steps.html", _all_of_it, slow=True),
     "weights": Panel("playground/weights.html", _all_of_it, slow=True),
     "layers": Panel("playground/layers.html", _all_of_it, slow=True),
-    "scores": Panel("playground/scores.html", _position, slow=True),
+    "scores": Panel("playground/scores.html", lambda scene: (_position(scene), scene.view.cell), slow=True),
     "curves": Panel(
         "playground/curves.html", lambda scene: (_all_of_it(scene), scene.run.timeline.history), secondary=True
     ),
@@ -171,7 +187,7 @@ PLAYGROUND_PANELS = {
 }
 LESSON_PANELS = {
     "plain-diagram-frame": Panel("plots/diagram_frame.html", _diagram_frame),
-    "plain-diagram-live": Panel("plots/diagram_live.html", _all_of_it, secondary=True),
+    "plain-diagram-live": Panel("plots/diagram_live.html", _diagram, secondary=True),
     "lesson-question": Panel("lessons/question.html", lambda scene: (scene.view.answer, scene.view.lesson)),
     "lesson-verdict": Panel("lessons/verdict.html", lambda scene: (_lesson(scene), scene.run.head.tick), slow=True),
     "lesson-buttons": Panel("lessons/buttons.html", lambda scene: (scene.now.settings, scene.view.lesson)),

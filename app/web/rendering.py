@@ -16,12 +16,15 @@ from markupsafe import Markup
 from app import numerals
 from app.data.builtin import BUILTINS
 from app.folders import PACKAGE, TEMPLATES
+from app.images.gallery import gallery_of
+from app.images.tiles import has_weight_pictures, signed
 from app.lessons.actions import is_in_force, slider_values
 from app.plots import arithmetic, features, formulas, paths, phases
-from app.plots.diagram import weight_kind
+from app.plots.diagram import condition_mark, weight_kind
 from app.plots.layers import layers_of
 from app.plots.tiles import tile
 from app.plots.weight_bars import abridged, weight_bars
+from app.runs.view import PAD_SIDE
 from app.web import glossary
 from app.web.controls import control_for
 from app.web.lesson_figures import FIGURES
@@ -117,6 +120,11 @@ environment.globals |= {
     "weight_bars": weight_bars,
     "abridged": abridged,
     "weight_kind": weight_kind,
+    "condition_mark": condition_mark,
+    "has_weight_pictures": has_weight_pictures,
+    "signed_tile": signed,
+    "gallery_of": gallery_of,
+    "pad_side": PAD_SIDE,
     "paths": paths,
     "switches_of": features.switches_of,
     "feature_picture": features.feature_picture,

@@ -33,7 +33,7 @@ EPOCHS_AHEAD = 100
 _FRAME_BYTES = 2_600_000
 _WEIGHT_BYTES = 64 * 2**20
 _FEW_EPOCHS = 30
-_STYLES = ("base", "plots", "controls", "plane", "working", "curves", "recording", "replay")
+_STYLES = ("base", "plots", "controls", "plane", "working", "images", "curves", "recording", "replay")
 # When each stage must be over, as a share of a request's time.
 _AHEAD, _TRAVELLING, _DRAWING = 0.1, 0.35, 0.8
 

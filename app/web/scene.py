@@ -7,6 +7,10 @@ from typing import NamedTuple
 from app.data.builtin import BUILTINS, Builtin
 from app.data.dataset import Dataset
 from app.engine.arrays import Floats, Indices
+from app.images.arithmetic import ImageArithmetic
+from app.images.diagram import ImageDiagram
+from app.images.reading import Reading
+from app.images.tiles import has_weight_pictures
 from app.lessons.library import Library
 from app.lessons.stage import Stage
 from app.plots.arithmetic import Arithmetic
@@ -113,6 +117,13 @@ class Scene:
     def plain_diagram(self) -> Diagram:
         return Diagram(self.moment, self.view)
 
+    def image_diagram(self, *, has_controls: bool) -> ImageDiagram:
+        return ImageDiagram(self.moment, self.view, has_controls)
+
+    @property
+    def pad_reading(self) -> Reading | None:
+        return Reading.asked_for(self.moment, self.view) if self.view.shows == "pad" else None
+
     @property
     def has_long_working(self) -> bool:
         """Whether the working needs more room than it usually has."""
@@ -123,7 +134,7 @@ class Scene:
 
     @cached_property
     def arithmetic(self) -> Arithmetic:
-        return Arithmetic(self.moment, self.view)
+        return (ImageArithmetic if has_weight_pictures(self.plan) else Arithmetic)(self.moment, self.view)
 
     @property
     def unit_work(self) -> LayerWork | None:

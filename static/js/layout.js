@@ -46,9 +46,10 @@ for (const button of buttons) {
 
 document.addEventListener("halfplane:frame", (event) => {
   const source = /** @type {HTMLElement} */ (document.querySelector("#layout > *"));
-  const { model, working, large = "" } = source.dataset;
+  const { model, working, shows, large = "" } = source.dataset;
   if (workbench.dataset.model !== model) workbench.dataset.model = model;
   if (workbench.dataset.working !== working) workbench.dataset.working = working;
+  if (workbench.dataset.shows !== shows) workbench.dataset.shows = shows;
   if (large !== enlargedInRun && /** @type {CustomEvent} */ (event).detail.settled) {
     enlargedInRun = large;
     show(large);

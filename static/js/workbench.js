@@ -2,6 +2,7 @@
 import "./carry_on.js";
 import "./controls.js";
 import "./glossary.js";
+import "./images_pad.js";
 import "./plane.js";
 import "./preview.js";
 import "./transport.js";

@@ -2,6 +2,8 @@
 
 from playwright.sync_api import expect
 
+from app.images.drawing import strokes_of
+
 IDLE = """async () => {
   const session = await import(`${document.documentElement.dataset.root}/static/js/session.js`);
   do await new Promise((done) => setTimeout(done, 10)); while (!session.isIdle());
@@ -34,6 +36,8 @@ def _act(page, action):
         # The only such solution puts a point of the default class inside the other's hull, low on the left.
         box = page.locator("#plane").bounding_box()
         page.mouse.click(box["x"] + 0.29 * box["width"], box["y"] + 0.71 * box["height"])
+    if "drawing" in action.look:
+        draw(page, action.look["drawing"])
     if action.press:
         page.get_by_role("button", name=action.press, exact=True).click()
     page.evaluate(IDLE)
@@ -44,6 +48,20 @@ def _act(page, action):
     if action.answer is not None:
         page.fill("#guess, [data-dial]", f"{action.answer:g}")
         page.keyboard.press("Enter")
+
+
+def draw(page, drawing):
+    """On the pad, with the mouse."""
+    page.locator("#pad").scroll_into_view_if_needed()
+    box = page.locator("#pad").bounding_box()
+    side, middle = min(box["width"], box["height"]), [box["x"] + box["width"] / 2, box["y"] + box["height"] / 2]
+    for stroke in strokes_of(drawing):
+        first, *rest = (middle + side * (stroke - 0.5)).tolist()
+        page.mouse.move(*first)
+        page.mouse.down()
+        for spot in rest:
+            page.mouse.move(*spot)
+        page.mouse.up()
 
 
 def _play_until_solved(page):

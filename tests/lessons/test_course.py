@@ -22,8 +22,8 @@ def answering(stage, answer):
     return stage.judge(run)
 
 
-def test_the_course_has_nineteen_lessons_and_every_step_asks_something():
-    assert len(LIBRARY.lessons) == 19
+def test_the_course_has_twenty_lessons_and_every_step_asks_something():
+    assert len(LIBRARY.lessons) == 20
     assert all(step.kind and step.answer.source.strip() for step in STEPS)
 
 
