@@ -43,8 +43,10 @@ def diagnose(moment: Moment, deadline: float) -> list[Finding]:
         return [Finding("conflicting_points", "Points that disagree", proof, "No way of training can mend that.")]
     trials, suspects = Trials(symptoms, deadline), suspects_of(symptoms)
     to_try: Iterable[Suspect] = with_the_shape(symptoms, suspects)
+    is_stuck = False
     if symptoms.trouble == "underfitting":
         later = trials.left_alone()
+        is_stuck = later is not None and not trials.ran_out_of_time
         if later and trials.is_recovery(later):
             return _short_cuts(symptoms, suspects, trials)
         if later is None or (symptoms.age < _YOUNG and moment.progress.status == "running"):
@@ -52,7 +54,7 @@ def diagnose(moment: Moment, deadline: float) -> list[Finding]:
     return (
         _cured(symptoms, to_try, trials)
         or _cured_together(symptoms, suspects, trials)
-        or _uncured(symptoms, suspects, trials)
+        or _uncured(symptoms, suspects, trials, is_stuck)
     )
 
 
@@ -114,8 +116,8 @@ def _cured_together(symptoms: Symptoms, suspects: list[Suspect], trials: Trials)
     return []
 
 
-def _uncured(symptoms: Symptoms, suspects: list[Suspect], trials: Trials) -> list[Finding]:
-    """Evident causes are still named. Without one, only a run that is far from a good fit is spoken of."""
+def _uncured(symptoms: Symptoms, suspects: list[Suspect], trials: Trials, is_stuck: bool) -> list[Finding]:
+    """Evident causes are still named. Without one, only a run that is stuck far from a good fit is spoken of."""
     if trials.ran_out_of_time:
         outcome = "Time ran out before a cure was found."
     elif trials.count == 1:
@@ -127,12 +129,7 @@ def _uncured(symptoms: Symptoms, suspects: list[Suspect], trials: Trials) -> lis
     if evident := [suspect for suspect in suspects if suspect.is_evident and not suspect.needs_a_cure]:
         return [Finding(suspect.cause, suspect.title, suspect.evidence, outcome) for suspect in evident]
     fit = symptoms.fit
-    if (
-        symptoms.trouble == "underfitting"
-        and trials.count
-        and not trials.ran_out_of_time
-        and fit.unexplained > symptoms.standard.noise.unexplained + 0.4
-    ):
+    if is_stuck and trials.count and fit.unexplained > symptoms.standard.noise.unexplained + 0.4:
         constant = show(symptoms.standard.constant_loss, 3)
         evidence = f"The loss is {show(fit.loss, 3)}, where one answer for every point would give {constant}."
         return [Finding("unexplained", "Stuck, and no cause was found", evidence, outcome)]

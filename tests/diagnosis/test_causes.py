@@ -6,6 +6,7 @@ import pytest
 
 from app.deadlines import NEVER
 from app.diagnosis.search import diagnose
+from app.diagnosis.trials import Trials
 from app.numerals import show
 from app.runs.commands import Configure, Reset
 from tests.api.calling import RemoteRun
@@ -123,6 +124,18 @@ def test_with_no_time_left_it_offers_no_untried_cure():
     (finding,) = diagnose(trained(30, data={"name": "wine"}, model=WIDE), 0)
     assert (finding.cause, finding.changes) == ("unscaled_inputs", {})
     assert "Time ran out" in finding.outcome
+
+
+def test_a_stuck_run_is_not_called_well_because_time_ran_out(monkeypatch):
+    best_of = Trials.best_of
+
+    def only_the_first(trials, *cures, **options):
+        trial, trials._deadline = best_of(trials, *cures, **options), 0
+        return trial
+
+    monkeypatch.setattr(Trials, "best_of", only_the_first)
+    (finding,) = diagnose(trained(100, data={"name": "spiral"}, model={"hidden": [2]}), NEVER)
+    assert (finding.cause, finding.outcome) == ("unexplained", "Time ran out before a cure was found.")
 
 
 def test_damage_done_under_earlier_settings_is_mended_by_starting_again():
