@@ -14,7 +14,7 @@ from app.numerals import show
 from app.plots import paths, pictures
 from app.plots.chart import Series
 from app.plots.field import centred, confidence, grid_inputs, sample, target_scale
-from app.plots.layout import Layout, layout_of
+from app.plots.layout import MOST_LABELLED_EDGES, Layout, layout_of
 from app.plots.phases import Phase, phase_of
 from app.plots.plane import axes_of
 from app.plots.worked_example import worked_example
@@ -25,7 +25,7 @@ from app.runs.view import View
 SIZES = np.array([0.02, 0.2, 0.5, 1, 2, 4])
 _PIXEL = 2  # How many units of the diagram one pixel of the thumbnails covers.
 _MOST_COLUMNS_WITH_INPUTS = 7  # With more, the values of two neighbouring layers would collide.
-_MOST_LABELLED_EDGES, _LEAST_LABELLED_PITCH = 9, 130
+_LEAST_LABELLED_PITCH = 130
 _MOST_MATRIX_CELLS = 43
 
 
@@ -104,7 +104,7 @@ class Diagram:
     @property
     def edge_labels(self) -> list[Text]:
         edges = self.layout.edges
-        if len(edges) > _MOST_LABELLED_EDGES or self.layout.pitch < _LEAST_LABELLED_PITCH:
+        if len(edges) > MOST_LABELLED_EDGES or self.layout.pitch < _LEAST_LABELLED_PITCH:
             return []
         return [Text(*edge.label_at, _brief(self._params[edge.position], 2)) for edge in edges]
 

@@ -14,6 +14,9 @@ _CONTROLS = 48  # The height of each layer's buttons and activation.
 _LEFT, _RIGHT, _RIGHT_WITH_NAMES = 56, 44, 116
 _LARGEST_CELL, _LARGEST_GAP = 44, 28
 _MOST_CURVED_EDGES = 160
+MOST_LABELLED_EDGES, _LABEL_WIDTH, _LABEL_HEIGHT = 9, 44, 16
+# Points of an edge's curve, as shares of its run and its rise.
+_ALONG_AN_EDGE = [(0.66, 0.76), (0.8, 0.93), (0.2, 0.07), (0.34, 0.24)]
 
 
 class Column(NamedTuple):
@@ -113,7 +116,7 @@ def _edges(layout: Layout, layer: int, start: int, width: int, curved: bool) -> 
     sources = [(before.x, top) for top in before.tops]
     if width - 1 > before.units and not inputs.is_wide:
         sources += [(inputs.x, top) for top in inputs.tops]
-    edges = []
+    edges: list[Edge] = []
     for unit, top in enumerate(after.tops):
         for column, (left, source_top) in enumerate(sources):
             x0, y0, x1, y1 = left + layout.cell, source_top + half, after.x, top + half
@@ -126,9 +129,19 @@ def _edges(layout: Layout, layer: int, start: int, width: int, curved: bool) -> 
                 )
             else:
                 path = f"M{x0} {y0}C{middle} {y0} {middle} {y1} {x1} {y1}" if curved else f"M{x0} {y0}L{x1} {y1}"
-                # Where the edges have fanned out, by shares of the curve's run and rise.
-                fans_in = len(after.tops) < len(before.tops)
-                run, rise = (0.34, 0.24) if fans_in else (0.4, 0) if y0 == y1 else (0.66, 0.76)
-                label_at = (int(x0 + run * (x1 - x0)), y0 + rise * (y1 - y0))
+                # Where the edges have fanned out, if there is room.
+                along = _ALONG_AN_EDGE[:: -1 if len(after.tops) < len(before.tops) else 1]
+                places = [(int(x0 + run * (x1 - x0)), y0 + rise * (y1 - y0)) for run, rise in along]
+                label_at = _clearest(places, [edge.label_at for edge in edges[:MOST_LABELLED_EDGES]])
             edges.append(Edge(layer, unit, column, start + unit * width + column, path, skips, label_at))
     return edges
+
+
+def _clearest(places: list[tuple[int, float]], labels: list[tuple[float, float]]) -> tuple[int, float]:
+    """The first place that is clear of those labels, or else the furthest from them."""
+
+    def room(place: tuple[int, float]) -> float:
+        gaps = (max(abs(place[0] - x) / _LABEL_WIDTH, abs(place[1] - y) / _LABEL_HEIGHT) for x, y in labels)
+        return min([1, *gaps])
+
+    return max(places, key=room)

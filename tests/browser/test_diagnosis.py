@@ -39,3 +39,12 @@ def test_it_comes_during_play_goes_with_the_run_it_was_about_and_outlasts_a_lost
     expect(page.locator("#status .when")).to_be_visible()
     press(page, "Blobs")
     expect(page.locator("#diagnosis")).to_be_empty()
+
+
+def test_the_lesson_shows_the_whole_diagram_and_crosses_out_the_dead_units(page):
+    page.goto("/lessons/when-training-goes-wrong/4")
+    expect(page.get_by_text("7 dead")).to_be_visible()
+    card, diagram = (page.locator(part).bounding_box() for part in (".figure-diagram", "#diagram"))
+    assert diagram["height"] < card["height"]
+    lowest, first = page.locator(".layers .tick.beside").last, page.locator(".layers .tick.led")
+    assert lowest.bounding_box()["y"] + lowest.bounding_box()["height"] <= first.bounding_box()["y"] + 1

@@ -25,6 +25,8 @@ EXTREMES = {
     "huge inputs": {"data": _scaled(-1.234e11), "training": {"rule": "logistic"}},
     "inputs far from zero": {"data": _scaled(0.01, 123456) | {"scale": "standard"}},
     "a diverging loss": {"data": {"name": "line", "validation": 0.3}, "training": {"learning_rate": 50}},
+    "two hidden units": {"data": {"name": "xor"}, "model": {"hidden": [2]}},
+    "three hidden units": {"data": {"name": "xor"}, "model": {"hidden": [3]}},
     "a deep network": {"data": {"name": "circle"}, "model": {"hidden": [8] * 8, "activation": "sigmoid"}},
     "a wide network": {"data": {"name": "moons"}, "model": {"hidden": [128, 3, 64], "skip": True}},
     "long names": {
