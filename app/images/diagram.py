@@ -113,7 +113,7 @@ class ImageDiagram:
     def products(self) -> Sum | None:
         """A single unit's whole diagram."""
         reading = self.reading
-        return reading and products(reading.plan, reading.pixels, self.params)
+        return products(reading.plan, reading.pixels, self.params) if reading else None
 
     @cached_property
     def _weights(self) -> Floats:

@@ -118,8 +118,8 @@ def row_of(drawing: str, framing: Framing) -> Floats:
         if framing.box:
             wanted = np.interp(np.ptp(points[:, 0]) + pen, [framing.narrowest, framing.box[0]], framing.amounts)
             pen = float(np.clip(pen * wanted / picture.sum(), framing.stroke, _THICKEST * framing.stroke))
-    row = framing.ink.values(picture.ravel())
-    return row.round() + 0.0 if framing.are_whole else row
+    row = framing.ink.values(picture.ravel() / picture.max())
+    return np.asarray(row.round(0 if framing.are_whole else 6) + 0.0)
 
 
 def _sized(strokes: list[Floats], framing: Framing, pen: float) -> list[Floats]:

@@ -60,7 +60,7 @@ class Sheet:
 
     @classmethod
     def within(cls, box: tuple[float, float, float, float], count: int, shape: Shape, below: float, most: int) -> Self:
-        """As large as fit in (left, top, width, height), with a share of a tile `below` each, up to a side of `most`."""
+        """As large as fit in (left, top, width, height), up to a side of `most`, with a share of it `below` each."""
         (left, top, width, height), side = box, max(shape)
         pitch = shape[0] + ceil(below * side), shape[1] + ceil(_GAP * side)
 
