@@ -37,7 +37,7 @@ from app.storage.store import Store
 from app.web import classroom as classroom_pages
 from app.web import diagnosis as diagnosis_pages
 from app.web import experiments as experiment_pages
-from app.web import failures, files_in, playground, previews, replay
+from app.web import failures, files_in, playground, previews, replay, slides
 from app.web import files as file_pages
 from app.web import lessons as lesson_pages
 from app.web import work as work_pages
@@ -61,6 +61,7 @@ PAGE_ROUTERS = [
     previews.router,
     experiment_pages.router,
     file_pages.router,
+    slides.router,
     files_in.router,
     lesson_pages.router,
     classroom_pages.router,

@@ -13,6 +13,12 @@ VENDORED = {
     "swagger-ui-dist/swagger-ui-bundle.js": "swagger-ui.js",
     "swagger-ui-dist/swagger-ui.css": "swagger-ui.css",
     "swagger-ui-dist/LICENSE": "swagger-ui.LICENSE",
+    "fflate/esm/browser.js": "fflate.js",
+    "fflate/LICENSE": "fflate.LICENSE",
+    "gifenc/dist/gifenc.esm.js": "gifenc.js",
+    "gifenc/LICENSE.md": "gifenc.LICENSE",
+    "mediabunny/dist/bundles/mediabunny.min.mjs": "mediabunny.js",
+    "mediabunny/LICENSE": "mediabunny.LICENSE",
 }
 
 

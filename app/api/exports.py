@@ -1,6 +1,7 @@
 """Routes that take a run away, and bring one back."""
 
 from collections.abc import Callable
+from functools import partial
 from typing import Annotated, Any
 
 from fastapi import APIRouter, Body, Query, Response
@@ -13,7 +14,7 @@ from app.api.tables import Content
 from app.api.training import AND_GATE
 from app.data.dataset import Label
 from app.errors import Refusal
-from app.exports import links, predicting, spreadsheets
+from app.exports import handouts, links, predicting, spreadsheets
 from app.exports.model_code import model_code
 from app.exports.notebook.writing import notebook_text
 from app.exports.reading import read_run
@@ -28,6 +29,13 @@ _DOCUMENT = {
     "schema": {"$ref": "#/components/schemas/RunDocument"},
     "example": {"format": 1, "setup": {"data": AND_GATE}},
 }
+
+_TEXT_TYPES = {"tex": "application/x-tex", "md": "text/markdown"}
+_EITHER_TEXT: dict[int | str, dict[str, Any]] = {
+    200: {"content": {media_type: {"schema": {"type": "string"}} for media_type in _TEXT_TYPES.values()}}
+}
+
+FirstStep = Annotated[int | None, Query(ge=1, le=2**53, description="Left out, the table ends at the present.")]
 
 
 class Shared(BaseModel):
@@ -94,13 +102,33 @@ def points(run_id: str, runs: TheRuns) -> Response:
 def steps(
     run_id: str,
     runs: TheRuns,
-    first: Annotated[int | None, Query(ge=1, le=2**53, description="Left out, the table ends at the present.")] = None,
+    first: FirstStep = None,
     count: Annotated[int, Query(ge=1, le=spreadsheets.MOST_STEPS)] = spreadsheets.USUAL_STEPS,
 ) -> Response:
     """A row for each step, with the weights after it. A large network gets fewer steps."""
     return download(
         runs, run_id, lambda run: spreadsheets.steps_csv(run, first, count), "halfplane-steps.csv", "text/csv"
     )
+
+
+@router.get("/{run_id}/steps.{markup}", response_class=Response, responses=_EITHER_TEXT)
+def typeset_steps(
+    run_id: str,
+    markup: handouts.Markup,
+    runs: TheRuns,
+    first: FirstStep = None,
+    count: Annotated[int, Query(ge=1, le=handouts.MOST_STEPS)] = handouts.USUAL_STEPS,
+) -> Response:
+    """The table of steps as the page shows it, in LaTeX or Markdown."""
+    write = partial(handouts.steps_text, markup=markup, first=first, count=count)
+    return download(runs, run_id, write, f"halfplane-steps.{markup}", _TEXT_TYPES[markup])
+
+
+@router.get("/{run_id}/arithmetic.{markup}", response_class=Response, responses=_EITHER_TEXT)
+def typeset_arithmetic(run_id: str, markup: handouts.Markup, runs: TheRuns) -> Response:
+    """The last step's working, in LaTeX or Markdown. If there is none, it is refused with 409."""
+    write = partial(handouts.arithmetic_text, markup=markup)
+    return download(runs, run_id, write, f"halfplane-arithmetic.{markup}", _TEXT_TYPES[markup])
 
 
 @router.get("/{run_id}/curves.csv", **text_reply("text/csv"))

@@ -3,23 +3,17 @@
 import csv
 import io
 import re
-from collections.abc import Iterable, Iterator, Sequence
-from time import monotonic
+from collections.abc import Iterable, Sequence
 
 import numpy as np
 
 from app.data.tables.document import target_names
 from app.data.tables.wording import distinct_names, guarded
-from app.deadlines import has_passed
-from app.errors import Refusal
-from app.limits import MAX_WORK_SECONDS
-from app.runs.parts import PROGRESS
+from app.exports.step_events import events_of
 from app.runs.planning import Plan
 from app.runs.run import Run
 from app.training.history import column
-from app.training.loop import Goal
 from app.training.progress import Progress
-from app.training.replay import PastStep, replay
 from app.training.trace import Trace
 
 MOST_STEPS, USUAL_STEPS = 10_000, 2_000
@@ -69,12 +63,9 @@ def curves_csv(run: Run) -> str:
 
 def steps_csv(run: Run, first: int | None = None, count: int = USUAL_STEPS) -> str:
     """`count` steps from step `first`, or else up to the present, after a row for the weights that they start from."""
-    plan, present = run.plan, run.timeline.now.step
+    plan = run.plan
     worked = _worked_names(plan)
     count = min(count, max(1, _MOST_STEP_CELLS // (plan.network.size + len(worked))))
-    if first is not None and first > present:
-        raise Refusal("first", f"The run has only reached step {present:,}.")
-    start = max(present - count if first is None else first - 1, run.timeline.marks[0].step)
     rows = (
         [
             progress.step,
@@ -83,34 +74,9 @@ def steps_csv(run: Run, first: int | None = None, count: int = USUAL_STEPS) -> s
             *_worked(then, progress, event, len(worked)),
             *(progress.params + 0.0).tolist(),
         ]
-        for event, epoch, then, progress in _events(run.fork(), start, min(present, start + count))
+        for event, epoch, then, progress in events_of(run, first, count)
     )
     return csv_text(["step", "epoch", "event", *worked, *_weight_names(plan)], rows)
-
-
-def _events(run: Run, start: int, end: int) -> Iterator[tuple[str, int, Plan, Progress]]:
-    """Each event with the epoch that it belongs to, and the progress just after it."""
-    deadline = monotonic() + 0.8 * MAX_WORK_SECONDS
-    too_slow = Refusal("count", "Replaying these steps takes longer than the limit for one request. Ask for fewer.")
-    run.travel(Goal("step", start), deadline)
-    if not run.arrived:
-        raise too_slow
-    plan, progress = run.plan, run.progress
-    yield "start", progress.epoch + (not progress.between_epochs), plan, progress
-    while progress.step < end and progress.status == "running" and not plan.obstacle:
-        if has_passed(deadline):
-            raise too_slow
-        edit, epoch = run.timeline.next_edit(progress.step), progress.epoch
-        for past in replay(plan.task, progress, Goal("step", min(end, edit.step) if edit else end), deadline):
-            epoch, progress = past.epoch, past.after
-            yield _event(past), epoch, plan, progress
-        if edit and edit.step == progress.step:
-            plan, progress = run.parts.plan(edit.settings, edit.dataset), run.parts.get(PROGRESS, edit.progress)
-            yield "edit", epoch, plan, progress
-
-
-def _event(past: PastStep) -> str:
-    return "diverged" if past.after.status == "diverged" else "update" if past.updated else "no update"
 
 
 def _numbered(name: str, count: int) -> list[str]:

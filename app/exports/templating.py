@@ -5,7 +5,9 @@ from typing import Any
 from jinja2 import Environment, FileSystemLoader, StrictUndefined
 
 from app import numerals
+from app.exports import latex
 from app.folders import TEMPLATES
+from app.plots.formulas import plain
 
 _environment = Environment(
     loader=FileSystemLoader(TEMPLATES),
@@ -15,7 +17,13 @@ _environment = Environment(
     keep_trailing_newline=True,
     auto_reload=False,
 )
-_environment.filters |= {"repr": repr, "counted": numerals.counted, "thousands": "{:,}".format}
+_environment.filters |= {
+    "repr": repr,
+    "counted": numerals.counted,
+    "thousands": "{:,}".format,
+    "maths": latex.maths,
+    "plain": plain,
+}
 
 
 def render_text(template: str, /, **context: Any) -> str:

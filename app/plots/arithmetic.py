@@ -15,7 +15,7 @@ from app.runs.planning import Plan
 from app.runs.view import View
 from app.training.trace import ExampleWork, Trace
 
-_MOST_UNITS = 10
+MOST_UNITS = 10
 _SATURATED = 0.99
 _TIES = {"fires": "fires", "silent": "stays silent", "mistake": "is a mistake"}
 _ORDERS = {"given": "rows in order", "shuffled": "shuffled each epoch"}
@@ -186,7 +186,7 @@ class Arithmetic:
 
     def at_the_output(self, work: ExampleWork) -> list[Equation]:
         """Where the forward pass turns back. Of several outputs, that with the highest target stands for the rest."""
-        last, unit = len(self.layers) - 1, int(work.target[:_MOST_UNITS].argmax())
+        last, unit = len(self.layers) - 1, int(work.target[:MOST_UNITS].argmax())
         return [self._forward(work, last, named=True)[unit], self._loss(work), self._delta(work, last, unit)]
 
     def of_phase(self, work: ExampleWork, phase: Phase) -> list[Equation]:
@@ -196,7 +196,7 @@ class Arithmetic:
             return [self._loss(work)]
         if phase.kind == "backward":
             return [
-                self._delta(work, phase.layer, unit) for unit in range(min(len(self.layers[phase.layer]), _MOST_UNITS))
+                self._delta(work, phase.layer, unit) for unit in range(min(len(self.layers[phase.layer]), MOST_UNITS))
             ]
         return self._update()
 
@@ -206,7 +206,7 @@ class Arithmetic:
     def _forward(self, work: ExampleWork, index: int, named: bool) -> list[Equation]:
         network, layer, lines = self.plan.network, work.layers[index], []
         function, applied = network.activations[index], network.activation(index).formula
-        for unit, weights in enumerate(self.layers[index][:_MOST_UNITS]):
+        for unit, weights in enumerate(self.layers[index][:MOST_UNITS]):
             z, bias = layer.z[unit], weights[-1]
             a = (work.answer if layer is work.layers[-1] else layer.a)[unit]
             working = self._weighted_sum(index, weights[:-1], layer.inputs[:-1], bias)
@@ -258,7 +258,7 @@ class Arithmetic:
         else:
             formula = "−y ln a − (1 − y) ln(1 − a)"
             terms = [f"−{number(y)}×ln {number(a)} − {number(1 - y)}×ln(1 − {number(a)})" for y, a in pairs]
-        working = " + ".join(terms[:_MOST_UNITS]).replace("+ −", "− ") + " + …" * (len(terms) > _MOST_UNITS)
+        working = " + ".join(terms[:MOST_UNITS]).replace("+ −", "− ") + " + …" * (len(terms) > MOST_UNITS)
         return Equation("loss", formula, working, number(work.loss))
 
     def _delta(self, work: ExampleWork, index: int, unit: int) -> Equation:
@@ -292,7 +292,7 @@ class Arithmetic:
             return []
         changes = self.plan.network.layers(_change(trace.before, trace.after))
         for index, (before, change, after) in enumerate(zip(self.layers, changes, self.moment.layers, strict=True)):
-            for unit in range(min(len(before), _MOST_UNITS)):
+            for unit in range(min(len(before), MOST_UNITS)):
                 working = f"{vector(before[unit])} + {vector(change[unit])}"
                 lines.append(Equation(f"{unit_name(self.plan, index, unit)}: (w, b)", "", working, vector(after[unit])))
         return lines
@@ -327,7 +327,7 @@ class Arithmetic:
 
     def _over_the_batch(self, trace: Trace, layer: int, unit: int, column: int, sign: int = 1) -> str:
         """Each point's δ×input, summed or averaged, if there are few enough to write out."""
-        if not 1 < self.choices <= _MOST_UNITS:
+        if not 1 < self.choices <= MOST_UNITS:
             return ""
         works = [trace.example(index).layers[layer] for index in range(self.choices)]
         terms = total((sign * work.delta[unit] * work.inputs[column], "") for work in works)

@@ -10,7 +10,7 @@ from app.plots.formulas import number, plain, vector
 from app.runs.planning import Plan
 from app.runs.recent import recent_steps
 from app.runs.run import Run
-from app.training.replay import PastStep
+from app.training.progress import Progress
 from app.training.scores import Scorer, weight_norm
 from app.training.trace import work_through
 
@@ -29,38 +29,61 @@ class StepTable(NamedTuple):
     rows: list[StepRow]  # The latest first.
 
 
-def step_table(run: Run) -> StepTable:
-    plan, threshold = run.plan, run.head.view.threshold
-    lists_weights = is_single_unit(plan) and plan.network.inputs <= _MOST_INPUTS_LISTED
-    by_example = lists_weights and plan.task.batch_size == 1
-    headings = (
-        ["x", "y", "z", "ŷ" if plan.network.output == "step" else "a"] if by_example else ["points", "loss after"]
-    )
-    weights = [*(f"w{subscript(i + 1)}" for i in range(plan.network.inputs)), "θ" if threshold else "b"]
-    count = _ROWS if plan.network.size * plan.task.examples.training_count < 500_000 else 3
-    rows = []
-    for past in reversed(recent_steps(run, count, _SECONDS)):
-        params = past.after.params
-        cells = [f"{past.epoch:,}", *(_example(plan, past) if by_example else _batch(plan, past))]
-        if lists_weights:
-            cells += [*map(number, params[:-1].tolist()), number(-params[-1] if threshold else params[-1])]
+class StepColumns(NamedTuple):
+    """Which columns suit a plan, and what goes in them."""
+
+    plan: Plan
+    threshold: bool
+
+    @property
+    def lists_weights(self) -> bool:
+        return is_single_unit(self.plan) and self.plan.network.inputs <= _MOST_INPUTS_LISTED
+
+    @property
+    def by_example(self) -> bool:
+        return self.lists_weights and self.plan.task.batch_size == 1
+
+    @property
+    def headings(self) -> list[str]:
+        network = self.plan.network
+        work = (
+            ["x", "y", "z", "ŷ" if network.output == "step" else "a"] if self.by_example else ["points", "loss after"]
+        )
+        weights = [*(f"w{subscript(i + 1)}" for i in range(network.inputs)), "θ" if self.threshold else "b"]
+        return ["epoch", *work, *(weights if self.lists_weights else ["‖w‖"])]
+
+    def cells(self, epoch: int, plan: Plan, after: Progress) -> list[str]:
+        """`plan` is the one in force at that step."""
+        params = after.params
+        cells = [f"{epoch:,}", *(_example(plan, after) if self.by_example else _batch(plan, after))]
+        if self.lists_weights:
+            cells += [*map(number, params[:-1].tolist()), number(-params[-1] if self.threshold else params[-1])]
         else:
             cells.append(show(float(weight_norm(plan.network, params))))
-        rows.append(StepRow(past.after.step, past.updated, [plain(cell) for cell in cells]))
-    return StepTable(["epoch", *headings, *(weights if lists_weights else ["‖w‖"])], rows)
+        return [plain(cell) for cell in cells]
 
 
-def _example(plan: Plan, past: PastStep) -> list[str]:
-    rows = past.after.last_rows
-    if rows is None:
+def step_table(run: Run) -> StepTable:
+    plan, columns = run.plan, StepColumns(run.plan, run.head.view.threshold)
+    count = _ROWS if plan.network.size * plan.task.examples.training_count < 500_000 else 3
+    rows = [
+        StepRow(past.after.step, past.updated, columns.cells(past.epoch, plan, past.after))
+        for past in reversed(recent_steps(run, count, _SECONDS))
+    ]
+    return StepTable(columns.headings, rows)
+
+
+def _example(plan: Plan, after: Progress) -> list[str]:
+    rows = after.last_rows
+    if rows is None or plan.task.batch_size > 1:
         return ["–"] * 4
-    work = work_through(plan.task, past.after.previous, int(rows[0]) if len(rows) else 0)
+    work = work_through(plan.task, after.previous, int(rows[0]) if len(rows) else 0)
     layer = work.layers[0]
     return [vector(layer.inputs[:-1]), number(work.target[0]), number(layer.z[0]), number(work.answer[0])]
 
 
-def _batch(plan: Plan, past: PastStep) -> list[str]:
-    rows, examples = past.after.last_rows, plan.task.examples
+def _batch(plan: Plan, after: Progress) -> list[str]:
+    rows, examples = after.last_rows, plan.task.examples
     with np.errstate(all="ignore"):
-        loss, _ = Scorer(plan.network, past.after.params, examples)()
+        loss, _ = Scorer(plan.network, after.params, examples)()
     return ["–" if rows is None else f"{len(rows) or examples.training_count:,}", show(loss[0], 5)]

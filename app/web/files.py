@@ -9,13 +9,16 @@ from app import numerals
 from app.api.dependencies import OwnersKey, TheRuns
 from app.data.words import spelled_out
 from app.errors import Refusal
+from app.exports import handouts, spreadsheets
 from app.exports.frozen import freeze
 from app.exports.links import link_to
 from app.exports.predicting import predict
-from app.exports.spreadsheets import USUAL_STEPS
 from app.runs.run import Run
+from app.web import slides
 from app.web.options import HIDEABLE
+from app.web.recording import PARTS
 from app.web.rendering import fragment
+from app.web.scene import Scene
 
 router = APIRouter(prefix="/files")
 
@@ -39,7 +42,19 @@ def frozen_copy(run_id: str, request: Request, runs: TheRuns, _: OwnersKey) -> R
 
 @router.get("/export/{run_id}")
 def export(run_id: str, request: Request, runs: TheRuns) -> Response:
-    return runs.read(run_id, lambda run: fragment(request, "files/export.html", run=run, usual_steps=USUAL_STEPS))
+    def dialog(run: Run) -> Response:
+        return fragment(
+            request,
+            "files/export.html",
+            run=run,
+            has_arithmetic=Scene(run).arithmetic.work is not None,
+            usual_steps={"csv": spreadsheets.USUAL_STEPS, "typeset": handouts.USUAL_STEPS},
+            spans=slides.spans_of(run),
+            course=slides.course_of(run),
+            parts=PARTS,
+        )
+
+    return runs.read(run_id, dialog)
 
 
 @router.post("/try/{run_id}")

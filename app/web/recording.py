@@ -1,7 +1,7 @@
 """A run's panels drawn at many positions, for a replay or for slides to show without asking for each."""
 
-from collections.abc import Iterable
-from typing import NamedTuple
+from collections.abc import Collection, Iterable
+from typing import Literal, NamedTuple
 
 from markupsafe import Markup
 
@@ -11,7 +11,8 @@ from app.web.rendering import draw
 from app.web.scene import Scene
 
 # What can be recorded, and the page's panels that make up each, from the back to the front.
-PARTS = {
+Part = Literal["plane", "diagram", "arithmetic", "curves"]
+PARTS: dict[Part, tuple[str, ...]] = {
     "plane": ("plane-field", "plane-points", "plane-newest", "plane-marks", "plane-key"),
     "diagram": ("plain-diagram-live", "plain-diagram-frame"),
     "arithmetic": ("arithmetic",),
@@ -29,7 +30,7 @@ class Frame(NamedTuple):
 class Recording:
     """A panel that looks the same in several frames is drawn and kept once."""
 
-    def __init__(self, parts: Iterable[str], others: Iterable[str] = ()) -> None:
+    def __init__(self, parts: Collection[Part], others: Iterable[str] = ()) -> None:
         self.parts = [part for part in PARTS if part in parts]
         self.panels = [*(name for part in self.parts for name in PARTS[part]), "counters", *others]
         self.frames: list[Frame] = []

@@ -1,6 +1,8 @@
 // The Share and Export dialogs. Each is drawn by the server when it opens, for the run as it is then.
+import "./files_downloads.js";
 import "./files_figures.js";
-import { byId, dialogNamed } from "./dialogs.js";
+import "./slides.js";
+import { byId, dialogNamed, say } from "./dialogs.js";
 import { root } from "./identity.js";
 import { ask, wait, wordsOf } from "./network.js";
 import { currentRun, isIdle } from "./session.js";
@@ -9,15 +11,6 @@ import { setPlaying } from "./transport.js";
 const share = dialogNamed("share");
 const exporting = dialogNamed("export");
 let trying = new AbortController();
-
-/**
- * @param {HTMLElement} holder
- * @param {string} words
- * @param {"problem" | "hint"} kind
- */
-function say(holder, words, kind) {
-  holder.replaceChildren(Object.assign(document.createElement("p"), { className: kind, textContent: words }));
-}
 
 /**
  * @param {HTMLDialogElement} dialog
@@ -119,5 +112,8 @@ byId("export").addEventListener("click", async () => {
   }
   tryTheInput();
 });
-exporting.addEventListener("input", tryTheInput);
+exporting.addEventListener(
+  "input",
+  ({ target }) => byId("try-form").contains(/** @type {Node} */ (target)) && tryTheInput(),
+);
 byId("export-body").addEventListener("submit", (event) => event.preventDefault());

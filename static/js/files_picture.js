@@ -167,3 +167,21 @@ export function pictureOf(element, legend) {
   svg.append(made("rect", { x, y, width, height, fill: groundBehind(element) }), ...picture.parts);
   return svg;
 }
+
+/**
+ * @param {Element} svg
+ * @returns {Promise<HTMLImageElement>} What a canvas can draw.
+ */
+export async function imageOf(svg) {
+  const image = new Image();
+  image.src = `data:image/svg+xml,${encodeURIComponent(new XMLSerializer().serializeToString(svg))}`;
+  await image.decode();
+  return image;
+}
+
+/**
+ * @param {HTMLCanvasElement} canvas
+ * @returns {Promise<Blob>}
+ */
+export const pngOf = (canvas) =>
+  new Promise((done, fail) => canvas.toBlob((png) => (png ? done(png) : fail(new Error("No PNG was made.")))));

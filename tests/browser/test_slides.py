@@ -1,0 +1,88 @@
+import io
+import struct
+import zipfile
+
+import numpy as np
+import pytest
+from PIL import Image, ImageSequence
+from playwright.sync_api import expect
+
+from tests.browser.test_files import button, downloaded
+
+BLUE = (0x2B, 0x7D, 0xE9)
+
+
+@pytest.fixture
+def dialog(page):
+    """Open on an animation of the AND gate's first three updates."""
+    run = page.request.post("/api/v1/runs", data={"data": {"name": "and"}}).json()
+    headers = {"Authorization": f"Bearer {run['key']}"}
+    page.request.post(f"/api/v1/runs/{run['id']}/step", data={"unit": "epoch", "count": 20}, headers=headers)
+    page.goto(run["url"])
+    page.click("#export")
+    page.click("#animation summary")
+    page.get_by_label("Last", exact=True).fill("3")
+    return page
+
+
+def pixels(image):
+    return np.asarray(image.convert("RGB"), dtype=int)
+
+
+def test_a_gif_and_numbered_frames_show_the_same_pictures(dialog):
+    dialog.get_by_role("checkbox", name="Curves").uncheck()
+    with Image.open(downloaded(dialog, button(dialog, "GIF"))) as gif:
+        moving = [(pixels(frame), frame.info["duration"]) for frame in ImageSequence.Iterator(gif)]
+    expect(dialog.locator("#animation-outcome")).to_contain_text("4 frames")
+    assert [duration for _, duration in moving] == [500, 500, 500, 2000]
+
+    with zipfile.ZipFile(downloaded(dialog, button(dialog, "Frames for Beamer"))) as archive:
+        assert archive.namelist() == ["slides.tex", *(f"frame-00{number}.png" for number in (1, 2, 3, 4))]
+        assert archive.read("slides.tex").count(b"\\includegraphics<") == 4
+        stills = [Image.open(io.BytesIO(archive.read(name))) for name in archive.namelist()[1:]]
+    assert stills[0].size == (1080, 1080)
+    assert (pixels(stills[-1]) == BLUE).all(axis=2).sum() > 100
+    stills = [pixels(still.resize((720, 720))) for still in stills]
+    distances = np.array([[np.abs(frame - still).mean() for still in stills] for frame, _ in moving])
+    assert distances.argmin(axis=1).tolist() == [0, 1, 2, 3]
+    assert distances.diagonal().max() < 2
+
+
+def test_a_video_is_h264_in_an_mp4_with_every_frame(dialog):
+    for name in ("Diagram", "Arithmetic"):
+        dialog.get_by_role("checkbox", name=name).check()
+    video = downloaded(dialog, button(dialog, "MP4 video")).read_bytes()
+    assert video[4:8] == b"ftyp"
+    assert video.index(b"moov") < video.index(b"mdat")
+    assert struct.unpack_from(">HH", video, video.index(b"avc1", video.index(b"stsd")) + 28) == (1920, 1080)
+    assert struct.unpack_from(">I", video, video.index(b"stsz") + 12) == (4,)
+
+
+def test_an_animation_can_be_cancelled_or_fail_and_be_tried_again(dialog):
+    saved, outcome = [], dialog.locator("#animation-outcome")
+    dialog.on("download", lambda download: saved.append(download))
+    dialog.get_by_label("First", exact=True).fill("3")
+    button(dialog, "GIF").click()
+    expect(outcome).to_have_text("The range must end after it begins.")
+    dialog.get_by_label("First", exact=True).fill("2")
+
+    held = []
+    dialog.route("**/files/frames/*", lambda route: held.append(route))
+    with dialog.expect_request("**/files/frames/*"):
+        button(dialog, "GIF").click()
+    expect(dialog.get_by_role("progressbar")).to_be_visible()
+    button(dialog, "Cancel").click()
+    expect(button(dialog, "GIF")).to_be_focused()
+    expect(dialog.locator(".off-the-screen")).to_have_count(0)
+
+    dialog.route("**/files/frames/*", lambda route: route.abort())
+    button(dialog, "GIF").click()
+    expect(outcome).to_contain_text("could not be reached")
+    dialog.unroute_all()
+    downloaded(dialog, button(dialog, "GIF"))
+    assert len(saved) == 1
+
+
+def test_the_steps_and_the_arithmetic_are_saved_as_text(dialog):
+    assert "| step | epoch |" in downloaded(dialog, dialog.get_by_label("Steps as Markdown")).read_text("utf-8")
+    assert r"w\cdot x + b" in downloaded(dialog, dialog.get_by_label("Arithmetic as LaTeX")).read_text("utf-8")
