@@ -82,7 +82,7 @@ async def _lifespan(app: FastAPI) -> AsyncIterator[None]:
     engine = connect(settings.database)
     event.listen(engine, "commit", lambda _: offload.forbid_restart())
     current_default_thread_limiter().total_tokens = _THREADS[engine.dialect.name]
-    library = app.state.lessons = Library.load(settings.lessons)
+    library = app.state.lessons = Library.despite_mistakes(settings.lessons)
     runs = app.state.runs = Runs(Store(engine, settings.max_storage_mb * 2**20), [linked_run, library.figure])
     app.state.classes = Classes(runs, library)
     try:

@@ -75,11 +75,14 @@ def _mark_gate(problem: Problem, typed: dict[str, float], marked: Marked) -> Non
 
 def _mark_steps(problem: Problem, typed: dict[str, float], marked: Marked) -> None:
     sheet = Worksheet(problem.plan.task, np.tile(problem.plan.starting_params(), (3, 1)))
-    decimals, trivial = problem.outline.decimals, _steps_without_work(problem, typed)
+    decimals, at_zero = problem.outline.decimals, _steps_left_at_zero(problem, typed)
+    trivial = _steps_of_one_number(problem, typed) | at_zero
     unmarked, unexplained, step_of_last_slip = len(typed), 0, 0
     for block, cells in problem.outline.blocks.items():
         worked = sheet.work_out(block)
         carried, wrong = worked.copy(), []
+        if at_zero and block.step == min(at_zero) and _can_land_on_zero(sheet, block.step):
+            trivial -= at_zero
         for cell in (cell for cell in cells if cell.id in typed):
             number, (unit, place) = typed[cell.id], problem.index(cell)
             true, from_written, from_kept = worked[:, unit, place].tolist()
@@ -122,17 +125,27 @@ def _agrees(number: float, first: float, second: float, decimals: int | None) ->
     return is_between or abs(number - first) <= slack or abs(number - second) <= slack
 
 
-def _steps_without_work(problem: Problem, typed: dict[str, float]) -> set[int]:
-    """Those in which one number fills every cell, and those of a trace whose weights are left at 0 row after row."""
+def _steps_of_one_number(problem: Problem, typed: dict[str, float]) -> set[int]:
     numbers: dict[int, list[float]] = defaultdict(list)
-    weights: dict[int, list[float]] = defaultdict(list)
     for cell in problem.outline.cells:
         if cell.id in typed:
             numbers[cell.step].append(typed[cell.id] * problem.sign(cell.layer, cell.column))
-            weights[cell.step] += [typed[cell.id]] * (cell.quantity == "weight")
-    alike = {step for step, filled in numbers.items() if len(filled) > 2 and len(set(filled)) == 1}
-    at_zero = {step for step, filled in weights.items() if len(filled) > 2 and not any(filled)}
-    return alike | (at_zero if len(at_zero) > 2 else set())
+    return {step for step, filled in numbers.items() if len(filled) > 2 and len(set(filled)) == 1}
+
+
+def _steps_left_at_zero(problem: Problem, typed: dict[str, float]) -> set[int]:
+    """Those of a trace whose weights are all 0, if that is so row after row."""
+    weights: dict[int, list[float]] = defaultdict(list)
+    for cell in problem.outline.cells:
+        if cell.id in typed and cell.quantity == "weight":
+            weights[cell.step].append(typed[cell.id])
+    steps = {step for step, filled in weights.items() if len(filled) > 2 and not any(filled)}
+    return steps if len(steps) > 2 else set()
+
+
+def _can_land_on_zero(sheet: Worksheet, step: int) -> bool:
+    """An honest update can, and then there may be no mistake left to move the weights."""
+    return np.allclose(abs(sheet.weights_before(step, 0)[_WRITTEN]), abs(sheet.rate * sheet.inputs(step, 0).mT))
 
 
 def _leaves_no_error(problem: Problem, block: Block, carried: Floats) -> bool:

@@ -144,8 +144,12 @@ def _status(scene: Scene) -> object:
     )
 
 
+def _lesson_text(scene: Scene) -> object:
+    return scene.stage and (scene.stage.step.place(), scene.stage.step.edition)
+
+
 def _lesson(scene: Scene) -> object:
-    return scene.now.parts, scene.run.timeline.last_edit.progress, scene.view, scene.stage and scene.stage.step.place()
+    return scene.now.parts, scene.run.timeline.last_edit.progress, scene.view, _lesson_text(scene)
 
 
 PLAYGROUND_PANELS = {
@@ -188,9 +192,9 @@ PLAYGROUND_PANELS = {
 LESSON_PANELS = {
     "plain-diagram-frame": Panel("plots/diagram_frame.html", _diagram_frame),
     "plain-diagram-live": Panel("plots/diagram_live.html", _diagram, secondary=True),
-    "lesson-question": Panel("lessons/question.html", lambda scene: (scene.view.answer, scene.view.lesson)),
+    "lesson-question": Panel("lessons/question.html", lambda scene: (scene.view.answer, _lesson_text(scene))),
     "lesson-verdict": Panel("lessons/verdict.html", lambda scene: (_lesson(scene), scene.run.head.tick), slow=True),
-    "lesson-buttons": Panel("lessons/buttons.html", lambda scene: (scene.now.settings, scene.view.lesson)),
+    "lesson-buttons": Panel("lessons/buttons.html", lambda scene: (scene.now.settings, _lesson_text(scene))),
     "lesson-sliders": Panel("lessons/sliders.html", _lesson),
     **{f"lesson-{name}": Panel("lessons/figure.html", _lesson) for name in FIGURES},
     **{field: Panel("playground/one_control.html", _settings) for field in CONTROLS},

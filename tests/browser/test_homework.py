@@ -118,5 +118,9 @@ def test_a_phones_extra_keys_keep_beside_their_cell_and_off_the_next(new_page):
         assert keys["x"] >= cell["x"] + cell["width"] or student.locator("input:focus[data-column]").count()
     student.locator(".cell input").first.tap()
     student.evaluate("document.querySelector('.statement').append('A note that moves the cells down. '.repeat(5))")
-    top = "document.querySelector('{}').getBoundingClientRect().top"
-    assert student.evaluate(f"new Promise(done => setTimeout(() => done({top.format('#extra-keys')} - {top.format('input:focus')}), 200))") == 0
+    student.wait_for_function(
+        """() => {
+          const top = (selector) => document.querySelector(selector).getBoundingClientRect().top;
+          return top("#extra-keys") === top("input:focus");
+        }"""
+    )

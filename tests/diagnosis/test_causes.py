@@ -156,5 +156,5 @@ def test_both_routes_agree_and_neither_changes_anything(client):
     assert client.get(f"{run.path}/diagnosis").json() == asked
     assert run.read() == before
     assert asked["causes"][0]["cause"] == "penalty_too_strong"
-    assert asked["causes"][0]["cure"] == {"training": {"l2": 0}}
+    assert asked["causes"][0]["cure"] == {"training": {"l2": 0.003}}
     assert client.get("/api/v1/runs/nowhere/diagnosis").status_code == 404

@@ -107,7 +107,8 @@ def test_a_validation_loss_near_zero_gets_an_axis_that_shows_it(client):
 
 
 def test_a_path_that_is_cut_short_says_so(client):
-    page = "surface?run=preset.overlap&unit=same&epochs="
+    setup = {"data": {"name": "overlap"}, "training": {"rule": "logistic", "batch_size": 1}}
+    page = f"surface?run={client.post('/api/v1/runs', json=setup).json()['id']}&unit=same&epochs="
     assert "Only the first epochs" in verdict(client, page + "2000", None)
     assert "Only the first epochs" not in verdict(client, page + "1", None)
 

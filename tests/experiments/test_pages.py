@@ -112,7 +112,9 @@ def test_every_experiment_runs_on_every_kind_of_data_or_says_why(client, slug, n
     page = f"{slug}?run=preset.{name}&count=10"
     assert client.get(f"/experiments/{page}").status_code == 200
     reply = a_slice(client, page, until=2)
-    if name == "empty":
+    if slug == "resampling" and name in ("xor", "not", "wine", "encoder", "empty"):
+        assert "need a generator" in reply.json()["cause"]
+    elif name == "empty":
         assert "no training points" in reply.json()["cause"]
     elif slug == "cross-validation" and name in ("xor", "not"):
         assert "smallest class" in reply.json()["cause"]

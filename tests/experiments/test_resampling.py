@@ -21,7 +21,7 @@ def results(client, body, count):
 
 
 @pytest.mark.parametrize(
-    ("points", "count", "updates", "error"), [(10, 300, (7, 14), (0.095, 0.125)), (100, 80, (60, 180), (0.01, 0.016))]
+    ("points", "count", "updates", "error"), [(10, 300, (7, 14), (0.095, 0.125)), (100, 300, (80, 140), (0.01, 0.016))]
 )
 def test_a_perceptron_on_random_lines_has_the_known_averages(client, points, count, updates, error):
     samples = results(client, on_lines(points), count)

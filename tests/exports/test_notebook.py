@@ -17,6 +17,8 @@ from app.exports.notebook.writing import notebook_text
 from app.runs import commands
 from tests.exports.samples import ACTIONS, AND, CIRCLE, SETUPS, epochs, started
 
+# Its curvatures are differences of gradients 1e-7 apart, which magnifies the last digit ten million times.
+NEWTONS_ROUNDING = 1e-4
 OVERFITS = {
     "data": {"name": "overlap", "validation": 0.85},
     "model": {"hidden": [8]},
@@ -57,8 +59,9 @@ def trained_in_its_notebook(run):
 
 def assert_repeats(run):
     names = trained_in_its_notebook(run)
+    rtol = NEWTONS_ROUNDING if run.plan.recipe.optimizer == "newton" else 1e-7
     for layer, W in zip(names["layers"], run.moment.layers, strict=True):
-        np.testing.assert_allclose(np.column_stack([layer["weights"], layer["bias"]]), W, rtol=1e-7, atol=1e-10)
+        np.testing.assert_allclose(np.column_stack([layer["weights"], layer["bias"]]), W, rtol=rtol, atol=1e-10)
     assert names.get("reached", True)
     return names
 

@@ -17,7 +17,7 @@ from tests.lessons.nor import LESSON, load
 def test_it_is_served_after_the_course(tmp_path):
     load(tmp_path, LESSON)
     with TestClient(create_app(ServerSettings(database=f"sqlite:///{tmp_path}/db", lessons=tmp_path))) as client:
-        assert client.get("/api/v1/lessons").json()[18]["slug"] == "nor"
+        assert client.get("/api/v1/lessons").json()[20]["slug"] == "nor"
         step = client.get("/api/v1/lessons/nor/1?answer=true").json()
     assert step["text"].startswith("The bias is −1.")
     assert step["answer"] == "A bias of 0.5."
@@ -25,7 +25,7 @@ def test_it_is_served_after_the_course(tmp_path):
 
 def test_it_replaces_a_built_in_lesson_of_the_same_name(tmp_path):
     lessons = load(tmp_path, LESSON, "gates.md").lessons
-    assert (len(lessons), list(lessons)[2], lessons["gates"].title) == (18, "gates", "NOR")
+    assert (len(lessons), list(lessons)[2], lessons["gates"].title) == (20, "gates", "NOR")
 
 
 def test_a_file_from_windows_is_read(tmp_path):

@@ -23,7 +23,7 @@ def command(client, run, **fields):
 
 
 def test_every_figure_that_a_lesson_can_name_is_drawn_by_something():
-    assert set(get_args(Figure)) - set(PANELS) == {"plane", "diagram", *FIGURES}
+    assert set(get_args(Figure)) - (PANELS.keys() - FIGURES.keys()) == {"plane", "diagram", "pad", *FIGURES}
 
 
 @pytest.mark.parametrize("step", STEPS, ids=lambda step: step.address)
@@ -40,7 +40,7 @@ def test_a_step_shows_its_figures_and_keeps_its_answer_back(client, step):
 
 @pytest.mark.parametrize("name", BUILTINS)
 def test_a_step_survives_any_data_chosen_in_the_playground(client, name):
-    run = command(client, "lesson.gates.1", do="preset", name=name)
+    run = command(client, "lesson.gates.1", do="preset", name=name, model="kept")
     assert "Start the step again" in client.get(f"/lessons/gates/1?run={run}").text
     client.post(f"/api/v1/runs/{run}/step", json={"count": 2}, headers=KEY)
     assert client.get(f"/runs/{run}/frame?panels={LESSON_PANELS}").status_code == 200

@@ -33,20 +33,24 @@ def client(release, tmp_path_factory):
         yield client
 
 
-def nearly(value):
-    """Another processor may round the last digits differently."""
+def nearly(value, optimizer):
+    """Another processor may round the last digit differently, and Newton's differences of gradients magnify that.
+
+    8749601 itself misses its own record of Newton by 2.5e-5 with AVX-512, and meets it with AVX2.
+    """
     if isinstance(value, dict):
-        return {name: nearly(item) for name, item in value.items()}
+        return {name: nearly(item, optimizer) for name, item in value.items()}
     if isinstance(value, list):
-        return [nearly(item) for item in value]
-    return pytest.approx(value, rel=1e-6, abs=1e-9) if isinstance(value, float) else value
+        return [nearly(item, optimizer) for item in value]
+    slack = 1e-4 if optimizer == "newton" else 1e-9
+    return pytest.approx(value, rel=1e-6, abs=slack) if isinstance(value, float) else value
 
 
 @pytest.mark.parametrize("name", SETUPS)
 def test_a_run_in_the_database(client, record, name):
     run = record["runs"][name]
     assert client.get(f"/runs/{run['id']}").status_code == 200
-    assert states_on_the_way(client, run) == nearly(run["states"])
+    assert states_on_the_way(client, run) == nearly(run["states"], name)
 
 
 @pytest.mark.parametrize("name", SETUPS)
@@ -56,7 +60,7 @@ def test_a_document_and_a_link(client, record, name):
     linked = client.post(f"/api/v1{run['link']}/copy").json()
     # Neither carries the Undo stack.
     for opened in (imported, linked):
-        assert states_on_the_way(client, opened, MOVES[:-1]) == nearly(run["states"][:-1])
+        assert states_on_the_way(client, opened, MOVES[:-1]) == nearly(run["states"][:-1], name)
 
 
 def test_a_class(client, record):

@@ -43,7 +43,7 @@ def test_a_stale_save_is_refused_and_leaves_nothing_behind(service, engine):
 
 
 def test_parts_and_pieces_go_when_nothing_needs_them(service, engine, monkeypatch):
-    monkeypatch.setattr("app.runs.run._MOST_UNDONE", 1)
+    monkeypatch.setattr("app.runs.seen._MOST_UNDONE", 1)
     run = start(service, LARGE)
     pieces_at_first = count(engine, pieces)
     edited = do(service, run, Configure(changes={"data": OTHER_LARGE["data"]}))
