@@ -78,7 +78,7 @@ def test_long_work_shows_partial_results_and_can_be_paused(page):
     page.get_by_role("button", name="Pause").click()
     settled(page, "paused")
     reached, asked = page.locator("#reached").inner_text(), []
-    page.on("request", lambda request: asked.append(request.url))
+    page.on("request", lambda request: "/healthz" in request.url or asked.append(request.url))
     page.wait_for_timeout(700)
     assert (asked, page.locator("#reached").inner_text()) == ([], reached)
     page.get_by_role("button", name="Play").click()

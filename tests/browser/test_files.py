@@ -243,7 +243,9 @@ def test_points_are_typed_and_corrected_and_then_come_from_a_formula(page):
     button(page, "Your data…").click()
     page.get_by_text("Type points").click()
     page.get_by_label("Row 5, column 1").click()
-    page.keyboard.type("1/2\thalf\t1")
+    for cell in ("1/2", "half", "1"):
+        page.keyboard.type(cell)
+        page.keyboard.press("Tab")
     button(page, "Use these points").click()
     expect(page.get_by_label("Row 5, column 2")).to_be_focused()
     page.get_by_label("Row 5, column 2").fill("0.5")

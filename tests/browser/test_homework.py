@@ -83,6 +83,7 @@ def test_homework_is_set_printed_answered_on_a_bad_line_closed_and_deleted(new_p
     expect(student.locator(".cell input").nth(4)).to_have_value(f"{numbers[4]:g}")
     student.unroute("**/answers")
     expect(student.locator("#score")).to_have_text("5")
+    student.get_by_role("button", name="Menu").click()
     student.get_by_role("link", name="My work").click()
     expect(student.get_by_role("link", name="Homework 1")).to_be_visible()
     student.go_back()

@@ -222,7 +222,7 @@ def test_the_answer_marks_the_right_choice(page, presenting):
 
 
 def test_page_up_retraces_page_down_through_text_that_overflows(new_page):
-    page = new_page(viewport={"width": 1024, "height": 560})
+    page = new_page(viewport={"width": 1024, "height": 440})
 
     def screen():
         page.evaluate(IDLE)

@@ -152,7 +152,7 @@ def test_back_the_scrubber_reset_and_undo(page):
 
 
 def test_the_arrow_can_be_dragged_and_the_tools_relabel_and_erase(page):
-    page.goto("/")
+    page.goto("/runs/preset.blobs")
     line = json.loads(page.locator("[data-line]").get_attribute("data-line"))
     drag(page, line["tip"], (line["tail"][0] + 200, line["tail"][1] - 150))
     expect(page.locator("#status")).to_contain_text("All 30 training points are right")

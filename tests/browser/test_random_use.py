@@ -93,7 +93,7 @@ class Student:
         self.page.click("#back", force=True)
 
     def reset(self):
-        self.page.click("#reset", force=True)
+        self.page.click("[data-part=reset]", force=True)
 
     def answer(self):
         field, values = FIELDS[self.step]
@@ -119,7 +119,7 @@ class Student:
 
     def follow(self, link):
         """A link that is pressed during an outage must wait for its end."""
-        with self.page.expect_navigation():
+        with self.page.expect_event("load"):  # A new run changes the address too, but loads nothing.
             link.click()
             if self.line.fault:
                 expect(self.page.locator("#connection")).to_be_visible()

@@ -96,7 +96,7 @@ def test_a_cell_of_the_confusion_matrix_opens_just_its_pictures(client):
     assert len(cells) == 200
     for group, truth, answer, count in [cell for cell in cells if int(cell[3]) <= 36][::15]:
         visitor.do("look", changes={"shows": "gallery", "cell": [group, int(truth), int(answer)]})
-        rows = re.findall(r'aria-label="Point ([\d,]+)', visitor.markup("gallery"))
+        rows = re.findall(r'alt="Point ([\d,]+)', visitor.markup("gallery"))
         expected = (DIGITS.labels == int(truth)) & (said == int(answer)) & (held_out == (group == "validation"))
         assert [int(row.replace(",", "")) - 1 for row in rows] == np.flatnonzero(expected).tolist()
         assert len(rows) == int(count)
