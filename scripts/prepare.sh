@@ -74,11 +74,11 @@ END
 }
 
 install_browser() {
-    if command -v chromium >/dev/null || playwright_has_a_browser; then return; fi
+    if command -v chromium-headless-shell >/dev/null || command -v chromium >/dev/null || playwright_has_a_browser; then return; fi
     # Debian's brings the system libraries that Playwright's would lack. Ubuntu's package of that name is a snap.
     on_debian=$(grep -sx ID=debian /etc/os-release || true)
-    if [ "$on_debian" ] && [ "$(id -u)" = 0 ] && apt_install chromium fonts-dejavu-core; then return; fi
+    if [ "$on_debian" ] && [ "$(id -u)" = 0 ] && apt_install chromium-headless-shell fonts-dejavu-core; then return; fi
     if "$venv/bin/python" -m playwright install chromium && playwright_has_a_browser; then return; fi
-    if [ "$on_debian" ] && [ "$(id -u)" != 0 ] && apt_install chromium fonts-dejavu-core; then return; fi
+    if [ "$on_debian" ] && [ "$(id -u)" != 0 ] && apt_install chromium-headless-shell fonts-dejavu-core; then return; fi
     fail "The tests need a browser. Put chromium on PATH, or run: .venv/bin/playwright install --with-deps chromium"
 }

@@ -24,6 +24,7 @@ let failures = 0;
 let timer = 0;
 
 const isPlaying = () => document.body.classList.contains("playing");
+const pause = () => Math.min(STILL_FOR * 3 ** failures, LONGEST_RETRY);
 
 /** @returns {Position} */
 function position() {
@@ -40,7 +41,7 @@ function isDue(now) {
   if (!isPlaying()) return !asked || now.epoch !== asked.epoch || now.status !== asked.status;
   const hasGrown = now.epoch >= PLAYING_GROWTH * (asked?.epoch ?? 0);
   // A button is not replaced while it is being aimed at.
-  return hasGrown && performance.now() - calmSince > PLAYING_INTERVAL && !box.matches(":hover");
+  return hasGrown && performance.now() - calmSince > Math.max(PLAYING_INTERVAL, pause()) && !box.matches(":hover");
 }
 
 /** This makes the browser lay the page out, so it is asked last. */
@@ -64,7 +65,7 @@ async function askIfDue() {
 
 function askSoon() {
   clearTimeout(timer);
-  timer = setTimeout(askIfDue, Math.min(STILL_FOR * 3 ** failures, LONGEST_RETRY));
+  timer = setTimeout(askIfDue, pause());
 }
 
 /** @param {string} html @param {Position} at */
@@ -98,7 +99,7 @@ function onFrame() {
     shown = null;
   }
   sayWhen();
-  if (isPlaying() && !failures) askIfDue();
+  if (isPlaying()) askIfDue();
   askSoon();
 }
 

@@ -35,8 +35,7 @@ def test_it_comes_during_play_goes_with_the_run_it_was_about_and_outlasts_a_lost
     expect(page.locator("#diagnosis")).to_be_empty()
     page.route("**/diagnosis", lambda route: route.abort(), times=1)
     press(page, "Play")
-    # It is worked out at low priority, so it gives way to every other test too.
-    expect(page.locator("#status")).to_contain_text("Too high a rate", timeout=120_000)
+    expect(page.locator("#status")).to_contain_text("Too high a rate")
     expect(page.locator("#status .when")).to_be_visible()
     press(page, "Blobs")
     expect(page.locator("#diagnosis")).to_be_empty()

@@ -17,8 +17,6 @@ from app.exports.notebook.writing import notebook_text
 from app.runs import commands
 from tests.exports.samples import ACTIONS, AND, CIRCLE, SETUPS, epochs, started
 
-# Its curvatures are differences of gradients 1e-7 apart, which magnifies the last digit ten million times.
-NEWTONS_ROUNDING = 1e-4
 OVERFITS = {
     "data": {"name": "overlap", "validation": 0.85},
     "model": {"hidden": [8]},
@@ -57,11 +55,15 @@ def trained_in_its_notebook(run):
     raise AssertionError("No cell sets `layers`")
 
 
+def rounding(run):
+    """Newton's curvatures are differences of gradients 1e-7 apart, which magnifies the last digit."""
+    return 1e-4 if run.plan.recipe.optimizer == "newton" else 1e-7
+
+
 def assert_repeats(run):
     names = trained_in_its_notebook(run)
-    rtol = NEWTONS_ROUNDING if run.plan.recipe.optimizer == "newton" else 1e-7
     for layer, W in zip(names["layers"], run.moment.layers, strict=True):
-        np.testing.assert_allclose(np.column_stack([layer["weights"], layer["bias"]]), W, rtol=rtol, atol=1e-10)
+        np.testing.assert_allclose(np.column_stack([layer["weights"], layer["bias"]]), W, rounding(run), atol=1e-10)
     assert names.get("reached", True)
     return names
 
@@ -73,7 +75,7 @@ def test_it_reaches_the_weights_and_the_curves_of_the_run(name, monkeypatch):
     names = assert_repeats(run)
     if not run.plan.recipe.is_search and not run.plan.obstacle:
         assert names["start"].step == 0 < names["steps"]
-        np.testing.assert_allclose(names["curves"], names["run_curves"], rtol=1e-7, atol=1e-12)
+        np.testing.assert_allclose(names["curves"], names["run_curves"], rounding(run), atol=1e-12)
 
 
 @settings(max_examples=40)
