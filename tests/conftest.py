@@ -1,3 +1,5 @@
+import gc
+
 import pytest
 from fastapi.testclient import TestClient
 from hypothesis import HealthCheck, settings
@@ -11,6 +13,22 @@ settings.register_profile(
     "seeded", derandomize=True, deadline=None, database=None, max_examples=60, suppress_health_check=list(HealthCheck)
 )
 settings.load_profile("seeded")
+
+# What scripts/test --quick leaves out: tests that start another program, and long sweeps that are marked by hand.
+SLOW_FOLDERS = ("browser", "serving")
+
+
+@pytest.hookimpl(tryfirst=True)
+def pytest_collection_modifyitems(items):
+    for item in items:
+        if item.path.parent.name in SLOW_FOLDERS or "postgresql" in item.name or "postgresql" in item.fixturenames:
+            item.add_marker("slow")
+
+
+def pytest_collection_finish():
+    """What has been imported lives for ever, so it need not be searched for garbage."""
+    gc.freeze()
+    gc.set_threshold(20_000)
 
 
 @pytest.fixture(scope="session")

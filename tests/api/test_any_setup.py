@@ -104,6 +104,7 @@ def answer(reply):
     return body
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("seed", range(60))
 def test_any_setup_and_any_changes(client, seed):
     random, state = Random(seed), None

@@ -13,6 +13,7 @@ SCHEMA = schemathesis.openapi.from_dict(create_app().openapi()).include(path_reg
 WITH_A_BODY = [operation for result in SCHEMA.get_all_operations() if (operation := result.ok()).body]
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("operation", WITH_A_BODY, ids=lambda operation: operation.label)
 def test_no_request_to_a_live_class_gets_a_server_error(client, operation):
     lecturer = Lecturer(client)

@@ -25,6 +25,7 @@ def outcome(seed):
     return finish
 
 
+@pytest.mark.slow
 def test_a_network_overfits_unless_it_is_penalised_or_stopped(outcome):
     free, penalised, stopped = (
         outcome("overfitting", name, epochs="5000") for name in ("noise", "penalty", "patience")
@@ -37,6 +38,7 @@ def test_a_network_overfits_unless_it_is_penalised_or_stopped(outcome):
     assert stopped.now.validation_loss == stopped.best.validation_loss
 
 
+@pytest.mark.slow
 def test_cross_validation_finds_that_a_ring_needs_three_units(outcome):
     figure = outcome("cross-validation", "ring")
     assert figure.simplest.row.settings.model.hidden[0] >= 3
@@ -51,6 +53,7 @@ def test_cross_validation_stops_long_before_the_training_error_does(outcome):
     assert figure.simplest.row.stop < 2000
 
 
+@pytest.mark.slow
 def test_xor_has_local_optima_that_more_units_remove_and_tiny_starts_stall(outcome):
     two, four, tiny = (
         sum(tile.standing.train_error == 0 for tile in outcome("starts", name).tiles)

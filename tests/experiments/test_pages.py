@@ -104,6 +104,7 @@ def test_a_checkpoint_that_is_damaged_or_for_other_work_starts_it_again(client):
         assert a_slice(client, "side-by-side?example=momentum", wrong).json()["position"] == 0
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("slug", EXPERIMENTS)
 @pytest.mark.parametrize(
     "name", ["blobs", "xor", "not", "circle", "clusters", "wine", "wave", "hills", "encoder", "empty"]

@@ -34,6 +34,7 @@ CHOICES = {
 }
 
 
+@pytest.mark.slow
 def test_any_choices_give_a_preview_that_agrees_with_the_api(client):
     dice = random.Random(0)
     for _ in range(200):
@@ -51,6 +52,7 @@ def test_any_choices_give_a_preview_that_agrees_with_the_api(client):
             assert preview["data"] is None
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("name", ["and", "patience", "regression"])
 def test_a_damaged_document_that_is_accepted_can_be_drawn(client, name):
     whole, dice = document(started(SETUPS[name], *EDITED)), random.Random(name)

@@ -46,6 +46,7 @@ def attempt(run, action):
     return seen(run)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("name", SETUPS)
 @settings(max_examples=12)
 @given(before=ACTIONS, after=ACTIONS)
@@ -60,6 +61,7 @@ def test_an_imported_run_cannot_be_told_from_the_original(name, before, after):
         assert attempt(twin, action) == attempt(run, action)
 
 
+@pytest.mark.slow
 @settings(max_examples=120)
 @given(
     size=st.sampled_from([1e-300, 1e-100, 1e-9, 1 / 3, 0.1, 1e12, 1e50, 1e100]),
@@ -181,6 +183,7 @@ ODD = [None, True, -1, 0, 1, 2, 7, 0.5, -0.5, 1e99, 1e139, 1e308, 1e-320, 2**53,
 ODD += ["Infinity", "", "\ud800", "diverged", "stopped_early", "converged", "step", [], [[]], [0], {}, {"a": 1}]
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("name", SETUPS)
 def test_a_damaged_document_is_refused_at_once_or_else_works(name):
     whole, dice, accepted = document(started(SETUPS[name], *EDITED)), random.Random(name), 0

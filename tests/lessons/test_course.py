@@ -27,6 +27,7 @@ def test_the_course_has_twenty_lessons_and_every_step_asks_something():
     assert all(step.kind and step.answer.source.strip() for step in STEPS)
 
 
+@pytest.mark.slow
 @every_step
 def test_the_solution_passes_and_the_claims_hold(step):
     stage = LIBRARY.stage(step.address)

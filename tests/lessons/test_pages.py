@@ -26,6 +26,7 @@ def test_every_figure_that_a_lesson_can_name_is_drawn_by_something():
     assert set(get_args(Figure)) - (PANELS.keys() - FIGURES.keys()) == {"plane", "diagram", "pad", *FIGURES}
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("step", STEPS, ids=lambda step: step.address)
 def test_a_step_shows_its_figures_and_keeps_its_answer_back(client, step):
     page, answer = (client.get(f"/lessons/{step.address}{tail}").text for tail in ("", "/answer"))

@@ -78,6 +78,7 @@ def test_a_single_units_working_adds_up(model, training, steps, threshold):
         check(sums.single_unit(sums.work))
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("activation", ["tanh", "sigmoid", "relu", ["leaky_relu", "tanh"]])
 @pytest.mark.parametrize(
     ("data", "model", "training"),

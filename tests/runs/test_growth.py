@@ -35,6 +35,7 @@ def test_checkpoints_stay_dense_near_the_present_and_leave_no_wide_gap():
     assert max(b - a for a, b in pairwise(steps)) < 60
 
 
+@pytest.mark.slow
 def test_endless_edits_forget_the_oldest():
     run, sizes = new_run(data=AND, training={"rule": "logistic"}), []
     for count in range(400):

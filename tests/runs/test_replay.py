@@ -72,6 +72,7 @@ def test_epochs_and_mistakes_can_be_taken_singly_or_together(fields):
     assert (parts.PROGRESS.encode(unstored.progress), unstored.history.tobytes()) == place(run)[:2]
 
 
+@pytest.mark.slow
 @each_setup
 def test_back_retraces_every_unit(fields):
     visited = walk(new_run(**fields), 30)
@@ -111,6 +112,7 @@ def an_edit(kind, run):
 EDITS = st.tuples(st.sampled_from(["point", "erase", "weights", "rate", "batch"]), st.integers(1, 12))
 
 
+@pytest.mark.slow
 @settings(max_examples=120)
 @given(st.sampled_from(SETUPS), st.lists(EDITS, min_size=1, max_size=3), st.randoms())
 def test_every_step_can_be_found_again_across_edits(fields, edits, random):

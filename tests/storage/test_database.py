@@ -37,6 +37,7 @@ def test_the_migrations_make_the_tables_that_the_code_declares(engine):
         assert compare_metadata(context, metadata) == []
 
 
+@pytest.mark.slow
 def test_processes_that_start_together_migrate_once(database):
     script = (
         "import sys, alembic.command; from app.storage.database import connect;"

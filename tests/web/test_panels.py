@@ -75,6 +75,7 @@ def some_command(chance, plan):
     )
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("name", BUILTINS)
 def test_whatever_is_done_every_panel_draws_and_its_key_tells_the_truth(client, name):
     chance, visitor, runs = random.Random(name), Visitor(client, f"preset.{name}"), client.app.state.runs
