@@ -44,16 +44,17 @@ def _load(path: Path) -> dict[str, float]:
             return reply
 
         start, worked = perf_counter(), process_time()
-        data = client.post("/files/preview", content=path.read_bytes()).raise_for_status().json()["data"]
+        client.post("/files/preview", content=path.read_bytes()).raise_for_status()
         previewed = perf_counter()
-        frame = send("preset.blobs", {"do": "configure", "changes": {"data": data}})
+        run = client.post("/files/use/preset.blobs/benchmark", content=path.read_bytes()).raise_for_status().json()
+        frame = client.get(f"/runs/{run['id']}/frame", params={"panels": ",".join(f"{name}:" for name in held)})
         loaded, worked = perf_counter(), process_time() - worked
         if f'data-points="{ROWS}"' not in frame.text:
             raise RuntimeError("the run does not hold every row")
         steps = []
         for _ in range(9):
             before = perf_counter()
-            send(frame.headers["X-Run"], {"do": "step", "unit": "mistake"})
+            send(run["id"], {"do": "step", "unit": "mistake"})
             steps.append(perf_counter() - before)
     return {
         "preview_seconds": previewed - start,

@@ -11,6 +11,7 @@ from time import thread_time
 
 from pydantic import Field
 
+from app.images.tiles import has_weight_pictures
 from app.runs.commands import Command, Seek, Step
 from app.runs.run import Run
 from app.runs.time_budget import hindrance
@@ -20,7 +21,9 @@ from app.web.scene import Scene
 LONGEST = 6
 # Users' text is escaped, so it cannot hold this.
 BETWEEN_FRAMES = "<!--next frame-->"
-_SECONDS = 0.05  # Of processor time, so that a large network holds up neither a click nor anyone else.
+# Of processor time, so that a large network holds up neither a click nor anyone else.
+# Much more, and the request would count as heavy and be begun again (app/offload.py).
+_SECONDS, _SECONDS_IN_A_CROWD = 0.072, 0.05
 
 
 @dataclass
@@ -39,13 +42,13 @@ class Burst:
     def apply(self, run: Run) -> None:
         self.frames, self.keys, self.starts = [], {}, []
         held = {name: self.held[name] for name in _moving_panels(run) if name in self.held}
-        began = thread_time()
+        began, seconds = thread_time(), _SECONDS_IN_A_CROWD if self.rough else _SECONDS
         while True:
             self.starts.append(run.timeline.now.step)
             self.command.apply(run)
             taken = len(self.starts)
             with_another = (thread_time() - began) * (taken + 1) / taken
-            if taken == self.length or with_another > _SECONDS or not can_go_on(run):
+            if taken == self.length or with_another > seconds or not can_go_on(run):
                 return
             run.head.view = run.head.view.fitted(run.plan)
             html, keys = frame(Scene(run, rough=self.rough), held | self.keys, self.root)
@@ -71,7 +74,9 @@ class Rewind(Command):
 
 def _moving_panels(run: Run) -> list[str]:
     has_arrows = not run.plan.network.hidden or run.head.view.lines
-    return ["counters", "plane-field", "plane-points", "plane-newest", *["plane-marks"] * has_arrows]
+    plane = ["plane-field", "plane-points", "plane-newest", *["plane-marks"] * has_arrows]
+    # For pictures, the weights are what there is to watch.
+    return ["counters", *(["diagram-live", "plain-diagram-live"] if has_weight_pictures(run.plan) else plane)]
 
 
 def can_go_on(run: Run) -> bool:

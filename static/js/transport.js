@@ -4,7 +4,9 @@ import { randomToken } from "./identity.js";
 import { keepSending, send } from "./session.js";
 
 const FRAME_SECONDS = 0.012;
-const FLAT_OUT_SECONDS = 0.024;
+const FLAT_OUT_SECONDS = 0.02;
+/** An epoch that takes longer is spread over several frames. */
+const ONE_UNIT_SECONDS = 0.03;
 const AS_MANY_AS_FIT = 1e9;
 /** @type {Record<string, number>} */
 const INTERVALS = { slow: 500, medium: 100 };
@@ -55,7 +57,7 @@ function nextFrame(burst) {
   const { unit, count, interval } = pace();
   dueAt = interval > 20 ? now + interval : 0;
   frames += dueAt ? 1 : burst;
-  const seconds = count === AS_MANY_AS_FIT ? FLAT_OUT_SECONDS : count > 1 ? FRAME_SECONDS : 0.05;
+  const seconds = count === AS_MANY_AS_FIT ? FLAT_OUT_SECONDS : count > 1 ? FRAME_SECONDS : ONE_UNIT_SECONDS;
   return { command: { do: "step", unit, count, seconds }, eager: dueAt === 0 };
 }
 

@@ -16,6 +16,7 @@ from tests.web.visitor import Visitor
 @pytest.fixture(autouse=True)
 def time_enough(monkeypatch):
     monkeypatch.setattr(burst, "_SECONDS", 60)
+    monkeypatch.setattr(burst, "_SECONDS_IN_A_CROWD", 60)
 
 
 @pytest.fixture
@@ -43,6 +44,12 @@ def test_shading_that_a_crowd_made_rough_is_fine_again_after_a_pause(client, cro
     playing = visitor.do("step", panels=["plane-field"], playing=True)
     paused = client.get(f"/runs/{visitor.run}/frame", params={"panels": playing.headers["X-Keys"]})
     assert (side(playing), side(paused)) == (40, 96)
+
+
+def test_for_pictures_the_weights_are_in_every_frame_and_the_plane_in_the_last(client):
+    reply = Visitor(client, "preset.digits").do("step", burst=3, panels=["diagram-live", "plane-field"], playing=True)
+    drawn = [re.findall(r'data-panel="([\w-]+)"', frame) for frame in frames_of(reply)]
+    assert drawn == [["diagram-live"], ["diagram-live"], ["diagram-live", "plane-field"]]
 
 
 @pytest.mark.parametrize("preset", ["blobs", "circle"])
