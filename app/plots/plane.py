@@ -114,7 +114,7 @@ class Plane:
 
     @property
     def mistakes(self) -> str:
-        return paths.stamps(self.spots[self.moment.wrong[self.rows]])
+        return paths.stamps(self.spots_of(self.rows[self.moment.wrong[self.rows]]))
 
     @cached_property
     def field(self) -> Field:

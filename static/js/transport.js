@@ -6,7 +6,7 @@ import { keepSending, send } from "./session.js";
 const FRAME_SECONDS = 0.012;
 const FLAT_OUT_SECONDS = 0.02;
 /** An epoch that takes longer is spread over several frames. */
-const ONE_UNIT_SECONDS = 0.03;
+const ONE_UNIT_SECONDS = 0.022;
 const AS_MANY_AS_FIT = 1e9;
 /** @type {Record<string, number>} */
 const INTERVALS = { slow: 500, medium: 100 };
