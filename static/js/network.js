@@ -1,6 +1,6 @@
 // Every request to the server, with the browser's key. `persist` waits out a failure and `ask` reports it.
 // Neither hands on a page that a proxy wrote.
-import { isOurs, noteTrouble, probe } from "./contact.js";
+import { isInContact, isOurs, noteTrouble, probe } from "./contact.js";
 import { authorization } from "./identity.js";
 
 const TRY_AGAIN = [429, 503];
@@ -38,7 +38,7 @@ async function attempt(url, { json, prompt, signal, ...options }, tries = 0) {
   const line = new AbortController();
   const hangUp = () => line.abort();
   const timer = setTimeout(hangUp, ((prompt ? PROMPT_PATIENCE : PATIENCE) + sizeOf(body)) * Math.min(tries + 1, 4));
-  let [isOver, wasLost] = [false, false];
+  let [isOver, wasLost] = [false, !isInContact()];
 
   async function watch() {
     for (await wait(PROBE_INTERVAL); !isOver; await wait(PROBE_INTERVAL)) {
