@@ -15,6 +15,7 @@ from app.lessons.moves import Move
 from app.plots.phases import phases_of
 from app.runs import commands
 from app.runs.commands import Command, Configure, Look, Step, set_params
+from app.runs.planning import Plan
 from app.runs.run import Run
 from app.runs.setup import Label, Name
 from app.runs.view import Index
@@ -34,6 +35,14 @@ def _number(field: str, text: str) -> float | int:
     return int(value) if value.is_integer() and abs(value) <= 2**53 else value
 
 
+def _hidden_layers(text: str, plan: Plan) -> list[float | int]:
+    """With dashes, as in 2-4-2-1, it is the whole network's shape if its ends are the inputs and the outputs."""
+    sizes = [_number("model.hidden", units) for units in re.split(r"[-–,;\s]+", text) if units not in ("", "0", "none")]
+    has_inputs = sizes[:1] in ([plan.network.inputs], [len(plan.dataset.columns)])
+    is_whole = re.search(r"\d\s*[-–]\s*\d", text) and has_inputs and sizes[-1] == plan.network.outputs
+    return sizes[1:-1] if is_whole else sizes
+
+
 class Set(Command):
     """One control's new value, chosen or typed. A field is a setting, or `view.` and a field of the view."""
 
@@ -42,18 +51,16 @@ class Set(Command):
     text: Name | None = None
 
     def apply(self, run: Run) -> None:
-        value = self.value if self.text is None else self._typed(self.text.strip())
+        value = self.value if self.text is None else self._typed(self.text.strip(), run.plan)
         section, _, name = self.field.rpartition(".")
         if section == "view":
             Look(changes={name: value}).apply(run)
         else:
             Configure(changes={section: {name: value}} if section else {name: value}).apply(run)
 
-    def _typed(self, text: str) -> Any:
+    def _typed(self, text: str, plan: Plan) -> Any:
         if self.field == "model.hidden":
-            return [
-                _number(self.field, units) for units in re.split(r"[-,;\s]+", text) if units not in ("", "0", "none")
-            ]
+            return _hidden_layers(text, plan)
         if self.field == "training.batch_size" and text.lower() in ("all", "full"):
             return "all"
         return _number(self.field, text) if text else None

@@ -1,4 +1,5 @@
 // A newcomer's first three things to try. Each is ticked off when it is done, in any order.
+import { keptSeat } from "./classroom_line.js";
 import { kept } from "./identity.js";
 
 /** @param {HTMLElement} guide */
@@ -6,7 +7,8 @@ function lead(guide) {
   const done = new Set((kept("guide") ?? "").split(" "));
   const things = [.../** @type {NodeListOf<HTMLElement>} */ (guide.querySelectorAll("[data-try]"))];
   const next = () => things.find((thing) => !done.has(thing.dataset.try ?? ""));
-  if (done.has("dismissed") || !next()) return;
+  // In a class the lecturer is the guide, and pressing Step would stop a student following.
+  if (done.has("dismissed") || !next() || keptSeat()) return;
 
   function show() {
     for (const thing of things) {

@@ -91,6 +91,7 @@ def test_a_follower_on_a_hung_line_is_told_and_their_taps_go_to_the_data_that_th
     code = start_class(page, "/runs/preset.xor")
     with Line(server) as line:
         ada = join(new_page(base_url=line.url, **PHONE), code, "Ada")
+        expect(ada.locator("#guide")).to_be_hidden()
         line.fault = "hung"
         says(ada, "Not connected")
         for spot in ((400, 500), (600, 500)):

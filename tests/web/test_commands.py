@@ -61,6 +61,16 @@ def test_numbers_can_be_typed_as_people_type_them(client, typed, rate):
 
 
 @pytest.mark.parametrize(
+    ("typed", "hidden"),
+    [("2-4-2-1", [4, 2]), ("2 – 3 – 1", [3]), ("2-1", []), ("4-2", [4, 2]), ("2, 4, 2, 1", [2, 4, 2, 1]), ("", [])],
+)
+def test_a_whole_networks_shape_is_not_taken_for_its_hidden_layers(client, typed, hidden):
+    visitor = Visitor(client, "preset.circle")
+    visitor.do("set", field="model.hidden", text=typed)
+    assert visitor.state["setup"]["model"]["hidden"] == hidden
+
+
+@pytest.mark.parametrize(
     ("field", "typed", "cause"),
     [
         ("training.learning_rate", "fast", "not a number"),
