@@ -10,6 +10,7 @@ from tests.browser.test_playground import PHONE, counter, drag, on_screen, point
 
 
 def header(page, name):
+    page.wait_for_load_state()
     with page.expect_event("load"):
         page.get_by_role("navigation", name="Site").get_by_role("link", name=name).click()
 
