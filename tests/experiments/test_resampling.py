@@ -20,6 +20,7 @@ def results(client, body, count):
     return client.post("/api/v1/resample", json=body | {"count": count}).raise_for_status().json()["results"]
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("points", "count", "updates", "error"), [(10, 300, (7, 14), (0.095, 0.125)), (100, 300, (80, 140), (0.01, 0.016))]
 )

@@ -24,6 +24,7 @@ def opened_setup(client, page, index=0):
     return client.get(f"/api/v1/runs/{reply.json()['id']}").json()["setup"]
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("data", "cure", "opening"),
     [
@@ -83,6 +84,7 @@ def test_a_link_with_a_wrong_change_is_refused_on_a_page_that_opens(client, chan
     assert a_slice(client, linked(change)).status_code == 422
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("slug", EXPERIMENTS)
 def test_every_experiment_keeps_a_models_activations_features_loss_and_dropout(client, slug):
     model = {"hidden": [3, 2], "activation": ["leaky_relu", "sigmoid"], "features": ["x1", "x1^2", "x2"]}

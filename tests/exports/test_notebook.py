@@ -78,6 +78,7 @@ def test_it_reaches_the_weights_and_the_curves_of_the_run(name, monkeypatch):
         np.testing.assert_allclose(names["curves"], names["run_curves"], rounding(run), atol=1e-12)
 
 
+@pytest.mark.slow
 @settings(max_examples=40)
 @given(st.sampled_from(sorted(SETUPS)), ACTIONS)
 def test_it_repeats_a_run_from_its_last_edit(name, actions):
@@ -124,6 +125,7 @@ def test_it_holds_the_engine_itself():
 STRANGE = "$\\frac{ '''\n```\n```python\nraise SystemExit #"
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     "setup",
     [

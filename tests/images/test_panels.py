@@ -122,6 +122,7 @@ def test_what_is_no_drawing_is_refused(client, drawing):
     assert Visitor(client, "preset.digits").send("look", changes={"drawing": drawing}).status_code == 422
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     "setup",
     [

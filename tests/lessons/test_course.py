@@ -53,6 +53,7 @@ def test_a_wrong_answer_is_turned_down_with_a_hint(step):
         assert "no longer" not in verdict.hint.source
 
 
+@pytest.mark.slow
 @every_step
 def test_the_solution_uses_only_the_controls_on_the_page_and_the_strict_check_finds_nothing(step):
     assert not any(action.weights or action.compile for action in step.script.solution)

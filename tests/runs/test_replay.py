@@ -52,6 +52,7 @@ def runs(tmp_path_factory):
     engine.dispose()
 
 
+@pytest.mark.slow
 @each_setup
 def test_single_steps_through_a_forgetful_store_equal_one_long_step(runs, fields):
     stored = runs.create(new_run(**fields), "key")

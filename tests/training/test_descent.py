@@ -205,6 +205,7 @@ LEARNED = {"overlap": 0.2, "penguins": 0.06, "clusters": 0.03, "line": 0.06, "wa
 LEARNED["encoder"] = np.log(2) / 8  # Then no output of any row is on the wrong side of ½.
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("name", sorted(BUILTINS.keys() - {"empty"}))
 def test_each_suggested_setup_learns_its_data_set(name):
     run = new_run(**presets.suggested(name).model_dump())

@@ -69,6 +69,7 @@ def exercises(draw):
     }
 
 
+@pytest.mark.slow
 @settings(max_examples=250)
 @given(exercises())
 def test_every_convention_agrees_with_fractions(exercise):

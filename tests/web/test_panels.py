@@ -92,6 +92,7 @@ def test_whatever_is_done_every_panel_draws_and_its_key_tells_the_truth(client, 
                 assert drawn.setdefault((panel, key), markup) == markup, (panel, command)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     "data",
     [

@@ -78,6 +78,7 @@ def test_a_recording_asks_for_no_click(name):
     assert not [frame for frame in frames if re.search("Click|Press|<button", frame["arithmetic"])]
 
 
+@pytest.mark.slow
 def test_the_preset_with_the_largest_frames_stays_under_3_mb():
     run = Run.from_setup(presets.suggested("spiral"))
     epochs(150).apply(run)

@@ -30,11 +30,13 @@ def repacked(name: str, chunks: list[bytes]) -> bytes:
     return stream.getvalue()
 
 
+@pytest.mark.slow
 def test_the_largest_tables_allowed_are_read():
     assert len(read("a,b\n" + "1,0\n2,1\n" * (MAX_ROWS // 2)).x) == MAX_ROWS
     assert read("".join("0.5," * (MAX_COLUMNS - 1) + f"{y}\n" for y in (0, 1, 0))).x.shape == (3, MAX_COLUMNS - 1)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("make", "limit"),
     [

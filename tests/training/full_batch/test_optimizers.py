@@ -80,6 +80,7 @@ def test_the_hessian_of_logistic_regression_is_the_textbooks():
     np.testing.assert_allclose(hessian(landscape, params, landscape.gradient(params)), by_hand, atol=1e-6)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("optimizer", CURVED + SEARCHES)
 @pytest.mark.parametrize("seed", range(4))
 def test_it_learns_the_ring_on_its_defaults(optimizer, seed):
