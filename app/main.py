@@ -120,7 +120,9 @@ def create_app(settings: ServerSettings | None = None, pool: Pool | None = None)
     app.add_middleware(PathPrefix, prefix=app.state.settings.prefix)
     # Routes are tried in order, and prepared when first tried. Most requests are frames.
     app.add_api_route("/healthz", health, tags=["server"])
-    app.mount("/static", Assets(directory=STATIC))
+    assets = Assets(directory=STATIC)
+    app.mount("/static/edition/{edition}", assets)
+    app.mount("/static", assets)
     app.include_router(homework.answers_router, prefix="/api/v1", responses=REFUSALS)
     for router in PAGE_ROUTERS:
         app.include_router(router, include_in_schema=False)

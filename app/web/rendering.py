@@ -27,6 +27,7 @@ from app.plots.weight_bars import abridged, weight_bars
 from app.runs.view import PAD_SIDE
 from app.web import glossary
 from app.web.controls import control_for
+from app.web.edition import static_edition
 from app.web.lesson_figures import FIGURES
 from app.web.options import SPEEDS, hidden_parts
 from app.web.panels import PANELS, key_of
@@ -111,6 +112,7 @@ environment.filters |= {
     "plain": formulas.plain,
 }
 environment.globals |= {
+    "static": f"/static/edition/{static_edition()}",
     "panel": panel,
     "control_for": control_for,
     "builtins": BUILTINS,

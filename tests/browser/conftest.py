@@ -8,6 +8,8 @@ from playwright.sync_api import expect, sync_playwright
 from tests.servers import Server
 
 QUIET = ["--disable-background-networking", "--disable-component-update", "--disable-sync", "--disable-quic"]
+OFFLINE = "--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE 127.0.0.1"
+FEWER_PROCESSES = ["--disable-gpu", "--in-process-gpu", "--enable-features=NetworkServiceInProcess2"]
 
 expect.set_options(timeout=20_000)
 
@@ -25,14 +27,19 @@ def browser():
     with sync_playwright() as playwright:
         # The shell is the same engine without the window around it, and takes a third less time.
         program = shutil.which("chromium-headless-shell") or shutil.which("chromium")
-        browser = playwright.chromium.launch(executable_path=program, args=QUIET)
+        browser = playwright.chromium.launch(executable_path=program, args=[*QUIET, OFFLINE, *FEWER_PROCESSES])
         yield browser
         browser.close()
 
 
+def is_fault(note):
+    """The console reports every failed request, and listening to it costs far less than listening to them all."""
+    return any(sign in note for sign in ("Content Security Policy", "ERR_NAME_NOT_RESOLVED", "a status of 500"))
+
+
 @pytest.fixture
 def new_page(browser, server):
-    """Opens a page as a new visitor. A script error, a blocked inline style or an outside request fails the test."""
+    """Opens a page as a new visitor. A script error, a blocked style, an outside request or a 500 fails the test."""
     contexts, faults = [], []
 
     def open_page(**options):
@@ -40,11 +47,8 @@ def new_page(browser, server):
             browser.new_context(**{"base_url": server, "viewport": {"width": 1280, "height": 720}} | options)
         )
         page = contexts[-1].new_page()
-        local = ("http://127.0.0.1:", "data:", "blob:")
         page.on("pageerror", lambda error: faults.append(str(error)))
-        page.on("console", lambda note: "Content Security Policy" in note.text and faults.append(note.text))
-        page.on("request", lambda request: request.url.startswith(local) or faults.append(request.url))
-        page.on("response", lambda response: response.status == 500 and faults.append(f"500 from {response.url}"))
+        page.on("console", lambda note: is_fault(note.text) and faults.append(f"{note.text} {note.location['url']}"))
         return page
 
     yield open_page

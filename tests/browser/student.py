@@ -4,10 +4,12 @@ from playwright.sync_api import expect
 
 from app.images.drawing import strokes_of
 
-IDLE = """async () => {
-  const session = await import(`${document.documentElement.dataset.root}/static/js/session.js`);
+# The page's own instance of one of its modules, by name.
+MODULE = """((name) => import(new URL(`${name}.js`, document.querySelector("script[src$='/site.js']").src)))"""
+IDLE = f"""async () => {{
+  const session = await {MODULE}("session");
   do await new Promise((done) => setTimeout(done, 10)); while (!session.isIdle());
-}"""
+}}"""
 
 
 def solve(page, step):

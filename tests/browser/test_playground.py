@@ -7,11 +7,9 @@ from pathlib import Path
 import pytest
 from playwright.sync_api import expect
 
+from tests.browser.student import IDLE
+
 AXE = Path(__file__).parents[2] / "node_modules" / "axe-core" / "axe.min.js"
-UNTIL_IDLE = """async () => {
-  const session = await import("/static/js/session.js");
-  while (!session.isIdle()) await new Promise(requestAnimationFrame);
-}"""
 PHONE = {"viewport": {"width": 390, "height": 844}, "has_touch": True, "is_mobile": True}
 
 
@@ -179,7 +177,7 @@ def test_points_can_be_added_moved_relabelled_and_erased_by_keyboard(page):
         "Enter",
     ):
         page.keyboard.press(key)
-        page.evaluate(UNTIL_IDLE)
+        page.evaluate(IDLE)
     counter(page, "points", 3)
     page.keyboard.press("Delete")
     counter(page, "points", 2)

@@ -4,13 +4,15 @@ import re
 
 from playwright.sync_api import expect
 
+from tests.browser.student import MODULE
+
 LAPTOP = {"width": 1280, "height": 720}
 PHONE = {"viewport": {"width": 390, "height": 664}, "has_touch": True, "is_mobile": True}
 
 
 def command(page, **fields):
     """Sends what a control would send, and waits until the page shows the result."""
-    page.evaluate("async (command) => (await import('/static/js/session.js')).send(command)", fields)
+    page.evaluate(f"async (command) => (await {MODULE}('session')).send(command)", fields)
 
 
 def press(page, name):

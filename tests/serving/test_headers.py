@@ -1,4 +1,5 @@
 import os
+import re
 
 import pytest
 from fastapi.testclient import TestClient
@@ -42,6 +43,13 @@ def test_a_static_file_is_revalidated_by_its_content_and_not_its_date(tmp_path):
 
 def test_a_browser_must_ask_before_reusing_a_static_file(client):
     assert client.get("/static/vendor/htmx.js").headers["cache-control"] == "no-cache"
+
+
+def test_a_page_names_an_edition_that_may_be_kept_and_another_edition_may_not(client):
+    named = re.search(r'src="(/static/edition/(\w+)/js/site.js)"', client.get("/").text)
+    own, other = client.get(named[1]), client.get(named[1].replace(named[2], "older"))
+    assert "immutable" in own.headers["cache-control"]
+    assert (other.text, other.headers["cache-control"]) == (own.text, "no-cache")
 
 
 def test_keys_reach_neither_the_log_nor_the_database(sqlite, tmp_path):
