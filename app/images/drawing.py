@@ -145,4 +145,5 @@ def _inked(strokes: list[Floats], pen: float, shape: Shape) -> Floats:
         draw.line(points, fill=255, width=width)
         for point in points:
             draw.circle(point, width / 2 - 0.5, fill=255)
-    return np.asarray(np.divide(canvas.reduce(zoom), 255))
+    covered: Floats = np.asarray(canvas.reduce(zoom)) / 255
+    return covered
