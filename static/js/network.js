@@ -30,15 +30,16 @@ const sizeOf = (body) => (body instanceof Blob ? body.size : typeof body === "st
  * @param {string} url
  * @param {Options} options
  * @param {number} tries How many came before. Each is given longer than the last.
+ * @param {boolean} wasLost Whether it is sent into a line that is known to be down.
  * @returns {Promise<Reply | null>} Null if no answer came from Halfplane.
  */
-async function attempt(url, { json, prompt, signal, ...options }, tries = 0) {
+async function attempt(url, { json, prompt, signal, ...options }, tries = 0, wasLost = false) {
   const body = json === undefined ? options.body : JSON.stringify(json);
   const type = json === undefined ? undefined : { "Content-Type": "application/json" };
   const line = new AbortController();
   const hangUp = () => line.abort();
   const timer = setTimeout(hangUp, ((prompt ? PROMPT_PATIENCE : PATIENCE) + sizeOf(body)) * Math.min(tries + 1, 4));
-  let [isOver, wasLost] = [false, !isInContact()];
+  let isOver = false;
 
   async function watch() {
     for (await wait(PROBE_INTERVAL); !isOver; await wait(PROBE_INTERVAL)) {
@@ -83,7 +84,8 @@ export async function persist(url, options = {}) {
   const request = Symbol(url);
   try {
     for (let tries = 0; ; tries += 1) {
-      const reply = await attempt(url, options, tries);
+      // After the first try, contact counts as lost because of this very request.
+      const reply = await attempt(url, options, tries, !tries && !isInContact());
       if (reply && !TRY_AGAIN.includes(reply.response.status)) return reply;
       noteTrouble(request, true);
       const asked = 1000 * Number(reply?.response.headers.get("Retry-After")) || 0;

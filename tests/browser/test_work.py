@@ -132,3 +132,21 @@ def test_a_second_class_leaves_the_first_within_reach(page, new_page):
     counter(ada, "points", 4)
     header(other_tab, "My work")
     expect(other_tab.get_by_role("button", name="Lead")).to_have_count(2)
+
+
+def test_a_change_that_is_lost_once_and_then_slow_is_waited_for(page):
+    page.goto("/runs/preset.xor")
+    tries = []
+
+    def lost_and_then_slow(route):
+        tries.append(route)
+        if len(tries) == 1:
+            route.abort()
+
+    page.route("**/commands", lost_and_then_slow)
+    add(page, (500, 500))
+    for _ in range(3):
+        page.wait_for_event("requestfinished", lambda request: request.url.endswith("/healthz"))
+    assert len(tries) == 2
+    tries[1].continue_()
+    counter(page, "points", 5)
