@@ -10,6 +10,8 @@ from app.web.panels import key_of
 from app.web.rendering import draw
 from app.web.scene import Scene
 
+# The stylesheets that recorded panels need.
+STYLES = ("base", "plots", "controls", "plane", "working", "images", "curves", "recording")
 # What can be recorded, and the page's panels that make up each, from the back to the front.
 Part = Literal["plane", "diagram", "arithmetic", "curves"]
 PARTS: dict[Part, tuple[str, ...]] = {

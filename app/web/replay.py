@@ -22,7 +22,7 @@ from app.runs.timeline import Mark
 from app.runs.tour import Tour
 from app.training.loop import Goal
 from app.training.progress import Counter
-from app.web.recording import PARTS, Recording
+from app.web.recording import PARTS, STYLES, Recording
 from app.web.rendering import render
 
 router = APIRouter(prefix="/runs", tags=["files"])
@@ -33,7 +33,6 @@ EPOCHS_AHEAD = 100
 _FRAME_BYTES = 2_600_000
 _WEIGHT_BYTES = 64 * 2**20
 _FEW_EPOCHS = 30
-_STYLES = ("base", "plots", "controls", "plane", "working", "images", "curves", "recording", "replay")
 # When each stage must be over, as a share of a request's time.
 _AHEAD, _TRAVELLING, _DRAWING = 0.1, 0.35, 0.8
 
@@ -65,7 +64,7 @@ def replay_html(run: Run) -> str:
         is_unit=is_single_unit(run.plan),
         steps=tour.last.step - tour.first.step,
         has_every_update=_has_every_update(sorted(shown)),
-        styles="".join(_static(f"css/{name}.css") for name in _STYLES),
+        styles="".join(_static(f"css/{name}.css") for name in (*STYLES, "replay")),
         script=script,
         script_hash=base64.b64encode(hashlib.sha256(script.encode()).digest()).decode(),
     )

@@ -19,7 +19,7 @@ from app.runs.time_budget import TRAINING_SECONDS
 from app.runs.tour import Tour
 from app.training.loop import Goal
 from app.training.progress import Counter
-from app.web.recording import PARTS, Part, Recording
+from app.web.recording import PARTS, STYLES, Part, Recording
 from app.web.rendering import fragment
 
 router = APIRouter(prefix="/files")
@@ -84,7 +84,9 @@ def record(run: Run, wanted: Wanted) -> Recording:
 @router.get("/frames/{run_id}")
 def frames(run_id: str, request: Request, runs: TheRuns, wanted: Annotated[Wanted, Query()]) -> Response:
     def slide(run: Run) -> Response:
-        recording = record(run, wanted)
-        return fragment(request, "recording/slide.html", recording=recording, is_unit=is_single_unit(run.plan))
+        recording, is_unit = record(run, wanted), is_single_unit(run.plan)
+        return fragment(
+            request, "recording/slide.html", recording=recording, is_unit=is_unit, styles=(*STYLES, "slide")
+        )
 
     return runs.read(run_id, slide)

@@ -1,24 +1,20 @@
 // Painting an animation's frames. The server's panels are laid out off the screen, and pictured as a still would be.
 import { imageOf, pictureOf } from "./files_picture.js";
-import { root } from "./identity.js";
 import { ask } from "./network.js";
 
-const STYLES = ["base", "plots", "controls", "plane", "working", "curves", "recording", "slide"];
 const FIRST_BATCH = 4;
 const BATCH = 16;
 const SMALLEST_TYPE = 0.5;
 
 /**
  * Panels have the same ids as the page's own, so they go in a shadow tree.
+ * @param {DocumentFragment} reply The slide, and then its stylesheets.
  * @param {AbortSignal} signal
  */
-async function newStage(signal) {
+async function staged(reply, signal) {
   const host = Object.assign(document.createElement("div"), { className: "off-the-screen" });
-  const stage = document.createElement("div");
-  const links = STYLES.map((name) =>
-    Object.assign(document.createElement("link"), { rel: "stylesheet", href: `${root}/static/css/${name}.css` }),
-  );
-  host.attachShadow({ mode: "open" }).append(...links, stage);
+  const [slide, links] = [reply.children[0], [...reply.querySelectorAll("link")]];
+  host.attachShadow({ mode: "open" }).append(...links, slide);
   signal.throwIfAborted();
   signal.addEventListener("abort", () => host.remove());
   document.body.append(host);
@@ -28,7 +24,7 @@ async function newStage(signal) {
       (link) => new Promise((onload, fail) => Object.assign(link, { onload, onerror: () => fail(unreachable) })),
     ),
   );
-  return stage;
+  return slide;
 }
 
 /**
@@ -78,20 +74,20 @@ export async function* paintings(canvas, address, positions, signal) {
   }
 
   let [coming, done] = [fetchFrom(0), 0];
-  const stage = await newStage(signal);
+  let slide;
   while (done < positions.length) {
     const { content } = Object.assign(document.createElement("template"), { innerHTML: await coming });
     const drawings = Array.from(content.querySelectorAll("template"), (one) => one.content.children[0]);
     /** @type {number[][]} */
     const batch = JSON.parse(content.getElementById("drawings")?.dataset.frames ?? "");
     if (done + batch.length < positions.length) coming = fetchFrom(done + batch.length);
-    if (!done) stage.append(content.children[0]);
+    slide ??= await staged(content, signal);
     for (const places of batch) {
       for (const place of places) {
-        const shown = stage.querySelector(`#${drawings[place].id}`);
+        const shown = slide.querySelector(`#${drawings[place].id}`);
         if (shown !== drawings[place]) shown?.replaceWith(drawings[place]);
       }
-      await paint(canvas, stage.children[0]);
+      await paint(canvas, slide);
       done += 1;
       yield done;
     }

@@ -8,6 +8,7 @@ from PIL import Image, ImageSequence
 from playwright.sync_api import expect
 
 from tests.browser.test_files import button, downloaded
+from tests.browser.visitor import command
 
 BLUE = (0x2B, 0x7D, 0xE9)
 
@@ -46,6 +47,19 @@ def test_a_gif_and_numbered_frames_show_the_same_pictures(dialog):
     distances = np.array([[np.abs(frame - still).mean() for still in stills] for frame, _ in moving])
     assert distances.argmin(axis=1).tolist() == [0, 1, 2, 3]
     assert distances.diagonal().max() < 2
+
+
+def test_a_picture_networks_slide_has_its_output_bars(page):
+    page.goto("/runs/preset.digits")
+    command(page, do="step", unit="epoch", count=1)
+    page.click("#export")
+    page.click("#animation summary")
+    page.get_by_role("checkbox", name="Diagram").check()
+    # Later frames never come, so that the slide stays to be looked at.
+    page.route(lambda url: "/files/frames/" in url and "at=0&" not in url, lambda route: None)
+    button(page, "GIF").click()
+    on_the_page = page.locator(".workbench .answer-track").first.evaluate("(bar) => getComputedStyle(bar).stroke")
+    expect(page.locator(".off-the-screen .answer-track").first).to_have_css("stroke", on_the_page)
 
 
 def test_a_video_is_h264_in_an_mp4_with_every_frame(dialog):
