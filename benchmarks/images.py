@@ -1,21 +1,19 @@
 """Networks that read pictures: how fluid Play is, and how often a drawn digit is read rightly."""
 
 import json
-import shutil
-import tempfile
 from pathlib import Path
 from typing import Any
 
 import numpy as np
 from PIL import Image
-from playwright.sync_api import Browser, sync_playwright
+from playwright.sync_api import Browser
 
 from app.data import builtin
 from app.images.reading import Reading, drawn_row
 from app.runs import presets
 from app.runs.moment import Moment
 from app.runs.run import Run
-from benchmarks.screen import QUIET
+from benchmarks._browsing import browser_and_server
 from tests.images import handwriting
 from tests.servers import Server
 
@@ -93,12 +91,7 @@ def _accuracy() -> dict[str, float]:
 def measure() -> dict[str, float]:
     figures = {}
     setups = {"64-16-10": presets.suggested("digits").model_dump(exclude_unset=True), "784-32-10": _large_digits(5000)}
-    with (
-        tempfile.TemporaryDirectory() as folder,
-        Server(f"sqlite:///{folder}/benchmark.db") as server,
-        sync_playwright() as playwright,
-    ):
-        browser = playwright.chromium.launch(executable_path=shutil.which("chromium"), args=QUIET)
+    with browser_and_server() as (browser, server):
         for name, setup in setups.items():
             figures |= {f"{name}: {key}": value for key, value in _play(browser, server, setup).items()}
     return figures | _accuracy()

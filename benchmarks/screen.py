@@ -1,18 +1,16 @@
 """What a user feels: Chromium on a real server, timed from inside the page."""
 
 import json
-import shutil
-import tempfile
 from typing import Any
 
 import numpy as np
-from playwright.sync_api import Browser, Page, sync_playwright
+from playwright.sync_api import Browser, Page
 
+from benchmarks._browsing import browser_and_server
 from benchmarks.engine import BATCH, NETWORKS, RATE
 from tests.servers import Server
 
 SECONDS, CLICKS = 4, 60
-QUIET = ["--disable-background-networking", "--disable-component-update", "--disable-sync", "--disable-quic"]
 
 # A picture counts when the plane's shading or boundary differs from that at the display's previous frame.
 WATCH_PLAY = """async ([seconds, point]) => {
@@ -135,12 +133,7 @@ def _tab_mb(browser: Browser, server: Server) -> list[float]:
 
 def measure() -> dict[str, float]:
     figures = {}
-    with (
-        tempfile.TemporaryDirectory() as folder,
-        Server(f"sqlite:///{folder}/benchmark.db") as server,
-        sync_playwright() as playwright,
-    ):
-        browser = playwright.chromium.launch(executable_path=shutil.which("chromium"), args=QUIET)
+    with browser_and_server() as (browser, server):
         figures["first visit, KB"] = _first_visit_kb(browser, server)
         for name, hidden in NETWORKS.items():
             for speed in ("epoch", "max"):

@@ -1,14 +1,12 @@
 """How long an animation of 100 frames takes, from the press to the saved file, and how large a replay is."""
 
 import json
-import shutil
-import tempfile
 import time
 
-from playwright.sync_api import Page, sync_playwright
+from playwright.sync_api import Page
 
 from app.data.builtin import BUILTINS
-from benchmarks.screen import QUIET
+from benchmarks._browsing import browser_and_server
 from tests.servers import Server
 
 EPOCHS = 300
@@ -38,12 +36,7 @@ def _replay_mb(server: Server, preset: str) -> float:
 
 def measure() -> dict[str, float]:
     figures = {}
-    with (
-        tempfile.TemporaryDirectory() as folder,
-        Server(f"sqlite:///{folder}/benchmark.db") as server,
-        sync_playwright() as playwright,
-    ):
-        browser = playwright.chromium.launch(executable_path=shutil.which("chromium"), args=QUIET)
+    with browser_and_server() as (browser, server):
         with browser.new_page(viewport={"width": 1280, "height": 720}) as page:
             page.goto(f"{server.url}/runs/{_trained(server, 'spiral')}")
             page.click("#export")

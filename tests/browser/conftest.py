@@ -1,13 +1,11 @@
 """A real server and a real Chromium. A missing browser fails these tests; it never skips them."""
 
-import shutil
-
 import pytest
 from playwright.sync_api import expect, sync_playwright
 
+from tests.browser.chromium import launch
 from tests.servers import Server
 
-QUIET = ["--disable-background-networking", "--disable-component-update", "--disable-sync", "--disable-quic"]
 OFFLINE = "--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE 127.0.0.1"
 FEWER_PROCESSES = ["--disable-gpu", "--in-process-gpu", "--enable-features=NetworkServiceInProcess2"]
 
@@ -26,8 +24,7 @@ def server(tmp_path_factory):
 def browser():
     with sync_playwright() as playwright:
         # The shell is the same engine without the window around it, and takes a third less time.
-        program = shutil.which("chromium-headless-shell") or shutil.which("chromium")
-        browser = playwright.chromium.launch(executable_path=program, args=[*QUIET, OFFLINE, *FEWER_PROCESSES])
+        browser = launch(playwright, ("chromium-headless-shell", "chromium"), [OFFLINE, *FEWER_PROCESSES])
         yield browser
         browser.close()
 
