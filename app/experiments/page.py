@@ -121,6 +121,11 @@ class Experiment:
             return {"model": {"activation": "tanh", "output": None, "layers": None}, "training": {"rule": "backprop"}}
         return {"training": {"rule": "logistic"}} if self.run.plan.recipe.rule == "perceptron" else {}
 
+    @property
+    def made_trainable(self) -> Changes:
+        """The same for hidden steps alone, since a perceptron has a rule of its own."""
+        return self.with_a_gradient if self.run.plan.network.hidden else {}
+
     def _ask_for_scaling(self, form: Form) -> Changes:
         """Only where the inputs' sizes would keep a network from learning anything."""
         dataset = self.run.plan.dataset

@@ -67,15 +67,14 @@ class ManyDataSets(Experiment):
         lines = {"same": "The same for all", "new": "New each time"}
         self._keeps_its_rule = data.name == "random_line" and form.one("rule", "True line", lines, "same") == "same"
         self._sizes = sorted({*_CURVE_SIZES, self._points})
-        self._smoothing = self.with_a_gradient if run.plan.network.hidden else {}
-        if self._smoothing:
+        if self.made_trainable:
             self.notes.append("Step units cannot be trained, so tanh units stand in for them.")
         if data.source and is_generated(data):
             self.notes.append(f"Each sample is drawn afresh from “{data.source.title}”, and none of it is held out.")
 
     @cached_property
     def _source(self) -> Source:
-        settings = self.changed(self._smoothing, NO_STOPS).settings.merged({"data": {"validation": None}})
+        settings = self.changed(self.made_trainable, NO_STOPS).settings.merged({"data": {"validation": None}})
         return Source(settings, Data(**dict(settings.data)), self._keeps_its_rule).of_size(self._points)
 
     def plan_to_open(self, index: int) -> Plan:

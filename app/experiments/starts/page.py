@@ -36,7 +36,7 @@ class Starts(Experiment):
         sizes = {AS_IT_IS: "Its own start"} | {size: f"Weights in ±{size}" for size in ("0.05", "1", "5")}
         size = form.one("start", "Begin with", sizes, AS_IT_IS)
         start = {} if size == AS_IT_IS else {"init": "uniform", "init_scale": float(size)}
-        self._changes = [self.with_a_gradient if run.plan.network.hidden else {}, units]
+        self._changes = [self.made_trainable, units]
         self._changes.append({"model": start | {"layers": None}})
 
     def begin(self) -> Study:
