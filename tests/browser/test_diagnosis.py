@@ -3,7 +3,7 @@
 from playwright.sync_api import expect
 
 from tests.browser.legibility import illegible_text
-from tests.browser.test_playground import press, state
+from tests.browser.visitor import press, state
 
 DEAD_RELUS = "/runs/lesson.when-training-goes-wrong.4"
 

@@ -5,7 +5,7 @@ from playwright.sync_api import expect
 
 from tests.browser.student import IDLE
 from tests.browser.test_classroom import at_step, join, start_class
-from tests.browser.test_playground import PHONE, counter, on_screen, press
+from tests.browser.visitor import PHONE, counter, on_screen, press
 
 
 def area(locator):
@@ -30,7 +30,7 @@ def test_a_hidden_panel_gives_up_its_room(page):
 
 
 def test_on_a_phone_the_plane_the_transport_and_the_status_stay_beside_every_tab(new_page):
-    page = new_page(**PHONE | {"viewport": {"width": 390, "height": 664}})
+    page = new_page(**PHONE)
     page.goto("/runs/preset.spiral")
     for tab in page.locator("#sheet-tabs button").all():
         tab.tap()

@@ -5,16 +5,13 @@ import re
 import pytest
 from playwright.sync_api import expect
 
+from tests.browser.visitor import press
 from tests.servers import Nginx, Server, free_port
 
 
 @pytest.fixture
 def database(tmp_path):
     return f"sqlite:///{tmp_path / 'halfplane.db'}"
-
-
-def press(page, name):
-    page.get_by_role("button", name=name, exact=True).click()
 
 
 def step_shown(page):

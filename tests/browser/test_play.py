@@ -6,8 +6,7 @@ import pytest
 from playwright.sync_api import expect
 
 from tests.browser.student import IDLE
-from tests.browser.test_playground import on_screen, points, state
-from tests.browser.visitor import command, counter, press
+from tests.browser.visitor import command, counter, on_screen, points, press, state
 from tests.servers import wait_until
 
 NOTE_EPOCHS = """() => {

@@ -8,39 +8,10 @@ import pytest
 from playwright.sync_api import expect
 
 from tests.browser.student import IDLE
+from tests.browser.visitor import counter, drag, on_screen, points, press, state
 
 AXE = Path(__file__).parents[2] / "node_modules" / "axe-core" / "axe.min.js"
 PHONE = {"viewport": {"width": 390, "height": 844}, "has_touch": True, "is_mobile": True}
-
-
-def press(page, name):
-    page.get_by_role("button", name=name, exact=True).click()
-
-
-def on_screen(page, x, y):
-    """From the picture's 1000 × 1000 to the window."""
-    box = page.locator("#plane").bounding_box()
-    return box["x"] + x * box["width"] / 1000, box["y"] + y * box["height"] / 1000
-
-
-def points(page):
-    layers = page.locator("[data-handles]").all()
-    return [spot for layer in layers for _, *spot in json.loads(layer.get_attribute("data-handles"))]
-
-
-def drag(page, start, end):
-    page.mouse.move(*on_screen(page, *start))
-    page.mouse.down()
-    page.mouse.move(*on_screen(page, *end), steps=6)
-    page.mouse.up()
-
-
-def counter(page, name, value):
-    expect(page.locator("#status")).to_have_attribute(f"data-{name}", re.compile(f"^{value}$"))
-
-
-def state(page):
-    return page.request.get("/api/v1/runs/" + re.search(r"/runs/(\w+)", page.url)[1]).json()
 
 
 def test_a_new_users_first_minutes(page):

@@ -6,7 +6,7 @@ from playwright.sync_api import expect
 from tests.browser.line import Line
 from tests.browser.student import IDLE
 from tests.browser.test_classroom import at_step, join, says, start_class
-from tests.browser.test_playground import PHONE, counter, drag, on_screen, points, press, state
+from tests.browser.visitor import PHONE, counter, drag, on_screen, points, press, state
 
 
 def header(page, name):

@@ -1,5 +1,6 @@
 """What the tests of the playground do to a page again and again."""
 
+import json
 import re
 
 from playwright.sync_api import expect
@@ -21,3 +22,25 @@ def press(page, name):
 
 def counter(page, name, value):
     expect(page.locator("#status")).to_have_attribute(f"data-{name}", re.compile(f"^{value}$"))
+
+
+def on_screen(page, x, y):
+    """From the picture's 1000 × 1000 to the window."""
+    box = page.locator("#plane").bounding_box()
+    return box["x"] + x * box["width"] / 1000, box["y"] + y * box["height"] / 1000
+
+
+def points(page):
+    layers = page.locator("[data-handles]").all()
+    return [spot for layer in layers for _, *spot in json.loads(layer.get_attribute("data-handles"))]
+
+
+def drag(page, start, end):
+    page.mouse.move(*on_screen(page, *start))
+    page.mouse.down()
+    page.mouse.move(*on_screen(page, *end), steps=6)
+    page.mouse.up()
+
+
+def state(page):
+    return page.request.get("/api/v1/runs/" + re.search(r"/runs/(\w+)", page.url)[1]).json()
