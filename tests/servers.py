@@ -1,5 +1,6 @@
 """Real servers for tests and benchmarks, each on a free port of the loopback address."""
 
+import multiprocessing
 import os
 import re
 import secrets
@@ -48,18 +49,22 @@ class Server:
     def __init__(self, database, *flags, port=None, **variables):
         self.port = port or free_port()
         self.url = f"http://127.0.0.1:{self.port}"
-        self._command = [*COMMAND, "--port", str(self.port), "--database", database, *flags]
+        self._arguments = ["--port", str(self.port), "--database", database, *flags]
         self._environment = clean_environment(**{"HALFPLANE_NO_BROWSER": "true"} | variables)
-        self._log = tempfile.TemporaryFile("a+b")  # noqa: SIM115 (closed by __exit__)
+        self._log = tempfile.NamedTemporaryFile("a+b")  # noqa: SIM115 (closed by __exit__)
 
     def start(self):
         announcements = self.log.count("is ready")
-        self.process = subprocess.Popen(
-            self._command, stdout=self._log, stderr=self._log, env=self._environment, start_new_session=True
-        )
+        self.process = self._launch()
         wait_until(lambda: self.log.count("is ready") > announcements or self.process.poll() is not None)
         assert self.process.poll() is None, self.log
         return self
+
+    def _launch(self):
+        command = [*COMMAND, *self._arguments]
+        return subprocess.Popen(
+            command, stdout=self._log, stderr=self._log, env=self._environment, start_new_session=True
+        )
 
     @property
     def log(self):
@@ -67,7 +72,8 @@ class Server:
         return self._log.read().decode(errors="replace")
 
     def client(self):
-        return httpx2.Client(base_url=self.url, timeout=60, trust_env=False)
+        # It speaks plain HTTP, so it need not load the system's certificates.
+        return httpx2.Client(base_url=self.url, timeout=60, trust_env=False, verify=False)
 
     def stop(self):
         self.process.terminate()
@@ -86,6 +92,38 @@ class Server:
     def __exit__(self, *_):
         self.kill()
         self._log.close()
+
+
+class ForkedServer(Server):
+    """The same, without the two seconds of imports. For tests that are not about the command's own start or end."""
+
+    def _launch(self):
+        multiprocessing.set_forkserver_preload(["app.cli", "app.main", "alembic.command", __name__])
+        process = _Fork(target=_run_command, args=[self._arguments, self._environment, self._log.name])
+        process.start()
+        return process
+
+
+class _Fork(multiprocessing.get_context("forkserver").Process):
+    """With Popen's names."""
+
+    def poll(self):
+        return self.exitcode
+
+    def wait(self, seconds=None):
+        self.join(seconds)
+        return self.exitcode
+
+
+def _run_command(arguments, environment, log):
+    from app import cli
+
+    os.setsid()
+    os.environ.clear()
+    os.environ.update(environment)
+    for stream in (sys.stdout, sys.stderr):
+        os.dup2(os.open(log, os.O_WRONLY | os.O_APPEND), stream.fileno())
+    cli.main(arguments)
 
 
 def find_program(name):

@@ -1,58 +1,16 @@
 """A lecturer and a few students, each in a browser of their own."""
 
 import re
-from pathlib import Path
 
 import pytest
 from playwright.sync_api import expect
 
+from tests.browser.accessibility import violations
+from tests.browser.classroom import at_step, join, on_lesson, says, start_class, tile
 from tests.browser.visitor import press
-from tests.servers import Server, free_port
+from tests.servers import ForkedServer, free_port
 
-AXE = Path(__file__).parents[2] / "node_modules" / "axe-core" / "axe.min.js"
 PHONE = {"viewport": {"width": 390, "height": 780}, "is_mobile": True, "has_touch": True}
-
-
-def banner(page):
-    return page.locator("#class-banner").get_by_role("status")
-
-
-def says(page, words):
-    expect(banner(page)).to_contain_text(words, use_inner_text=True)
-
-
-def at_step(page, step):
-    expect(page.locator("#status")).to_have_attribute("data-step", str(step))
-
-
-def on_lesson(page, title):
-    expect(page.locator("#step-title")).to_contain_text(title)
-
-
-def tile(page, nickname):
-    return page.locator("#wall-tiles li").filter(has=page.get_by_text(nickname, exact=True))
-
-
-def start_class(page, path="/"):
-    page.goto(path)
-    press(page, "Share")
-    press(page, "Start a class")
-    code = page.locator("#class-share .way-in .code").inner_text()
-    page.keyboard.press("Escape")
-    return code
-
-
-def join(page, code, nickname, root=""):
-    page.goto(f"{root}/join/{code}")
-    page.get_by_label("Nickname").fill(nickname)
-    press(page, "Join")
-    says(page, "Following")
-    return page
-
-
-def violations(page):
-    page.evaluate(AXE.read_text())
-    return page.evaluate("axe.run().then((report) => report.violations.map((one) => [one.id, one.nodes[0].html]))")
 
 
 def test_students_follow_leave_by_a_touch_and_come_back_by_one_button(page, new_page):
@@ -242,7 +200,7 @@ def test_a_student_who_leaves_is_forgotten(page, new_page):
 def test_under_a_prefix_a_class_survives_a_crash_and_no_key_is_in_an_address_or_the_log(new_page, tmp_path):
     port, addresses = free_port(), []
     root = f"http://127.0.0.1:{port}/halfplane"
-    with Server(f"sqlite:///{tmp_path / 'halfplane.db'}", "--public-url", root, port=port) as server:
+    with ForkedServer(f"sqlite:///{tmp_path / 'halfplane.db'}", "--public-url", root, port=port) as server:
         page, ada = new_page(), new_page()
         for one in (page, ada):
             one.on("request", lambda request: addresses.append(request.url))

@@ -1,12 +1,12 @@
 """Each experiment's page, as a visitor uses it."""
 
 import re
-from pathlib import Path
 
 import pytest
 from playwright.sync_api import expect
 
-AXE = Path(__file__).parents[2] / "node_modules" / "axe-core" / "axe.min.js"
+from tests.browser.accessibility import violations
+
 SLUGS = ["overfitting", "cross-validation", "starts", "resampling", "side-by-side", "surface", "optimisers"]
 QUICK = "epochs={epochs}&count=10&budget=300&stop=30&with=sgd+lbfgs+genetic"
 
@@ -26,11 +26,6 @@ def opened_run(page):
     run = page.request.get(f"/api/v1/runs/{page.url.split('?')[0].rpartition('/')[2]}").json()
     expect(page.locator("#status")).to_have_attribute("data-epoch", str(run["epoch"]))
     return run
-
-
-def violations(page):
-    page.evaluate(AXE.read_text("utf-8"))
-    return page.evaluate("axe.run().then((report) => report.violations.map((one) => [one.id, one.nodes[0].html]))")
 
 
 def number(card, name):

@@ -7,7 +7,7 @@ from playwright.sync_api import expect
 
 from app.homework.kinds import Conventions
 from app.homework.practice import generated
-from tests.browser.test_lessons import violations
+from tests.browser.accessibility import violations
 from tests.homework.by_hand import work
 from tests.homework.making import as_json
 

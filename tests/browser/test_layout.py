@@ -3,8 +3,8 @@
 import pytest
 from playwright.sync_api import expect
 
+from tests.browser.classroom import at_step, join, start_class
 from tests.browser.student import IDLE
-from tests.browser.test_classroom import at_step, join, start_class
 from tests.browser.visitor import PHONE, counter, on_screen, press
 
 

@@ -1,28 +1,19 @@
-from pathlib import Path
-
 import pytest
 from playwright.sync_api import expect
 
 from app.lessons.library import Library
+from tests.browser.accessibility import violations
 from tests.browser.legibility import illegible_text
 from tests.browser.student import IDLE, solve
 
 LESSONS = Library.load().lessons
-AXE = (Path(__file__).parents[2] / "node_modules/axe-core/axe.min.js").read_text("utf-8")
 LAPTOP, PHONE = {"width": 1280, "height": 720}, {"width": 390, "height": 800}
-VIOLATIONS = """async () => (await axe.run({resultTypes: ["violations"]})).violations
-  .map((found) => `${found.id}: ${found.nodes.map((node) => node.target).join("; ")}`)"""
 SPILLING = """(selector) => [...document.querySelectorAll(selector)]
   .filter((box) => box.scrollHeight > box.clientHeight + 2 || box.scrollWidth > box.clientWidth + 2)
   .map((box) => box.className || box.tagName)"""
 SMALLEST_LABEL = """() => Math.min(100, ...[...document.querySelectorAll(".network text")]
   .filter((text) => text.getBoundingClientRect().width)
   .map((text) => parseFloat(getComputedStyle(text).fontSize) * text.getScreenCTM().a))"""
-
-
-def violations(page):
-    page.evaluate(AXE)
-    return page.evaluate(VIOLATIONS)
 
 
 def verdict(page):

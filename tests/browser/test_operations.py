@@ -6,7 +6,7 @@ import pytest
 from playwright.sync_api import expect
 
 from tests.browser.visitor import press
-from tests.servers import Nginx, Server, free_port
+from tests.servers import ForkedServer, Nginx, free_port
 
 
 @pytest.fixture
@@ -27,7 +27,7 @@ def wait_for_a_step_past(page, step):
 
 
 def test_open_pages_say_that_they_are_reconnecting_and_then_carry_on(new_page, database):
-    with Server(database) as server, server.client() as client:
+    with ForkedServer(database) as server, server.client() as client:
         player, follower = new_page(), new_page()
         player.goto(f"{server.url}/runs/preset.circle?speed=epoch")
         press(player, "Play")
@@ -59,8 +59,8 @@ def test_the_site_works_under_a_prefix_behind_the_documented_nginx(page, databas
     port = free_port()
     site = f"http://127.0.0.1:{port}/halfplane"
     with (
-        Server(database, "--public-url", site) as one,
-        Server(database, "--public-url", site) as other,
+        ForkedServer(database, "--public-url", site) as one,
+        ForkedServer(database, "--public-url", site) as other,
         Nginx(port, [one.port, other.port]),
     ):
         replies = []

@@ -2,15 +2,14 @@
 
 import json
 import re
-from pathlib import Path
 
 import pytest
 from playwright.sync_api import expect
 
+from tests.browser.accessibility import violations
 from tests.browser.student import IDLE
 from tests.browser.visitor import counter, drag, on_screen, points, press, state
 
-AXE = Path(__file__).parents[2] / "node_modules" / "axe-core" / "axe.min.js"
 PHONE = {"viewport": {"width": 390, "height": 844}, "has_touch": True, "is_mobile": True}
 
 
@@ -232,6 +231,4 @@ def test_it_fits_a_laptop_and_passes_axe(new_page, preset, scheme):
     assert page.evaluate("[document.documentElement.scrollWidth, document.documentElement.scrollHeight]") == [1280, 720]
     for name in ("Play", "Step", "Back", "Reset"):
         expect(page.get_by_role("button", name=name)).to_have_count(1)
-    page.evaluate(AXE.read_text())
-    found = page.evaluate("axe.run().then((report) => report.violations.map((one) => [one.id, one.nodes[0].html]))")
-    assert found == []
+    assert violations(page) == []

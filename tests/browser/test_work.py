@@ -3,9 +3,9 @@
 import pytest
 from playwright.sync_api import expect
 
+from tests.browser.classroom import at_step, join, says, start_class
 from tests.browser.line import Line
 from tests.browser.student import IDLE
-from tests.browser.test_classroom import at_step, join, says, start_class
 from tests.browser.visitor import PHONE, counter, drag, on_screen, points, press, state
 
 

@@ -5,7 +5,7 @@ from concurrent.futures import ThreadPoolExecutor
 
 import httpx2
 
-from tests.servers import Server, wait_until
+from tests.servers import ForkedServer, wait_until
 from tests.serving.remote import ENDLESS, LARGE, Remote
 
 KILLS = 8
@@ -41,7 +41,7 @@ class Player:
 
 def test_a_killed_server_has_every_acknowledged_change_once(sqlite):
     chance = random.Random(0)
-    with Server(sqlite) as server, server.client() as client, ThreadPoolExecutor(3) as threads:
+    with ForkedServer(sqlite) as server, server.client() as client, ThreadPoolExecutor(3) as threads:
         players = [Player(client) for _ in range(3)]
         for _ in range(KILLS):
             before = players[0].acknowledged
@@ -64,7 +64,12 @@ def test_a_killed_server_has_every_acknowledged_change_once(sqlite):
 
 
 def test_replicas_share_runs_with_no_sticky_routing(database):
-    with Server(database) as one, Server(database) as other, one.client() as first, other.client() as second:
+    with (
+        ForkedServer(database) as one,
+        ForkedServer(database) as other,
+        one.client() as first,
+        other.client() as second,
+    ):
         run = Remote(first)
 
         def step(job):

@@ -7,7 +7,7 @@ from starlette.applications import Starlette
 from starlette.routing import Mount
 
 from app.serving.assets import Assets
-from tests.servers import Server
+from tests.servers import ForkedServer
 from tests.serving.remote import LARGE, Remote
 
 
@@ -53,7 +53,7 @@ def test_a_page_names_an_edition_that_may_be_kept_and_another_edition_may_not(cl
 
 
 def test_keys_reach_neither_the_log_nor_the_database(sqlite, tmp_path):
-    with Server(sqlite) as server, server.client() as client:
+    with ForkedServer(sqlite) as server, server.client() as client:
         runs = [Remote(client), Remote(client, LARGE)]
         for run in runs:
             assert run.post(client, "step").status_code == 200
