@@ -40,13 +40,24 @@ def deepen(body, data):
 @pytest.mark.parametrize("operation", operations(), ids=lambda operation: operation.label)
 def test_no_request_gets_a_server_error(server, operation):
     cases = st.one_of(operation.as_strategy(generation_mode=mode) for mode in GenerationMode)
+    sent = set()
 
     @settings(max_examples=EXAMPLES, phases=[Phase.generate])
     @given(case=cases, setup=st.sampled_from(SETUPS), with_real_data=st.booleans())
     def send(case, setup, with_real_data):
         headers = {}
         deepen(case.body, with_real_data and setup["data"])
-        if "run_id" in (case.path_parameters or {}):
+        needs_a_run = "run_id" in (case.path_parameters or {})
+        if needs_a_run:
+            del case.path_parameters["run_id"]
+        # Cases that differed only in a made-up run's id are now one request.
+        request = repr(
+            [needs_a_run and setup, case.path_parameters, case.query, case.headers, case.media_type, case.body]
+        )
+        if request in sent:
+            return
+        sent.add(request)
+        if needs_a_run:
             run = Remote(client, setup)
             case.path_parameters["run_id"], headers = run.id, {"Authorization": f"Bearer {run.key}"}
         reply = case.call(base_url=server.url, headers=headers, timeout=60)
