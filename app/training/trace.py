@@ -92,6 +92,11 @@ class Trace:
         return WeightWork(*np.nan_to_num(np.array(numbers)).tolist())
 
 
+def _finite(values: Floats) -> Floats:
+    """`nan_to_num` alone would take longer than the arithmetic, and is seldom needed."""
+    return values if np.isfinite(values).all() else np.nan_to_num(values)
+
+
 def _step_delta(network: Network, z: Floats, y: Floats) -> Floats:
     """The perceptron's ŷ − y, counted as −1, 0 or 1 under either coding."""
     target = np.where(y > network.off, 1.0, 0.0)
@@ -111,6 +116,6 @@ def work_through(task: Task, params: Floats, position: int, masks: Sequence[Floa
     layers = []
     for index, (W, (inputs, _, a, mask), delta) in enumerate(zip(network.layers(params), values, deltas, strict=True)):
         columns = inputs, exact_sum(W, inputs), a, network.activation(index).slope(a), delta, mask * np.ones_like(a)
-        layers.append(LayerWork(*(np.nan_to_num(column[:, 0]) for column in columns)))
-    loss = np.nan_to_num(example_losses(network.loss, network.output, values[-1].z, answered, y))
-    return ExampleWork(position, y[:, 0], layers, np.nan_to_num(answered[:, 0]), loss.item())
+        layers.append(LayerWork(*(_finite(column[:, 0]) for column in columns)))
+    loss = _finite(example_losses(network.loss, network.output, values[-1].z, answered, y))
+    return ExampleWork(position, y[:, 0], layers, _finite(answered[:, 0]), loss.item())
