@@ -6,17 +6,12 @@ import pytest
 from playwright.sync_api import expect, sync_playwright
 
 from tests.browser.chromium import launch
-from tests.browser.profiles import Profiles
+from tests.browser.tabs import Tabs
 from tests.browser.visitor import LAPTOP
 from tests.servers import ForkedServer
 
 OFFLINE = "--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE 127.0.0.1"
-FEWER_PROCESSES = [
-    "--disable-gpu",
-    "--in-process-gpu",
-    "--enable-features=NetworkServiceInProcess2,RenderDocument:level/crashed-frame",
-    "--process-per-site",
-]
+FEWER_PROCESSES = ["--disable-gpu", "--in-process-gpu", "--enable-features=NetworkServiceInProcess2"]
 # A test's page is gone before optimised code could repay its compilation.
 NO_OPTIMISER = "--js-flags=--no-maglev --no-turbofan"
 
@@ -41,8 +36,8 @@ def browser():
 
 
 @pytest.fixture(scope="package")
-def profiles(browser, server):
-    return Profiles(browser, server)
+def tabs(browser, server):
+    return Tabs(browser, server)
 
 
 def is_fault(note):
@@ -51,15 +46,19 @@ def is_fault(note):
 
 
 @pytest.fixture
-def new_page(browser, profiles):
+def new_page(tabs):
     """Opens a page as a new visitor. A script error, a blocked style, an outside request or a 500 fails the test."""
     in_use, faults = ExitStack(), []
+    listeners = {
+        "pageerror": lambda error: faults.append(str(error)),
+        "console": lambda note: is_fault(note.text) and faults.append(f"{note.text} {note.location['url']}"),
+    }
 
-    def open_page(**options):
-        profile = browser.new_context if "base_url" in options else profiles.borrow
-        page = in_use.enter_context(profile(**{"viewport": LAPTOP} | options)).new_page()
-        page.on("pageerror", lambda error: faults.append(str(error)))
-        page.on("console", lambda note: is_fault(note.text) and faults.append(f"{note.text} {note.location['url']}"))
+    def open_page(fresh=False, **options):
+        page = in_use.enter_context((tabs.fresh if fresh else tabs.borrowed)(**{"viewport": LAPTOP} | options))
+        for event, listener in listeners.items():
+            page.on(event, listener)
+            in_use.callback(page.remove_listener, event, listener)
         return page
 
     with in_use:

@@ -6,27 +6,44 @@ const LEADING = 0.2;
 
 const isShown = (element) => element.checkVisibility({ visibilityProperty: true, opacityProperty: true });
 
+const knownEdges = new Map();
+
+/** The edges that cut what an element holds, from the innermost out, or null under a clip path. */
+function edgesAround(element) {
+  if (element === document.body) return [];
+  if (!knownEdges.has(element)) knownEdges.set(element, findEdges(element));
+  return knownEdges.get(element);
+}
+
+function findEdges(element) {
+  const style = getComputedStyle(element);
+  if (style.clipPath !== "none") return null;
+  const isInnerSvg = element instanceof SVGElement && element.ownerSVGElement && !element.matches("foreignObject");
+  if (isInnerSvg || style.display === "contents") return edgesAround(element.parentElement);
+  const own = [];
+  for (const [axis, overflow, low, high] of [
+    ["x", style.overflowX, "left", "right"],
+    ["y", style.overflowY, "top", "bottom"],
+  ]) {
+    if (overflow === "visible" && !style.contain.includes("paint")) continue;
+    const scrolls = ["auto", "scroll"].includes(overflow) || (axis === "x" && style.textOverflow === "ellipsis");
+    own.push({ axis, low, high, scrolls, edge: element.getBoundingClientRect() });
+  }
+  const outer = style.position === "fixed" ? [] : edgesAround(element.parentElement);
+  return outer && [...own, ...outer];
+}
+
 /** What is left of a box inside every ancestor, and whether one that cannot scroll cut it. */
 function seenPart(whole, element) {
+  const edges = edgesAround(element);
+  if (!edges) return null;
   const box = { ...whole };
   const reachable = { x: false, y: false };
   let isCut = false;
-  for (let at = element; at !== document.body; at = at.parentElement) {
-    const style = getComputedStyle(at);
-    if (style.clipPath !== "none") return null;
-    const isInnerSvg = at instanceof SVGElement && at.ownerSVGElement && !at.matches("foreignObject");
-    if (isInnerSvg || style.display === "contents") continue;
-    const edge = at.getBoundingClientRect();
-    for (const [axis, overflow, low, high] of [
-      ["x", style.overflowX, "left", "right"],
-      ["y", style.overflowY, "top", "bottom"],
-    ]) {
-      if (overflow === "visible" && !style.contain.includes("paint")) continue;
-      reachable[axis] ||= ["auto", "scroll"].includes(overflow) || (axis === "x" && style.textOverflow === "ellipsis");
-      isCut ||= !reachable[axis] && (box[low] < edge[low] - SLACK || box[high] > edge[high] + SLACK);
-      [box[low], box[high]] = [Math.max(box[low], edge[low]), Math.min(box[high], edge[high])];
-    }
-    if (style.position === "fixed") break;
+  for (const { axis, low, high, scrolls, edge } of edges) {
+    reachable[axis] ||= scrolls;
+    isCut ||= !reachable[axis] && (box[low] < edge[low] - SLACK || box[high] > edge[high] + SLACK);
+    [box[low], box[high]] = [Math.max(box[low], edge[low]), Math.min(box[high], edge[high])];
   }
   isCut ||= !reachable.x && (box.left < -SLACK || box.right > document.documentElement.clientWidth + SLACK);
   return { box, isCut };

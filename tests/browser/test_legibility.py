@@ -68,7 +68,8 @@ def faults_on_a_phone(page):
     return faults
 
 
-def test_the_search_finds_both_kinds_of_fault(page):
+def test_the_search_finds_both_kinds_of_fault(new_page):
+    page = new_page(fresh=True)
     page.set_content("""
       <p style="width: 30px; overflow: hidden; white-space: nowrap">3.563e−5</p>
       <svg><text x="20" y="20">δ 0.25</text><text x="30" y="22">out</text><text x="20" y="60">clear</text></svg>

@@ -61,6 +61,7 @@ def test_every_step_is_solved_on_screen_is_accessible_and_fits(new_page, slug):
         found += [f"presenting, {fault}" for fault in faults_while_presenting(page)]
         faults += [f"{step.address}: {fault}" for fault in dict.fromkeys(found)]
         page.click("#next")
+    page.wait_for_url(lambda url: f"/lessons/{slug}/" not in url)
     assert faults == []
 
 

@@ -44,7 +44,8 @@ def settle(page):
 
 
 @pytest.mark.parametrize("delay", [0, 150])
-def test_every_frame_is_shown_in_order_and_pause_keeps_the_one_on_screen(page, delay):
+def test_every_frame_is_shown_in_order_and_pause_keeps_the_one_on_screen(new_page, delay):
+    page = new_page(fresh=True)
     page.goto("/runs/preset.circle?speed=epoch")
     line = {"offline": False, "latency": delay, "downloadThroughput": -1, "uploadThroughput": -1}
     page.context.new_cdp_session(page).send("Network.emulateNetworkConditions", line)

@@ -174,7 +174,7 @@ class Student:
 @pytest.mark.parametrize("seed", SEEDS)
 def test_no_point_or_answer_goes_missing_or_is_doubled(new_page, server, seed):
     with Line(server) as line:
-        student = Student(new_page(base_url=line.url), line, seed)
+        student = Student(new_page(fresh=True, base_url=line.url), line, seed)
         for _ in range(ACTIONS):
             student.act()
         for step in student.answers:

@@ -40,7 +40,7 @@ def test_a_run_is_found_named_taken_to_another_browser_and_deleted(page, new_pag
     with page.expect_download() as saving:
         page.click("#download-key")
 
-    laptop = new_page()
+    laptop = new_page(fresh=True)
     laptop.goto("/work")
     with laptop.expect_event("load"):
         laptop.set_input_files("#key-file", saving.value.path())
@@ -75,7 +75,7 @@ def test_space_plays_after_a_click_on_a_tile(page):
 
 def test_a_drag_after_an_unanswered_erasure_moves_the_point_that_was_taken(new_page, server):
     with Line(server) as line:
-        page = new_page(base_url=line.url)
+        page = new_page(fresh=True, base_url=line.url)
         page.goto("/runs/preset.and")
         erased, dragged, *_ = points(page)
         line.fault = "refused"
@@ -91,7 +91,7 @@ def test_a_drag_after_an_unanswered_erasure_moves_the_point_that_was_taken(new_p
 def test_a_follower_on_a_hung_line_is_told_and_their_taps_go_to_the_data_that_they_saw(page, new_page, server):
     code = start_class(page, "/runs/preset.xor")
     with Line(server) as line:
-        ada = join(new_page(base_url=line.url, **PHONE), code, "Ada")
+        ada = join(new_page(fresh=True, base_url=line.url, **PHONE), code, "Ada")
         expect(ada.locator("#guide")).to_be_hidden()
         line.fault = "hung"
         says(ada, "Not connected")
