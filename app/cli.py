@@ -138,9 +138,9 @@ def _serve(settings: ServerSettings) -> None:
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")  # Each of its idle threads would hold buffers.
     address, settings.port = _free_address(settings.host, settings.port)
     _allow_many_connections()
-    quota = Quota(_open(settings), settings.max_storage_mb * 2**20)
     if settings.lessons:
         _watch_lessons(settings.lessons)
+    quota = Quota(_open(settings), settings.max_storage_mb * 2**20)
     if settings.public_url and ipaddress.ip_address(address).is_loopback:
         advice = f"Unless a proxy here serves {settings.public_url}, add --host 0.0.0.0."
         _warn(f"only this machine can reach {address}. {advice}")

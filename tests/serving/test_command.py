@@ -65,6 +65,7 @@ def test_a_port_in_use_is_named(complaint):
 def test_a_mistake_in_a_lesson_is_named_with_its_file_and_line(complaint, tmp_path):
     (tmp_path / "mine.md").write_text("---\ntitle: [\n---\n")
     assert complaint("--lessons", str(tmp_path)).startswith(f"halfplane: --lessons: {tmp_path / 'mine.md'}:")
+    assert not (tmp_path / "halfplane.db").exists()
 
 
 def test_a_flaw_in_a_lesson_fails_the_check_but_only_warns_the_server(complaint, tmp_path, capsys, monkeypatch):
