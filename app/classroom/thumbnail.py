@@ -14,7 +14,7 @@ class Thumbnail:
     plane: SmallPlane
     epoch: int
     status: str
-    wrong: int | None  # How many points are misclassified, where there are classes.
+    wrong: int | None  # How many training points are misclassified, where there are classes.
     loss: float | None  # The training loss, where there are none.
 
 
@@ -26,6 +26,6 @@ def thumbnail_of(run: Run) -> Thumbnail:
         small_plane(plan, progress.params, view.axes, THUMBNAIL),
         progress.epoch,
         progress.status,
-        int(moment.wrong.sum()) if is_scored and dataset.classes else None,
+        moment.wrong_count if is_scored and dataset.classes else None,
         float(moment.scores[0][0]) if is_scored and not dataset.classes else None,
     )

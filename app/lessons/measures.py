@@ -76,7 +76,7 @@ class Measures:
 
     @property
     def wrong(self) -> int:
-        return int(self._moment.wrong[self._dataset.training_rows].sum())
+        return self._moment.wrong_count
 
     @property
     def first_wrong(self) -> list[float]:

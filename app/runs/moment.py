@@ -99,6 +99,11 @@ class Moment:
             return np.zeros(len(self._by_row), dtype=bool)
         return mistakes(network, self._answers[0], classes_of(network, examples.targets))[self._by_row]
 
+    @property
+    def wrong_count(self) -> int:
+        """Of the training points alone."""
+        return int(self.wrong[self.plan.dataset.training_rows].sum())
+
     @cached_property
     def trace(self) -> Trace | None:
         return None if self.progress.last_rows is None else Trace(self.plan.task, self.progress)

@@ -48,12 +48,8 @@ def _overlaps(plan: Plan) -> bool:
     return evidence is not None and isinstance(evidence.finding, Overlap)
 
 
-def _wrong_count(moment: Moment) -> int:
-    return int(moment.wrong[moment.plan.dataset.training_rows].sum())
-
-
 def _mistakes(moment: Moment) -> str:
-    wrong, rows = _wrong_count(moment), moment.plan.task.examples.training_count
+    wrong, rows = moment.wrong_count, moment.plan.task.examples.training_count
     if not wrong:
         return f"All {rows:,} training points are right."
     return f"{wrong:,} of {rows:,} training points {'is' if wrong == 1 else 'are'} wrong."
@@ -89,7 +85,7 @@ def _perceptron_running(moment: Moment) -> str:
     plan, progress = moment.plan, moment.progress
     if _overlaps(plan):
         return f"Not separable: {_not_separable(plan)}, and the perceptron will never settle. {_mistakes(moment)}"
-    if not _wrong_count(moment) and plan.network.outputs == 1:
+    if not moment.wrong_count and plan.network.outputs == 1:
         return f"{_mistakes(moment)} One clean pass over them will confirm it."
     if (separable := is_separable(moment)) is None:
         return _mistakes(moment)
@@ -141,7 +137,7 @@ def _on_a_network(moment: Moment) -> str | None:
 
 
 def _on_one_layer(moment: Moment) -> str | None:
-    plan, recipe, wrong = moment.plan, moment.plan.recipe, _wrong_count(moment)
+    plan, recipe, wrong = moment.plan, moment.plan.recipe, moment.wrong_count
     if _pulls_cancel(moment):
         pulls = f"The {plan.task.examples.training_count:,} points' pulls on the weights cancel"
         return f"{pulls}, so w stays at 0 and every point gets the same output, {show(moment.outputs[0, 0], 3)}."
