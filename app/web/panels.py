@@ -16,6 +16,9 @@ from app.web.controls import CONTROLS
 from app.web.lesson_figures import FIGURES
 from app.web.scene import Scene
 
+# The stylesheets that panels need, wherever they are shown.
+PANEL_STYLES = ("base", "plots", "plots_charts", "plots_diagram", "controls", "plane", "working", "images", "curves")
+
 
 @dataclass(frozen=True)
 class Panel:

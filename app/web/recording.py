@@ -6,12 +6,11 @@ from typing import Literal, NamedTuple
 from markupsafe import Markup
 
 from app.runs.run import Run
-from app.web.panels import key_of
+from app.web.panels import PANEL_STYLES, key_of
 from app.web.rendering import draw
 from app.web.scene import Scene
 
-# The stylesheets that recorded panels need.
-STYLES = ("base", "plots", "controls", "plane", "working", "images", "curves", "recording")
+STYLES = (*PANEL_STYLES, "recording")
 # What can be recorded, and the page's panels that make up each, from the back to the front.
 Part = Literal["plane", "diagram", "arithmetic", "curves"]
 PARTS: dict[Part, tuple[str, ...]] = {

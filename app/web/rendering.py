@@ -30,7 +30,7 @@ from app.web.controls import control_for
 from app.web.edition import static_edition
 from app.web.lesson_figures import FIGURES
 from app.web.options import SPEEDS, hidden_parts
-from app.web.panels import PANELS, key_of
+from app.web.panels import PANEL_STYLES, PANELS, key_of
 from app.web.scene import Scene
 
 _RENDERED_CHARACTERS = 12_000_000
@@ -114,6 +114,7 @@ environment.filters |= {
 environment.globals |= {
     "static": f"/static/edition/{static_edition()}",
     "panel": panel,
+    "panel_styles": PANEL_STYLES,
     "control_for": control_for,
     "builtins": BUILTINS,
     "speeds": SPEEDS,
