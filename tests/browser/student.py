@@ -13,7 +13,7 @@ IDLE = f"""async () => {{
 
 
 def solve(page, step):
-    for action in step.script.solution:
+    for action in [] if step.choices else step.script.solution:
         _act(page, action)
     for number, choice in enumerate(step.choices, start=1):
         if choice.is_right:

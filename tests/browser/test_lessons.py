@@ -5,6 +5,7 @@ from app.lessons.library import Library
 from tests.browser.accessibility import violations
 from tests.browser.legibility import illegible_text
 from tests.browser.student import IDLE, solve
+from tests.browser.visitor import counter
 
 LESSONS = Library.load().lessons
 LAPTOP, PHONE = {"width": 1280, "height": 720}, {"width": 390, "height": 800}
@@ -201,6 +202,14 @@ def test_the_solution_gives_way_again_to_the_lecturer_s_own_figure(page):
     page.reload()
     page.keyboard.press("PageUp")
     expect(page.locator("#slider-theta")).to_have_value("2")
+
+
+def test_a_presented_choice_s_figure_shows_what_its_answer_tells_of(page):
+    page.goto("/lessons/preference-bias/1?present=1&beat=question")
+    page.keyboard.press("PageDown")
+    counter(page, "epoch", 1000)
+    page.keyboard.press("PageUp")
+    counter(page, "epoch", 0)
 
 
 @pytest.mark.parametrize("presenting", [True, False])
