@@ -120,7 +120,7 @@ def create_app(settings: ServerSettings | None = None, pool: Pool | None = None)
     app.add_middleware(PathPrefix, prefix=app.state.settings.prefix)
     # Routes are tried in order, and prepared when first tried. Most requests are frames.
     app.add_api_route("/healthz", health, tags=["server"])
-    assets = Assets(directory=STATIC)
+    assets = GZipMiddleware(Assets(directory=STATIC), compresslevel=6)  # Unlike a frame, each is sent only once.
     app.mount("/static/edition/{edition}", assets)
     app.mount("/static", assets)
     app.include_router(homework.answers_router, prefix="/api/v1", responses=REFUSALS)
