@@ -18,6 +18,11 @@ settings.load_profile("seeded")
 SLOW_FOLDERS = ("browser", "serving")
 
 
+def pytest_ignore_collect(collection_path, config):
+    """Merely importing those folders takes seconds."""
+    return True if config.option.markexpr == "not slow" and collection_path.name in SLOW_FOLDERS else None
+
+
 @pytest.hookimpl(tryfirst=True)
 def pytest_collection_modifyitems(items):
     for item in items:

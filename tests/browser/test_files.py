@@ -7,6 +7,8 @@ import pytest
 from PIL import Image
 from playwright.sync_api import expect
 
+from tests.browser.visitor import button, downloaded
+
 TREES = "Trees measured in May\n\nId;height;girth;kind\n" + "".join(
     f"{i + 1};{height + i % 4},5;{girth + i * 7 % 5}00;{kind}\n"
     for i, (height, girth, kind) in enumerate([(2, 1, "ash"), (11, 9, "birch"), (21, 1, "cedar")] * 8)
@@ -30,10 +32,6 @@ def drop(page, name, content):
     page.evaluate(DROP, [name, base64.b64encode(content.encode() if isinstance(content, str) else content).decode()])
 
 
-def button(page, name):
-    return page.get_by_role("button", name=name, exact=True)
-
-
 def shows(page, **counters):
     for name, value in counters.items():
         expect(page.locator("#status")).to_have_attribute(f"data-{name}", str(value))
@@ -41,12 +39,6 @@ def shows(page, **counters):
 
 def outcome(page):
     return page.locator("#table-outcome")
-
-
-def downloaded(page, control):
-    with page.expect_download() as download:
-        control.click()
-    return download.value.path()
 
 
 def test_from_a_dropped_file_to_a_trained_model_to_an_exported_one(page):

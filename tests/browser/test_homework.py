@@ -8,10 +8,10 @@ from playwright.sync_api import expect
 from app.homework.kinds import Conventions
 from app.homework.practice import generated
 from tests.browser.accessibility import violations
+from tests.browser.visitor import PHONE
 from tests.homework.by_hand import work
 from tests.homework.making import as_json
 
-PHONE = {"viewport": {"width": 390, "height": 664}, "has_touch": True, "is_mobile": True}
 IS_TOO_WIDE = "document.documentElement.scrollWidth > 390"
 
 

@@ -5,10 +5,10 @@ from app.lessons.library import Library
 from tests.browser.accessibility import violations
 from tests.browser.legibility import illegible_text
 from tests.browser.student import IDLE, solve
-from tests.browser.visitor import counter
+from tests.browser.visitor import LAPTOP, counter
 
 LESSONS = Library.load().lessons
-LAPTOP, PHONE = {"width": 1280, "height": 720}, {"width": 390, "height": 800}
+PHONE = {"width": 390, "height": 800}
 SPILLING = """(selector) => [...document.querySelectorAll(selector)]
   .filter((box) => box.scrollHeight > box.clientHeight + 2 || box.scrollWidth > box.clientWidth + 2)
   .map((box) => box.className || box.tagName)"""

@@ -7,8 +7,7 @@ import pytest
 from PIL import Image, ImageSequence
 from playwright.sync_api import expect
 
-from tests.browser.test_files import button, downloaded
-from tests.browser.visitor import command
+from tests.browser.visitor import button, command, downloaded
 
 BLUE = (0x2B, 0x7D, 0xE9)
 

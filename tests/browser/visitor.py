@@ -16,8 +16,18 @@ def command(page, **fields):
     page.evaluate(f"async (command) => (await {MODULE}('session')).send(command)", fields)
 
 
+def button(page, name):
+    return page.get_by_role("button", name=name, exact=True)
+
+
 def press(page, name):
-    page.get_by_role("button", name=name, exact=True).click()
+    button(page, name).click()
+
+
+def downloaded(page, control):
+    with page.expect_download() as download:
+        control.click()
+    return download.value.path()
 
 
 def counter(page, name, value):
