@@ -9,7 +9,7 @@ from playwright.sync_api import Error
 class Tabs:
     """Each has a browser profile of its own, and keeps Halfplane's scripts but nothing of the visitor before.
 
-    A test that changes its tab for good, as by slowing its network or answering all its dialogs, needs a fresh one.
+    A test that changes its tab for good, as by slowing its network or listening to its requests, needs a fresh one.
     """
 
     def __init__(self, browser, server):

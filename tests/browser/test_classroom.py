@@ -201,7 +201,7 @@ def test_under_a_prefix_a_class_survives_a_crash_and_no_key_is_in_an_address_or_
     port, addresses = free_port(), []
     root = f"http://127.0.0.1:{port}/halfplane"
     with ForkedServer(f"sqlite:///{tmp_path / 'halfplane.db'}", "--public-url", root, port=port) as server:
-        page, ada = new_page(), new_page()
+        page, ada = new_page(fresh=True), new_page(fresh=True)
         for one in (page, ada):
             one.on("request", lambda request: addresses.append(request.url))
         join(ada, start_class(page, f"{root}/"), "Lovelace", root)

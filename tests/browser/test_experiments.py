@@ -66,7 +66,8 @@ def test_early_stopping_ends_the_run_by_itself(page):
     assert opened_run(page)["status"] == "stopped_early"
 
 
-def test_long_work_shows_partial_results_and_can_be_paused(page):
+def test_long_work_shows_partial_results_and_can_be_paused(new_page):
+    page = new_page(fresh=True)
     page.goto("/experiments/cross-validation?stop=10000")
     expect(page.locator(".candidates tbody tr")).to_have_count(12, timeout=60_000)
     expect(page.locator("#simplest")).to_contain_text("sealed")

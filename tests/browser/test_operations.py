@@ -55,8 +55,8 @@ def test_open_pages_say_that_they_are_reconnecting_and_then_carry_on(new_page, d
         assert client.get(f"/api/v1{run}").json()["step"] == 3
 
 
-def test_the_site_works_under_a_prefix_behind_the_documented_nginx(page, database):
-    port = free_port()
+def test_the_site_works_under_a_prefix_behind_the_documented_nginx(new_page, database):
+    page, port = new_page(fresh=True), free_port()
     site = f"http://127.0.0.1:{port}/halfplane"
     with (
         ForkedServer(database, "--public-url", site) as one,
