@@ -7,7 +7,7 @@ import pytest
 from PIL import Image
 from playwright.sync_api import expect
 
-from tests.browser.visitor import button, downloaded
+from tests.browser.visitor import button, counter, downloaded
 
 TREES = "Trees measured in May\n\nId;height;girth;kind\n" + "".join(
     f"{i + 1};{height + i % 4},5;{girth + i * 7 % 5}00;{kind}\n"
@@ -34,7 +34,7 @@ def drop(page, name, content):
 
 def shows(page, **counters):
     for name, value in counters.items():
-        expect(page.locator("#status")).to_have_attribute(f"data-{name}", str(value))
+        counter(page, name, value)
 
 
 def outcome(page):

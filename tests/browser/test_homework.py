@@ -8,7 +8,7 @@ from playwright.sync_api import expect
 from app.homework.kinds import Conventions
 from app.homework.practice import generated
 from tests.browser.accessibility import violations
-from tests.browser.visitor import PHONE
+from tests.browser.visitor import PHONE, downloaded
 from tests.homework.by_hand import work
 from tests.homework.making import as_json
 
@@ -21,10 +21,9 @@ def type_in(page, numbers):
         page.keyboard.press("Enter")
 
 
-def downloaded(page, button):
-    with page.expect_download() as download:
-        page.get_by_role("button", name=button).click()
-    return list(csv.DictReader(download.value.path().read_text("utf-8-sig").splitlines()))
+def downloaded_rows(page, button):
+    file = downloaded(page, page.get_by_role("button", name=button))
+    return list(csv.DictReader(file.read_text("utf-8-sig").splitlines()))
 
 
 def test_a_lesson_leads_to_practice_and_a_slip_to_its_step_in_the_playground(page):
@@ -61,7 +60,7 @@ def test_homework_is_set_printed_answered_on_a_bad_line_closed_and_deleted(new_p
     expect(lecturer.locator("#sample")).to_contain_text("w·x − θ")
     assert violations(lecturer) == []
     lecturer.get_by_role("button", name="Set the homework").click()
-    link = downloaded(lecturer, "Download the links")[0]["url"]
+    link = downloaded_rows(lecturer, "Download the links")[0]["url"]
     lecturer.get_by_role("link", name="Sheets").click()
     expect(lecturer.locator(".sheet")).to_have_count(2)
     assert len(re.findall(rb"/Type /Page\b", lecturer.pdf(format="Letter"))) == 2
@@ -100,7 +99,7 @@ def test_homework_is_set_printed_answered_on_a_bad_line_closed_and_deleted(new_p
     expect(student.locator("#saving")).to_contain_text("Not saved. This homework is closed")
     student.get_by_role("link", name="See your marks").click()
     expect(student.get_by_text("The working")).to_have_count(2)
-    marks = downloaded(lecturer, "Download the marks")
+    marks = downloaded_rows(lecturer, "Download the marks")
     assert [(row["name"], row["id"], row["score"]) for row in marks] == [("Zoë <b>", "007", "5"), ("Bo", "008", "0")]
 
     lecturer.locator("#delete-homework").click()

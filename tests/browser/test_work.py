@@ -6,7 +6,7 @@ from playwright.sync_api import expect
 from tests.browser.classroom import at_step, join, says, start_class
 from tests.browser.line import Line
 from tests.browser.student import IDLE
-from tests.browser.visitor import PHONE, counter, drag, on_screen, points, press, state
+from tests.browser.visitor import PHONE, counter, downloaded, drag, on_screen, points, press, state
 
 
 def header(page, name):
@@ -37,13 +37,12 @@ def test_a_run_is_found_named_taken_to_another_browser_and_deleted(page, new_pag
         page.get_by_label("Name").fill("Week <3>")
         page.keyboard.press("Enter")
     page.click("#key summary")
-    with page.expect_download() as saving:
-        page.click("#download-key")
+    key_file = downloaded(page, page.locator("#download-key"))
 
     laptop = new_page(fresh=True)
     laptop.goto("/work")
     with laptop.expect_event("load"):
-        laptop.set_input_files("#key-file", saving.value.path())
+        laptop.set_input_files("#key-file", key_file)
     expect(laptop.get_by_label("Name")).to_have_value("Week <3>")
     laptop.on("dialog", lambda question: question.accept())
     press(laptop, "Delete")
