@@ -85,6 +85,13 @@ def test_the_list_is_accessible_and_remembers_progress(page):
     expect(page.locator(".pips .done")).to_have_count(0)
 
 
+def test_a_matrix_does_not_look_like_a_term_that_explains_itself(page):
+    page.goto("/lessons/layers/1")
+    matrix = page.get_by_role("table", name="W", exact=True).locator("..")
+    expect(matrix).to_have_css("text-decoration-line", "none")
+    expect(matrix).to_have_css("cursor", "auto")
+
+
 def tab_to(page, selector):
     for _ in range(60):
         page.keyboard.press("Tab")
