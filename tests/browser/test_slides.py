@@ -73,7 +73,11 @@ def test_a_video_is_h264_in_an_mp4_with_every_frame(dialog):
 
 def test_an_animation_can_be_cancelled_or_fail_and_be_tried_again(dialog):
     saved, outcome = [], dialog.locator("#animation-outcome")
-    dialog.on("download", lambda download: saved.append(download))
+
+    def keep(download):
+        saved.append(download)
+
+    dialog.on("download", keep)
     dialog.get_by_label("First", exact=True).fill("3")
     button(dialog, "GIF").click()
     expect(outcome).to_have_text("The range must end after it begins.")
@@ -93,6 +97,7 @@ def test_an_animation_can_be_cancelled_or_fail_and_be_tried_again(dialog):
     expect(outcome).to_contain_text("could not be reached")
     dialog.unroute_all()
     downloaded(dialog, button(dialog, "GIF"))
+    dialog.remove_listener("download", keep)  # The next test borrows this tab.
     assert len(saved) == 1
 
 
