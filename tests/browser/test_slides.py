@@ -12,9 +12,8 @@ from tests.browser.visitor import button, command, downloaded
 BLUE = (0x2B, 0x7D, 0xE9)
 
 
-@pytest.fixture
-def dialog(page):
-    """Open on an animation of the AND gate's first three updates."""
+def open_dialog(page):
+    """Open the dialog on an animation of the AND gate's first three updates."""
     run = page.request.post("/api/v1/runs", data={"data": {"name": "and"}}).json()
     headers = {"Authorization": f"Bearer {run['key']}"}
     page.request.post(f"/api/v1/runs/{run['id']}/step", data={"unit": "epoch", "count": 20}, headers=headers)
@@ -23,6 +22,11 @@ def dialog(page):
     page.click("#animation summary")
     page.get_by_label("Last", exact=True).fill("3")
     return page
+
+
+@pytest.fixture
+def dialog(page):
+    return open_dialog(page)
 
 
 def pixels(image):
@@ -71,13 +75,10 @@ def test_a_video_is_h264_in_an_mp4_with_every_frame(dialog):
     assert struct.unpack_from(">I", video, video.index(b"stsz") + 12) == (4,)
 
 
-def test_an_animation_can_be_cancelled_or_fail_and_be_tried_again(dialog):
+def test_an_animation_can_be_cancelled_or_fail_and_be_tried_again(new_page):
+    dialog = open_dialog(new_page(fresh=True))
     saved, outcome = [], dialog.locator("#animation-outcome")
-
-    def keep(download):
-        saved.append(download)
-
-    dialog.on("download", keep)
+    dialog.on("download", lambda download: saved.append(download))
     dialog.get_by_label("First", exact=True).fill("3")
     button(dialog, "GIF").click()
     expect(outcome).to_have_text("The range must end after it begins.")
@@ -97,7 +98,6 @@ def test_an_animation_can_be_cancelled_or_fail_and_be_tried_again(dialog):
     expect(outcome).to_contain_text("could not be reached")
     dialog.unroute_all()
     downloaded(dialog, button(dialog, "GIF"))
-    dialog.remove_listener("download", keep)  # The next test borrows this tab.
     assert len(saved) == 1
 
 
