@@ -27,6 +27,7 @@ class Dataset:
     mean: Floats  # The model reads (x − mean) / deviation.
     deviation: Floats
     extent: Floats  # (2, columns + outputs): the lows and highs that the axes were fitted to.
+    target_scaling: Floats | None = None  # (2, outputs): the model learns (target − first row) / second row.
 
     @classmethod
     def of(cls, x: Floats, targets: Floats, classes: Sequence[Label] = (), columns: Sequence[str] = ()) -> Self:
@@ -65,18 +66,25 @@ class Dataset:
         return (x - self.mean) / self.deviation
 
     def standardised(self) -> Self:
-        """Scaled by the training rows' mean and population deviation. A constant column is only centred."""
-        training = self.x[self.training_rows]
-        if not len(training):
-            return self.unscaled()
-        deviation = training.std(axis=0)
-        varies = (np.ptp(training, axis=0) > 0) & (deviation > 0)
-        return replace(
-            self, mean=np.where(varies, training.mean(axis=0), training[0]), deviation=np.where(varies, deviation, 1)
-        )
+        mean, deviation = _mean_and_deviation(self.x[self.training_rows])
+        return replace(self, mean=mean, deviation=deviation)
 
     def unscaled(self) -> Self:
         return replace(self, mean=np.zeros_like(self.mean), deviation=np.ones_like(self.deviation))
+
+    def with_standard_targets(self) -> Self:
+        return replace(self, target_scaling=_mean_and_deviation(self.targets[self.training_rows]))
+
+    def scaled_like(self, other: Self) -> Self:
+        return replace(self, mean=other.mean, deviation=other.deviation, target_scaling=other.target_scaling)
+
+    def scaled_targets(self, targets: Floats) -> Floats:
+        """Targets (rows, outputs) as the model learns them."""
+        return targets if self.target_scaling is None else (targets - self.target_scaling[0]) / self.target_scaling[1]
+
+    def in_target_units(self, outputs: Floats) -> Floats:
+        """The network's outputs (..., outputs), brought back to the targets' own units."""
+        return outputs if self.target_scaling is None else outputs * self.target_scaling[1] + self.target_scaling[0]
 
     def keeping(self, rows: Indices | Flags) -> Self:
         return replace(self, x=self.x[rows], targets=self.targets[rows], held_out=self.held_out[rows])
@@ -103,6 +111,15 @@ class Dataset:
         reach[reach == 0] = 1
         outside = np.abs(point - self.extent.mean(axis=0)) > reach * ROOM_AROUND_POINTS * 1.001
         return np.where(outside, [np.minimum(self.extent[0], point), np.maximum(self.extent[1], point)], self.extent)
+
+
+def _mean_and_deviation(rows: Floats) -> Floats:
+    """(2, columns), with the population deviation. A constant column is only centred."""
+    if not len(rows):
+        return np.outer([0.0, 1.0], np.ones(rows.shape[1]))
+    deviation = rows.std(axis=0)
+    varies = (np.ptp(rows, axis=0) > 0) & (deviation > 0)
+    return np.array([np.where(varies, rows.mean(axis=0), rows[0]), np.where(varies, deviation, 1)])
 
 
 def _extent_of(cells: Floats) -> Floats:

@@ -36,7 +36,7 @@ def model_code(moment: Moment) -> str:
         *([_NUMBERS] if moment.plan.settings.data.words else []),
         _inputs(moment),
         _net_input(network),
-        _outputs(network),
+        _outputs(moment.plan),
         _predict(moment),
     ]
     return "\n\n\n".join(blocks) + "\n"
@@ -72,6 +72,9 @@ def _constants(moment: Moment) -> str:
         lines.append(f"CLASSES = {list(dataset.classes)!r}")
     if dataset.is_scaled:
         lines += [f"MEAN = np.array({dataset.mean.tolist()})", f"DEVIATION = np.array({dataset.deviation.tolist()})"]
+    if dataset.target_scaling is not None:
+        mean, deviation = dataset.target_scaling.tolist()
+        lines += [f"TARGET_MEAN = np.array({mean})", f"TARGET_DEVIATION = np.array({deviation})"]
     lines += ["", "# For each layer: a row of weights for each unit, then the units' biases.", "LAYERS = ["]
     for layer in moment.layers:
         rows = [f"            {row}," for row in (layer[:, :-1] + 0.0).tolist()]
@@ -137,9 +140,12 @@ def _net_input(network: Network) -> str:
     return "\n".join([*lines, f"    return {_sum(network, len(network.hidden))}"])
 
 
-def _outputs(network: Network) -> str:
-    lines = ["def outputs(x):", f'    """The {network.output} of z: (rows, outputs)."""']
-    return "\n".join([*lines, f"    return {_activated(network, len(network.hidden), 'net_input(x)')}"])
+def _outputs(plan: Plan) -> str:
+    network = plan.network
+    what, outputs = f"The {network.output} of z", _activated(network, len(network.hidden), "net_input(x)")
+    if plan.dataset.target_scaling is not None:
+        what, outputs = f"{what}, in the targets' own units", f"{outputs} * TARGET_DEVIATION + TARGET_MEAN"
+    return f'def outputs(x):\n    """{what}: (rows, outputs)."""\n    return {outputs}'
 
 
 def _predict(moment: Moment) -> str:

@@ -13,7 +13,7 @@ from app.errors import Refusal, within
 from app.exports.point_diffs import spliced, with_extent
 from app.exports.positions import progress_of, records_of
 from app.exports.schema import FORMAT, Edit, Position, RunDocument
-from app.exports.writing import MOST_TABLE_BYTES, SECTIONS
+from app.exports.writing import MOST_TABLE_BYTES, NOT_OF_ORIGIN, SECTIONS
 from app.limits import MAX_WORK_SECONDS
 from app.runs.parts import DATASET, PROGRESS, SETTINGS, Parts, size_of
 from app.runs.planning import plan_of
@@ -93,7 +93,7 @@ def _unresolved(document: RunDocument, dataset: Dataset) -> Settings:
 def _with_origin(settings: Settings, origin: DataOptions | None) -> Settings:
     if origin is None:
         return settings
-    kept = {"seed": settings.data.seed, "scale": settings.data.scale, "words": settings.data.words}
+    kept = {name: getattr(settings.data, name) for name in NOT_OF_ORIGIN}
     share = None if isinstance(origin.validation, list) else origin.validation
     data = origin.model_copy(update=kept | {"validation": share}) if origin.source else settings.data
     return settings.model_copy(update={"data": data.model_copy(update={"validation": share})})

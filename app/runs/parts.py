@@ -97,6 +97,10 @@ class Parts:
         return plan
 
 
+def _encode_dataset(dataset: Dataset) -> bytes:
+    return pack({f.name: value for f in fields(dataset) if (value := getattr(dataset, f.name)) is not None})
+
+
 def _decode_dataset(content: bytes) -> Dataset:
     values = unpack(content)
     values.update(classes=tuple(values["classes"]), columns=tuple(values["columns"]))
@@ -106,7 +110,7 @@ def _decode_dataset(content: bytes) -> Dataset:
 SETTINGS = Codec[Settings](
     lambda value: value.model_dump_json(exclude_none=True).encode(), Settings.model_validate_json
 )
-DATASET = Codec[Dataset](lambda value: pack({f.name: getattr(value, f.name) for f in fields(value)}), _decode_dataset)
+DATASET = Codec[Dataset](_encode_dataset, _decode_dataset)
 PROGRESS = Codec[Progress](encode, decode)
 RECORDS = Codec[Floats](
     lambda rows: rows.astype("<f8").tobytes(),

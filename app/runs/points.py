@@ -16,25 +16,31 @@ from app.engine.arrays import Floats
 from app.errors import Refusal
 from app.limits import MAX_CELLS, MAX_CLASSES, MAX_MAGNITUDE, MAX_UNITS
 from app.numerals import counted
-from app.runs.setup import Data, DataOptions
+from app.runs.setup import Data, DataOptions, Scaling
 
 
 def dataset_of(data: Data, sample: int = 0) -> Dataset:
     """Another `sample` gives other points from the same generator and seed."""
     offload.check_size(rows=data.points or len(data.x or ()))
     dataset = prepared(_given(data) if data.source is None else _made(data, data.source, sample), data)
-    if data.scaling is None:
-        return dataset
-    if data.scale != "standard":
-        raise Refusal("data.scaling", "This applies only when data.scale is “standard”.")
-    if {len(data.scaling.mean), len(data.scaling.deviation)} != {len(dataset.columns)}:
-        raise Refusal("data.scaling", f"Needs a mean and a deviation for each of the {len(dataset.columns)} columns.")
-    mean, deviation = np.array(data.scaling.mean), np.array(data.scaling.deviation)
-    if (np.abs(dataset.x - mean) > MAX_MAGNITUDE * deviation).any():
-        raise Refusal(
-            "data.scaling", f"A deviation is too small: it scales a point past the limit of {MAX_MAGNITUDE:g}."
-        )
-    return replace(dataset, mean=mean, deviation=deviation)
+    if data.scaling:
+        mean, deviation = _given_scaling("data.scaling", data.scaling, "data.scale", data.scale, dataset.x)
+        dataset = replace(dataset, mean=mean, deviation=deviation)
+    if given := data.target_scaling:
+        scaling = _given_scaling("data.target_scaling", given, "data.target_scale", data.target_scale, dataset.targets)
+        dataset = replace(dataset, target_scaling=scaling)
+    return dataset
+
+
+def _given_scaling(field: str, given: Scaling, switch: str, scale: str, values: Floats) -> Floats:
+    if scale != "standard":
+        raise Refusal(field, f"This applies only when {switch} is “standard”.")
+    if {len(given.mean), len(given.deviation)} != {values.shape[1]}:
+        raise Refusal(field, f"Needs a mean and a deviation for each of the {values.shape[1]} columns.")
+    scaling = np.array([given.mean, given.deviation])
+    if (np.abs(values - scaling[0]) > MAX_MAGNITUDE * scaling[1]).any():
+        raise Refusal(field, f"A deviation is too small: it scales a point past the limit of {MAX_MAGNITUDE:g}.")
+    return scaling
 
 
 def prepared(dataset: Dataset, options: DataOptions) -> Dataset:
@@ -53,14 +59,39 @@ def prepared(dataset: Dataset, options: DataOptions) -> Dataset:
 
 
 def rescaled(dataset: Dataset, options: DataOptions) -> Dataset:
-    return dataset.standardised() if options.scale == "standard" else dataset.unscaled()
+    """With both scalings fitted afresh to the training rows."""
+    dataset = dataset.standardised() if options.scale == "standard" else dataset.unscaled()
+    if options.target_scale == "none":
+        return replace(dataset, target_scaling=None)
+    if dataset.classes:
+        raise Refusal("data.target_scale", "Only real targets can be scaled, and these points have classes.")
+    return dataset.with_standard_targets()
+
+
+def rescaled_for_change(dataset: Dataset, before: DataOptions, after: DataOptions) -> Dataset:
+    """Only a scaling that was switched is fitted afresh. With neither, it is the very same data set."""
+    if before.scale != after.scale:
+        dataset = replace(rescaled(dataset, after), target_scaling=dataset.target_scaling)
+    if before.target_scale != after.target_scale:
+        dataset = replace(dataset, target_scaling=rescaled(dataset, after).target_scaling)
+    return dataset
+
+
+def scaling_fields(dataset: Dataset, options: DataOptions) -> dict[str, Any]:
+    """The scalings in force, as a set-up's `data` gives them."""
+    inputs = np.array([dataset.mean, dataset.deviation]) if options.scale == "standard" else None
+    return {
+        name: {"mean": scaling[0].tolist(), "deviation": scaling[1].tolist()}
+        for name, scaling in (("scaling", inputs), ("target_scaling", dataset.target_scaling))
+        if scaling is not None
+    }
 
 
 def data_fields(dataset: Dataset, options: DataOptions) -> dict[str, Any]:
     """A set-up's `data` that gives this very data set again, with its actual points."""
     fields: dict[str, Any] = {"x": dataset.x.tolist(), "seed": options.seed, "scale": options.scale}
     fields["columns"] = list(dataset.columns)
-    fields |= options.model_dump(mode="json", include={"words"}, exclude_none=True)
+    fields |= options.model_dump(mode="json", include={"words", "target_scale"}, exclude_defaults=True)
     if image := image_of(dataset, options):
         fields["image"] = list(image)
     if dataset.classes:
@@ -69,10 +100,8 @@ def data_fields(dataset: Dataset, options: DataOptions) -> dict[str, Any]:
         fields["targets"] = dataset.targets.tolist()
     if dataset.held_out.any():
         fields["validation"] = dataset.validation_rows.tolist()
-    fitted = rescaled(dataset, options)
-    if not (np.array_equal(fitted.mean, dataset.mean) and np.array_equal(fitted.deviation, dataset.deviation)):
-        fields["scaling"] = {"mean": dataset.mean.tolist(), "deviation": dataset.deviation.tolist()}
-    return fields
+    fitted = scaling_fields(rescaled(dataset, options), options)
+    return fields | {name: kept for name, kept in scaling_fields(dataset, options).items() if kept != fitted.get(name)}
 
 
 def image_of(dataset: Dataset, options: DataOptions) -> tuple[int, int] | None:

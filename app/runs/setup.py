@@ -137,6 +137,11 @@ class DataOptions(Strict):
     scale: Literal["none", "standard"] = Field(
         "none", title="Scaling", description="`standard` uses the training rows' mean and population deviation."
     )
+    target_scale: Literal["none", "standard"] = Field(
+        "none",
+        title="Target scaling",
+        description="With `standard`, weights and losses are in scaled units, and predictions in the targets' own.",
+    )
     image: tuple[Side, Side] | None = Field(
         None, description="[height, width]: the columns are a picture's pixels, row by row."
     )
@@ -160,6 +165,7 @@ class Data(DataOptions):
     scaling: Scaling | None = Field(
         None, description="The scaling to use for `standard`. A run gives it when points were edited after the fit."
     )
+    target_scaling: Scaling | None = Field(None, description="The same as `scaling`, for `target_scale`.")
 
 
 class Layer(Strict):
