@@ -7,7 +7,7 @@ from app.engine.activations import ACTIVATIONS
 from app.limits import MAX_UNITS
 from app.numerals import counted, show
 from app.runs.planning import Plan, plan_of
-from app.runs.points import rescaled
+from app.runs.points import rescaled_for_change
 
 Changes = dict[str, Any]
 
@@ -41,8 +41,7 @@ class Cure(NamedTuple):
 def cured(plan: Plan, changes: Changes) -> Plan:
     """The same points, and the same split, under the changed settings."""
     settings = plan.settings.merged(changes)
-    is_rescaled = settings.data.scale != plan.settings.data.scale
-    return plan_of(settings, rescaled(plan.dataset, settings.data) if is_rescaled else plan.dataset)
+    return plan_of(settings, rescaled_for_change(plan.dataset, plan.settings.data, settings.data))
 
 
 def round_rate(rate: float) -> float:

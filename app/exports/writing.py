@@ -14,11 +14,13 @@ from app.exports.schema import FORMAT
 from app.limits import MAX_WORK_SECONDS
 from app.runs.parts import PROGRESS, size_of
 from app.runs.planning import Plan
-from app.runs.points import data_fields
+from app.runs.points import data_fields, scaling_fields
 from app.runs.run import Run, blocks_of
 from app.runs.timeline import Mark
 
 SECTIONS = ("model", "training")
+# The options that the set-up's `data` holds, and `origin` does not repeat.
+NOT_OF_ORIGIN = {"seed", "scale", "target_scale", "words"}
 _MOST_CHECKPOINTS, _CHECKPOINT_BYTES = 12, 1024 * 1024
 # A splice is short, but the table that it stands for may be large, and opening the document makes each one whole.
 MOST_TABLE_BYTES = 64 * 1024 * 1024
@@ -61,9 +63,9 @@ def document_of(run: Run, *, with_checkpoints: bool = True) -> Fields:
     plan, timeline = run.plan, run.timeline
     resolved = plan.resolved.model_dump(mode="json", exclude_none=True)
     data = data_fields(plan.dataset, plan.settings.data)
-    if plan.settings.data.scale == "standard" and len(plan.dataset.x):
+    if len(plan.dataset.x):
         # Another machine may add the rows up in another order, and get another last digit.
-        data["scaling"] = {"mean": plan.dataset.mean.tolist(), "deviation": plan.dataset.deviation.tolist()}
+        data |= scaling_fields(plan.dataset, plan.settings.data)
     checkpoints = _checkpoints(run) if with_checkpoints else [m for m in timeline.marks[-1:] if _is_spare(run, m)]
     return {"format": FORMAT, "setup": resolved | {"data": data}} | filled(
         automatic=[
@@ -72,7 +74,7 @@ def document_of(run: Run, *, with_checkpoints: bool = True) -> Fields:
             for name, value in getattr(plan.settings, section)
             if value is None and name in resolved[section]
         ],
-        origin=plan.settings.data.model_dump(mode="json", exclude_none=True, exclude={"seed", "scale", "words"}),
+        origin=plan.settings.data.model_dump(mode="json", exclude_none=True, exclude=NOT_OF_ORIGIN),
         position=_position(run, timeline.now),
         history=saved_history(run.records()),
         edits=_edits(run),

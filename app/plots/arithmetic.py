@@ -57,6 +57,7 @@ def conventions(plan: Plan) -> list[str]:
     said += ["bias frozen"] * recipe.frozen_bias + [f"dropout {show(recipe.dropout)} in training"] * bool(
         recipe.dropout
     )
+    said += ["targets standardised, so these numbers are in scaled units"] * (plan.dataset.target_scaling is not None)
     return [*said, "inputs standardised" if plan.dataset.is_scaled else "inputs unscaled"]
 
 

@@ -112,8 +112,9 @@ def centred(network: Network, layer: int, values: Floats) -> Floats:
 
 
 def target_scale(plan: Plan, values: Floats) -> Floats:
-    """−1 at the lowest target and 1 at the highest."""
-    low, high = plan.dataset.extent[:, len(plan.dataset.columns)]
+    """The network's outputs as −1 at the lowest target and 1 at the highest."""
+    dataset = plan.dataset
+    low, high = dataset.scaled_targets(dataset.extent[:, len(dataset.columns) :])[:, 0]
     return np.asarray((values - (low + high) / 2) / ((high - low) / 2 or 1))
 
 

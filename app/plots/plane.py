@@ -142,7 +142,8 @@ class Plane:
         with np.errstate(all="ignore"):
             *hidden, last = forward(moment.plan.network, moment.progress.params, x)
 
-        def curve(kind: str, heights: Floats) -> Series:
+        def curve(kind: str, outputs: Floats) -> Series:
+            heights = window.dataset.in_target_units(outputs[:, None])[:, 0]
             return Series(kind, paths.line(window.to_picture(np.stack([across, heights], axis=1))))
 
         series = []

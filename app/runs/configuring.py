@@ -8,7 +8,7 @@ from app.data.dataset import Dataset
 from app.errors import Refusal
 from app.runs.patience import best_so_far
 from app.runs.planning import Plan, plan_of
-from app.runs.points import dataset_of, prepared, rescaled
+from app.runs.points import dataset_of, prepared, rescaled_for_change
 from app.runs.run import Run
 from app.runs.setup import Data, ModelOptions, Settings, Setup, Strict, TrainingOptions
 
@@ -112,7 +112,7 @@ def _dataset_for(old: Plan, settings: Settings) -> Dataset:
         return dataset_of(Data(**dict(after)))
     if "validation" in changed or ("seed" in changed and after.validation):
         return prepared(old.dataset, after)
-    return rescaled(old.dataset, after) if "scale" in changed else old.dataset
+    return rescaled_for_change(old.dataset, before, after)
 
 
 def _with_a_start_that_fits(settings: Settings, dataset: Dataset, changes: Changes) -> Plan:

@@ -74,9 +74,10 @@ class Moment:
         return Scorer(self.plan.network, self.progress.params, self.plan.task.examples)
 
     def answers_to(self, inputs: Floats) -> tuple[Floats, Floats]:
-        """The net inputs and outputs, each (outputs, rows), for what `Plan.inputs_for` gives."""
+        """The net inputs, and the outputs in the targets' units, each (outputs, rows), for `Plan.inputs_for`."""
         with np.errstate(all="ignore"):
             z, a = Model(self.plan.network, self.progress.params).forward(inputs)
+            a = self.plan.dataset.in_target_units(a.T).T
         return np.nan_to_num(z, copy=False), np.nan_to_num(a, copy=False)
 
     @cached_property
@@ -85,8 +86,9 @@ class Moment:
 
     @property
     def outputs(self) -> Floats:
-        """(rows, outputs), in the data set's order like the two below."""
-        return self._answers[1].T[self._by_row]
+        """(rows, outputs), in the targets' own units, and in the data set's order like the two below."""
+        with np.errstate(over="ignore"):
+            return np.nan_to_num(self.plan.dataset.in_target_units(self._answers[1].T[self._by_row]))
 
     @cached_property
     def predicted(self) -> Indices:

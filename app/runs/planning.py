@@ -183,6 +183,8 @@ def _network(settings: Settings, dataset: Dataset, rule: Rule, inputs: int) -> N
     outputs = dataset.targets.shape[1] if not classes else classes if classes > 2 or output == "softmax" else 1
     if output == "softmax" and outputs == 1:
         raise Refusal("model.output", "A softmax of one output is always 1. Use a sigmoid.")
+    if loss == "cross_entropy" and dataset.target_scaling is not None:
+        raise Refusal("data.target_scale", "Cross-entropy needs targets from 0 to 1, and scaled ones go below 0.")
     if loss == "cross_entropy" and not classes:
         _require_probabilities(dataset.targets, output)
     # Cross-entropy on ±1 labels, ln(1 + exp(−yz)), is the same function as on 0/1 labels.
@@ -206,9 +208,11 @@ def _examples(dataset: Dataset, features: Features, network: Network) -> Example
     rows = np.concatenate([dataset.training_rows, dataset.validation_rows])
     with np.errstate(all="ignore"):
         inputs = with_ones(features(dataset.scaled(dataset.x[rows])))
+        targets = dataset.scaled_targets(dataset.targets[rows])
     if not (np.abs(inputs) <= MAX_MAGNITUDE).all():
         raise Refusal("model.features", f"An input comes out larger than the limit of {MAX_MAGNITUDE:g}.")
-    targets = dataset.targets[rows]
+    if not (np.abs(targets) <= MAX_MAGNITUDE).all():
+        raise Refusal("data.target_scale", f"A scaled target comes out larger than the limit of {MAX_MAGNITUDE:g}.")
     if dataset.classes:
         targets = np.where(targets == (np.arange(network.outputs) if network.outputs > 1 else 1), 1.0, network.off)
     return Examples(inputs, targets, len(dataset.training_rows), bool(dataset.classes))

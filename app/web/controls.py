@@ -97,6 +97,7 @@ CONTROLS: dict[str, Callable[[Plan], bool]] = {
     "data.margin": lambda plan: plan.settings.data.name == "margin",
     "data.validation": _always,
     "data.scale": _always,
+    "data.target_scale": lambda plan: not plan.dataset.classes and plan.network.loss != "cross_entropy",
     "data.seed": lambda plan: _is_generated(plan) or bool(plan.settings.data.validation),
     "model.hidden": _always,
     "model.activation": _has_layers,

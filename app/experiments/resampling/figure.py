@@ -149,7 +149,7 @@ def _model_on(window: Window, plan: Plan, params: Floats) -> str:
     if window.shows_targets:
         across = np.linspace(window.low[0], window.low[0] + window.span[0], 3 * _GRID)
         outputs = forward(plan.network, params, plan.inputs_for(window.rows_at(across[:, None])))[-1].a
-        return paths.line(window.to_picture(np.stack([across, outputs[0]], axis=1)))
+        return paths.line(window.to_picture(np.stack([across, plan.dataset.in_target_units(outputs.T)[:, 0]], axis=1)))
     if not plan.dataset.classes or not params.any():
         return ""
     count = 2 if is_linear(plan) and plan.network.outputs == 1 else _GRID

@@ -68,9 +68,7 @@ class Source:
         """Many other points from where that sample came from, scaled as `like` is."""
         plain = {"points": FRESH_POINTS, "validation": None, "scale": "none", "scaling": None}
         fresh = dataset_of(self._data_of(index).model_copy(update=plain), _FRESH_SAMPLE - index * self.keeps_its_rule)
-        if like:
-            fresh = replace(fresh, mean=like.dataset.mean, deviation=like.dataset.deviation)
-        return plan_of(self.settings, fresh)
+        return plan_of(self.settings, fresh.scaled_like(like.dataset) if like else fresh)
 
     def score(
         self, index: int, plan: Plan, params: Floats, standing: Standing, first_loss: float, status: str

@@ -6,7 +6,7 @@ from app.data.dataset import Dataset
 from app.errors import within
 from app.experiments.study import Changes, Study, trainable, varied
 from app.runs.planning import Plan, plan_of
-from app.runs.points import rescaled
+from app.runs.points import rescaled_for_change
 from app.runs.setup import Settings
 from app.training.lockstep import Clock, milestones
 
@@ -22,7 +22,7 @@ def side_by_side(
         for index, changes in enumerate(variants):
             with within(f"variants[{index}]" if changes else ""):
                 own = varied(settings, changes)
-                points = dataset if own.data.scale == settings.data.scale else rescaled(dataset, own.data)
+                points = rescaled_for_change(dataset, settings.data, own.data)
                 yield trainable(plan_of(own, points))
 
     return in_lockstep(plans(), last, clock)
