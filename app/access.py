@@ -1,5 +1,7 @@
 """Who may do what to a run. Anyone with its address sees it; only its key changes it; anyone else gets a copy.
 
+Only its key sees what came before its last erasure.
+
 Every change is: load, apply, save under a revision check. Nothing lives in the process, so any worker will do.
 """
 
@@ -20,6 +22,7 @@ from app.data.builtin import BUILTINS
 from app.errors import Refusal
 from app.limits import MAX_WORK_SECONDS
 from app.runs import presets
+from app.runs.erasure import start_after_the_last_erasure
 from app.runs.parts import PartGone
 from app.runs.run import Head, Run
 from app.runs.seen import Seen
@@ -69,6 +72,19 @@ def holds_key(key_hash: str | None, key: str | None) -> bool:
     return bool(key and key_hash and hmac.compare_digest(key_hash, hash_key(key)))
 
 
+def copy_of(run: Run, key: str | None = None) -> Run:
+    """The one way to copy a run, for the holder of `key`: with no Undo, no tick and no memory of commands."""
+    run = _as_open_to(run.fork(), key)
+    return Run(Head(run.timeline, run.head.view, ghost=run.head.ghost), run.parts)
+
+
+def _as_open_to(run: Run, key: str | None) -> Run:
+    """A run that nobody owns is all in its address, or in the program, so it has nothing to hide."""
+    if run.key_hash and not holds_key(run.key_hash, key):
+        start_after_the_last_erasure(run)
+    return run
+
+
 def new_key() -> str:
     return secrets.token_urlsafe(24)
 
@@ -109,9 +125,9 @@ class Runs:
         found = self.store.revision(run_id) if _STORED_ID.fullmatch(run_id) else None
         return found or (self.load(run_id).revision, None)
 
-    def read(self, run_id: str, present: Callable[[Run], T]) -> T:
+    def read(self, run_id: str, present: Callable[[Run], T], key: str | None = None) -> T:
         """Parts are fetched as `present` asks for them, so it is run again if the owner moves on meanwhile."""
-        return _until_undisturbed(lambda: present(self.load(run_id)))
+        return _until_undisturbed(lambda: present(_as_open_to(self.load(run_id), key)))
 
     def create(self, run: Run, key: str, parent: str | None = None) -> Run:
         run.id, run.key_hash, run.revision = _id_from(new_key()), hash_key(key), 0
@@ -152,9 +168,9 @@ class Runs:
             if copy := self.store.load(copy_id):
                 return self._change_own(copy, submission, present)
             if submission.seen and run.key_hash:
-                submission.seen.restore(run)
-            run.id, run.key_hash, run.revision = copy_id, hash_key(key), 0
-            run.head = Head(run.timeline, run.head.view, ghost=run.head.ghost)
+                submission.seen.restore(run, is_owner=holds_key(run.key_hash, key))
+            run = copy_of(run, key)
+            run.id, run.key_hash = copy_id, hash_key(key)
             _carry_out(run, submission)
             reply = _as_saved(run, present)
             self.store.create(run, parent=run_id)

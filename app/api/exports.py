@@ -8,7 +8,7 @@ from fastapi import APIRouter, Body, Query, Response
 from pydantic import BaseModel, Field
 
 from app.access import Runs
-from app.api.dependencies import Root, TheRuns
+from app.api.dependencies import Key, Root, TheRuns
 from app.api.runs import Created, created
 from app.api.tables import Content
 from app.api.training import AND_GATE
@@ -55,10 +55,12 @@ class Answers(BaseModel):
     predictions: list[Label] | None = Field(None, description="For classes only.")
 
 
-def download(runs: Runs, run_id: str, write: Callable[[Run], str], name: str, media_type: str) -> Response:
+def download(
+    runs: Runs, run_id: str, write: Callable[[Run], str], name: str, media_type: str, key: str | None = None
+) -> Response:
     """The file's name holds none of the user's text."""
     headers = {"Content-Disposition": f'attachment; filename="{name}"', "Cache-Control": "no-store"}
-    return Response(runs.read(run_id, write), headers=headers, media_type=media_type)
+    return Response(runs.read(run_id, write, key), headers=headers, media_type=media_type)
 
 
 def text_reply(media_type: str) -> dict[str, Any]:
@@ -67,9 +69,12 @@ def text_reply(media_type: str) -> dict[str, Any]:
 
 
 @router.get("/{run_id}/export", response_model=RunDocument)
-def export(run_id: str, runs: TheRuns) -> Response:
-    """The run document: all that it takes to carry on exactly, on any server. It holds no key."""
-    return download(runs, run_id, document_text, "halfplane-run.json", "application/json")
+def export(run_id: str, runs: TheRuns, key: Key) -> Response:
+    """The run document: all that it takes to carry on exactly, on any server. It holds no key.
+
+    Without the run's key, it starts after the last erasure.
+    """
+    return download(runs, run_id, document_text, "halfplane-run.json", "application/json", key)
 
 
 @router.post(
@@ -84,7 +89,7 @@ def import_run(content: Content, runs: TheRuns, root: Root) -> Created:
 
 @router.get("/{run_id}/link", response_model_exclude_defaults=True)
 def link(run_id: str, runs: TheRuns, root: Root) -> Shared:
-    """A link that holds the run as it is now. A run that is too large for one is refused with 409."""
+    """A link that holds the run as it is now, from its last erasure on. One that is too large is refused with 409."""
     found = runs.read(run_id, links.link_to)
     if found is None:
         cause = f"This run does not fit in a link's {links.LONGEST_ID:,} characters. Export its document instead."
@@ -93,21 +98,22 @@ def link(run_id: str, runs: TheRuns, root: Root) -> Shared:
 
 
 @router.get("/{run_id}/points.csv", **text_reply("text/csv"))
-def points(run_id: str, runs: TheRuns) -> Response:
+def points(run_id: str, runs: TheRuns, key: Key) -> Response:
     """The points, unscaled."""
-    return download(runs, run_id, spreadsheets.points_csv, "halfplane-points.csv", "text/csv")
+    return download(runs, run_id, spreadsheets.points_csv, "halfplane-points.csv", "text/csv", key)
 
 
 @router.get("/{run_id}/steps.csv", **text_reply("text/csv"))
 def steps(
     run_id: str,
     runs: TheRuns,
+    key: Key,
     first: FirstStep = None,
     count: Annotated[int, Query(ge=1, le=spreadsheets.MOST_STEPS)] = spreadsheets.USUAL_STEPS,
 ) -> Response:
     """A row for each step, with the weights after it. A large network gets fewer steps."""
     return download(
-        runs, run_id, lambda run: spreadsheets.steps_csv(run, first, count), "halfplane-steps.csv", "text/csv"
+        runs, run_id, lambda run: spreadsheets.steps_csv(run, first, count), "halfplane-steps.csv", "text/csv", key
     )
 
 
@@ -116,37 +122,38 @@ def typeset_steps(
     run_id: str,
     markup: handouts.Markup,
     runs: TheRuns,
+    key: Key,
     first: FirstStep = None,
     count: Annotated[int, Query(ge=1, le=handouts.MOST_STEPS)] = handouts.USUAL_STEPS,
 ) -> Response:
     """The table of steps as the page shows it, in LaTeX or Markdown."""
     write = partial(handouts.steps_text, markup=markup, first=first, count=count)
-    return download(runs, run_id, write, f"halfplane-steps.{markup}", _TEXT_TYPES[markup])
+    return download(runs, run_id, write, f"halfplane-steps.{markup}", _TEXT_TYPES[markup], key)
 
 
 @router.get("/{run_id}/arithmetic.{markup}", response_class=Response, responses=_EITHER_TEXT)
-def typeset_arithmetic(run_id: str, markup: handouts.Markup, runs: TheRuns) -> Response:
+def typeset_arithmetic(run_id: str, markup: handouts.Markup, runs: TheRuns, key: Key) -> Response:
     """The last step's working, in LaTeX or Markdown. If there is none, it is refused with 409."""
     write = partial(handouts.arithmetic_text, markup=markup)
-    return download(runs, run_id, write, f"halfplane-arithmetic.{markup}", _TEXT_TYPES[markup])
+    return download(runs, run_id, write, f"halfplane-arithmetic.{markup}", _TEXT_TYPES[markup], key)
 
 
 @router.get("/{run_id}/curves.csv", **text_reply("text/csv"))
-def curves(run_id: str, runs: TheRuns) -> Response:
+def curves(run_id: str, runs: TheRuns, key: Key) -> Response:
     """The history, a row for each epoch."""
-    return download(runs, run_id, spreadsheets.curves_csv, "halfplane-curves.csv", "text/csv")
+    return download(runs, run_id, spreadsheets.curves_csv, "halfplane-curves.csv", "text/csv", key)
 
 
 @router.get("/{run_id}/model.py", **text_reply("text/x-python"))
-def model(run_id: str, runs: TheRuns) -> Response:
+def model(run_id: str, runs: TheRuns, key: Key) -> Response:
     """The model as a Python file that needs only numpy, and whose `predict` gives the same answers."""
-    return download(runs, run_id, lambda run: model_code(run.moment), "halfplane_model.py", "text/x-python")
+    return download(runs, run_id, lambda run: model_code(run.moment), "halfplane_model.py", "text/x-python", key)
 
 
 @router.get("/{run_id}/notebook.ipynb", **text_reply("application/x-ipynb+json"))
-def notebook(run_id: str, runs: TheRuns) -> Response:
+def notebook(run_id: str, runs: TheRuns, key: Key) -> Response:
     """A notebook that repeats the run with numpy alone. When it has run, `layers` holds the trained weights."""
-    return download(runs, run_id, notebook_text, "halfplane.ipynb", "application/x-ipynb+json")
+    return download(runs, run_id, notebook_text, "halfplane.ipynb", "application/x-ipynb+json", key)
 
 
 @router.post("/{run_id}/predict", response_model_exclude_unset=True)

@@ -6,7 +6,7 @@ from typing import Annotated, Any, TypeVar
 from fastapi import APIRouter, Body, Depends, Header, Path, Query
 from pydantic import Field
 
-from app.access import Runs, Submission, new_key
+from app.access import Runs, Submission, copy_of, new_key
 from app.api.dependencies import Key, Root, TheRuns
 from app.api.state import State, state_of
 from app.api.trace import StepTrace, step_trace
@@ -95,19 +95,19 @@ def create(setup: Annotated[Setup, Body(examples=[{"data": AND_GATE}])], runs: T
 
 
 @router.get("/{run_id}", response_model_exclude_unset=True)
-def describe(run_id: str, runs: TheRuns) -> Described:
+def describe(run_id: str, runs: TheRuns, key: Key) -> Described:
     """A run's state and set-up."""
 
     def described(run: Run) -> Described:
         return Described(**state_of(run.moment), id=run.id, setup=setup_fields(run), view=run.head.view.model_dump())
 
-    return runs.read(run_id, described)
+    return runs.read(run_id, described, key)
 
 
 @router.post("/{run_id}/copy", status_code=201)
-def copy(run_id: str, runs: TheRuns, root: Root) -> Created:
-    """A run of your own that carries on from where this one is."""
-    return runs.read(run_id, lambda run: created(runs, run, root, parent=run_id))
+def copy(run_id: str, runs: TheRuns, root: Root, key: Key) -> Created:
+    """A run of your own that carries on from where this one is. Without the key, it starts after the last erasure."""
+    return runs.read(run_id, lambda run: created(runs, copy_of(run, key), root, parent=run_id), key)
 
 
 @router.post("/{run_id}/step")
@@ -125,7 +125,7 @@ def seek(change: Change, seek: Annotated[commands.Seek, Body(examples=[{"epoch":
 
 
 @router.get("/{run_id}/gradient")
-def gradient(run_id: str, runs: TheRuns, layer: Index = 0, unit: Index = 0, column: Index = 0) -> WeightWork:
+def gradient(run_id: str, runs: TheRuns, key: Key, layer: Index = 0, unit: Index = 0, column: Index = 0) -> WeightWork:
     """One weight's gradient in the last step, beside a finite difference. A unit's last column is its bias."""
 
     def check(run: Run) -> WeightWork:
@@ -135,7 +135,7 @@ def gradient(run_id: str, runs: TheRuns, layer: Index = 0, unit: Index = 0, colu
             raise Refusal("layer", "The network has no weight at that layer, unit and column.", 404)
         return run.moment.trace.weight(layer, unit, column)
 
-    return runs.read(run_id, check)
+    return runs.read(run_id, check, key)
 
 
 @router.post("/{run_id}/points")

@@ -16,6 +16,7 @@ from app.limits import MAX_CELLS, MAX_MAGNITUDE, MAX_ROWS, MAX_WORK_SECONDS
 from app.numerals import counted
 from app.runs import presets
 from app.runs.configuring import configure, load
+from app.runs.erasure import without_their_extremes
 from app.runs.planning import layers_of, params_of
 from app.runs.points import dataset_of, sorted_classes
 from app.runs.run import Run
@@ -227,7 +228,8 @@ class ErasePoints(Command):
         if self.row is None:
             run.restart(settings, dataset.keeping(np.arange(0)))
         else:
-            run.edit(settings, dataset.keeping(np.arange(len(dataset.x)) != _existing(run, self.row)))
+            left = dataset.keeping(np.arange(len(dataset.x)) != _existing(run, self.row))
+            run.edit(settings, left if settings.data.source else without_their_extremes(dataset, left))
 
 
 def _existing(run: Run, row: int) -> int:

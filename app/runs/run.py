@@ -131,7 +131,7 @@ class Run:
             mark = self._train_a_while(trainer, mark, goal, deadline)
         if not self.arrived and mark.step < origin.step:
             mark = origin
-        self.head.timeline, self.head.ghost = replace(self.timeline, now=mark), None
+        self.head.timeline, self.head.ghost = replace(self.timeline, now=mark, recorded=None), None
 
     def _trainer_at(self, mark: Mark) -> Trainer:
         plan, progress = self.parts.plan(mark.settings, mark.dataset), self.parts.get(PROGRESS, mark.progress)
@@ -198,7 +198,7 @@ class Run:
             head.undo = head.undo[1:]
 
     def _size_of_undo(self) -> int:
-        marks = (mark for name in self.head.undo for mark in self.parts.get(TIMELINE, name).marks)
+        marks = (mark for name in self.head.undo for mark in self.parts.get(TIMELINE, name).as_recorded.marks)
         return size_of_weights(mark for mark in marks if mark.progress not in self.timeline.parts)
 
     def undo(self) -> None:

@@ -2,7 +2,7 @@
 
 import base64
 import hashlib
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from dataclasses import replace
 from typing import Self
 
@@ -10,6 +10,9 @@ from pydantic import Field
 
 from app.errors import Refusal
 from app.runs.commands import Seek
+from app.runs.entries import moving_only_the_training
+from app.runs.erasure import erases, start_after_the_last_erasure
+from app.runs.parts import SETTINGS
 from app.runs.run import Run
 from app.runs.setup import Name, Strict
 from app.runs.timeline import TIMELINE, Timeline
@@ -51,19 +54,33 @@ class Seen(Strict):
     def is_on_the_plane_of(self, run: Run) -> bool:
         return self.plane == _plane_of(run)
 
-    def restore(self, run: Run) -> None:
-        """Put a run that is about to be copied back as it was seen."""
-        timeline = next(filter(self._is_from, _timelines(run)), None)
-        if timeline is None:
-            # The middle of a drag is not kept. Its end differs only in the points, or only in the starting weights.
-            timeline = next((one for one in _timelines(run) if set(one.now.parts[1:]) & set(self.edit)), None)
+    def restore(self, run: Run, *, is_owner: bool) -> None:
+        """Put a run that is about to be copied back as it was seen. What has been erased since stays erased."""
+        timeline = self.timeline_in(run)
+        if timeline and not is_owner and erases(run.parts, timeline.marks[-1], run.timeline.marks[-1]):
+            # Points that were put on a built-in set are not taken back merely by choosing another set.
+            is_built_in = run.parts.get(SETTINGS, timeline.now.settings).data.source
+            timeline = run.timeline if self.is_on_the_plane_of(run) else timeline if is_built_in else None
         if timeline is None:
             raise Refusal("seen", "This run has changed too much since your page last heard from it.", 409)
         if timeline is not run.timeline:
             run.head = replace(run.head, timeline=timeline, ghost=None)
+        if not is_owner:
+            start_after_the_last_erasure(run)
         if timeline.now.step != self.step:
-            Seek(step=self.step, seconds=_SECONDS_TO_REPLAY, snap=True).apply(run)
+            with moving_only_the_training(run):
+                Seek(step=self.step, seconds=_SECONDS_TO_REPLAY, snap=True).apply(run)
         run.head.view = self.view.fitted(run.plan)
+
+    def timeline_in(self, run: Run) -> Timeline | None:
+        # The middle of a drag is not kept, nor is the edit that going back makes. What came of either has the same
+        # points or the same settings.
+        tests: list[Callable[[Timeline], bool]] = [
+            self._is_from,
+            lambda one: one.marks[-1].entries == self.edit[1:],
+            lambda one: not set(one.marks[-1].entries).isdisjoint(self.edit),
+        ]
+        return next((one for test in tests for one in _timelines(run) if test(one)), None)
 
     def _is_from(self, timeline: Timeline) -> bool:
         edits = [mark for mark in timeline.marks if mark.is_edit and mark.step <= self.step]

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable
 from dataclasses import dataclass
-from functools import cached_property
+from functools import cached_property, partial
 from typing import NamedTuple
 
 import numpy as np
@@ -36,16 +36,26 @@ class Mark(NamedTuple):
     def parts(self) -> tuple[str, str, str]:
         return self.progress, self.settings, self.dataset
 
+    @property
+    def entries(self) -> tuple[str, str]:
+        return self.settings, self.dataset
+
 
 @dataclass(frozen=True)
 class Timeline:
     now: Mark
     marks: tuple[Mark, ...]  # By step, `now` among them. The first is an edit, or the start.
     history: tuple[str, ...]  # Blocks of records, as far as the run has ever got.
+    recorded: "Timeline | None" = None  # The one in which the page went back to before an edit. See entries.py.
 
     @cached_property
     def parts(self) -> frozenset[str]:
-        return frozenset([*self.history, *(name for mark in self.marks for name in mark.parts)])
+        own = frozenset([*self.history, *(name for mark in self.marks for name in mark.parts)])
+        return own | self.recorded.parts if self.recorded else own
+
+    @property
+    def as_recorded(self) -> "Timeline":
+        return self.recorded or self
 
     @property
     def last_edit(self) -> Mark:
@@ -60,7 +70,8 @@ class Timeline:
         return next((mark for mark in reversed(self.marks) if mark.at(goal.counter) < limit), self.marks[0])
 
 
-TIMELINE = Codec[Timeline](TypeAdapter(Timeline).dump_json, TypeAdapter(Timeline).validate_json)
+_ADAPTER = TypeAdapter(Timeline)
+TIMELINE = Codec[Timeline](partial(_ADAPTER.dump_json, exclude_none=True), _ADAPTER.validate_json)
 
 
 def with_checkpoint(marks: tuple[Mark, ...], new: Mark, keep: Mark) -> tuple[Mark, ...]:
