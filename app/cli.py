@@ -6,6 +6,7 @@ import http.client
 import ipaddress
 import math
 import os
+import signal
 import socket
 import sys
 import threading
@@ -18,14 +19,14 @@ from typing import TYPE_CHECKING, NoReturn
 
 import uvicorn
 from pydantic import ValidationError
-from sqlalchemy import Engine
 from uvicorn.config import LOGGING_CONFIG
 
-from app.errors import Refusal, refusal_from
+from app import maintenance
+from app.errors import refusal_from
+from app.maintenance import fail, warn
 from app.numerals import counted
 from app.settings import ServerSettings
-from app.storage import pruning, upkeep
-from app.storage.database import Unusable, connect
+from app.storage import upkeep
 from app.storage.quota import Quota
 
 if TYPE_CHECKING:
@@ -53,10 +54,14 @@ def main(arguments: Sequence[str] | None = None) -> None:
         settings = ServerSettings(**{name: given[name] for name in ServerSettings.model_fields if name in given})
     except ValidationError as error:
         refusal = refusal_from(error.errors())
-        _fail(f"--{refusal.field.replace('_', '-')}: {refusal.cause}")
+        fail(f"--{refusal.field.replace('_', '-')}: {refusal.cause}")
     with suppress(KeyboardInterrupt):
         if given["command"] == "prune":
-            _prune(settings, given["older_than"], given["dry_run"])
+            maintenance.prune(settings, given["older_than"], given["marks"], given["dry_run"])
+        elif given["command"] == "backup":
+            maintenance.back_up(settings, given["file"].expanduser())
+        elif given["command"] == "delete-frozen":
+            maintenance.delete_frozen(settings, given["address"])
         else:
             _serve(settings)
     return None
@@ -70,14 +75,22 @@ def _parser() -> argparse.ArgumentParser:
         allow_abbrev=False,
     )
     _add_flags(parser, ServerSettings.model_fields)
-    summary = "delete runs that nobody has changed for a while"
-    commands = parser.add_subparsers(dest="command", title="other commands")
-    prune = commands.add_parser("prune", help=summary, description=f"{summary.capitalize()}.", allow_abbrev=False)
+    commands = parser.add_subparsers(dest="command", title="other commands", metavar="COMMAND")
+
+    def command(name: str, summary: str) -> argparse.ArgumentParser:
+        return commands.add_parser(name, help=summary, description=f"{summary.capitalize()}.", allow_abbrev=False)
+
+    prune = command("prune", "delete runs and classes that nobody has changed for a while")
     prune.add_argument("--older-than", metavar="DAYS", type=_days, required=True, help="days since the last change")
+    prune.add_argument("--marks", action="store_true", help="also delete homework closed that long ago, with its marks")
     prune.add_argument("--dry-run", action="store_true", help="say what would go, and delete nothing")
-    _add_flags(prune, ["database"])
-    summary = "report every mistake in a folder of lessons, and fail if there is any"
-    check = commands.add_parser("check-lessons", help=summary, description=f"{summary.capitalize()}.")
+    backup = command("backup", "copy the database to a new file, even while the server runs")
+    backup.add_argument("file", metavar="FILE", type=Path)
+    frozen = command("delete-frozen", "delete a frozen copy, whoever made it")
+    frozen.add_argument("address", metavar="ADDRESS", help="its address, or the id at the end of that")
+    for on_the_database in (prune, backup, frozen):
+        _add_flags(on_the_database, ["database"])
+    check = command("check-lessons", "report every mistake in a folder of lessons, and fail if there is any")
     check.add_argument("folder", metavar="FOLDER", type=Path)
     return parser
 
@@ -100,56 +113,31 @@ def _days(text: str) -> float:
     raise argparse.ArgumentTypeError("give a number of days, such as 180")
 
 
-def _fail(message: str) -> NoReturn:
-    sys.exit(f"halfplane: {message}")
-
-
-def _warn(message: str) -> None:
-    print(f"halfplane: warning: {message}", file=sys.stderr)
-
-
-def _open(settings: ServerSettings) -> Engine:
-    try:
-        return connect(settings.database)
-    except Unusable as error:
-        _fail(f"--database: {error}")
-
-
-def _prune(settings: ServerSettings, days: float, dry_run: bool) -> None:
-    engine, cutoff = _open(settings), time.time() - days * upkeep.SECONDS_IN_A_DAY
-    try:
-        old = pruning.prunable(engine, cutoff)
-        if not dry_run:
-            old = old._replace(runs=pruning.prune(engine, cutoff))
-            pruning.tidy(engine)
-        now = pruning.stored(engine)
-    except Refusal as refusal:
-        _fail(str(refusal))
-    finally:
-        engine.dispose()
-    print(f"{'Would delete' if dry_run else 'Deleted'} {_described(old)}. The database holds {_described(now)}.")
-
-
-def _described(amount: pruning.Amount) -> str:
-    return f"{counted(amount.runs, 'run')} ({amount.size / 2**20:,.1f} MB)"
-
-
 def _serve(settings: ServerSettings) -> None:
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")  # Each of its idle threads would hold buffers.
     address, settings.port = _free_address(settings.host, settings.port)
     _allow_many_connections()
     if settings.lessons:
         _watch_lessons(settings.lessons)
-    quota = Quota(_open(settings), settings.max_storage_mb * 2**20)
+    quota = Quota(maintenance.open_database(settings), settings.max_storage_mb * 2**20)
     if settings.public_url and ipaddress.ip_address(address).is_loopback:
         advice = f"Unless a proxy here serves {settings.public_url}, add --host 0.0.0.0."
-        _warn(f"only this machine can reach {address}. {advice}")
+        warn(f"only this machine can reach {address}. {advice}")
     if sys.platform == "win32" and not ipaddress.ip_address(address).is_loopback:
-        _warn("on Windows a class can stop the server. Use WSL 2 or Docker: see “On Windows” in docs/operations.md.")
+        warn("on Windows a class can stop the server. Use WSL 2 or Docker: see “On Windows” in docs/operations.md.")
     # Workers may be new processes, and read their settings from the environment.
     os.environ |= {f"HALFPLANE_{name.upper()}": str(value) for name, value in settings if value is not None}
     threading.Thread(target=_announce_when_ready, args=[address, settings], daemon=True).start()
-    threading.Thread(target=upkeep.for_ever, args=[quota, settings.auto_prune], daemon=True).start()
+    threading.Thread(target=upkeep.for_ever, args=[quota, settings.auto_prune, maintenance.PRUNED], daemon=True).start()
+    # uvicorn raises the signal again once it has stopped, which would end this process with the database still open.
+    signal.signal(signal.SIGTERM, signal.default_int_handler)
+    try:
+        _run_workers(address, settings)
+    finally:
+        maintenance.close_database(quota.engine)
+
+
+def _run_workers(address: str, settings: ServerSettings) -> None:
     uvicorn.run(
         "app.worker:create_worker",
         factory=True,
@@ -184,7 +172,7 @@ def _allow_many_connections() -> None:
             soft = wanted
             break
     if 0 <= soft < _FEWEST_FILES:
-        _warn(f"only {soft} files may be open, enough for about {soft // 7} students a worker. Raise `ulimit -Hn`.")
+        warn(f"only {soft} files may be open, enough for about {soft // 7} students a worker. Raise `ulimit -Hn`.")
 
 
 def _lessons_in(folder: Path) -> "OwnFolder":
@@ -201,7 +189,7 @@ def _check_lessons(path: Path) -> None:
     for mistake in (*errors, *warnings):
         print(mistake)
     if errors or warnings:
-        _fail(f"{counted(len(errors) + len(warnings), 'mistake')} found.")
+        fail(f"{counted(len(errors) + len(warnings), 'mistake')} found.")
     steps = sum(len(one.stages) for one in folder.lessons)
     print(f"No mistakes in {counted(len(folder.lessons), 'lesson')} ({counted(steps, 'step')}).")
 
@@ -211,9 +199,9 @@ def _watch_lessons(path: Path) -> None:
     folder = _lessons_in(path)
     errors, warnings = folder.read()
     if errors:
-        _fail(f"--lessons: {errors[0]}")
+        fail(f"--lessons: {errors[0]}")
     for warning in warnings:
-        _warn(str(warning))
+        warn(str(warning))
     threading.Thread(target=_report_edits, args=[folder], daemon=True).start()
 
 
@@ -223,7 +211,7 @@ def _report_edits(folder: "OwnFolder") -> NoReturn:
         if folder.has_changed():
             errors, warnings = folder.read()
             for mistake in (*errors, *warnings):
-                _warn(str(mistake))
+                warn(str(mistake))
             print(
                 "halfplane: the lessons were read again" + ", but not every file can be served" * bool(errors),
                 flush=True,
@@ -234,17 +222,17 @@ def _free_address(host: str, port: int) -> tuple[str, int]:
     try:
         choices = socket.getaddrinfo(host.strip("[]"), port, type=socket.SOCK_STREAM)
     except (OSError, UnicodeError):
-        _fail(f"--host: “{host}” is not an address or a known name. Try 127.0.0.1, or 0.0.0.0 to let others in.")
+        fail(f"--host: “{host}” is not an address or a known name. Try 127.0.0.1, or 0.0.0.0 to let others in.")
     family, *_, address = min(choices)  # IPv4 first.
     try:
         with socket.create_server(address, family=family) as listener:
             return listener.getsockname()[0], listener.getsockname()[1]
     except OSError as error:
         if error.errno == errno.EADDRINUSE:
-            _fail(f"--port: Port {port} is already in use, perhaps by another Halfplane. Choose another.")
+            fail(f"--port: Port {port} is already in use, perhaps by another Halfplane. Choose another.")
         if error.errno == errno.EACCES:
-            _fail(f"--port: You are not allowed to listen on port {port}. Choose one above 1023.")
-        _fail(f"--host: {host} is not one of this machine's addresses. Try 127.0.0.1, or 0.0.0.0 to let others in.")
+            fail(f"--port: You are not allowed to listen on port {port}. Choose one above 1023.")
+        fail(f"--host: {host} is not one of this machine's addresses. Try 127.0.0.1, or 0.0.0.0 to let others in.")
 
 
 def _announce_when_ready(address: str, settings: ServerSettings) -> None:

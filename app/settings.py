@@ -41,7 +41,7 @@ class ServerSettings(BaseSettings):
         None,
         ge=0,
         le=100_000,
-        description="when storage is 80 percent full, delete the oldest runs that have not changed for this long",
+        description="when storage is 80 percent full, delete runs and classes that have not changed for this long",
     )
     public_url: str | None = Field(None, description="the address at which a class reaches this server")
     lessons: Path | None = Field(None, description="a folder of lessons of your own")

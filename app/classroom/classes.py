@@ -9,18 +9,20 @@ from typing import Any, Literal
 from urllib.parse import quote
 
 from cachetools import TTLCache
-from sqlalchemy import Connection, Row, Text, bindparam, cast, delete, func, insert, select, update
+from sqlalchemy import Connection, Row, Text, bindparam, cast, func, insert, select, update
 
-from app.access import START, Runs, hash_key, holds_key, new_key
+from app.access import START, Runs, hash_key, holds_key
 from app.classroom.codes import new_code, no_such_class
-from app.classroom.tables import classes, students
+from app.classroom.tables import CLASSES, classes, students
 from app.errors import Refusal
 from app.lessons.lesson import LessonStep
 from app.lessons.library import Library
+from app.storage import pruning, sqlite_file
 from app.storage.tables import runs as run_rows
 
 Page = Literal["playground", "lesson"]
 
+BYTES_FOR_A_PERSON = 400
 # However many follow a class, a worker asks the database about it only this often.
 _FRESH_SECONDS = 0.2
 _THIS_CLASS = classes.c.code == bindparam("class_code")
@@ -32,6 +34,7 @@ _STATUS = select(
     select(run_rows.c.id).where(run_rows.c.id == classes.c.run).exists().label("is_stored"),
 ).where(_THIS_CLASS)
 _TAKE_TURN = update(classes).where(_THIS_CLASS).values(revision=classes.c.revision + 1)
+_HEAD_COUNT = select(func.count()).where(students.c.code == bindparam("class_code"))
 _NO_GUEST = {"guest": None, "guest_run": None, "back_run": None, "back_lesson": None}
 
 
@@ -118,8 +121,14 @@ class Classes:
 
     def start(self, key: str, run_id: str, page: Page | None = None) -> Status:
         place, code = self.place_of(run_id, page), new_code()
-        anchor = self.runs.create(self.runs.load(START), new_key())  # Nobody's, so that it is not among their work.
-        row = {"code": code, "key_hash": hash_key(key), "anchor": anchor.id, "revision": 1}
+        self.runs.store.quota.claim(BYTES_FOR_A_PERSON)
+        row = {
+            "code": code,
+            "key_hash": hash_key(key),
+            "revision": 1,
+            "led_at": time.time(),
+            "size": BYTES_FOR_A_PERSON,
+        }
         with self.engine.begin() as connection:
             connection.execute(insert(classes), row | {"run": place.run, "lesson": place.lesson})
         return self.status(code)
@@ -150,8 +159,8 @@ class Classes:
     def end(self, code: str, key: str | None) -> None:
         """Nicknames go with it. The students' runs stay, with nothing left to say whose they were."""
         self.led_by(code, key)
-        with self.changing(code) as (connection, row):
-            connection.execute(delete(run_rows).where(run_rows.c.id == row.anchor))
+        pruning.erase(self.engine, CLASSES, code)
+        self._forget(code)
 
     @contextmanager
     def changing(self, code: str) -> Iterator[tuple[Connection, Row[Any]]]:
@@ -162,14 +171,21 @@ class Classes:
             if row is None:
                 raise no_such_class()
             yield connection, row
+            size = BYTES_FOR_A_PERSON * (1 + connection.execute(_HEAD_COUNT, {"class_code": code}).scalar_one())
+            if size != row.size:
+                connection.execute(update(classes).where(classes.c.code == code).values(size=size))
+        self._forget(code)
+        if size < row.size:  # Someone has left, and their nickname must too.
+            sqlite_file.empty_the_log(self.engine)
+
+    def _forget(self, code: str) -> None:
         with self._lock:
             self._recent.pop(code, None)
 
     def _go(self, code: str, place: Place, guest: dict[str, Any]) -> Status:
-        with self.changing(code) as (connection, row):
-            values = {"run": place.run, "lesson": place.lesson} | guest
+        with self.changing(code) as (connection, _):
+            values = {"run": place.run, "lesson": place.lesson, "led_at": time.time()} | guest
             connection.execute(update(classes).where(classes.c.code == code).values(values))
-            connection.execute(update(run_rows).where(run_rows.c.id == row.anchor).values(changed_at=time.time()))
         return self.status(code)
 
     def _stored_place(self, run_id: str, lesson: str | None) -> Place:

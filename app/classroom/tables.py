@@ -1,7 +1,8 @@
 """The tables of classes as they are today. A change here needs a migration."""
 
-from sqlalchemy import BigInteger, Boolean, Column, ForeignKey, ForeignKeyConstraint, Index, String, Table, Text
+from sqlalchemy import BigInteger, Boolean, Column, Float, ForeignKey, ForeignKeyConstraint, Index, String, Table, Text
 
+from app.storage.pruning import Kind
 from app.storage.tables import metadata
 
 classes = Table(
@@ -9,8 +10,6 @@ classes = Table(
     metadata,
     Column("code", String(16), primary_key=True),
     Column("key_hash", String(64), nullable=False),
-    # A small run that counts as changed whenever the class moves. Pruning it takes the class and its students along.
-    Column("anchor", String(40), ForeignKey("runs.id", ondelete="CASCADE"), nullable=False),
     Column("revision", BigInteger, nullable=False),
     Column("run", Text, nullable=False),  # No foreign key: presets, lesson steps and links are not stored.
     Column("lesson", String(200)),  # The step whose page shows it; null for the playground.
@@ -18,9 +17,11 @@ classes = Table(
     Column("back_run", Text),  # Where the lecturer was before that.
     Column("back_lesson", String(200)),
     Column("guest_run", String(40)),  # The guest's run that was shown. The lecturer may have gone on in a copy.
-    Index("classes_by_anchor", "anchor"),
+    Column("led_at", Float(53), nullable=False),  # When it last moved, in Unix time.
+    Column("size", BigInteger, nullable=False),  # With its students.
     Index("classes_by_key", "key_hash"),
 )
+CLASSES = Kind("class", "classes", classes.c.code, classes.c.led_at)
 
 students = Table(
     "students",

@@ -1,22 +1,24 @@
-"""Frozen copies, for embedding a run that is too large for a link. Nobody can change one, and pruning spares it."""
+"""Frozen copies, for embedding a run that is too large for a link.
+
+Nobody can change one, and pruning spares it. It stays until the key that asked for it deletes it.
+"""
 
 import base64
 import hashlib
 from contextlib import suppress
 
-from app.access import hash_key, new_key
+from app.access import hash_key
 from app.runs.run import Head, Run
 from app.runs.timeline import TIMELINE
 from app.storage.store import Conflict, Store
 
 
-def freeze(run: Run, store: Store) -> str:
-    """Its id comes from what it holds, so asking again for the same run stores nothing more."""
+def freeze(run: Run, key: str, store: Store) -> str:
+    """Its id comes from its owner and what it holds, so asking again for the same run stores nothing more."""
     head = Head(run.timeline, run.head.view.model_copy(update={"lesson": None, "answer": None}))
-    content = TIMELINE.encode(head.timeline) + head.view.model_dump_json().encode()
+    content = key.encode() + TIMELINE.encode(head.timeline) + head.view.model_dump_json().encode()
     run_id = base64.b32encode(hashlib.sha256(content).digest()).decode()[:20].lower()
     if not store.revision(run_id):
-        with suppress(Conflict):  # Someone else has just frozen the same run.
-            store.create(Run(head, run.parts, run_id, key_hash=hash_key(new_key())))
-    store.keep(run_id)
+        with suppress(Conflict):  # The same request has just arrived twice.
+            store.create(Run(head, run.parts, run_id, key_hash=hash_key(key)), is_frozen=True)
     return run_id

@@ -13,14 +13,13 @@ from typing import Any, Literal, NamedTuple
 from pydantic import TypeAdapter
 from sqlalchemy import Row, bindparam, exists, func, insert, select, update
 
-from app.access import START, Runs, hash_key, holds_key, new_key
+from app.access import Runs, hash_key, holds_key
 from app.errors import Refusal
 from app.homework.class_list import Student
 from app.homework.marking import Marked, mark
 from app.homework.problem import Numbers, Outline, Problem
-from app.homework.tables import homework, papers
+from app.homework.tables import HOMEWORK, homework, papers
 from app.storage import pruning
-from app.storage.tables import runs as run_rows
 
 Feedback = Literal["at_once", "after_close"]
 _ID = re.compile(r"[a-z2-7]{24}")
@@ -44,7 +43,6 @@ class Homework:
     seed: int
     feedback: Feedback
     is_closed: bool
-    anchor: str
     outlines: list[Outline]
 
     @property
@@ -115,7 +113,7 @@ def _problems(outlines: str, numbers: str) -> list[Problem]:
 
 def _homework(row: Row[Any]) -> Homework:
     is_closed = row.closed_at is not None
-    return Homework(row.id, row.title, row.seed, row.feedback, is_closed, row.anchor, _outlines(row.outlines))
+    return Homework(row.id, row.title, row.seed, row.feedback, is_closed, _outlines(row.outlines))
 
 
 def _entry(row: Row[Any]) -> Entry:
@@ -156,11 +154,8 @@ class HomeworkStore:
         # With room for the answers and marks, so that a full server never refuses a student who is half-way.
         size = sum(len(row["numbers"]) + len(stored) // 2 for row in rows)
         self._runs.store.quota.claim(size)
-        anchor = self._runs.create(self._runs.load(START), new_key()).id
-        row = {"id": homework_id, "key_hash": hash_key(key), "anchor": anchor, "set_at": time.time()}
+        row = {"id": homework_id, "key_hash": hash_key(key), "size": size, "set_at": time.time()}
         with self._engine.begin() as connection:
-            keeping = update(run_rows).where(run_rows.c.id == anchor).values(is_kept=True, size=run_rows.c.size + size)
-            connection.execute(keeping)
             connection.execute(
                 insert(homework).values(title=title, seed=seed, feedback=feedback, outlines=stored, **row)
             )
@@ -222,15 +217,12 @@ class HomeworkStore:
         raise Refusal("answers", "This paper is being changed from somewhere else. Try again.", 503)
 
     def close(self, it: Homework) -> None:
-        """From now on it ages like a run."""
         closing = update(homework).where(homework.c.id == it.id, homework.c.closed_at.is_(None))
         with self._engine.begin() as connection:
-            if connection.execute(closing.values(closed_at=time.time())).rowcount:
-                anchor = update(run_rows).where(run_rows.c.id == it.anchor)
-                connection.execute(anchor.values(is_kept=False, changed_at=time.time()))
+            connection.execute(closing.values(closed_at=time.time()))
 
     def delete(self, it: Homework) -> None:
-        pruning.delete_runs(self._engine, [it.anchor])
+        pruning.erase(self._engine, HOMEWORK, it.id)
 
     def of_key(self, key: str) -> tuple[Sequence[object], Sequence[object]]:
         """The homework that it has set, and the papers that it has worked on. The latest come first."""

@@ -2,6 +2,7 @@
 
 from sqlalchemy import BigInteger, Column, Float, ForeignKey, Index, Integer, String, Table, Text
 
+from app.storage.pruning import Kind
 from app.storage.tables import metadata
 
 homework = Table(
@@ -9,17 +10,17 @@ homework = Table(
     metadata,
     Column("id", String(40), primary_key=True),
     Column("key_hash", String(64), nullable=False),
-    # A small run that stands for it in pruning and in the quota. It is kept while the homework is open.
-    Column("anchor", String(40), ForeignKey("runs.id", ondelete="CASCADE"), nullable=False),
     Column("title", Text, nullable=False),
     Column("seed", BigInteger, nullable=False),
     Column("feedback", String(16), nullable=False),
     Column("outlines", Text, nullable=False),  # JSON, one for each problem.
     Column("set_at", Float(53), nullable=False),  # Unix time.
     Column("closed_at", Float(53)),
+    Column("size", BigInteger, nullable=False),  # With its papers, and room for their answers.
     Index("homework_by_key", "key_hash"),
-    Index("homework_by_anchor", "anchor"),
 )
+# It holds marks, so it is pruned only on request. While it is open it does not age.
+HOMEWORK = Kind("set of homework", "sets of homework", homework.c.id, homework.c.closed_at)
 
 papers = Table(
     "papers",

@@ -11,6 +11,7 @@ from sqlalchemy.engine import ExceptionContext
 from sqlalchemy.exc import ArgumentError, DBAPIError, InterfaceError, OperationalError
 
 from app.errors import Refusal
+from app.storage import sqlite_file
 
 _MIGRATIONS = Path(__file__).parent / "migrations"
 _MIGRATION_LOCK = 0x48414C46
@@ -25,6 +26,7 @@ _POSTGRESQL_TIMEOUTS = {
 }
 _POSTGRESQL_DISK_FULL, _POSTGRESQL_READ_ONLY, _POSTGRESQL_LOCKED = "53100", "25006", "55P03"
 _OLDEST_SQLITE = (3, 32)  # Before it, a statement could name only 999 parts.
+_FIRST_TO_ERASE = "0006"  # Until this version of the tables, deleted rows could stay in SQLite's file.
 
 _log = logging.getLogger(__name__)
 
@@ -39,7 +41,7 @@ def storage_full() -> Refusal:
 
 
 def connect(address: str) -> Engine:
-    url = _url_of(address)
+    url = url_of(address)
     try:
         engine = _sqlite(url) if url.get_backend_name() == "sqlite" else _postgresql(url)
         try:
@@ -55,7 +57,7 @@ def connect(address: str) -> Engine:
     return engine
 
 
-def _url_of(address: str) -> URL:
+def url_of(address: str) -> URL:
     try:
         url = make_url(address)
     except (ArgumentError, ValueError):
@@ -117,7 +119,7 @@ def _prepare_sqlite(connection: sqlite3.Connection, _: object) -> None:
     # A commit survives the death of the process, without waiting for the disk.
     connection.execute("PRAGMA synchronous = NORMAL")
     connection.execute("PRAGMA foreign_keys = ON")
-    connection.execute("PRAGMA secure_delete = FAST")
+    connection.execute("PRAGMA secure_delete = ON")  # FAST would leave deleted names in the free pages.
     connection.execute(f"PRAGMA journal_size_limit = {16 * 1024 * 1024}")
 
 
@@ -139,6 +141,10 @@ def _migrate(engine: Engine) -> None:
     config.set_main_option("script_location", "app.storage:migrations")
     with engine.begin() as connection:
         if engine.dialect.name == "sqlite":
+            if version and version < _FIRST_TO_ERASE:
+                connection.exec_driver_sql("VACUUM")
+            # With them on, rebuilding a table would delete every row that refers to it.
+            connection.exec_driver_sql("PRAGMA foreign_keys = OFF")
             connection.exec_driver_sql("BEGIN IMMEDIATE")
         else:  # Another replica's upgrade may take minutes.
             connection.exec_driver_sql("SET LOCAL lock_timeout = '15min'")
@@ -146,6 +152,8 @@ def _migrate(engine: Engine) -> None:
             connection.exec_driver_sql("SET LOCAL lock_timeout = '30s'")
         config.attributes["connection"] = connection
         command.upgrade(config, "head")
+    engine.dispose()  # So that no request gets that connection.
+    sqlite_file.empty_the_log(engine)
 
 
 def _try_writing(engine: Engine) -> None:

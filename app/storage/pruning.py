@@ -1,68 +1,106 @@
-"""Deleting old runs, in steps small enough to do while a class is at work."""
+"""Deleting what has grown old, in steps small enough to do while a class is at work."""
 
-from collections.abc import Callable, Collection
+from collections.abc import Callable, Collection, Sequence
 from contextlib import suppress
-from typing import NamedTuple
+from dataclasses import dataclass
+from typing import Any, NamedTuple
 
-from sqlalchemy import ColumnElement, Engine, delete, func, select
+from sqlalchemy import Column, ColumnElement, Engine, delete, func, select, true
 from sqlalchemy.exc import IntegrityError
 
-from app.storage import blobs, shared_parts
+from app.numerals import counted
+from app.storage import blobs, shared_parts, sqlite_file
 from app.storage.quota import stored_bytes
 from app.storage.tables import parts, run_parts, runs
 
-_RUNS_AT_A_TIME = 10
+_ROWS_AT_A_TIME = 10
 _PARTS_AT_A_TIME = 500
-_PAGES_AT_A_TIME = 500
+
+
+@dataclass(frozen=True, eq=False)
+class Kind:
+    """A kind of stored thing. Each is a row with a `key_hash`, which owns it, and a `size`."""
+
+    singular: str
+    plural: str
+    id: Column[str]
+    aged_from: Column[Any]  # While this is null, it does not age.
+    rows: ColumnElement[bool] = true()  # noqa: RUF009 (a constant)
+
+    def is_older_than(self, cutoff: float) -> ColumnElement[bool]:
+        return self.rows & (self.aged_from < cutoff)
+
+
+RUNS = Kind("run", "runs", runs.c.id, runs.c.changed_at, ~runs.c.is_frozen)
+FROZEN_COPIES = Kind("frozen copy", "frozen copies", runs.c.id, runs.c.changed_at, runs.c.is_frozen)
 
 
 class Amount(NamedTuple):
-    runs: int
+    counts: dict[Kind, int]
     size: int
 
 
-def _is_old(changed_before: float) -> ColumnElement[bool]:
-    return (runs.c.changed_at < changed_before) & ~runs.c.is_kept
+def in_words(counts: dict[Kind, int]) -> str:
+    """Such as "3 runs and 1 class". With nothing at all, "0 runs"."""
+    some = [counted(count, kind.singular, kind.plural) for kind, count in counts.items() if count]
+    *others, last = some or [counted(0, RUNS.singular)]
+    return f"{', '.join(others)} and {last}" if others else last
 
 
-def stored(engine: Engine) -> Amount:
+def stored(engine: Engine, kinds: Sequence[Kind]) -> Amount:
     with engine.connect() as connection:
-        return Amount(connection.scalar(select(func.count()).select_from(runs)) or 0, stored_bytes(connection))
+        counts = {kind: connection.execute(select(func.count(kind.id)).where(kind.rows)).scalar_one() for kind in kinds}
+        return Amount(counts, stored_bytes(connection))
 
 
-def prunable(engine: Engine, changed_before: float) -> Amount:
-    """The old runs, with the parts that no others need."""
-    is_old = _is_old(changed_before)
-    in_use = select(run_parts.c.name).join(runs).where(~is_old)
+def prunable(engine: Engine, cutoff: float, kinds: Sequence[Kind] = (RUNS,)) -> Amount:
+    """What `prune` would delete, with the parts that no other runs need. `kinds` must include `RUNS`."""
+    in_use = select(run_parts.c.name).join(runs).where(~RUNS.is_older_than(cutoff))
     needed = shared_parts.with_their_bases(select(parts.c.name, parts.c.base).where(parts.c.name.in_(in_use)))
+    everything, counts = select(func.coalesce(func.sum(parts.c.size), 0)), {}
     with engine.connect() as connection:
-        count, own = connection.execute(select(func.count(), func.sum(runs.c.size)).where(is_old)).one()
-        everything = select(func.coalesce(func.sum(parts.c.size), 0))
         of_all, of_needed = (
             connection.execute(query).scalar_one()
             for query in (everything, everything.where(parts.c.name.in_(select(needed.c.name))))
         )
-    return Amount(count, int(own or 0) + int(of_all - of_needed))
+        size = int(of_all - of_needed)
+        for kind in kinds:
+            query = select(func.count(), func.sum(kind.id.table.c.size)).where(kind.is_older_than(cutoff))
+            counts[kind], own = connection.execute(query).one()
+            size += int(own or 0)
+    return Amount(counts, size)
 
 
-def prune(engine: Engine, changed_before: float, is_enough: Callable[[], bool] = lambda: False) -> int:
-    """Oldest first. Gives the number of runs deleted."""
-    is_old, count = _is_old(changed_before), 0
-    with engine.connect() as connection:
-        candidates = list(connection.scalars(select(runs.c.id).where(is_old).order_by(runs.c.changed_at)))
-    for start in range(0, len(candidates), _RUNS_AT_A_TIME):
-        if is_enough():
-            break
-        # Their age is asked again, in case an owner has come back meanwhile.
-        count += delete_runs(engine, candidates[start : start + _RUNS_AT_A_TIME], is_old)
-    return count
+def prune(
+    engine: Engine, cutoff: float, kinds: Sequence[Kind] = (RUNS,), is_enough: Callable[[], bool] = lambda: False
+) -> dict[Kind, int]:
+    """Only the kinds that are named, one after another, and the oldest first. Gives how many of each were deleted."""
+    counts = dict.fromkeys(kinds, 0)
+    for kind in kinds:
+        is_old = kind.is_older_than(cutoff)
+        with engine.connect() as connection:
+            candidates = list(connection.scalars(select(kind.id).where(is_old).order_by(kind.aged_from)))
+        for start in range(0, len(candidates), _ROWS_AT_A_TIME):
+            if is_enough():
+                break
+            # Their age is asked again, in case an owner has come back meanwhile.
+            counts[kind] += _delete(engine, kind, candidates[start : start + _ROWS_AT_A_TIME], is_old)
+    return counts
 
 
-def delete_runs(engine: Engine, run_ids: Collection[str], *conditions: ColumnElement[bool]) -> int:
+def erase(engine: Engine, kind: Kind, its_id: str) -> bool:
+    """Delete one thing, and leave no trace of it in SQLite's files. False if there was no such thing."""
+    was_there = bool(_delete(engine, kind, [its_id], kind.rows))
+    sqlite_file.empty_the_log(engine)
+    return was_there
+
+
+def _delete(engine: Engine, kind: Kind, ids: Collection[str], condition: ColumnElement[bool]) -> int:
     """With the parts that no other run uses, and by ON DELETE CASCADE whatever else is keyed by them."""
+    their_parts = select(run_parts.c.name).where(run_parts.c.run_id.in_(ids))
     with engine.begin() as connection:
-        names = set(connection.scalars(select(run_parts.c.name).where(run_parts.c.run_id.in_(run_ids))))
-        count = connection.execute(delete(runs).where(runs.c.id.in_(run_ids), *conditions)).rowcount
+        names = set(connection.scalars(their_parts) if kind.id.table is runs else ())
+        count = connection.execute(delete(kind.id.table).where(kind.id.in_(ids), condition)).rowcount
     _release(engine, names)
     return count
 
@@ -82,17 +120,4 @@ def tidy(engine: Engine) -> None:
     for start in range(0, len(unused), _PARTS_AT_A_TIME):
         _release(engine, unused[start : start + _PARTS_AT_A_TIME])
     blobs.drop_unused(engine, abandoned)
-    if engine.dialect.name == "sqlite":
-        _shrink_the_file(engine)
-
-
-def _shrink_the_file(engine: Engine) -> None:
-    with engine.connect() as connection:
-        free_pages = connection.exec_driver_sql("PRAGMA freelist_count").scalar_one()
-        sqlite = connection.connection.driver_connection
-        assert sqlite is not None
-        for _ in range(0, free_pages, _PAGES_AT_A_TIME):
-            with blobs.leaving_a_gap():
-                # As a script, because `execute` would stop after the first page.
-                sqlite.executescript(f"PRAGMA incremental_vacuum({_PAGES_AT_A_TIME})")
-        connection.exec_driver_sql("PRAGMA wal_checkpoint(PASSIVE)").all()
+    sqlite_file.shrink(engine)

@@ -9,7 +9,7 @@ from typing import NamedTuple
 from sqlalchemy import Connection, Engine, func, select
 
 from app.storage.database import storage_full
-from app.storage.tables import parts, runs
+from app.storage.tables import metadata
 
 NEARLY_FULL = 0.8
 # Left free on SQLite's disk, because opening and pruning a database both write a little.
@@ -30,7 +30,8 @@ class Usage(NamedTuple):
 
 
 def stored_bytes(connection: Connection) -> int:
-    return sum(int(connection.scalar(select(func.sum(table.c.size))) or 0) for table in (runs, parts))
+    sizes = [table.c.size for table in metadata.tables.values() if "size" in table.c]
+    return sum(int(connection.scalar(select(func.sum(size))) or 0) for size in sizes)
 
 
 class Quota:

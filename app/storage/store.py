@@ -8,7 +8,7 @@ from functools import partial
 from threading import Lock
 
 from pydantic import TypeAdapter
-from sqlalchemy import Connection, Engine, bindparam, delete, insert, select, update
+from sqlalchemy import Connection, Engine, bindparam, case, delete, insert, select, update
 from sqlalchemy.exc import IntegrityError
 
 from app.errors import Refusal
@@ -23,12 +23,14 @@ _SMALL_PART_BYTES = 32 * 1024
 _BYTES_FOR_A_ROW = 200  # Of `run_parts`, with its indexes.
 _PARENT_LENGTH = 240  # A link that holds a whole set-up is an id too, and may be longer.
 _ATTEMPTS = 3
+FROZEN = "frozen"  # In place of a frozen copy's key hash, so that no key changes it.
 _HEAD = TypeAdapter(Head)
 _THIS_RUN = runs.c.id == bindparam("run")
+_KEY_HASH = case((runs.c.is_frozen, FROZEN), else_=runs.c.key_hash).label("key_hash")
 
 # Built once, because a frame runs most of them and building costs more than running.
-_LOAD = select(runs.c.head, runs.c.revision, runs.c.key_hash).where(_THIS_RUN)
-_REVISION = select(runs.c.revision, runs.c.key_hash).where(_THIS_RUN)
+_LOAD = select(runs.c.head, runs.c.revision, _KEY_HASH).where(_THIS_RUN)
+_REVISION = select(runs.c.revision, _KEY_HASH).where(_THIS_RUN)
 _SAVE = update(runs).where(_THIS_RUN, runs.c.revision == bindparam("loaded"))
 _USE = insert(run_parts)
 _STOP_USING = delete(run_parts).where(
@@ -61,11 +63,11 @@ class Store:
             row = connection.execute(_REVISION, {"run": run_id}).first()
         return None if row is None else (row.revision, row.key_hash)
 
-    def create(self, run: Run, parent: str | None = None) -> None:
+    def create(self, run: Run, parent: str | None = None, *, is_frozen: bool = False) -> None:
         def write_row(connection: Connection, columns: dict[str, object]) -> None:
             row = {"id": run.id, "key_hash": run.key_hash, "parent": parent and parent[:_PARENT_LENGTH]}
             try:
-                connection.execute(insert(runs), row | columns)
+                connection.execute(insert(runs), row | columns | {"is_frozen": is_frozen})
             except IntegrityError:
                 raise Conflict from None
 
@@ -80,13 +82,8 @@ class Store:
 
         self._write(run, stored, write_row)
 
-    def keep(self, run_id: str, is_kept: bool = True) -> None:
-        """Exempt a run from pruning, or end that. Its copies are not exempt."""
-        with self._writing, self.engine.begin() as connection:
-            connection.execute(update(runs).where(runs.c.id == run_id).values(is_kept=is_kept))
-
     def delete(self, run_id: str) -> None:
-        pruning.delete_runs(self.engine, [run_id])
+        pruning.erase(self.engine, pruning.RUNS, run_id)
 
     def _write(self, run: Run, stored: set[str], write_row: Callable[[Connection, dict[str, object]], None]) -> None:
         names, head = run.part_names(), _HEAD.dump_json(run.head)

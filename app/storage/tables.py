@@ -1,4 +1,7 @@
-"""The database's tables as they are today. A change here needs a migration."""
+"""The database's tables as they are today. A change here needs a migration.
+
+In any table, here or in a feature, `key_hash` is the row's owner and `size` is what it counts for in the quota.
+"""
 
 from sqlalchemy import (
     BigInteger,
@@ -28,7 +31,8 @@ runs = Table(
     Column("size", BigInteger, nullable=False),  # Bytes of its own: the head, and its rows of `run_parts`.
     Column("changed_at", Float(53), nullable=False),  # Unix time.
     Column("head", LargeBinary, nullable=False),
-    Column("is_kept", Boolean, nullable=False, server_default=false()),  # Never pruned.
+    # A frozen copy is never changed or pruned. Its key can only name it or delete it.
+    Column("is_frozen", Boolean, nullable=False, server_default=false()),
     Column("name", String(200)),  # Given by its owner.
     Index("runs_by_parent", "parent"),
     Index("runs_by_key", "key_hash"),
@@ -71,3 +75,6 @@ pieces = Table(
     Column("written_at", Float(53), nullable=False),
     Column("content", LargeBinary, nullable=False),
 )
+
+# Each is known to exist outside the browser that made it, so its work is never moved to another key.
+restored_keys = Table("restored_keys", metadata, Column("hash", String(64), primary_key=True))

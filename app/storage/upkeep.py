@@ -2,11 +2,12 @@
 
 import logging
 import time
+from collections.abc import Sequence
 from itertools import count
 
 from app.errors import Refusal
-from app.numerals import counted
-from app.storage import pruning
+from app.storage import pruning, sqlite_file
+from app.storage.pruning import RUNS, Kind
 from app.storage.quota import NEARLY_FULL, Quota
 
 SECONDS_IN_A_DAY = 86_400
@@ -17,23 +18,24 @@ _AFTER_PRUNING = 0.7
 _log = logging.getLogger(__name__)
 
 
-def make_space(quota: Quota, days: float | None) -> None:
-    """Nothing is deleted until it has to be, and then only runs that have not changed for `days`."""
+def make_space(quota: Quota, days: float | None, kinds: Sequence[Kind] = (RUNS,)) -> None:
+    """Nothing is deleted until it has to be, and then only things of those kinds that have not changed for `days`."""
     if days is not None and quota.usage().is_past(NEARLY_FULL):
         cutoff = time.time() - days * SECONDS_IN_A_DAY
-        if deleted := pruning.prune(quota.engine, cutoff, lambda: not quota.usage().is_past(_AFTER_PRUNING)):
-            _log.warning(
-                "Storage was over %.0f%% full, so --auto-prune deleted %s.", 100 * NEARLY_FULL, counted(deleted, "run")
-            )
+        deleted = pruning.prune(quota.engine, cutoff, kinds, lambda: not quota.usage().is_past(_AFTER_PRUNING))
+        if any(deleted.values()):
+            news = "Storage was over %.0f%% full, so --auto-prune deleted %s."
+            _log.warning(news, 100 * NEARLY_FULL, pruning.in_words(deleted))
     quota.warn_if_nearly_full(quota.usage())
 
 
-def for_ever(quota: Quota, days: float | None) -> None:
+def for_ever(quota: Quota, days: float | None, kinds: Sequence[Kind]) -> None:
     for turn in count(1):
         try:
-            make_space(quota, days)
+            make_space(quota, days, kinds)
             if turn % _TURNS_BETWEEN_TIDYINGS == 0:
                 pruning.tidy(quota.engine)
+            sqlite_file.empty_the_log(quota.engine)  # In case a long reader kept a deletion from doing so.
         except Refusal:
             pass  # The database is away, which has been logged.
         except Exception:

@@ -35,8 +35,8 @@ def share(run_id: str, request: Request, runs: TheRuns) -> Response:
 
 
 @router.post("/frozen/{run_id}")
-def frozen_copy(run_id: str, request: Request, runs: TheRuns, _: OwnersKey) -> Response:
-    frozen_id = runs.read(run_id, lambda run: freeze(run, runs.store))
+def frozen_copy(run_id: str, request: Request, runs: TheRuns, key: OwnersKey) -> Response:
+    frozen_id = runs.read(run_id, lambda run: freeze(run, key, runs.store))
     return fragment(request, "files/frozen.html", frozen_id=frozen_id, public_url=request.app.state.settings.public_url)
 
 

@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 from datetime import UTC, datetime
 
-from sqlalchemy import func, null, select, update
+from sqlalchemy import ColumnElement, func, null, select, update
 
 from app.access import hash_key
 from app.classroom.classes import Classes, Place, Status
@@ -14,6 +14,9 @@ from app.data.builtin import BUILTINS
 from app.errors import Refusal
 from app.runs.parts import SETTINGS
 from app.runs.run import Run
+from app.storage import pruning
+from app.storage.pruning import FROZEN_COPIES, RUNS, Kind
+from app.storage.store import FROZEN
 from app.storage.tables import runs as run_rows
 
 LONGEST_NAME = 80
@@ -42,17 +45,17 @@ class Belongings:
 
     def run_count(self) -> int:
         with self._engine.connect() as connection:
-            return connection.scalar(select(func.count()).where(run_rows.c.key_hash == self._key_hash)) or 0
+            return connection.scalar(select(func.count()).where(self._own(RUNS))) or 0
 
-    def runs(self, offset: int = 0, limit: int | None = None) -> list[OwnRun]:
+    def runs(self, offset: int = 0, limit: int | None = None, kind: Kind = RUNS) -> list[OwnRun]:
         """The most recently changed first."""
-        query = _LISTED.where(run_rows.c.key_hash == self._key_hash).order_by(run_rows.c.changed_at.desc(), "id")
+        query = _LISTED.where(self._own(kind)).order_by(run_rows.c.changed_at.desc(), "id")
         with self._engine.connect() as connection:
             rows = connection.execute(query.offset(offset).limit(limit)).all()
         return [self._described(*row) for row in rows]
 
     def rename(self, run_id: str, typed: str) -> OwnRun:
-        self._runs.owned(run_id, self._key)
+        self._kind_of_own(run_id)
         if len(name := printable(typed)) > LONGEST_NAME:
             raise Refusal("name", f"A name has at most {LONGEST_NAME} characters.")
         with self._engine.begin() as connection:
@@ -63,22 +66,34 @@ class Belongings:
         return self._described(*row)
 
     def delete(self, run_id: str) -> None:
-        self._runs.owned(run_id, self._key)
+        kind = self._kind_of_own(run_id)
         self._classes.move_off(run_id)
-        self._runs.store.delete(run_id)
+        pruning.erase(self._engine, kind, run_id)
 
     def classes(self) -> list[OwnClass]:
         """The one that met last comes first."""
-        met = select(class_rows.c.code, run_rows.c.changed_at).join(run_rows, run_rows.c.id == class_rows.c.anchor)
+        met = select(class_rows.c.code, class_rows.c.led_at)
         led = met.add_columns(null().label("nickname")).where(class_rows.c.key_hash == self._key_hash)
         joined = met.add_columns(students.c.nickname).join(students, students.c.code == class_rows.c.code)
         with self._engine.connect() as connection:
             rows = [*connection.execute(led), *connection.execute(joined.where(students.c.key_hash == self._key_hash))]
-        rows.sort(key=lambda row: -row.changed_at)
+        rows.sort(key=lambda row: -row.led_at)
         return [
-            OwnClass(self._classes.status(row.code), row.nickname, datetime.fromtimestamp(row.changed_at, UTC))
+            OwnClass(self._classes.status(row.code), row.nickname, datetime.fromtimestamp(row.led_at, UTC))
             for row in rows[:_MOST_CLASSES]
         ]
+
+    def _own(self, kind: Kind) -> ColumnElement[bool]:
+        return kind.rows & (run_rows.c.key_hash == self._key_hash)
+
+    def _kind_of_own(self, run_id: str) -> Kind:
+        """Refuses a run that is not this key's."""
+        if self._runs.load(run_id).key_hash == FROZEN:
+            with self._engine.connect() as connection:
+                if connection.execute(_LISTED.where(self._own(FROZEN_COPIES), run_rows.c.id == run_id)).first():
+                    return FROZEN_COPIES
+        self._runs.owned(run_id, self._key)
+        return RUNS
 
     def _described(self, run_id: str, name: str | None, changed_at: float) -> OwnRun:
         def describe(run: Run) -> OwnRun:

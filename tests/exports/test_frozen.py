@@ -5,7 +5,7 @@ from fastapi.testclient import TestClient
 
 from app.main import create_app
 from app.settings import ServerSettings
-from app.storage.pruning import prune
+from app.storage.pruning import RUNS, prune
 from tests.exports.samples import SETUPS
 
 
@@ -22,6 +22,6 @@ def test_a_frozen_copy_outlives_changes_to_its_run_and_pruning(sqlite):
         assert frozen() == copy != path
         assert client.post(f"{copy}/step", json={}, headers=key).status_code == 403
         client.post(f"{path}/reset", headers=key)
-        assert prune(client.app.state.runs.store.engine, time.time() + 1) == 1
+        assert prune(client.app.state.runs.store.engine, time.time() + 1) == {RUNS: 1}
         assert client.get(path).status_code == 404
         assert client.get(f"{copy}/export").text == document

@@ -1,6 +1,4 @@
-import gzip
 import hashlib
-import json
 import re
 import sqlite3
 import subprocess
@@ -9,12 +7,10 @@ import time
 from pathlib import Path
 
 import pytest
-from alembic import command
 from alembic.autogenerate import compare_metadata
-from alembic.config import Config
 from alembic.migration import MigrationContext
 from fastapi.testclient import TestClient
-from sqlalchemy import MetaData, create_engine, select
+from sqlalchemy import MetaData, select
 
 from app.main import create_app
 from app.settings import ServerSettings
@@ -22,6 +18,7 @@ from app.storage import database as opening
 from app.storage import encoding, pruning
 from app.storage.database import Unusable, connect
 from app.storage.tables import metadata, parts, pieces, run_parts, runs
+from tests.released.installing import install, plainly, record_of
 from tests.released.making import states_on_the_way
 from tests.storage.stored import count
 
@@ -64,40 +61,27 @@ def test_a_database_from_a_newer_version_is_left_alone(database, engine):
 
 
 def as_released(address, scratch):
-    """Fills a database with the tables of revision 0002, and with the rows that release 8749601 itself wrote."""
-    scratch.write_bytes(gzip.decompress((RELEASE / "halfplane.db.gz").read_bytes()))
-    source = create_engine(f"sqlite:///{scratch}")
-    target = create_engine(address.replace("postgresql:", "postgresql+psycopg:"))
-    with source.connect() as released, target.begin() as connection:
-        config = Config()
-        config.set_main_option("script_location", "app.storage:migrations")
-        config.attributes["connection"] = connection
-        command.upgrade(config, "0002")
+    """Fills a database as release 8749601 did, and gives the parts of its users' runs."""
+    install(RELEASE, address, scratch)
+    with plainly(address) as connection:
         (old := MetaData()).reflect(connection)
-        for table in old.sorted_tables:
-            if table.name != "alembic_version" and (rows := released.execute(select(table)).mappings().all()):
-                connection.execute(table.insert(), [dict(row) for row in rows])
+        old_runs, old_parts = old.tables["runs"], old.tables["parts"]
+        real_runs = select(old_runs.c.id).where(old_runs.c.id.not_in(select(old.tables["classes"].c.anchor)))
         # That release wrote a large part in pieces, once for each run that had it.
         content = bytes(range(256)) * 3000
         name = f"{hashlib.sha256(content).hexdigest()[:24]}.{len(content)}"
-        for run_id in connection.scalars(select(old.tables["runs"].c.id).limit(2)).all():
-            connection.execute(
-                old.tables["parts"].insert(), {"run_id": run_id, "name": name, "content": b"", "bundle": run_id}
-            )
+        for run_id in connection.scalars(real_runs.limit(2)).all():
+            connection.execute(old_parts.insert(), {"run_id": run_id, "name": name, "content": b"", "bundle": run_id})
             for number, piece in enumerate([content[: 2**19], content[2**19 :]]):
                 row = {"bundle": run_id, "number": number, "written_at": 0, "content": piece}
                 connection.execute(old.tables["pieces"].insert(), row)
-        before = {
-            (row.run_id, row.name): row.content or content for row in connection.execute(select(old.tables["parts"]))
-        }
-    source.dispose()
-    target.dispose()
-    return before
+        rows = connection.execute(select(old_parts).where(old_parts.c.run_id.in_(real_runs)))
+        return {(row.run_id, row.name): row.content or content for row in rows}
 
 
 def test_an_upgrade_keeps_every_part_of_every_run_and_stores_each_once(database, tmp_path):
     before = as_released(database, tmp_path / "released.db")
-    record = json.loads(gzip.decompress((RELEASE / "record.json.gz").read_bytes()))
+    record = record_of(RELEASE)
     with TestClient(create_app(ServerSettings(database=database, lessons=RELEASE / "lessons"))) as client:
         engine = client.app.state.runs.store.engine
         pruning.tidy(engine)
@@ -115,9 +99,9 @@ def test_an_upgrade_keeps_every_part_of_every_run_and_stores_each_once(database,
 
 
 def test_no_statement_needs_more_than_the_sqlite_of_rhel_9():
-    """That is 3.34, which has neither RETURNING nor DROP COLUMN."""
+    """That is 3.34, which has neither RETURNING nor DROP COLUMN. Alembic's batches rebuild the table instead."""
     sources = Path(opening.__file__).parents[1].rglob("*.py")
-    too_new = re.compile(r"\.returning\(|RETURNING|drop_column|DROP COLUMN")
+    too_new = re.compile(r"\.returning\(|RETURNING|op\.drop_column|DROP COLUMN")
     assert [path.name for path in sources if too_new.search(path.read_text(encoding="utf-8"))] == []
 
 

@@ -5,7 +5,7 @@ from sqlalchemy import delete, update
 
 from app.access import Runs
 from app.errors import Refusal
-from app.runs.commands import AddPoint, Configure, Step
+from app.runs.commands import AddPoint, Configure
 from app.storage import blobs, pruning, quota, upkeep
 from app.storage.store import Store
 from app.storage.tables import parts, pieces, runs
@@ -22,9 +22,9 @@ def test_pruning_deletes_old_runs_whole_and_no_others(service, engine):
     age(engine, kept, 29)
     cutoff = time.time() - 30 * 86_400
     foreseen = pruning.prunable(engine, cutoff)
-    size = pruning.stored(engine).size
-    assert pruning.prune(engine, cutoff) == foreseen.runs == 27
-    assert size - pruning.stored(engine).size == foreseen.size > 1_400_000
+    size = pruning.stored(engine, []).size
+    assert pruning.prune(engine, cutoff) == foreseen.counts == {pruning.RUNS: 27}
+    assert size - pruning.stored(engine, []).size == foreseen.size > 1_400_000
     assert (count(engine, runs), count(engine, parts), count(engine, pieces)) == (1, *before)
     assert len(stored_dataset(service.store, kept.id).x) == 60_000
 
@@ -54,16 +54,6 @@ def test_at_the_cap_new_work_is_refused_until_pruning_makes_room(engine, monkeyp
     assert start(service, OTHER_LARGE).revision == 1
 
 
-def test_a_kept_run_is_never_pruned(service, engine):
-    kept, _ = start(service), start(service)
-    service.store.keep(kept.id)
-    do(service, kept, Step())
-    assert pruning.prunable(engine, time.time()).runs == pruning.prune(engine, time.time()) == 1
-    assert len(stored_dataset(service.store, kept.id).x) == 40
-    service.store.keep(kept.id, False)
-    assert pruning.prune(engine, time.time()) == 1
-
-
 def test_tidying_clears_the_parts_of_a_run_whose_row_alone_was_deleted(service, engine):
     do(service, start(service, LARGE), AddPoint(x=[0, 0], y=1))
     with engine.begin() as connection:
@@ -89,7 +79,7 @@ def test_the_operator_is_told_once_at_four_fifths_and_once_when_it_is_full(engin
 
 
 def test_automatic_pruning_waits_until_it_is_needed_and_takes_only_the_oldest(service, engine, monkeypatch, caplog):
-    monkeypatch.setattr(pruning, "_RUNS_AT_A_TIME", 1)
+    monkeypatch.setattr(pruning, "_ROWS_AT_A_TIME", 1)
     ages = {}
     for days in (40, 60, 50, 1, 2):
         run = start(service, {"data": {"name": "circle", "points": 10_000, "seed": days}})

@@ -23,9 +23,9 @@ TABLE = {
 
 
 def growth(engine, change):
-    before = pruning.stored(engine).size
+    before = pruning.stored(engine, []).size
     change()
-    return pruning.stored(engine).size - before
+    return pruning.stored(engine, []).size - before
 
 
 def touch(service, run, key, command):
@@ -76,7 +76,7 @@ def test_an_imported_run_stores_its_table_once(service, engine):
         ErasePoints(row=row).apply(run)
     imported = service.create(read_run(document_text(run).encode()), KEY)
     assert_whole(service, imported.id)
-    assert pruning.stored(engine).size < 1.3 * 5000 * 25
+    assert pruning.stored(engine, []).size < 1.3 * 5000 * 25
 
 
 def test_runs_that_take_up_and_let_go_of_the_same_parts_at_once_lose_none(service, engine):
