@@ -6,13 +6,12 @@ from sqlalchemy import delete, insert, select, update
 from sqlalchemy.exc import IntegrityError
 
 from app.access import hash_key, holds_key
-from app.classroom.classes import Classes
+from app.classroom.classes import BYTES_FOR_A_PERSON, Classes
 from app.classroom.nicknames import likeness, read_nickname
 from app.classroom.tables import attempts, students
 from app.errors import Refusal
 
 MOST_STUDENTS = 1000
-_BYTES_FOR_A_STUDENT = 400
 
 
 @dataclass(frozen=True)
@@ -36,7 +35,7 @@ class Roster:
             cause = "You are this class's lecturer. To see it as a student does, join from a private window."
             raise Refusal("Authorization", cause, 409)
         nickname, key_hash = read_nickname(typed), hash_key(key)
-        self._runs.store.quota.claim(_BYTES_FOR_A_STUDENT)
+        self._runs.store.quota.claim(BYTES_FOR_A_PERSON)
         with self._classes.changing(code) as (connection, row):
             everyone = connection.execute(select(students).where(students.c.code == code)).all()
             known = next((one for one in everyone if one.key_hash == key_hash), None)

@@ -9,10 +9,10 @@ from alembic.migration import MigrationContext
 from fastapi.testclient import TestClient
 from sqlalchemy import func, select, update
 
-from app.classroom.tables import attempts, classes, students
+from app.classroom.tables import CLASSES, attempts, classes, students
 from app.main import create_app
 from app.settings import ServerSettings
-from app.storage.pruning import prune
+from app.storage.pruning import RUNS, prune
 from app.storage.tables import metadata, runs
 from tests.classroom.people import API, Lecturer, Person, Student, threshold
 from tests.servers import wait_until
@@ -38,6 +38,7 @@ def engine(client):
 def let_a_week_pass(engine):
     with engine.begin() as connection:
         connection.execute(update(runs).values(changed_at=runs.c.changed_at - 7 * DAY))
+        connection.execute(update(classes).values(led_at=classes.c.led_at - 7 * DAY))
 
 
 def rows(engine):
@@ -79,7 +80,7 @@ def test_pruning_takes_a_forgotten_class_and_its_nicknames(engine, lecturer):
     Student(lecturer, "Ada").work("lesson.gates.1", **threshold(1))
     assert rows(engine) == [1, 1, 1]
     let_a_week_pass(engine)
-    prune(engine, time.time() - DAY)
+    prune(engine, time.time() - DAY, [RUNS, CLASSES])
     assert rows(engine) == [0, 0, 0]
 
 
@@ -89,7 +90,7 @@ def test_a_class_that_still_meets_outlasts_the_pruning_of_its_runs(engine, lectu
     old = lecturer.touch("lesson.gates.1", **threshold(1))
     let_a_week_pass(engine)
     lecturer.go(old)
-    prune(engine, time.time() - DAY)
+    prune(engine, time.time() - DAY, [RUNS, CLASSES])
     assert lecturer.wall()["Ada"]["run"] is None
     assert ada.do("GET")["url"] == "/runs/preset.blobs"
     assert "No copy yet" in lecturer.tiles().text

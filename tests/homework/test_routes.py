@@ -12,7 +12,7 @@ from sqlalchemy import func, select
 
 from app.homework import generation
 from app.homework.kinds import KINDS
-from app.homework.tables import papers
+from app.homework.tables import HOMEWORK, papers
 from app.main import create_app
 from app.settings import ServerSettings
 from app.storage import pruning
@@ -185,7 +185,7 @@ def test_it_is_kept_while_open_and_goes_with_all_its_names(database):
             )
         closed.close()
         assert client.delete(deleted.api, headers=deleted.key).status_code == 204
-        assert pruning.prune(engine, time.time() + 1) == 1
+        assert pruning.prune(engine, time.time() + 1, [HOMEWORK]) == {HOMEWORK: 1}
         assert [client.get(course.address()).status_code for course in (still_open, closed, deleted)] == [200, 404, 404]
         assert still_open.paper()["result"]["score"] == 16
         assert still_open.page in client.get("/homework/mine", headers=still_open.key).text
