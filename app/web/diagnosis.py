@@ -7,24 +7,29 @@ from fastapi import APIRouter, Request, Response
 from app.api.dependencies import TheRuns
 from app.diagnosis.causes.suspect import Cause
 from app.diagnosis.stored import diagnosis_of
+from app.runs.assessment import findings as found
+from app.runs.assessment.standing import standing
 from app.runs.run import Run
-from app.runs.verdict import verdict
 from app.web.caching import NEVER_CACHED
 from app.web.rendering import fragment
 
 router = APIRouter()
 
-# The status line proves some causes itself, in these words. Then only the cure is added to it.
-_PROVED_BY: dict[Cause, str] = {
-    "not_separable": "convex hulls",
-    "bias_frozen": "none with the bias frozen",
-    "rate_too_high": "overshoot",
-    "penalty_too_strong": "L2 penalty alone",
-    "symmetric_start": "started equal",
-    "linear_network": "Identity layers",
-    "least_squares": "least squares",
+# The status line proves some causes itself. Then only the cure is added to it.
+_PROVED_BY: dict[Cause, type[found.Finding]] = {
+    "not_separable": found.NotSeparable,
+    "bias_frozen": found.FrozenOut,
+    "symmetric_start": found.EqualUnits,
+    "linear_network": found.LinearNetwork,
+    "least_squares": found.LeastSquaresErrs,
 }
 _SEEN_IN_THE_LAYERS: set[Cause] = {"dead_units", "saturated_units", "vanishing_gradient", "small_start", "large_start"}
+
+
+def _proves(finding: found.Finding, cause: Cause) -> bool:
+    if isinstance(finding, found.Overshoot):
+        return cause == "rate_too_high" or (cause == "penalty_too_strong" and finding.rate_times_l2 is not None)
+    return type(finding) is _PROVED_BY.get(cause)
 
 
 @router.get("/runs/{run_id}/diagnosis")
@@ -40,7 +45,7 @@ def in_the_status(run_id: str, request: Request, runs: TheRuns) -> Response:
             "playground/diagnosis.html",
             run=run,
             finding=finding,
-            is_said=finding.cause in _PROVED_BY and _PROVED_BY[finding.cause] in verdict(run.moment),
+            is_said=any(_proves(said, finding.cause) for said in standing(run.moment)),
             shows_in_layers=finding.cause in _SEEN_IN_THE_LAYERS,
         )
 

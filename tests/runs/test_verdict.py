@@ -5,6 +5,7 @@ from itertools import product
 import numpy as np
 import pytest
 
+from app.runs.assessment.standing import overshoot
 from app.runs.separability import is_separable
 from app.runs.verdict import verdict
 from tests.runs.making import AND, CORNERS, XOR, layers, trained
@@ -57,9 +58,9 @@ def test_pulls_that_would_move_something_are_not_said_to_cancel(data, training):
 def test_the_largest_stable_rate_allows_for_the_loss_and_the_penalty():
     def is_stable(rate):
         moment = trained(3000, data=AND, training={"rule": "delta", "loss": "mse", "l2": 0.5, "learning_rate": rate})
-        return moment.progress.status == "running", verdict(moment)
+        return moment.progress.status == "running", overshoot(moment.plan)
 
-    limit = float(is_stable(2)[1].split("below ")[1].split(". ")[0])
+    limit = is_stable(2)[1].stable_rate
     assert is_stable(0.99 * limit)[0]
     assert not is_stable(1.01 * limit)[0]
 

@@ -57,12 +57,21 @@ class Standard:
 
     @cached_property
     def noise(self) -> Noise:
-        """Estimated from how far each point's target is from its nearest neighbour's."""
-        plan, y = self._plan, self._plan.task.examples.training_targets
+        """Nothing is put down to noise where it cannot be told from a fine pattern."""
+        return Noise() if self.neighbours_disagree else self._among_neighbours
+
+    @property
+    def neighbours_disagree(self) -> bool:
+        return self._among_neighbours.unexplained >= _NO_PATTERN
+
+    @cached_property
+    def _among_neighbours(self) -> Noise:
+        """From how far each point's target is from its nearest neighbour's. The points held out are as noisy."""
+        plan, y = self._plan, self._plan.task.examples.targets
         if len(y) < _FEWEST_NEIGHBOURS:
             return Noise()
         sample = np.random.default_rng(0).permutation(len(y))[:_MOST_NEIGHBOURS]
-        x, y = plan.dataset.x[plan.dataset.training_rows[sample]], y[sample]
+        x, y = plan.dataset.x[plan.rows[sample]], y[sample]
         x = (x - x.mean(axis=0)) / np.where(x.std(axis=0) > 0, x.std(axis=0), 1)
         # ‖a − b‖², but for ‖a‖², which is the same along a row.
         distances = np.square(x).sum(axis=1) - 2 * x @ x.T
@@ -70,16 +79,29 @@ class Standard:
         differences = y - y[distances.argmin(axis=1)]
         # A difference of two noisy targets holds the noise twice.
         unexplained = float(np.square(differences).sum() / 2 / _variation(y))
-        return Noise(unexplained, float(differences.any(axis=1).mean())) if unexplained < _NO_PATTERN else Noise()
+        return Noise(unexplained, float(differences.any(axis=1).mean()))
 
     @cached_property
     def constant_loss(self) -> float:
         """The loss of giving every point the same, best answer."""
-        network, y = self._plan.network, self._plan.task.examples.training_targets
+        return self._best_constant(self._plan.task.examples.training_targets)
+
+    def _best_constant(self, y: Floats) -> float:
+        network = self._plan.network
         if network.loss != "cross_entropy":
             return scale(network.loss, network.outputs) / 2 * _variation(y) / len(y)
         chances = y.mean(axis=0) if network.output == "softmax" else np.append(y.mean(axis=0), 1 - y.mean(axis=0))
         return float(-chances[chances > 0] @ np.log(chances[chances > 0])) or 1.0
+
+    def is_beaten_on_held_out(self, fit: Fit) -> bool:
+        """Whether the model clearly does better there than any one answer could."""
+        examples = self._plan.task.examples
+        held_out = examples.targets[examples.training_count :]
+        return len(held_out) >= _FEWEST_NEIGHBOURS and fit.validation_loss < 0.95 * self._best_constant(held_out)
+
+    def is_far_from(self, fit: Fit) -> bool:
+        """Whether neighbouring points show a pattern that the fit has plainly missed."""
+        return not self.neighbours_disagree and fit.unexplained > self.noise.unexplained + 0.3
 
     def has_few_mistakes(self, fit: Fit) -> bool:
         return fit.error <= self.noise.error + 0.03

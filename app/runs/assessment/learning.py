@@ -1,0 +1,128 @@
+"""What the losses show: whether a run diverges, overfits or underfits. Every threshold for those words is here.
+
+Losses are measured against the loss of one fixed answer, so the targets' units make no difference.
+"""
+
+from functools import cached_property
+
+import numpy as np
+
+from app.runs.assessment.curves import LossCurves
+from app.runs.assessment.findings import Diverging, NoPattern, Overfitting, Turn, Underfitting, Unsteady, Verdict
+from app.runs.assessment.fit import Fit, Standard, fit_of
+from app.runs.moment import Moment
+from app.runs.planning import Plan
+
+_BLOWN_UP = 10
+
+
+def is_diverging(plan: Plan, status: str, first_loss: float, loss: float) -> bool:
+    """A loss can be astronomical for thousands of epochs before the weights overflow and the status says so."""
+    takes_steps = plan.recipe.follows_batches and plan.recipe.rule != "perceptron"
+    has_grown = takes_steps and loss > _BLOWN_UP * first_loss and loss > _BLOWN_UP * Standard(plan).constant_loss
+    return status == "diverged" or bool(has_grown)
+
+
+class Learning:
+    """Each finding is worked out when first asked for, and is None unless it holds."""
+
+    def __init__(self, moment: Moment) -> None:
+        self._moment, self._plan = moment, moment.plan
+        self.curves, self.standard = LossCurves(moment), Standard(moment.plan)
+
+    @cached_property
+    def fit(self) -> Fit:
+        return fit_of(self._plan, self._moment.progress.params)
+
+    @property
+    def verdict(self) -> Verdict:
+        """The first finding that holds."""
+        if self.diverging:
+            return "diverging"
+        if not self.curves.age:
+            return "untrained"
+        if self.overfitting:
+            return "overfitting"
+        if self.unsteady:
+            return "unsteady"
+        return "underfitting" if self.underfitting else "no_pattern" if self.no_pattern else "sound"
+
+    @cached_property
+    def diverging(self) -> Diverging | None:
+        """Cheap enough for every frame."""
+        curves, loss = self.curves, float(self._moment.scores[0][0])
+        first = curves.training[0] if curves.age else np.inf
+        if not is_diverging(self._plan, self._moment.progress.status, first, loss):
+            return None
+        return Diverging(loss, is_growing=bool(curves.training.argmax() == len(curves.training) - 1))
+
+    @cached_property
+    def overfitting(self) -> Overfitting | None:
+        if not (self._can_be_judged and self._plan.task.examples.validation_count):
+            return None
+        loss, held_out, constant = self.fit.loss, self.fit.validation_loss, self.standard.constant_loss
+        # A perceptron's loss only counts its mistakes, and goes up and down with each update.
+        turn = None if self._plan.recipe.rule == "perceptron" else self._turn()
+        has_a_gap = held_out > max(2 * loss, loss + 0.3 * constant) and loss < 0.5 * constant
+        if not (turn or has_a_gap):
+            return None
+        has_climbed = turn and self._held_out_lately > turn.validation_loss + max(
+            0.4 * turn.validation_loss, 0.2 * constant
+        )
+        is_mild = not (has_climbed or (has_a_gap and held_out > max(5 * loss, 0.5 * constant)))
+        # A model that misses a plain pattern also drifts a little on the points held out. That is not its trouble.
+        if is_mild and self.standard.is_far_from(self.fit):
+            return None
+        return Overfitting(loss, held_out, turn, is_mild)
+
+    @property
+    def _held_out_lately(self) -> float:
+        return min(self.fit.validation_loss, self.curves.lately(self.curves.validation))
+
+    def _turn(self) -> Turn | None:
+        """A jagged curve is often above its own lowest point, so the rise and the fall have to last."""
+        curves, lowest = self.curves, int(self.curves.validation.argmin())
+        turn = Turn(int(curves.epochs[lowest]), float(curves.training[lowest]), float(curves.validation[lowest]))
+        loss, held_out = max(self.fit.loss, curves.lately(curves.training)), self._held_out_lately
+        rise = held_out - turn.validation_loss
+        has_risen = rise > max(0.1 * turn.validation_loss, 0.05 * self.standard.constant_loss)
+        return turn if has_risen and loss < min(0.95 * turn.loss, held_out, self.standard.constant_loss) else None
+
+    @cached_property
+    def unsteady(self) -> Unsteady | None:
+        if not self._can_be_judged or self._plan.recipe.rule == "perceptron":
+            return None
+        loss, lowest = self.fit.loss, float(self.curves.training.min())
+        is_above = loss - lowest > max(0.4 * lowest, 0.05 * self.standard.constant_loss)
+        return Unsteady(loss, lowest) if is_above and self.curves.swing > 0.05 else None
+
+    @cached_property
+    def underfitting(self) -> Underfitting | None:
+        if self._fits_poorly and not self._may_be_noise:
+            return Underfitting(self.fit.loss, self.standard.constant_loss)
+        return None
+
+    @cached_property
+    def no_pattern(self) -> NoPattern | None:
+        """Not for a model that beats one fixed answer on the points held out: it has found a pattern."""
+        if self._fits_poorly and self._may_be_noise and not self.standard.is_beaten_on_held_out(self.fit):
+            return NoPattern(self.fit.loss, self.standard.constant_loss)
+        return None
+
+    @property
+    def _can_be_judged(self) -> bool:
+        return self.curves.age > 0 and not self.diverging
+
+    @cached_property
+    def _fits_poorly(self) -> bool:
+        if not self._can_be_judged or self.overfitting:
+            return False
+        if self._plan.recipe.rule == "perceptron":
+            return self.fit.error > 0
+        return not (self.standard.is_met_by(self.fit) and self.fit.loss < self.standard.constant_loss)
+
+    @property
+    def _may_be_noise(self) -> bool:
+        """Noise does not excuse a model that has learned nothing, nor a perceptron, which aims at no mistake."""
+        has_learned = self.fit.loss < 0.98 * self.standard.constant_loss
+        return has_learned and self._plan.recipe.rule != "perceptron" and self.standard.neighbours_disagree
