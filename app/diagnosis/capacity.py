@@ -9,8 +9,8 @@ from typing import NamedTuple
 import numpy as np
 
 from app.analysis.separability import Overlap, separate
-from app.diagnosis.fit import Fit, Standard, fit_of
 from app.diagnosis.trials import epoch_seconds
+from app.runs.assessment.fit import Fit, Standard, fit_of
 from app.runs.moment import Moment
 from app.runs.planning import Plan, plan_of
 from app.runs.setup import ModelOptions, TrainingOptions

@@ -13,9 +13,9 @@ import numpy as np
 
 from app.deadlines import has_passed
 from app.diagnosis.cures import Cure, cured
-from app.diagnosis.fit import Fit, fit_of
 from app.diagnosis.symptoms import Symptoms
 from app.errors import Refusal
+from app.runs.assessment.fit import Fit, fit_of
 from app.runs.planning import Plan, passes_in_an_epoch, work_for_a_row
 from app.runs.time_budget import hindrance
 from app.training.lockstep import Lockstep, milestones

@@ -27,7 +27,7 @@ from app.runs.planning import Plan
 from app.runs.run import Run
 from app.runs.seen import Seen
 from app.runs.timeline import Mark
-from app.runs.verdict import verdict
+from app.runs.verdict import StatusLine, status_line
 from app.runs.view import View
 from app.training.progress import Progress
 from app.training.scores import confusion
@@ -150,9 +150,9 @@ class Scene:
     def steps(self) -> StepTable:
         return step_table(self.run)
 
-    @property
-    def verdict(self) -> str:
-        return verdict(self.moment)
+    @cached_property
+    def status_line(self) -> StatusLine:
+        return status_line(self.moment)
 
     @property
     def builtin(self) -> Builtin | None:
