@@ -1,5 +1,6 @@
 """Routes under /api/v1/homework."""
 
+import hmac
 import secrets
 from time import monotonic
 from typing import Annotated, Any
@@ -22,7 +23,6 @@ from app.runs.setup import Seed, Strict
 from app.web.caching import NEVER_CACHED
 
 MOST_PROBLEMS = 10
-LONGEST_ANSWER = 80
 _CSV: dict[str, Any] = {
     "response_class": Response,
     "responses": {200: {"content": {"text/csv": {"schema": {"type": "string"}}}}},
@@ -37,43 +37,34 @@ def _as_student(given: object) -> object:
     return {"name": given} if isinstance(given, str) else given
 
 
-def _as_typed(given: object) -> object:
-    return "" if given is None else str(given) if type(given) in (int, float) else given
-
-
 Named = Annotated[Student, BeforeValidator(_as_student, json_schema_input_type=str | Student)]
-Text = Annotated[str, Field(max_length=LONGEST_ANSWER)]
-Typed = Annotated[Text, BeforeValidator(_as_typed, json_schema_input_type=str | float | None)]
 
 
 class Design(Strict):
     """Homework, without its students."""
 
     title: Line = "Homework"
-    seed: Seed = Field(default_factory=new_seed, description="The same seed gives the same papers. Random if left out.")
+    seed: Seed = Field(
+        default_factory=new_seed, description="The same seed and key give the same papers. Random if left out."
+    )
     feedback: Feedback = "at_once"
     problems: list[ProblemOptions] = Field(min_length=1, max_length=MOST_PROBLEMS)
     conventions: Conventions = Conventions()
 
-    def generate(self, papers: int) -> tuple[list[Outline], list[list[Numbers]]]:
-        """Each problem's outline, and each paper's numbers."""
+    def generate(self, papers: int, key: str | None) -> tuple[list[Outline], list[list[Numbers]]]:
+        """Each problem's outline, and each paper's numbers. The key keeps them from others who try the same seed."""
+        seed = int.from_bytes(hmac.digest(key.encode(), str(self.seed).encode(), "sha256")) if key else self.seed
         outlines, numbers, deadline = [], [], monotonic() + MAX_WORK_SECONDS
         for index, options in enumerate(self.problems):
             with within(f"problems[{index}]"):
                 generator = Generator(index + 1, options, self.conventions)
                 outlines.append(generator.outline)
-                numbers.append(generator.numbers(papers, self.seed, deadline))
+                numbers.append(generator.numbers(papers, seed, deadline))
         return outlines, [list(paper) for paper in zip(*numbers, strict=True)]
 
 
 class NewHomework(Design):
     students: list[Named] = Field(min_length=1, max_length=MOST_STUDENTS, fail_fast=True)
-
-
-class Answers(Strict):
-    answers: dict[Text, Typed] = Field(
-        max_length=2000, description="By a cell's `id`. Empty text clears a cell, and one left out stays as it is."
-    )
 
 
 class ListedStudent(BaseModel):
@@ -127,8 +118,6 @@ def _own_homework(homework_id: str, store: TheStore, key: Key) -> Homework:
 
 OwnHomework = Annotated[Homework, Depends(_own_homework)]
 router = APIRouter(prefix="/homework", tags=["homework"])
-# A whole class calls this route at every pause in its typing, so it stands apart, to be tried before the others.
-answers_router = APIRouter(prefix="/homework", tags=["homework"])
 
 
 def public_address(request: Request) -> str:
@@ -144,9 +133,9 @@ def _download(text: str, name: str) -> Response:
 @router.post("", status_code=201)
 def set_homework(new: NewHomework, store: TheStore, key: Key, root: Root) -> SetHomework:
     """Make a different paper for each student. The key that you send, or else a new one, is the lecturer's."""
-    key = owners_key(key) if key else new_key()
+    brought, key = key, owners_key(key) if key else new_key()
     require_distinct_ids(new.students)
-    outlines, numbers = new.generate(len(new.students))
+    outlines, numbers = new.generate(len(new.students), brought)
     papers = list(zip(new.students, numbers, strict=True))
     homework = store.set_by(store.create(key, new.title, new.seed, new.feedback, outlines, papers), key)
     return SetHomework(**dict(describe_homework(homework, store, root)), key=key)
@@ -214,11 +203,3 @@ def describe_paper(homework_id: str, token: str, store: TheStore) -> PaperState:
         answers=paper.answers,
         result=result_of(paper.problems, paper.answers, paper.entry.marked, paper.homework.shows_marks),
     )
-
-
-@answers_router.put("/{homework_id}/papers/{token}/answers", response_model=Result)
-def save_answers(homework_id: str, token: str, sent: Answers, store: TheStore, key: Key) -> Response:
-    """Save what was typed. It is safe to send twice."""
-    paper, answers, marked = store.save(homework_id, token, sent.answers, key)
-    result = result_of(paper.problems, answers, marked, paper.homework.shows_marks)
-    return Response(result.model_dump_json(exclude_none=True), media_type="application/json")

@@ -17,6 +17,8 @@ class Shown:
     answers: Mapping[str, str] = field(default_factory=dict)
     result: Result = field(default_factory=lambda: Result(notes={}))
     with_key: bool = False
+    draws_own_line: bool = False  # It shows whether a gate is right, and each next ŷ of a trace, so it is feedback.
+    set_aside: Mapping[str, list[str]] = field(default_factory=dict)
 
     @cached_property
     def working(self) -> Working | None:

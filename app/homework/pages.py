@@ -9,10 +9,11 @@ from fastapi.responses import RedirectResponse
 from pydantic import Field
 
 from app import offload
-from app.api.dependencies import OwnersKey, Root
+from app.api.dependencies import Key, OwnersKey, Root
 from app.classroom.invitation import reach_warning
 from app.errors import Refusal
 from app.homework import report
+from app.homework.answers import Answered
 from app.homework.api import (
     MOST_PROBLEMS,
     Design,
@@ -51,7 +52,11 @@ def _private(response: Response) -> Response:
 
 def _shown(paper: Paper, shows_marks: bool, with_key: bool) -> list[Shown]:
     result = result_of(paper.problems, paper.answers, paper.entry.marked, shows_marks)
-    return [Shown(problem, paper.answers, result, with_key) for problem in paper.problems]
+    set_aside = Answered.of(paper).set_aside
+    return [
+        Shown(problem, paper.answers, result, with_key, draws_own_line=shows_marks, set_aside=set_aside)
+        for problem in paper.problems
+    ]
 
 
 @router.get("")
@@ -61,10 +66,10 @@ def form(request: Request) -> Response:
 
 
 @router.post("/sample")
-def sample(sent: Form, request: Request) -> Response:
+def sample(sent: Form, request: Request, key: Key) -> Response:
     """The first student's paper, and how the list was read."""
     students = read_class_list(sent.names)
-    outlines, [numbers] = sent.generate(1)
+    outlines, [numbers] = sent.generate(1, key)
     problems = [Shown(Problem(*pair)) for pair in zip(outlines, numbers, strict=True)]
     repeated = [name for name, times in Counter(one.name for one in students if not one.id).items() if times > 1]
     context = {"title": sent.title, "students": students, "repeated": repeated, "problems": problems}
@@ -90,7 +95,8 @@ def mine(request: Request, store: TheStore, key: OwnersKey) -> Response:
 def students_paper(homework_id: str, token: str, request: Request, store: TheStore) -> Response:
     paper = store.paper(homework_id, token)
     problems = _shown(paper, paper.homework.shows_marks, with_key=paper.homework.is_closed)
-    return _private(page(request, "homework/paper.html", homework=paper.homework, entry=paper.entry, problems=problems))
+    context = {"homework": paper.homework, "entry": paper.entry, "revision": paper.row.revision, "problems": problems}
+    return _private(page(request, "homework/paper.html", **context))
 
 
 @router.get("/{homework_id}/papers/{token}/playground/{number}")

@@ -73,6 +73,7 @@ def test_homework_is_set_printed_answered_on_a_bad_line_closed_and_deleted(new_p
     trace = student.request.get(link.replace("/homework", "/api/v1/homework")).json()["problems"][0]
     numbers = list(work(trace).values())
     student.goto(link)
+    student.get_by_label("Keep this paper under My work").check()
     student.locator(".cell input").first.tap()
     type_in(student, [f"{2 * numbers[0]:g}/2".replace("-", "−"), f"{numbers[1]:g},0"])
     expect(student.locator("#score")).to_have_text("2")

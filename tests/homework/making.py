@@ -32,9 +32,9 @@ def as_json(problem):
 class Course:
     """A lecturer's homework, over the API."""
 
-    def __init__(self, client, **fields):
+    def __init__(self, client, headers=None, **fields):
         body = {"students": ["Ada", "Bo"], "seed": 1, "problems": [{"kind": "perceptron"}, {"kind": "backprop"}]}
-        reply = client.post("/api/v1/homework", json=body | fields)
+        reply = client.post("/api/v1/homework", json=body | fields, headers=headers)
         assert reply.status_code == 201, reply.text
         self.client, self.made = client, reply.json()
         self.api, self.page = f"/api/v1/homework/{self.made['id']}", self.made["url"]

@@ -107,6 +107,29 @@ def test_a_token_opens_only_its_own_paper(client):
     )
 
 
+def test_the_same_seed_gives_the_same_papers_only_under_the_same_key(client):
+    lecturer = {"Authorization": "Bearer " + "l" * 24}
+    first, again, *others = (Course(client, key).paper()["problems"] for key in (lecturer, lecturer, STRANGER, None))
+    assert first == again
+    assert first not in others
+
+
+def test_the_forms_sample_is_the_first_paper_of_its_own_lecturer_alone(client):
+    def points(reply):
+        return re.findall(r"<td>(\(.*?\))</td>", reply.text)
+
+    design = {"seed": 1, "problems": [{"kind": "perceptron"}]}
+    course = Course(client, STRANGER, **design)
+    own, keyless = (points(client.post("/homework/sample", json=design, headers=key)) for key in (STRANGER, None))
+    assert points(client.get(course.made["students"][0]["url"])) == own != keyless
+
+
+@pytest.mark.parametrize(("feedback", "planes"), [("at_once", 2), ("after_close", 0)])
+def test_the_plane_follows_a_students_weights_only_when_marks_are_shown(client, feedback, planes):
+    course = Course(client, feedback=feedback, problems=[{"kind": "gate"}, {"kind": "perceptron"}])
+    assert client.get(course.made["students"][0]["url"]).text.count("data-own-line") == planes
+
+
 def test_a_set_paper_outlives_a_change_in_how_papers_are_made(client, monkeypatch):
     course = Course(client)
     before = course.paper()
@@ -165,14 +188,10 @@ def test_every_kind_has_a_box_for_each_cell_and_a_worked_key(client, conventions
     assert (sheets.count('class="worked"'), key.count('class="worked"')) == (0, 12)
 
 
-def test_it_is_listed_under_my_work_for_the_lecturer_and_for_a_student_who_has_begun(client):
-    course, student = Course(client, title="Week <3"), {"Authorization": "Bearer " + "a" * 24}
-    assert not client.get("/homework/mine", headers=student).text.strip()
-    course.save({course.paper()["problems"][0]["cells"][0]["id"]: "1"}, headers=student)
+def test_it_is_listed_under_my_work_for_the_lecturer(client):
+    course = Course(client, title="Week <3")
     assert f'href="{course.page}">Week &lt;3' in client.get("/homework/mine", headers=course.key).text
-    assert re.findall(r'href="([^"]+)"', client.get("/homework/mine", headers=student).text) == [
-        course.made["students"][0]["url"]
-    ]
+    assert course.page not in client.get("/homework/mine", headers=STRANGER).text
 
 
 def test_it_is_kept_while_open_and_goes_with_all_its_names(database):
