@@ -20,9 +20,9 @@ from app.errors import Refusal
 from app.experiments import catalogue
 from app.exports.links import linked_run
 from app.folders import STATIC
+from app.homework import answers_api, practice
 from app.homework import api as homework
 from app.homework import pages as homework_pages
-from app.homework import practice
 from app.lessons.library import Library
 from app.serving import api_docs
 from app.serving.admission import Admission, with_body_limit
@@ -123,7 +123,7 @@ def create_app(settings: ServerSettings | None = None, pool: Pool | None = None)
     assets = GZipMiddleware(Assets(directory=STATIC), compresslevel=6)  # Unlike a frame, each is sent only once.
     app.mount("/static/edition/{edition}", assets)
     app.mount("/static", assets)
-    app.include_router(homework.answers_router, prefix="/api/v1", responses=REFUSALS)
+    app.include_router(answers_api.router, prefix="/api/v1", responses=REFUSALS)
     for router in PAGE_ROUTERS:
         app.include_router(router, include_in_schema=False)
     for router in API_ROUTERS:

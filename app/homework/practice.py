@@ -9,7 +9,8 @@ from fastapi.responses import RedirectResponse
 from app.api.dependencies import Root
 from app.api.lessons import TheLibrary
 from app.errors import Refusal
-from app.homework.api import Answers, new_seed
+from app.homework.answers_api import Answers
+from app.homework.api import new_seed
 from app.homework.display import Shown
 from app.homework.feedback import Result, result_of
 from app.homework.generation import Generator
@@ -70,7 +71,7 @@ def show(
     problem: TheProblem, seed: int, conventions: TheConventions, library: TheLibrary, request: Request
 ) -> Response:
     lesson = next((one for one in library.lessons.values() if one.practice == problem.outline.kind), None)
-    context = {"shown": Shown(problem), "seed": seed, "conventions": conventions, "lesson": lesson}
+    context = {"shown": Shown(problem, draws_own_line=True), "seed": seed, "conventions": conventions, "lesson": lesson}
     return page(request, "homework/practice.html", **context, query=f"?{request.url.query}".rstrip("?"))
 
 

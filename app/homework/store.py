@@ -5,18 +5,18 @@ import json
 import re
 import secrets
 import time
-from collections.abc import Mapping, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cached_property, lru_cache
 from typing import Any, Literal, NamedTuple
 
 from pydantic import TypeAdapter
-from sqlalchemy import Row, bindparam, exists, func, insert, select, update
+from sqlalchemy import Row, bindparam, func, insert, select, update
 
 from app.access import Runs, hash_key, holds_key
 from app.errors import Refusal
 from app.homework.class_list import Student
-from app.homework.marking import Marked, mark
+from app.homework.marking import Marked
 from app.homework.problem import Numbers, Outline, Problem
 from app.homework.tables import HOMEWORK, homework, papers
 from app.storage import pruning
@@ -24,16 +24,10 @@ from app.storage import pruning
 Feedback = Literal["at_once", "after_close"]
 _ID = re.compile(r"[a-z2-7]{24}")
 _OUTLINES, _NUMBERS, _MARKED = TypeAdapter(list[Outline]), TypeAdapter(list[Numbers]), TypeAdapter(list[Marked])
-_MOST_ATTEMPTS = 20
 
 # Built once, because every pause in a student's typing runs them.
 _PAPER = select(homework, *(column for column in papers.c if column.name != "key_hash")).join_from(homework, papers)
 _BY_TOKEN = _PAPER.where(papers.c.token == bindparam("paper"), homework.c.id == bindparam("of"))
-_SAVE = update(papers).where(
-    papers.c.token == bindparam("paper"),
-    papers.c.revision == bindparam("loaded"),
-    exists().where(homework.c.id == papers.c.homework, homework.c.closed_at.is_(None)),
-)
 
 
 @dataclass(frozen=True, eq=False)
@@ -93,12 +87,6 @@ class Paper:
     @cached_property
     def problems(self) -> list[Problem]:
         return _problems(self.row.outlines, self.row.numbers)
-
-
-class Saved(NamedTuple):
-    paper: Paper
-    answers: dict[str, str]
-    marked: list[Marked]
 
 
 @lru_cache(maxsize=32)
@@ -175,7 +163,7 @@ class HomeworkStore:
         return _homework(row)
 
     def entries(self, of: Homework) -> list[Entry]:
-        columns = [column for column in papers.c if column.name not in ("numbers", "answers")]
+        columns = [column for column in papers.c if column.name not in ("numbers", "answers", "cell_histories")]
         with self._engine.connect() as connection:
             rows = connection.execute(select(*columns).where(papers.c.homework == of.id).order_by(papers.c.number))
             return [_entry(row) for row in rows]
@@ -199,23 +187,6 @@ class HomeworkStore:
                     return Paper(row)
         raise _missing("paper")
 
-    def save(self, homework_id: str, token: str, changes: Mapping[str, str], key: str | None) -> Saved:
-        """Cells that are not named stay as they are, so two devices never undo each other's work."""
-        for _ in range(_MOST_ATTEMPTS):
-            paper = self.paper(homework_id, token)
-            if paper.homework.is_closed:
-                raise Refusal("answers", "This homework is closed, so nothing can be changed.", 409)
-            saved = _with(paper, changes)
-            if saved.answers == paper.answers:
-                return saved
-            row = {"paper": token, "loaded": paper.row.revision, "revision": paper.row.revision + 1}
-            row |= {"answers": json.dumps(saved.answers), "marked": _MARKED.dump_json(saved.marked).decode()}
-            row |= {"saved_at": time.time()} | ({"key_hash": hash_key(key)} if key else {})
-            with self._engine.begin() as connection:
-                if connection.execute(_SAVE, row).rowcount:
-                    return saved
-        raise Refusal("answers", "This paper is being changed from somewhere else. Try again.", 503)
-
     def close(self, it: Homework) -> None:
         closing = update(homework).where(homework.c.id == it.id, homework.c.closed_at.is_(None))
         with self._engine.begin() as connection:
@@ -225,7 +196,7 @@ class HomeworkStore:
         pruning.erase(self._engine, HOMEWORK, it.id)
 
     def of_key(self, key: str) -> tuple[Sequence[object], Sequence[object]]:
-        """The homework that it has set, and the papers that it has worked on. The latest come first."""
+        """The homework that it has set, and the papers that it remembers. The latest come first."""
         about, key_hash = (homework.c.id, homework.c.title, homework.c.closed_at), hash_key(key)
         counts = func.count().label("students"), func.count(papers.c.saved_at).label("started")
         sets = select(*about, *counts).join(papers).where(homework.c.key_hash == key_hash).group_by(homework.c.id)
@@ -235,15 +206,3 @@ class HomeworkStore:
                 connection.execute(sets.order_by(homework.c.set_at.desc())).all(),
                 connection.execute(works.order_by(papers.c.saved_at.desc())).all(),
             )
-
-
-def _with(paper: Paper, changes: Mapping[str, str]) -> Saved:
-    """Only the problems whose answers differ are marked again."""
-    places = {cell.id: index for index, outline in enumerate(paper.homework.outlines) for cell in outline.cells}
-    if unknown := changes.keys() - places:
-        raise Refusal("answers", f"This paper has no cell “{min(unknown)}”.")
-    answers = {cell: text for cell, text in (paper.answers | dict(changes)).items() if text.strip()}
-    marked = list(paper.entry.marked)
-    for index in {places[cell] for cell in changes if answers.get(cell) != paper.answers.get(cell)}:
-        marked[index] = mark(paper.problems[index], answers)
-    return Saved(paper, answers, marked)

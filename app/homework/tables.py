@@ -31,10 +31,11 @@ papers = Table(
     Column("name", Text, nullable=False),
     Column("student_id", Text),
     Column("email", Text),
-    Column("key_hash", String(64)),  # Of the browser that last saved it, where it is listed under My work.
+    Column("key_hash", String(64)),  # Of the browser where its student has asked for it under My work.
     Column("revision", BigInteger, nullable=False),
     Column("saved_at", Float(53)),
     Column("answers", Text, nullable=False),  # JSON, from a cell's id to what was typed.
+    Column("cell_histories", Text, nullable=False, server_default="{}"),  # JSON, by a cell's id.
     Column("marked", Text, nullable=False),  # JSON, one for each problem. Stored, so that a release changes no mark.
     Column("numbers", Text, nullable=False),  # JSON, one for each problem.
     Index("papers_by_homework", "homework", "number", unique=True),
