@@ -1,6 +1,7 @@
 """Numbers as people read and type them."""
 
 import re
+import unicodedata
 from fractions import Fraction
 from math import floor, isfinite, log10
 
@@ -10,6 +11,19 @@ _TYPED = re.compile(rf"({_DECIMAL})(?:/({_DECIMAL}))?", re.ASCII)
 _MAYBE_THOUSANDS = re.compile(r"[-+]?[1-9]\d{0,2},\d{3}")
 # Closing up “1 1/2” would give 11/2.
 _SPACED_DIGITS = re.compile(r"[\d.,]\s+[\d.,]")
+# What other keyboards type for our signs. NFKC would know the full-width ones, but it also turns 2² into 22.
+_SIGNS = {
+    "-": "−–‐‑‒ーｰ",
+    ".": "٫。｡",
+    ",": "،、､",
+    "/": "⁄∕",
+    "%": "٪",
+    " ": "\u00a0\u2009\u202f\u3000",
+    "": "\u061c\u200e\u200f\u202a\u202b\u202c\u2066\u2067\u2068\u2069",  # Unseen marks of writing direction.
+}
+_FULL_WIDTH = {code + 0xFEE0: chr(code) for code in range(ord("!"), ord("~") + 1)}
+_TO_ASCII = _FULL_WIDTH | {ord(other): sign for sign, others in _SIGNS.items() for other in others}
+_ARABIC_THOUSANDS = re.compile(r"(?<=\d)٬(?=\d{3}(?!\d))")
 
 
 def show(value: float, digits: int = 4) -> str:
@@ -35,15 +49,24 @@ def subscript(number: int) -> str:
     return str(number).translate(_SUBSCRIPTS)
 
 
+def in_ascii(text: str) -> str:
+    """The digits of any script, with their signs and decimal marks, as ASCII: －１．５ and -١٫٥ are both -1.5."""
+    if text.isascii():
+        return text
+    text = _ARABIC_THOUSANDS.sub("", text.translate(_TO_ASCII))
+    return "".join(str(unicodedata.decimal(character, character)) for character in text)
+
+
 def parse(text: str) -> float:
     """Read 0.75, 3/4, 0,75 or 7.5e-1. Raises ValueError with a message for whoever typed it."""
-    tidy = "".join(text[:80].split()).lower().replace("−", "-").replace("–", "-")
+    plain = in_ascii(text[:80])
+    tidy = "".join(plain.split()).lower()
     if not tidy:
         raise ValueError("Type a number, such as 0.75 or 3/4.")
     if _MAYBE_THOUSANDS.fullmatch(tidy):
         raise ValueError(f"“{tidy}” could be {tidy.replace(',', '')} or {tidy.replace(',', '.')}. Type one of those.")
     found = _TYPED.fullmatch(tidy.replace(",", "."))
-    if not found or len(text) > 80 or _SPACED_DIGITS.search(text):
+    if not found or len(text) > 80 or _SPACED_DIGITS.search(plain):
         raise ValueError(f"“{text[:20]}” is not a number. Try 0.75 or 3/4.")
     top, bottom = found[1], found[2] or "1"
     if not Fraction(bottom):

@@ -68,3 +68,27 @@ def test_counts_agree_with_their_nouns():
         "1,200 rows",
         "0 classes",
     ]
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "－０．７５",
+        "ー０。７５",
+        "－３／４",
+        "－０，７５",
+        "\u061c-٠٫٧٥",
+        "-٣/٤",
+        "\u200e−۰٫۷۵",
+        "-७५e-२",
+        "-٧٥٠/١٬٠٠٠",
+    ],
+)
+def test_reads_the_digits_and_signs_of_other_keyboards(text):
+    assert parse(text) == -0.75
+
+
+@pytest.mark.parametrize("text", ["2²", "1½", "１　２", "１，０００", "١٬٥"])
+def test_other_scripts_do_not_make_a_doubtful_number_certain(text):
+    with pytest.raises(ValueError, match=r"not a number|could be"):
+        parse(text)

@@ -22,6 +22,7 @@ from app.data.generators import Draw
 from app.engine.arrays import Flags, Floats
 from app.errors import Refusal
 from app.limits import MAX_MAGNITUDE
+from app.numerals import in_ascii
 
 LONGEST = 200
 REACH = 3
@@ -35,7 +36,7 @@ _ARITHMETIC: dict[type, Any] = {ast.Add: np.add, ast.Sub: np.subtract, ast.Mult:
 _ARITHMETIC |= {ast.Pow: np.power, ast.Mod: np.mod, ast.USub: np.negative, ast.UAdd: np.positive}
 _COMPARISONS: dict[type, np.ufunc] = {ast.Gt: np.greater, ast.GtE: np.greater_equal, ast.Eq: np.equal}
 _COMPARISONS |= {ast.Lt: np.less, ast.LtE: np.less_equal, ast.NotEq: np.not_equal}
-_AS_PYTHON = {"^": "**", "²": "**2", "³": "**3", "−": "-", "–": "-", "×": "*", "·": "*", "÷": "/", "≥": ">=", "≤": "<="}
+_AS_PYTHON = {"^": "**", "²": "**2", "³": "**3", "×": "*", "·": "*", "÷": "/", "≥": ">=", "≤": "<="}
 _AS_PYTHON |= {"≠": "!=", "π": "pi", "₁": "1", "₂": "2"}
 # A number, a closing bracket or an input, with another operand straight after it.
 _NUMBER, _NO_WORD = r"(?<![a-z\d.])[\d.]++(?:e[-+]?\d+)?+", r" *+(?!and\b|or\b)"
@@ -147,7 +148,7 @@ class Formula:
 def formula_of(text: str) -> Formula:
     """Raises `Mistake`."""
     start = len(re.match(r"\s*((y|f\([\w ,]*\))\s*=(?!=)\s*)?", text, re.IGNORECASE)[0])  # type: ignore[index]
-    pieces = [" " if sign.isspace() else _AS_PYTHON.get(sign, sign.lower()) for sign in text[start:]]
+    pieces = [" " if sign.isspace() else _AS_PYTHON.get(sign, sign.lower()) for sign in map(in_ascii, text[start:])]
     # For each character of the Python, and for its end, where it stands in what was typed.
     python, places = "".join(pieces), [*(i for i, piece in enumerate(pieces, start) for _ in piece), len(text)]
 
