@@ -35,6 +35,7 @@ class Points(BaseModel):
     y: list[Label] | None = None
     targets: list[list[float]] | None = None
     words: list[WordColumn] | None = Field(None, description="If any were turned into columns.")
+    validation: list[int] | float | None = Field(None, description="With `split=file`, what the file holds out.")
 
 
 class ClassCount(BaseModel):
@@ -54,6 +55,7 @@ class Table(BaseModel):
     ignored: dict[str, str] = Field(description="Why each other column is not used.")
     dropped: list[Dropped] = Field(description="Rows left out, by reason, with the first few line numbers.")
     suggest_scaling: bool
+    suggest_target_scaling: bool
 
 
 class RefusedClasses(Refused):
@@ -68,6 +70,7 @@ def _table(reading: Reading) -> Table:
     roles = reading.roles
     answers = {"y": reading.y} if reading.targets is None else {"targets": reading.targets.tolist()}
     points: dict[str, Any] = {"x": reading.x.tolist(), **answers, **({"words": reading.words} if reading.words else {})}
+    points |= {"validation": reading.validation} if reading.validation else {}
     return Table(
         data=Points.model_construct(None, **points),
         columns=roles.grid.columns,
@@ -80,6 +83,7 @@ def _table(reading: Reading) -> Table:
         ignored=reading.ignored,
         dropped=reading.dropped,
         suggest_scaling=suggests_scaling(reading.x),
+        suggest_target_scaling=reading.targets is not None and suggests_scaling(reading.targets),
     )
 
 

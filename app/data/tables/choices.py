@@ -8,6 +8,7 @@ from pydantic import BaseModel, ConfigDict, Field, field_validator
 from app.data.tables.wording import fold, listed, quoted
 from app.errors import Refusal
 from app.limits import MAX_COLUMNS, MAX_NAME_LENGTH
+from app.numerals import in_ascii
 
 Prediction = Literal["classes", "regression"]
 Decimal = Literal["point", "comma"]
@@ -34,7 +35,9 @@ class Choices(BaseModel):
     gaps: Literal["fill"] | None = Field(default=None, description="Fill a feature's gaps, and keep their rows.")
     na: Literal["gap", "word"] | None = Field(default=None, description="What NA, null or ? is among words.")
     case: Literal["merge", "keep"] | None = Field(default=None, description="For words that differ only in case.")
-    sheet: str | None = Field(default=None, description="The name of the workbook's sheet to read.")
+    split: Literal["file"] | None = Field(default=None, description="Hold out the rows that the file sets apart.")
+    examples: Literal["rows", "columns"] | None = Field(default=None, description="How a saved array holds them.")
+    sheet: str | None = Field(default=None, description="The name of the sheet to read.")
     skip: int | None = Field(default=None, ge=0, description="The number of lines above the table and its header.")
     separator: Delimiter | None = Field(default=None, description="What stands between the columns of a text file.")
     decimal: Decimal | None = Field(default=None, description="The decimal mark, which settles numbers such as 1,234.")
@@ -45,6 +48,11 @@ class Choices(BaseModel):
     def _blank_is_unsaid(cls, value: object) -> object:
         # A form sends its untouched controls as empty text.
         return None if value == "" else value
+
+    @field_validator("skip", mode="before")
+    @classmethod
+    def _in_any_digits(cls, value: object) -> object:
+        return in_ascii(value) if isinstance(value, str) else value
 
 
 def pick_one(wanted: str, known: Sequence[str], field: str, kind: str) -> int:

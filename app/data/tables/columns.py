@@ -11,7 +11,17 @@ from numpy.typing import NDArray
 
 from app.data.tables.choices import Choices, Decimal
 from app.data.tables.grid import Grid
-from app.data.tables.numbers import OTHER_MARK, UNIT_SIGNS, decimal_evidence, is_gap, is_gap_among_numbers, parse
+from app.data.tables.numbers import (
+    OTHER_MARK,
+    UNIT_SIGNS,
+    are_categories,
+    decimal_evidence,
+    is_gap,
+    is_gap_among_numbers,
+    parse,
+    split_unit,
+    unit_of,
+)
 from app.data.tables.source import Numbers
 from app.data.tables.wording import Doubt, distinct_names, fold, listed, quoted, tidy, unguarded
 
@@ -34,6 +44,15 @@ class Column:
     def strays(self) -> NDArray[np.bool_]:
         """The cells that are neither a number nor a gap."""
         return np.isnan(self.values) & ~self.gaps
+
+    @cached_property
+    def missing(self) -> NDArray[np.bool_]:
+        """The gaps, and among numbers the words too."""
+        return np.isnan(self.values) if self.numeric else self.gaps
+
+    @property
+    def first_stray(self) -> str:
+        return quoted(self.cells[int(self.strays.argmax())])
 
     @cached_property
     def keys(self) -> list[str]:
@@ -95,19 +114,22 @@ def _column(grid: Grid, index: int, decimal: Decimal, choices: Choices) -> Colum
     if values is not None and not np.isnan(values).all():
         return column(values, np.isnan(values), True)
 
-    spellings = dict.fromkeys(cells)
-    proved, doubtful = decimal_evidence(spellings)
+    spellings = Counter(cells)
+    unit = "" if nominal else unit_of(spellings)
+    bare = {cell: split_unit(cell)[0] if unit else cell for cell in spellings}
+    proved, doubtful = decimal_evidence(bare.values())
     if len(proved) == 1 and not (choices.decimal or grid.source.decimal):
         (decimal,) = proved
-    parsed = {cell: parse(cell, decimal) for cell in spellings}
+    parsed = {cell: parse(number, decimal) for cell, number in bare.items()}
     values = np.fromiter(map(parsed.__getitem__, cells), np.float64, len(cells))
     others = {cell for cell, value in parsed.items() if value != value}
     marks = set(filter(is_gap_among_numbers, others))
     gaps = np.array([cell in marks for cell in cells])
-    numbers = int(np.count_nonzero(~np.isnan(values)))
-    strays = len(cells) - numbers - int(gaps.sum())
-    # A few words among numbers are slips; many make it a column of codes, such as ticket numbers.
-    if numbers <= strays or strays > max(2, numbers // 9) or (nominal and any(others)):
+    numbers = Counter({cell: count for cell, count in spellings.items() if cell not in others})
+    words = Counter({cell: spellings[cell] for cell in others - marks})
+    # A few different words among numbers stand for gaps; many make it a column of codes, such as ticket numbers.
+    is_text = numbers.total() <= words.total() or len(words) > max(2, numbers.total() // 9)
+    if is_text or are_categories(numbers, words) or (nominal and any(others)):
         is_word = choices.na == "word" or (nominal and not choices.na)
         marks = {cell for cell in others if not tidy(cell) or (is_gap(tidy(cell)) and not is_word)}
         if (named := sorted(mark for mark in marks if mark.isalpha())) and not choices.na:
@@ -118,10 +140,10 @@ def _column(grid: Grid, index: int, decimal: Decimal, choices: Choices) -> Colum
     # Nobody doubts that 1.234 has a decimal point, unless the table uses decimal commas.
     if doubtful and not choices.decimal and proved != {decimal} and ("," in doubtful or decimal == "comma"):
         other = OTHER_MARK[decimal]
-        doubt = f"In {quoted(name)}, {quoted(doubtful)} reads two ways and was taken as {parsed[doubtful]:g}."
+        doubt = f"In {quoted(name)}, {quoted(doubtful)} reads two ways and was taken as {parse(doubtful, decimal):g}."
         notes.append(Doubt(f"{doubt} If that is wrong,", f"make the decimal mark a {other}", decimal=other))
-    written = "".join(cell for cell in spellings if cell not in others)
-    if signs := [sign for sign in UNIT_SIGNS if sign in written]:
+    written = "".join(numbers)
+    if signs := [unit] * bool(unit) + [sign for sign in UNIT_SIGNS if sign in written]:
         notes.append(f"In {quoted(name)}, the numbers were read as written, without {listed(signs)}.")
     return column(values, gaps, True)
 
@@ -130,7 +152,7 @@ def _guess_decimal(columns: Sequence[Sequence[str]], semicolons: bool) -> Decima
     """The mark that most columns prove. With no proof, commas between semicolons are decimal ones."""
     votes: Counter[Decimal] = Counter()
     for cells in columns:
-        proved, doubtful = decimal_evidence(cells[:: max(1, len(cells) // 100)])
+        proved, doubtful = decimal_evidence(split_unit(cell)[0] for cell in cells[:: max(1, len(cells) // 100)])
         votes.update(proved)
         if semicolons and doubtful and "," in doubtful and not proved:
             votes["comma"] += 1

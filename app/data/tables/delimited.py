@@ -12,13 +12,14 @@ from itertools import islice
 from statistics import fmean
 
 from app.data.tables.choices import Delimiter
-from app.data.tables.numbers import is_number
+from app.data.tables.numbers import is_number, split_unit
 from app.data.tables.source import MAX_SEPARATORS, Row, Source, collect, too_large
 from app.errors import Refusal
 from app.limits import MAX_BODY_BYTES, MAX_COLUMNS
 
 _MARKS: dict[Delimiter, str] = {"comma": ",", "semicolon": ";", "tab": "\t", "bar": "|"}
 _SEPARATORS = {mark: name for name, mark in _MARKS.items()}
+_OTHER_KEYBOARDS = str.maketrans("，、،；؛", ",,,;;")
 # Commas often stand within cells, and tabs hardly ever.
 _WEIGHTS = {"\t": 2, ";": 1.2, "|": 1.2, ",": 1}
 _QUOTED_CELL = re.compile(r"""(?<![^,;\t| ])(["'])(?:(?!\1).|\1\1){0,200}+\1(?![^,;\t|\n])""")
@@ -34,6 +35,9 @@ def read_delimited(text: str, separator: Delimiter | None) -> Source:
     # Excel's own way to name the separator. The line stays, empty, so that the others keep their numbers.
     if hint := re.match(r'"?sep=([,;\t|])"?[,;\t]*(?=\n)', text):
         text, separator = text[hint.end() :], separator or _SEPARATORS[hint[1]]
+    # A Chinese, Japanese or Arabic keyboard has commas of its own.
+    if not any(mark in text for mark in _SEPARATORS):
+        text = text.translate(_OTHER_KEYBOARDS)
     notes: list[str] = []
     wrapped = [_ONE_CELL.match(line) for line in islice(filter(str.strip, io.StringIO(text)), 60)]
     if 2 * sum(bool(cell and holds_a_row(cell[1])) for cell in wrapped) > len(wrapped):
@@ -70,7 +74,7 @@ def spread_out(rows: list[Row], separator: Delimiter | None) -> Source:
 
 
 def holds_a_row(cell: str) -> bool:
-    return any(mark in cell for mark in _SEPARATORS) and not is_number(cell)
+    return any(mark in cell for mark in _SEPARATORS) and not is_number(split_unit(cell)[0])
 
 
 def _dialect(text: str, chosen: Delimiter | None) -> tuple[Delimiter, str]:

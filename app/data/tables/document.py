@@ -3,12 +3,12 @@
 import json
 
 from app.data.tables.choices import Prediction
-from app.data.tables.source import MAX_LINES, Source, cell_text, check_size, collect, too_large
+from app.data.tables.source import MAX_LINES, Source, cell_text, check_size, collect, split_cells, too_large
 from app.errors import Refusal
 from app.limits import MAX_CELLS
 
 
-def read_document(text: str) -> Source:
+def read_document(text: str, with_split: bool) -> Source:
     data = parse_json(text)
     for key in ("setup", "data"):
         data = data.get(key, data) if isinstance(data, dict) else data
@@ -28,10 +28,15 @@ def read_document(text: str) -> Source:
     rows = [inputs + answer for inputs, answer in zip(x, answers, strict=True)]
     if nested := next((i for i, row in enumerate(rows, 1) if any(isinstance(v, list | dict) for v in row)), None):
         raise Refusal("file", f"row {nested} holds a list or an object where a value belongs")
-    cells = collect(enumerate((list(map(cell_text, row)) for row in rows), 1))
     names = _names(data.get("columns"), len(x[0]), ["y"] if key == "y" else target_names(outputs))
     task: Prediction = "classes" if key == "y" else "regression"
-    return Source(cells, names=names, labels=range(-outputs, 0), task=task, decimal="point")
+    labels, validation = range(len(names) - outputs, len(names)), data.get("validation") if with_split else None
+    if isinstance(validation, list) and (held_out := {row for row in validation if type(row) is int}):
+        sets = split_cells(row in held_out for row in range(len(rows)))
+        names, rows = [*names, "set"], [[*row, cell] for row, cell in zip(rows, sets, strict=True)]
+    share = validation if isinstance(validation, float) and 0 < validation < 1 else None
+    cells = collect(enumerate((list(map(cell_text, row)) for row in rows), 1))
+    return Source(cells, names=names, labels=labels, task=task, share=share, decimal="point")
 
 
 def target_names(outputs: int) -> list[str]:

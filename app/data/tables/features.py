@@ -6,13 +6,16 @@ import numpy as np
 
 from app.data.tables.columns import Column
 from app.data.tables.grid import Grid
-from app.data.tables.wording import quoted
+from app.data.tables.label import WIDE
+from app.data.tables.numbers import split_unit
+from app.data.tables.wording import listed
 
 _ID_NAME = re.compile(
     r"(?i:#|№|index|idx|rowid|row ?names?|unnamed: \d+|level_0|obs|((row|serial|sample|case|sl|sr|s)\W?_? ?)?"
     r"(code )?(no|nr|num|number)\.?|row|(.*[\W_])?id([\W_]?number)?)|.*[a-z](Id|ID)"
 )
-_SPLIT_WORDS = {"train", "training", "validation", "test"}
+TRAINING_WORDS = {"train", "training"}
+_SPLIT_WORDS = {*TRAINING_WORDS, "val", "valid", "validation", "dev", "test", "testing"}
 _MOST_WORDS = 50
 
 
@@ -35,27 +38,42 @@ def _flaw(column: Column, label: Column, words: bool) -> str | None:
     if not different:
         return "it is empty"
     if not column.numeric and not words:
-        if column.is_two_words:
-            return "it holds text (two words, which become 0 and 1 if it is chosen)"
-        if np.isnan(column.values).all():
-            return "it holds text"
-        return f"it mixes numbers with text, such as {quoted(column.cells[int(column.strays.argmax())])}"
+        two_words = " (two words, which become 0 and 1 if it is chosen)" * column.is_two_words
+        return _why_not_numbers(column) or f"it holds text{two_words}"
     if 2 * column.gaps.sum() > len(column.gaps):
         return "most of its cells are gaps"
     if column.numeric:
         return None
     if different > max(2, min(_MOST_WORDS, 0.75 * sum(column.counts))):
-        return "its words hardly repeat or are very many, like names"
-    if different == 1 or set(column.keys) <= _SPLIT_WORDS:
-        return "it holds only one word" if different == 1 else "it tells which rows were held out"
+        return _why_not_numbers(column) or "its words hardly repeat or are very many, like names"
+    if different == 1:
+        return "it holds only one word"
     pairs = set(zip(column.keys, label.keys, strict=True))
     is_the_label = len(column.cells) >= 20 and different == len(label.counts) == len(pairs)
     return "it is the label in other words" if is_the_label else None
 
 
+def _why_not_numbers(column: Column) -> str | None:
+    """For a column of text that a reader may take for numbers."""
+    units = [split_unit(cell)[1] for cell in column.cells[:200] if cell]
+    if all(units) and len(set(units)) > 1:
+        return f"its numbers end in different ways, such as {listed(list(dict.fromkeys(units))[:2])}"
+    is_mixed = column.strays.any() and not np.isnan(column.values).all()
+    return f"it mixes numbers with text, such as {column.first_stray}" if is_mixed else None
+
+
+def marks_the_split(column: Column) -> bool:
+    words = set() if column.numeric else {word.lower() for word in set(column.cells)}
+    return bool(words & TRAINING_WORDS and words - TRAINING_WORDS) and words <= _SPLIT_WORDS
+
+
 def identifiers(grid: Grid, columns: list[Column]) -> dict[Column, str]:
     """The columns that only name or describe their rows, each with the reason."""
-    ids = {column: reason for i, column in enumerate(columns) if (reason := _identifier_reason(column, first=i == 0))}
+    ids = {
+        column: reason
+        for i, column in enumerate(columns)
+        if (reason := _identifier_reason(column, i == 0, len(columns)))
+    }
     index = columns[0]
     # pandas and R leave the header of their row names empty, whatever order the rows are in by then.
     if grid.header and not index.named and (index.whole or not index.numeric) and index.counts:
@@ -63,7 +81,7 @@ def identifiers(grid: Grid, columns: list[Column]) -> dict[Column, str]:
     return ids | {columns[i]: "the file marks it as no feature" for i in grid.source.unused}
 
 
-def _identifier_reason(column: Column, first: bool) -> str | None:
+def _identifier_reason(column: Column, first: bool, width: int) -> str | None:
     if column.numeric and not column.whole:
         return None
     rows = len(column.cells)
@@ -72,8 +90,8 @@ def _identifier_reason(column: Column, first: bool) -> str | None:
     if not column.numeric or not np.isfinite(column.values).all():
         return None
     steps = np.diff(column.values)
-    # A short table can count 1, 2, 3 by chance.
-    enough = 20 if column.named or not first else 6
+    # A short table can count 1, 2, 3 by chance, and so can one picture of each digit.
+    enough = 20 if column.named or not first or width > WIDE else 6
     if rows >= enough and np.all(steps == 1) and (first or column.values[0] in (0, 1)):
         return "it numbers the rows, which can give the class away"
     if first and not column.named and rows >= 20:

@@ -14,7 +14,8 @@ from app.data.tables.arff import read_arff
 from app.data.tables.choices import Choices
 from app.data.tables.delimited import read_delimited
 from app.data.tables.document import read_document
-from app.data.tables.matrices import mat_arrays, npz_arrays, read_arrays
+from app.data.tables.matrices import read_arrays
+from app.data.tables.saved_arrays import mat_arrays, npz_arrays
 from app.data.tables.source import MAX_LINES, Source, check_unpacked, too_large
 from app.data.tables.workbook import DAMAGE, read_workbook
 from app.errors import Refusal
@@ -41,7 +42,7 @@ def read_source(content: bytes, choices: Choices) -> Source:
     if content.startswith(b"PK\x03\x04"):
         return _read_archive(content, choices)
     if content.startswith(b"MATLAB ") and content[126:128] in (b"IM", b"MI"):
-        return read_arrays(mat_arrays(content), choices.sheet)
+        return read_arrays(mat_arrays(content), choices)
     for signature, kind in _NOT_TABLES.items():
         if content.startswith(signature):
             raise Refusal("file", f"it is {kind}; {_SAVE}")
@@ -72,7 +73,7 @@ def _read_archive(content: bytes, choices: Choices) -> Source:
             if "xl/workbook.xml" in archive.namelist():
                 return read_workbook(content, archive, choices)
             if all(name.endswith(".npy") for name in archive.namelist()):
-                return read_arrays(npz_arrays(content), choices.sheet)
+                return read_arrays(npz_arrays(content), choices)
     except DAMAGE as error:
         raise Refusal("file", f"it is damaged; {_SAVE}") from error
     raise Refusal("file", "it is a zip archive or a document, not an xlsx workbook; give the table itself")
@@ -81,7 +82,7 @@ def _read_archive(content: bytes, choices: Choices) -> Source:
 def _read_text(text: str, choices: Choices) -> Source:
     opening = text[:1000].lstrip()
     if re.match(r'\{\s*["}]|\[\s*[\[{]', opening):
-        return read_document(text)
+        return read_document(text, bool(choices.split))
     if re.match(r"<(!doctype|html|\?xml)", opening, re.IGNORECASE):
         raise Refusal("file", f"it is a web page or XML; download the raw file, or {_SAVE}")
     if text.count("\n") > MAX_LINES:

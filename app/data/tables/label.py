@@ -9,14 +9,15 @@ from app.data.tables.wording import LABEL_NAMES, fold, listed, quoted
 from app.limits import MAX_CLASSES
 
 _ROWS_BEYOND_CHANCE = 12
+# With more columns than this the rows are likely pictures, of which a sample has too few for its classes to repeat.
+WIDE = 50
 
 
-def holds_classes(column: Column) -> bool:
+def holds_classes(column: Column, must_repeat: bool = True) -> bool:
     """Whether it has a few values that repeat, and these are words, whole numbers or just two."""
     different = len(column.counts)
-    if different == 2:
-        return True
-    return 2 < different <= min(MAX_CLASSES, 2 * sum(column.counts) // 3) and (column.whole or not column.numeric)
+    most = min(MAX_CLASSES, 2 * sum(column.counts) // 3) if must_repeat else MAX_CLASSES
+    return different == 2 or (2 < different <= most and (column.whole or not column.numeric))
 
 
 def guess_label(columns: list[Column], regression: bool) -> tuple[Column, list[str]]:
@@ -25,6 +26,10 @@ def guess_label(columns: list[Column], regression: bool) -> tuple[Column, list[s
         columns = [column for column in columns if column.numeric] or columns
     named = _named_as_labels(columns)
     first, last = columns[0], columns[-1]
+    if not named and len(last.counts) == 1 and (varying := [column for column in columns if len(column.counts) > 1]):
+        label = varying[-1] if regression else varying[0] if len(columns) > WIDE else _by_position(varying)
+        doubt = f"The last column, {quoted(last.name)}, never changes, so {quoted(label.name)} was taken as the label."
+        return label, [f"{doubt} If that is wrong, choose the label."]
     if named:
         label = named[0]
         rivals = [column for column in columns if column in named or (column is last and holds_classes(last))]
@@ -69,15 +74,17 @@ def _named_as_labels(columns: list[Column]) -> list[Column]:
 def _by_position(columns: list[Column]) -> Column:
     first, last = columns[0], columns[-1]
     # The corner pixel of an image is nearly always 0, and the label then comes first.
-    lopsided = len(columns) > 50 and last.numeric and max(last.counts) > 0.9 * sum(last.counts)
-    if (holds_classes(last) and not (lopsided and holds_classes(first))) or _repeats_words(last):
+    lopsided = len(columns) > WIDE and last.numeric and max(last.counts) >= 0.9 * sum(last.counts)
+    if lopsided and holds_classes(first, must_repeat=False):
+        return first
+    if holds_classes(last) or _repeats_words(last):
         return last
     if holds_classes(first) or _repeats_words(first):
         return first
     if last.numeric:
         return last
     # The last column is free text, such as a name or a remark.
-    rest = columns[-2::-1]
+    rest = [column for column in columns[-2::-1] if len(column.counts) > 1]
     numeric = [column for column in rest if column.numeric]
     # The only column of numbers is needed as the feature.
     return next((column for column in rest if holds_classes(column)), numeric[0] if len(numeric) > 1 else last)

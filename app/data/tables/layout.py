@@ -3,10 +3,11 @@
 import re
 from collections import Counter
 from dataclasses import dataclass, field
-from itertools import pairwise
+from functools import cached_property
+from itertools import filterfalse, pairwise, zip_longest
 from statistics import multimode
 
-from app.data.tables.numbers import is_gap, is_gap_among_numbers, is_number, parse
+from app.data.tables.numbers import are_categories, is_gap, is_gap_among_numbers, is_number, parse, split_unit, unit_of
 from app.data.tables.source import SPARE_ROWS, Dropped, Row
 from app.data.tables.wording import Doubt, fold, is_label_name, quoted
 from app.errors import Refusal
@@ -36,31 +37,47 @@ class _Shape:
         sample = later[:: max(1, len(later) // 40)]
         self.width = max(multimode([row.width for row in sample]))
         self.filled = max(multimode([len(row.cells) - row.cells.count("") for row in sample]))
-        numbers: Counter[int] = Counter()
-        texts: Counter[int] = Counter()
-        for row in sample:
-            for i, cell in enumerate(row.cells):
-                if not is_gap_among_numbers(cell):
-                    (numbers if is_number(cell) else texts)[i] += 1
-        self.numeric = {i for i in numbers if numbers[i] >= texts[i]}
+        self._rows = rows
+        self.numeric: dict[int, str] = {}  # each column of numbers, with its unit
+        for i, column in enumerate(zip_longest(*(row.cells for row in sample), fillvalue="")):
+            cells = Counter(filterfalse(is_gap_among_numbers, column))
+            unit = unit_of(cells)
+            words = Counter({cell: count for cell, count in cells.items() if not _is_amount(cell, unit)})
+            numbers = cells - words
+            if numbers and numbers.total() >= words.total() and not are_categories(numbers, words):
+                self.numeric[i] = unit
 
     def tally(self, row: Row) -> tuple[int, int]:
         """How many numbers and how many words the row has in the columns of numbers."""
-        cells = [cell for i, cell in enumerate(row.cells) if i in self.numeric and not is_gap_among_numbers(cell)]
-        numbers = sum(map(is_number, cells))
+        cells = {i: cell for i, cell in enumerate(row.cells) if i in self.numeric and not is_gap_among_numbers(cell)}
+        numbers = sum(_is_amount(cell, self.numeric[i]) for i, cell in cells.items())
         return numbers, len(cells) - numbers
+
+    @cached_property
+    def _words(self) -> Counter[tuple[int, str]]:
+        full = filter(self.is_full, self._rows)
+        return Counter(pair for row in full for pair in enumerate(row.cells) if pair[0] not in self.numeric)
+
+    def is_familiar(self, row: Row) -> bool:
+        """Whether another row has one of its words in the same column, such as its class. A remark shares none."""
+        itself = self.is_full(row)
+        return any(self._words[i, cell] > itself for i, cell in enumerate(row.cells) if not is_gap_among_numbers(cell))
 
     def is_full(self, row: Row) -> bool:
         return 2 * (len(row.cells) - row.cells.count("")) > self.filled
 
     def is_data(self, row: Row) -> bool:
         numbers, words = self.tally(row)
-        return self.is_full(row) and (numbers > words or not self.numeric)
+        return self.is_full(row) and (numbers > words or not self.numeric or (numbers > 0 and self.is_familiar(row)))
 
     def is_prose(self, row: Row) -> bool:
         """A short row of words, such as a title or a source, and not a row of data with gaps."""
         numbers, words = self.tally(row)
         return not self.is_full(row) and (words > 0 or not numbers) and not all(map(is_gap_among_numbers, row.cells))
+
+
+def _is_amount(cell: str, unit: str) -> bool:
+    return is_number(cell) or (bool(unit) and split_unit(cell)[1] == unit)
 
 
 def find_table(rows: list[Row], header: bool | None, skip: int | None) -> Layout:
@@ -146,9 +163,10 @@ def _is_header(layout: Layout, shape: _Shape) -> bool:
     if not numbers and (words or not below):
         return True
     ends = {i: first.cells[i] for i in (0, len(first.cells) - 1)}
-    newcomers = [i for i, cell in ends.items() if not is_gap(cell) and fold(cell) not in _column(below, i)]
-    if any(is_label_name(first.cells[i]) for i in newcomers):
+    others = [row for row in below if row.cells != first.cells]
+    if any(is_label_name(cell) and fold(cell) not in _column(others, i) for i, cell in ends.items()):
         return True
+    newcomers = [i for i, cell in ends.items() if not is_gap(cell) and fold(cell) not in _column(below, i)]
     # A value that never returns, in a column of a few that all do, would be a class of one row.
     few = min(MAX_CLASSES, len(below) // 3) if shape.numeric else len(below) - 1
     lone_class = any(1 < len(set(_column(below, i))) <= few for i in newcomers)
@@ -189,29 +207,23 @@ def _header_names(header: Row, body: list[Row], shape: _Shape) -> list[str]:
 
 
 def _drop_other_headers(layout: Layout, header: Row, shape: _Shape) -> None:
-    if not shape.is_data(header):
+    if not (shape.is_data(header) and any(map(is_number, header.cells))):
         layout.drop([row for row in layout.body if row.cells == header.cells], "the header again")
     units = []
     for row in layout.body[:2]:
         numbers, words = shape.tally(row)
-        if numbers or 2 * words <= len(shape.numeric):
+        if numbers or 2 * words <= len(shape.numeric) or shape.is_familiar(row):
             break
         units.append(row)
     layout.drop(units, "words below the header, such as units, where numbers belong")
 
 
 def _drop_footer(layout: Layout, shape: _Shape) -> None:
-    def is_summary(row: Row) -> bool:
-        for i, cell in enumerate(row.cells):
-            if _SUMMARY.fullmatch(cell.lower().rstrip(":")):
-                # "average" is also a grade, but then it occurs more than once.
-                return sum(other.cells[i : i + 1] == [cell] for other in layout.body) == 1
-        return False
-
     footer: list[Row] = []
     for row in reversed(layout.body[1:][-20:]):
         numbers, words = shape.tally(row)
-        if not (shape.is_prose(row) or (words > 1 and words > numbers) or is_summary(row)):
+        is_summary = any(_SUMMARY.fullmatch(cell.lower().rstrip(":")) for cell in row.cells)
+        if not (is_summary or shape.is_prose(row) or words > max(1, numbers)) or shape.is_familiar(row):
             break
         footer.insert(0, row)
     if footer:

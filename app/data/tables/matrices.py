@@ -1,68 +1,189 @@
-"""Named arrays, from MATLAB's .mat and numpy's .npz. Those with equally many rows make one sheet."""
+"""Named arrays become sheets: inputs and labels side by side, with the training set apart from the test set."""
 
-import io
-import struct
-import zlib
+import re
+from dataclasses import dataclass, field
+from math import prod
 from typing import Any
 
 import numpy as np
 
-from app.data.tables.choices import pick_one
-from app.data.tables.source import MAX_UNPACKED_BYTES, Numbers, Row, Source, check_size, check_unpacked
-from app.data.tables.wording import is_label_name, tidy
+from app.data.tables.choices import Choices, pick_one
+from app.data.tables.saved_arrays import Variables
+from app.data.tables.source import Numbers, Row, Source, check_size, fits, split_cells
+from app.data.tables.wording import Doubt, is_label_name, listed, quoted, tidy
 from app.errors import Refusal
 
-Arrays = dict[str, Any]
+_PARTS = ("train", "val", "test")
+# As in X_train, trainX, Xval, test_set_y and Xte, but not in strain or values.
+_PART = re.compile(
+    r"(?:(?<![a-z])|(?<=^[xyt])|(?<=data)|(?<=labels))(train(ing)?|test(ing)?|val(id(ation)?)?(?![a-w]))"
+    r"|(?:(?<=^[xy])|(?<=^[xy]_))(trn?|te|tst?)$"
+)
 
 
-def npz_arrays(content: bytes) -> Arrays:
-    try:
-        with np.load(io.BytesIO(content), allow_pickle=False) as archive:
-            return dict(archive)
-    except Exception as error:  # numpy's parser raises half a dozen kinds.
-        raise Refusal("file", "an array is damaged or holds Python objects, which are never unpickled") from error
+@dataclass
+class _Sheet:
+    part: str
+    rows: int
+    arrays: Variables = field(default_factory=dict)
+
+    @property
+    def name(self) -> str:
+        return ", ".join(sorted(self.arrays, key=_order))
+
+    @property
+    def widths(self) -> dict[str, int]:
+        """Each array's columns. The label comes last: one that is named as such, or else the narrowest."""
+        widths = {name: _width(self.arrays[name]) for name in sorted(self.arrays, key=_order)}
+        label = max(reversed(widths), key=lambda name: (_is_a_label(name), -widths[name]))
+        widths[label] = widths.pop(label)
+        return widths
+
+    @property
+    def width(self) -> int:
+        return sum(map(_width, self.arrays.values()))
+
+    @property
+    def has_labels(self) -> bool:
+        return any(map(_is_a_label, self.arrays))
+
+    def takes(self, name: str, array: Any) -> bool:
+        """A matrix of inputs has one array of labels, and another matrix of its shape holds other examples."""
+        if (self.rows, self.part) != (array.shape[0], _part(name)):
+            return False
+        if _is_a_label(name):
+            return not self.has_labels or self.width == len(self.arrays)
+        return _width(array) == 1 or all(other.shape != array.shape for other in self.arrays.values())
 
 
-def mat_arrays(content: bytes) -> Arrays:
-    from scipy.io import loadmat, whosmat  # takes 0.2 s, which starting the server should not pay
+def read_arrays(variables: Variables, choices: Choices) -> Source:
+    unusable = {name: reason for name, value in variables.items() if (reason := _flaw(value))}
+    usable = {name: variables[name] for name in sorted(variables, key=_order) if name not in unusable}
+    turned = {name for name in usable if _holds_columns(name, usable, choices)}
+    sheets = _sheets({name: _by_rows(array, name in turned) for name, array in usable.items()})
+    unusable |= {
+        sheet.name: f"a list of {sheet.rows:,} that fits no other array" for sheet in sheets if sheet.width < 2
+    }
+    sheets = [sheet for sheet in sheets if sheet.width > 1]
+    _require_the_label(sheets, variables)
 
-    file: Any = io.BytesIO(content)
-    start, unpacked = 128, 0
-    try:
-        while start + 8 <= len(content):
-            kind, size = struct.unpack_from("<II" if content[126:128] == b"IM" else ">II", content, start)
-            if kind == 15:  # A compressed variable, which does not state its size.
-                packed = content[start + 8 : start + 8 + size]
-                unpacked += len(zlib.decompressobj().decompress(packed, MAX_UNPACKED_BYTES + 1))
-                check_unpacked(unpacked)
-            start += 8 + size
-        plain = [name for name, _, kind in whosmat(file) if kind not in ("cell", "struct", "object")]
-        return dict(loadmat(file, variable_names=plain, spmatrix=False))
-    except Refusal:
-        raise
-    except Exception as error:
-        raise Refusal("file", "the MATLAB file is damaged or of version 7.3; save it again with -v7") from error
+    offered = {" + ".join(sheet.name for sheet in stack): stack for stack in _stacks(sheets, bool(choices.split))}
+    chosen = list(offered)[0 if choices.sheet is None else pick_one(choices.sheet, list(offered), "sheet", "sheet")]
+    stack = offered[chosen]
+    widths, rows = stack[0].widths, sum(sheet.rows for sheet in stack)
+    check_size(rows, stack[0].width)
+    names = [name if width == 1 else f"{name}{i + 1}" for name, width in widths.items() for i in range(width)]
+    labels = range(len(names) - [*widths.values()][-1], len(names)) if len(widths) > 1 else ()
+    cells = [_cells(pieces) for pieces in zip(*map(_columns, stack), strict=True)]
+    if len(stack) > 1:
+        names.append("set")
+        cells.append(split_cells(row >= stack[0].rows for row in range(rows)))
+    notes = _notes(stack, [] if choices.examples else sorted(turned), unusable)
+    lines = [Row(line + 1, [], 0) for line in range(rows)]
+    return Source(lines, notes, names, cells, labels=labels, decimal="point", sheets=list(offered), sheet=chosen)
 
 
-def read_arrays(arrays: Arrays, wanted: str | None) -> Source:
-    by_rows: dict[int, Arrays] = {}
-    # The training set first, and x before y.
-    for name, array in sorted(arrays.items(), key=lambda item: ("train" not in item[0], len(item[0]), item[0].lower())):
-        if getattr(array, "ndim", 0) and array.dtype.kind in "biufUS" and 0 not in array.shape and max(array.shape) > 1:
-            array = array.T if array.shape[0] == 1 else array
-            by_rows.setdefault(array.shape[0], {})[tidy(name)] = array
-    if not by_rows:
+def _flaw(value: Any) -> str | None:
+    if isinstance(value, str):
+        return value
+    if value.dtype.kind not in "biufUT":
+        return "neither real numbers nor text"
+    return "empty" if 0 in value.shape else "a single value" if prod(value.shape) == 1 else None
+
+
+def _width(array: Any) -> int:
+    return prod(array.shape[1:])
+
+
+def _order(name: str) -> tuple[bool, int, str]:
+    """The training set first, and x before y."""
+    return "train" not in name.lower(), len(name), name.lower()
+
+
+def _words(name: str) -> str:
+    return re.sub(r"(?<=[a-z])(?=[A-Z])", "_", name).lower()
+
+
+def _part(name: str) -> str:
+    """An array that does not say what it is for is for training."""
+    said = found[0] if (found := _PART.search(_words(name))) else "train"
+    return "train" if said.startswith("tr") else "val" if said.startswith("v") else "test"
+
+
+def _is_a_label(name: str) -> bool:
+    words = re.findall("[a-z]+", _PART.sub("_", _words(name)))
+    return "names" not in words and any(word in ("y", "ys") or is_label_name(word) for word in words)
+
+
+def _holds_columns(name: str, arrays: Variables, choices: Choices) -> bool:
+    """Whether the examples run along the array's last axis. There are as many as labels, or else more than inputs."""
+    shape = arrays[name].shape
+    if max(shape) == prod(shape) or choices.examples:
+        return max(shape) < prod(shape) and choices.examples == "columns"
+    beside = {key: array.shape for key, array in arrays.items() if _part(key) == _part(name)}
+    labels = max((max(other) for key, other in beside.items() if _is_a_label(key)), default=None)
+    if labels in (shape[0], shape[-1]):
+        return bool(labels != shape[0])
+    lists = {max(other) for other in beside.values() if max(other) == prod(other)}
+    return len(shape) == 2 and shape[0] < shape[1] and shape[0] not in lists
+
+
+def _by_rows(array: Any, is_turned: bool) -> Any:
+    if max(array.shape) == prod(array.shape):
+        return array.reshape(-1, 1)
+    return (array.T if array.ndim == 2 else np.moveaxis(array, -1, 0)) if is_turned else array
+
+
+def _sheets(arrays: Variables) -> list[_Sheet]:
+    """Those for training come first, and then those with labels."""
+    sheets: list[_Sheet] = []
+    for name, array in sorted(arrays.items(), key=lambda item: (_is_a_label(item[0]), _width(item[1]) == 1)):
+        if not (open_to_it := [sheet for sheet in sheets if sheet.takes(name, array)]):
+            sheets += (open_to_it := [_Sheet(_part(name), array.shape[0])])
+        min(open_to_it, key=lambda sheet: len(sheet.arrays)).arrays[name] = array
+    return sorted(sheets, key=lambda sheet: (_PARTS.index(sheet.part), not sheet.has_labels))
+
+
+def _require_the_label(sheets: list[_Sheet], variables: Variables) -> None:
+    """If the labels could not be read, a column of the inputs must not take their place."""
+    unread = [name for name, value in variables.items() if isinstance(value, str)]
+    lost = [name for name in unread if not sheets or (_is_a_label(name) and not sheets[0].has_labels)]
+    if lost:
+        raise Refusal("file", f"{quoted(lost[0])} is {variables[lost[0]]}; save plain arrays of numbers or text")
+    if not sheets:
         raise Refusal("file", "it holds no array of numbers; save a matrix X with a row for each example, and a y")
-    sheets = {", ".join(group): group for group in by_rows.values()}
-    sheet = list(sheets)[0 if wanted is None else pick_one(wanted, list(sheets), "sheet", "sheet")]
-    widths = {name: int(np.prod(array.shape[1:])) for name, array in sheets[sheet].items()}
-    check_size(next(iter(sheets[sheet].values())).shape[0], sum(widths.values()))
-    label = max(reversed(widths), key=lambda name: (name[:1] in "yYt" or is_label_name(name), -widths[name]))
-    order = [*(name for name in widths if name != label), label]
-    dense = (array.toarray() if hasattr(array, "toarray") else array for array in map(sheets[sheet].__getitem__, order))
-    columns = [column for array in dense for column in array.reshape(len(array), -1).T]
-    cells = [list(map(tidy, c.astype(str))) if c.dtype.kind in "US" else Numbers(c.astype(float)) for c in columns]
-    rows = [Row(line + 1, [], 0) for line in range(len(cells[0]))]
-    names = [name if widths[name] == 1 else f"{name}{i + 1}" for name in order for i in range(widths[name])]
-    labels = range(-widths[label], 0) if len(order) > 1 else ()
-    return Source(rows, [], names, cells, labels=labels, decimal="point", sheets=list(sheets), sheet=sheet)
+
+
+def _stacks(sheets: list[_Sheet], with_split: bool) -> list[list[_Sheet]]:
+    """Each sheet alone. With the file's split, the training set on top of its held-out set comes before them."""
+    first, *others = sheets
+    alike = [one for one in others if one.part != first.part and [*one.widths.values()] == [*first.widths.values()]]
+    can_stack = with_split and alike and first.part == "train" and fits(first.rows + alike[0].rows, first.width + 1)
+    return ([[first, alike[0]]] if can_stack else []) + [[sheet] for sheet in sheets]
+
+
+def _columns(sheet: _Sheet) -> list[Any]:
+    arrays = (sheet.arrays[name] for name in sheet.widths)
+    dense = (array.toarray() if hasattr(array, "toarray") else array for array in arrays)
+    return [column for array in dense for column in array.reshape(sheet.rows, -1).T]
+
+
+def _cells(pieces: tuple[Any, ...]) -> Numbers | list[str]:
+    if any(piece.dtype.kind in "UT" for piece in pieces):
+        return [tidy(str(cell)) for piece in pieces for cell in piece]
+    return Numbers(np.concatenate(pieces, dtype=float))
+
+
+def _notes(stack: list[_Sheet], turned: list[str], unusable: dict[str, str]) -> list[str]:
+    notes: list[str] = []
+    if len(stack[0].arrays) > 1:
+        notes.append(f"The arrays {listed(list(stack[0].widths))} were put side by side.")
+    if len(stack) > 1:
+        notes.append(f"The {stack[1].rows:,} rows of {listed(list(stack[1].widths))} were put below the others.")
+    if turned := [name for name in turned if any(name in sheet.arrays for sheet in stack)]:
+        doubt = f"Each column of {listed(turned)} was read as one example. If that is wrong,"
+        notes.append(Doubt(doubt, "read each row as one", examples="rows"))
+    for reason in list(dict.fromkeys(unusable.values()))[:10]:
+        names = [name for name in unusable if unusable[name] == reason]
+        notes.append(f"Left out {'each of ' * (len(names) > 1)}{listed(names)}: it is {reason}.")
+    return notes

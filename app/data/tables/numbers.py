@@ -1,17 +1,19 @@
-"""Numbers as people write them: decimal commas, grouped thousands, currency signs, and marks for a gap."""
+"""Numbers as people write them: decimal commas, grouped thousands, currency signs, units, and marks for a gap."""
 
 import math
 import re
 import unicodedata
+from collections import Counter
 from collections.abc import Iterable
 
 from app.data.tables.choices import Decimal
+from app.numerals import in_ascii
 
 _GAPS = {"", "?", "na", "n/a", "n.a.", "nan", "-nan", "null", "<na>", "\\n"}
 _SPREADSHEET_ERRORS = {"#n/a", "#div/0!", "#value!", "#ref!", "#num!", "#name?", "#null!", "#nv", "#wert!"}
 # Among text these can be classes: contact lenses "none", credit "+" or "-".
 _GAPS_AMONG_NUMBERS = {"none", "missing", "-", "--", "–", "—", ".", "..", "*"}
-UNIT_SIGNS = "$€£¥₹%"
+UNIT_SIGNS = "$€£¥￥₹₩₽₺₪฿%"
 
 
 def _pattern(mark: str, group: str) -> re.Pattern[str]:
@@ -22,8 +24,10 @@ def _pattern(mark: str, group: str) -> re.Pattern[str]:
 _PATTERNS: dict[Decimal, re.Pattern[str]] = {"point": _pattern(".", ","), "comma": _pattern(",", ".")}
 _TO_PYTHON = {"point": str.maketrans("", "", ", '’"), "comma": str.maketrans(",", ".", ". '’")}
 OTHER_MARK: dict[Decimal, Decimal] = {"point": "comma", "comma": "point"}
-_SIGNS = str.maketrans("−–", "--", UNIT_SIGNS)
+_SIGNS = str.maketrans("", "", UNIT_SIGNS)
 _LONGEST_NUMBER = 400
+_WITH_A_UNIT = re.compile(r"(.{0,40}?\d)\s?((?:[°º] ?|[℃℉‰]|(?![²³¹¼-¾])[^\W\d_])(?:[^\W\d_]|[/·°.^]){0,12}[23]?)")
+_MOST_CATEGORIES = 10
 
 
 def is_gap(cell: str) -> bool:
@@ -36,6 +40,30 @@ def is_gap_among_numbers(cell: str) -> bool:
 
 def is_number(cell: str) -> bool:
     return not math.isnan(parse(cell, "point"))
+
+
+def split_unit(cell: str) -> tuple[str, str]:
+    """21.5 °C is 21.5 and °C. Any other cell stays whole, with no unit."""
+    found = None if cell[:1].isalpha() else _WITH_A_UNIT.fullmatch(cell)
+    if not found or is_number(cell) or not is_number(found[1]):
+        return cell, ""
+    return found[1], unicodedata.normalize("NFKC", found[2].replace("º", "°")).replace(" ", "")
+
+
+def unit_of(cells: Counter[str]) -> str:
+    """The unit of a column, if it has just one, on most of its cells. So 1st, 2nd and 3, 4, 5more have none."""
+    units: Counter[str] = Counter()
+    for cell, count in cells.items():
+        if unit := split_unit(cell)[1]:
+            units[unit] += count
+    filled = sum(count for cell, count in cells.items() if not is_gap_among_numbers(cell)) if units else 0
+    return next(iter(units)) if len(units) == 1 and 2 * units.total() > filled else ""
+
+
+def are_categories(numbers: Counter[str], words: Counter[str]) -> bool:
+    """Whether a column has a few values that repeat, with a word among them: 0, 1, 2 and 3+."""
+    few = min(_MOST_CATEGORIES, (numbers.total() + words.total()) // 2)
+    return len(numbers) + len(words) <= few and any(count > 1 for count in words.values())
 
 
 def parse(cell: str, decimal: Decimal) -> float:
@@ -67,7 +95,7 @@ def decimal_evidence(cells: Iterable[str]) -> tuple[set[Decimal], str | None]:
 def _plain(cell: str) -> str:
     if len(cell) > _LONGEST_NUMBER:
         return ""
-    plain = unicodedata.normalize("NFKC", cell)
+    plain = in_ascii(cell)
     if not plain.isascii() or "$" in plain or "%" in plain:
         plain = plain.translate(_SIGNS).strip()
     # Accounting formats write −5 as (5) or 5-.

@@ -9,6 +9,7 @@ from app.data.dataset import Label
 from app.data.tables.choices import Choices, pick_many
 from app.data.tables.classes import find_classes, label_rows
 from app.data.tables.columns import Column
+from app.data.tables.features import TRAINING_WORDS
 from app.data.tables.roles import Roles
 from app.data.tables.source import Dropped, check_size
 from app.data.tables.wording import distinct_names, listed, quoted
@@ -29,6 +30,7 @@ class Reading:
     features: list[str]  # the columns of `x`
     words: list[WordColumn]
     fillings: dict[Column, float]  # what stands in for a column's missing numbers
+    validation: list[int] | float | None  # the rows or the share that the file holds out, if that was asked for
     notes: list[str]
     ignored: dict[str, str]  # column → why
     dropped: list[Dropped]
@@ -54,14 +56,24 @@ def reading_of(roles: Roles, choices: Choices) -> Reading:
     used = roles.outputs + roles.features
     ignored = {c.name: roles.flaws.get(c, "it was not chosen") for c in roles.columns if c not in used}
     notes = [*roles.notes, *(note for column in used for note in column.notes)]
-    for reason in dict.fromkeys(roles.flaws.values() if choices.features is None else ()):
+    validation = _held_out(roles, kept) if choices.split else None
+    flaws = [reason for column, reason in roles.flaws.items() if not (validation and column is roles.split)]
+    for reason in dict.fromkeys(flaws if choices.features is None else ()):
         if names := [name for name in ignored if ignored[name] == reason]:
             notes.append(f"Ignored {'each of ' * (len(names) > 1)}{listed(names)}: {reason}.")
     x, features, words, fillings = _inputs(roles.features, kept, choices, notes)
     y = label_rows(classes, kept, choices.positive, counts, notes) if classes else None
     targets = None if classes else np.column_stack([column.values[kept] for column in roles.outputs])
     notes += map(str, dropped)
-    return Reading(roles, x, y, targets, distinct_names(features), words, fillings, notes, ignored, dropped, counts)
+    features = distinct_names(features)
+    return Reading(roles, x, y, targets, features, words, fillings, validation, notes, ignored, dropped, counts)
+
+
+def _held_out(roles: Roles, kept: NDArray[np.bool_]) -> list[int] | float | None:
+    if not roles.split:
+        return roles.grid.source.share
+    held_out = np.array([cell.lower() not in TRAINING_WORDS for cell in roles.split.cells])[kept]
+    return np.flatnonzero(held_out).tolist() if held_out.any() and not held_out.all() else None
 
 
 def _is_words(column: Column, choices: Choices) -> bool:
@@ -73,7 +85,7 @@ def _check_features(roles: Roles, choices: Choices) -> None:
     if not roles.features:
         cause = "no column of numbers is left beside the label"
         if worded := next((column for column in roles.flaws if column.strays.any()), None):
-            cause += f" ({quoted(worded.name)} holds text, such as {quoted(worded.cells[int(worded.strays.argmax())])})"
+            cause += f" ({quoted(worded.name)} holds text, such as {worded.first_stray})"
         raise Refusal("features", f"{cause}; check the label and the separator")
     for column in roles.features:
         if not column.counts or (np.isnan(column.values).all() and not _is_words(column, choices)):
@@ -89,7 +101,6 @@ def _inputs(
     blocks, worded, fillings = [], [], {}
     names: list[str] = []
     for column in columns:
-        gaps = column.gaps[kept]
         if _is_words(column, choices):
             words, codes = column.words
             made = WordColumn(column.name, len(names), tuple(words))
@@ -99,15 +110,18 @@ def _inputs(
             if len(words) == 2:
                 notes.append(f"In {quoted(column.name)}, {quoted(words[0])} became 0 and {quoted(words[1])} became 1.")
         else:
-            if gaps.any():
+            if (gaps := np.isnan(column.values[kept])).any():
                 fillings[column] = float(np.nanmean(column.values[kept] if not gaps.all() else column.values))
             blocks.append(np.where(gaps, fillings.get(column, 0), column.values[kept])[:, None])
             names.append(column.name)
+            if strays := list(dict.fromkeys(column.cells[int(i)] for i in np.flatnonzero(column.strays & kept))):
+                notes.append(f"In {quoted(column.name)}, what is not a number counts as a gap: {listed(strays)}.")
     if several := [column.name for column in worded if len(column.words) > 2]:
         notes.append(f"Each word in {listed(several)} became a feature that is 1 where the word stands, and else 0.")
-    if filled := [column for column in columns if column.gaps[kept].any()]:
+    missing = {c: int((np.isnan(c.values) if c in fillings else c.gaps)[kept].sum()) for c in columns}
+    if filled := [column for column in columns if missing[column]]:
         means = {c: f"its mean, {show(fillings[c])}" if c in fillings else "0, for no word" for c in filled}
-        told = [f"{counted(int(c.gaps[kept].sum()), 'gap')} in {quoted(c.name)} with {means[c]}" for c in filled[:3]]
+        told = [f"{counted(missing[c], 'gap')} in {quoted(c.name)} with {means[c]}" for c in filled[:3]]
         notes.append(f"Filled {'; '.join(told)}{f'; and so in {len(filled) - 3} more' if filled[3:] else ''}.")
     return np.hstack(blocks), names, worded, fillings
 
@@ -131,7 +145,7 @@ class _RowFilter:
 
     def need(self, column: Column, numbers: bool, may_have_gaps: bool) -> None:
         if numbers:
-            if (words := column.strays & self.kept).any():
+            if not may_have_gaps and (words := column.strays & self.kept).any():
                 example = quoted(column.cells[int(words.argmax())])
                 self.drop(words, f"{quoted(column.name)} holds {example}, which is not a number")
             huge = np.abs(column.values) > MAX_MAGNITUDE

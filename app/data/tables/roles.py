@@ -6,9 +6,9 @@ import numpy as np
 
 from app.data.tables.choices import Choices, Decimal, Prediction, pick_many
 from app.data.tables.columns import Column, columns_of
-from app.data.tables.features import default_features, identifiers
+from app.data.tables.features import default_features, identifiers, marks_the_split
 from app.data.tables.grid import Grid
-from app.data.tables.label import guess_label, holds_classes, one_hot_doubt
+from app.data.tables.label import WIDE, guess_label, holds_classes, one_hot_doubt
 from app.data.tables.wording import Doubt, quoted
 from app.errors import Refusal
 from app.limits import MAX_UNITS
@@ -23,6 +23,7 @@ class Roles:
     flaws: dict[Column, str]  # why a column is no feature unless it is chosen
     task: Prediction
     decimal: Decimal
+    split: Column | None  # the column that calls each row a training row or a held-out one
     notes: list[str]
 
 
@@ -31,6 +32,8 @@ def roles_of(grid: Grid, choices: Choices) -> Roles:
         raise Refusal("file", "only one column was found, and a feature and a label take two; check the separator")
     (columns, decimal), notes = columns_of(grid, choices), list(grid.notes)
     ids = {} if grid.source.task else identifiers(grid, columns)
+    split = next(filter(marks_the_split, columns), None)
+    ids |= {split: "it tells which rows are held out"} if split else {}
     picked = [] if choices.features is None else pick_many(choices.features, grid.columns, "features", "column")
     chosen = [columns[i] for i in picked]
     labels = grid.source.labels if choices.label is None else pick_many(choices.label, grid.columns, "label", "column")
@@ -46,7 +49,9 @@ def roles_of(grid: Grid, choices: Choices) -> Roles:
     if len(outputs) == 1 and not chosen:
         notes += one_hot_doubt(outputs[0], columns)
     task = _task(grid, outputs, choices, notes)
-    return Roles(grid, columns, outputs, chosen or features, flaws, task, decimal, notes)
+    return Roles(
+        grid, columns, outputs, chosen or features, flaws, task, decimal, None if split in outputs else split, notes
+    )
 
 
 def _guess(
@@ -77,7 +82,7 @@ def _task(grid: Grid, outputs: list[Column], choices: Choices, notes: list[str])
         return task
     if not label.numeric or different <= 2:
         return "classes"
-    if holds_classes(label):
+    if holds_classes(label, must_repeat=len(grid.columns) <= WIDE):
         doubt = f"The {different} numbers in {quoted(label.name)} were read as classes. If they are amounts,"
         notes.append(Doubt(doubt, "predict a number", task="regression"))
         return "classes"

@@ -53,6 +53,7 @@ class Source:
     unused: Sequence[int] = ()  # and to be no features
     nominal: Collection[int] = ()  # and to hold declared words, each to be taken as it is written
     task: Prediction | None = None
+    share: float | None = None  # of the rows, to be held out
     decimal: Decimal | None = None
     separator: Delimiter | None = None
     sheets: list[str] = field(default_factory=list)
@@ -77,6 +78,11 @@ class Dropped:
         return f"Left out {counted(self.count, 'row')} ({lines}): {self.reason}."
 
 
+def split_cells(held_out: Iterable[bool]) -> list[str]:
+    """A split as the column in which a table would hold it."""
+    return ["validation" if is_held_out else "training" for is_held_out in held_out]
+
+
 def too_large(limit: int, things: str) -> Refusal:
     return Refusal("file", f"it has more than the limit of {limit:,} {things}", 413)
 
@@ -88,6 +94,10 @@ def check_size(rows: int, columns: int, spare_rows: int = 0, when: str = "") -> 
         raise too_large(MAX_ROWS, "rows")
     if (rows - spare_rows) * columns > MAX_CELLS:
         raise too_large(MAX_CELLS, f"cells{when}")
+
+
+def fits(rows: int, columns: int) -> bool:
+    return columns <= MAX_COLUMNS and rows <= MAX_ROWS and rows * columns <= MAX_CELLS
 
 
 def check_unpacked(size: int) -> None:

@@ -8,7 +8,7 @@ from scipy.io import savemat
 from scipy.sparse import csc_array
 from sklearn.datasets import dump_svmlight_file
 
-from app.data.tables import matrices, source
+from app.data.tables import saved_arrays, source
 from app.errors import Refusal
 from tests.data.tables.samples import label, read
 
@@ -62,7 +62,7 @@ def test_a_pickle_is_never_opened():
     [lambda file, x: np.savez_compressed(file, X=x), lambda file, x: savemat(file, {"X": x}, do_compression=True)],
 )
 def test_packed_arrays_are_held_to_the_unpacked_limit(save, monkeypatch):
-    for module in (source, matrices):
+    for module in (source, saved_arrays):
         monkeypatch.setattr(module, "MAX_UNPACKED_BYTES", 2**20)
     with pytest.raises(Refusal, match="1 MB once unpacked"):
         read(saved(lambda file: save(file, np.zeros((2000, 100)))))

@@ -49,8 +49,8 @@ def test_a_label_spread_over_columns_is_not_given_away_in_silence():
 
 
 def test_a_table_without_numbers_shows_a_cell_that_is_not_one():
-    with pytest.raises(Refusal, match=f"“length” holds text, such as “{X[0][0]} cm”"):
-        read(text([NAMES, *([f"{a} cm", f"{b} cm", kind] for a, b, kind in ROWS)]))
+    with pytest.raises(Refusal, match=f"“length” holds text, such as “ca. {X[0][0]}”"):
+        read(text([NAMES, *([f"ca. {a}", f"ca. {b}", kind] for a, b, kind in ROWS)]))
 
 
 @pytest.mark.parametrize(

@@ -68,3 +68,42 @@ def test_a_cell_without_a_usable_number_drops_its_row(cell, cause):
 
 def test_gaps_in_unused_columns_drop_nothing():
     assert len(read(CLEAN.replace(f"\n{X[3][0]},", "\nNA,", 1), features="width").x) == len(X)
+
+
+@pytest.mark.parametrize(
+    ("cells", "unit"),
+    [
+        (["21.5°C", "-3°C", "8°C"], "°C"),
+        (["21,5 °C", "−3 ℃", "8"], "°C"),
+        (["21.5 km/h", "-3km/h", "8 km/h"], "km/h"),
+        (["21.5m²", "-3 m²", "8e0 m²"], "m2"),
+        (["２１．５度", "－３度", "８度"], "度"),
+    ],
+)
+@pytest.mark.parametrize("separator", ["\t", ";"])
+def test_numbers_with_one_unit_are_numbers(cells, unit, separator):
+    reading = column(cells, separator)
+    assert (reading.features, reading.x.ravel().tolist()) == (["size"], [21.5, -3, 8])
+    assert says(reading, f"without “{unit}”")
+
+
+def test_numbers_in_different_units_are_not_mixed():
+    reading = read("mass,b,kind\n2 kg,1,a\n300 g,2,b\n1.5 kg,4,a\n", words="columns")
+    assert reading.features == ["b"]
+    assert says(reading, "“kg” and “g”")
+
+
+def test_ordinals_stay_words():
+    assert column(["1st", "2nd", "3rd", "3rd"] * 3, words="columns").words[0].words == ("1st", "2nd", "3rd")
+
+
+def test_names_that_look_like_amounts_are_a_header():
+    assert read("400nm,450nm,kind\n0.1,0.2,a\n0.3,0.1,b\n").features == ["400nm", "450nm"]
+
+
+@pytest.mark.parametrize(
+    "content", ["－１．５，２，０\n３，４０００，１\n", "\u061c-١٫٥،٢،٠\n٣،٤٬٠٠٠،١\n", "−۱٫۵\t۲\t۰\n۳\t۴۰۰۰\t۱\n"]
+)
+def test_a_table_may_be_in_other_digits(content):
+    reading = read(content)
+    assert (reading.x.tolist(), reading.y) == ([[-1.5, 2], [3, 4000]], [0, 1])
