@@ -10,8 +10,9 @@ from typing import Any, Literal
 import numpy as np
 from pydantic import Field
 
-from app.data.dataset import Label
+from app.data.dataset import Dataset, Label
 from app.data.scaling import suggests_scaling
+from app.data.split import hold_out
 from app.data.tables import Choices, Reading
 from app.data.tables.choices import pick_many
 from app.data.tables.classes import WrongClassCount
@@ -47,6 +48,9 @@ ENCODINGS = {
     "cp950": "Chinese (traditional)",
 }
 _ROWS_SHOWN, _PICTURES_SHOWN = 6, 12
+_SHARES, _USUAL_SHARE = (0, 0.1, 0.2, 0.3, 0.4, 0.5), 0.2
+# Of fewer rows, those held out would be too few to judge by, and would be missed in training.
+_ROWS_FOR_A_SPLIT = 30
 _NUMBERED_TARGET = re.compile(r"(?i)(y|t|target|out|output)[ _]?[\d₁-₉]+")
 
 
@@ -55,12 +59,15 @@ class PageChoices(Choices):
 
     words: Literal["columns"] | None = "columns"
     gaps: Literal["fill"] | None = "fill"
+    split: Literal["file"] | None = "file"
     # Ticks are kept as changes to the default, by position, so that they outlive a change of label.
     tick: list[int] = Field([], max_length=MAX_COLUMNS)
     untick: list[int] = Field([], max_length=MAX_COLUMNS)
     only_ticked: bool = False
     picture: str | None = Field(None, pattern=r"^(no|\d\d?x\d\d?( by columns)?)$")
     scale: bool | None = None
+    target_scale: bool | None = None
+    held_out: float | None = Field(None, ge=0, lt=1)  # A share, in place of the file's split or the proposed one.
 
 
 @dataclass(eq=False)
@@ -108,7 +115,7 @@ class Preview:
 
     @property
     def has_gaps(self) -> bool:
-        return bool(self.roles and any(column.gaps.any() for column in self.roles.features))
+        return bool(self.roles and any(column.missing.any() for column in self.roles.features))
 
     @property
     def _inputs(self) -> list[Column]:
@@ -120,10 +127,13 @@ class Preview:
         features = {column.name for column in self.roles.features} if self.roles else set()
         widths = {column.name: len(column.marked) for column in self.reading.words} if self.reading else {}
         outputs, is_a_target = self.outputs, self.roles and self.roles.task == "regression"
+        split = self.roles.split.name if self.roles and self.roles.split else None
 
         def role(name: str) -> tuple[str, str]:
             if name in outputs:
                 return "label", "target" if is_a_target else "label"
+            if name == split and name not in features:
+                return "ignored", "the file's split"
             if name in widths:
                 return "feature", "0/1 feature" if widths[name] == 1 else f"{widths[name]} features"
             return ("feature", "feature") if name in features else ("ignored", "ignored")
@@ -136,7 +146,7 @@ class Preview:
         fillings = {column.name: column for column in self.reading.fillings} if self.reading else {}
 
         def cell(name: str, row: int, text: str) -> tuple[str, bool]:
-            if self.reading and name in fillings and fillings[name].gaps[row]:
+            if self.reading and name in fillings and fillings[name].missing[row]:
                 return show(self.reading.fillings[fillings[name]]), True
             return shorten(tidy(text)), False
 
@@ -196,6 +206,34 @@ class Preview:
     def is_scaled(self) -> bool:
         return self.suggests_scaling if self.choices.scale is None else self.choices.scale
 
+    @property
+    def suggests_target_scaling(self) -> bool:
+        return bool(self.reading and self.reading.targets is not None and suggests_scaling(self.reading.targets))
+
+    @property
+    def scales_targets(self) -> bool:
+        asked = self.choices.target_scale
+        has_targets = bool(self.reading and self.reading.targets is not None)
+        return self.suggests_target_scaling if asked is None else asked and has_targets
+
+    def validation(self, reading: Reading) -> list[int] | float:
+        """What the student chose, or else what the file says, or else a share of a table that can spare it."""
+        if self.choices.held_out is not None:
+            return self.choices.held_out
+        return reading.validation or (_USUAL_SHARE if len(reading.x) >= _ROWS_FOR_A_SPLIT else 0)
+
+    def splits(self, reading: Reading) -> list[tuple[float | None, int, bool]]:
+        """Each share on offer, or None for the file's own split, with the rows it holds out and if it is in force."""
+        classes, positions = np.unique(reading.y or [0] * len(reading.x), return_inverse=True)
+        points = Dataset.of(reading.x[:, :1], positions[:, None].astype(float), classes.tolist())
+
+        def rows(validation: list[int] | float) -> int:
+            return len(validation) if isinstance(validation, list) else int(hold_out(points, validation, 0).sum())
+
+        in_force = None if reading.validation and self.choices.held_out is None else self.validation(reading)
+        offered = [(None, rows(reading.validation))] if reading.validation else []
+        return [(share, count, share == in_force) for share, count in [*offered, *((s, rows(s)) for s in _SHARES)]]
+
     def data(self, reading: Reading) -> dict[str, Any]:
         """A set-up's `data`."""
         x: Floats = self._in_order(reading.x) / (self.divisor if self.divisor and self.is_scaled else 1)
@@ -206,6 +244,8 @@ class Preview:
             "words": list(map(asdict, reading.words)) or None,
             "image": self._image,
             "scale": "standard" if self.is_scaled and not self.picture else "none",
+            "target_scale": "standard" if self.scales_targets else "none",
+            "validation": self.validation(reading),
         }
 
 

@@ -9,11 +9,12 @@ import { ask } from "./network.js";
 import { carryOnIn, currentRun } from "./session.js";
 
 const MOST_MEGABYTES = { table: 25, run: 160 };
-const OF_THE_LABEL = ["task", "classes", "positive"];
+const OF_THE_LABEL = ["task", "classes", "positive", "target_scale"];
 const OF_THE_COLUMNS = ["label", "tick", "untick", "only_ticked", ...OF_THE_LABEL];
 /** The choices that lose their meaning when another changes. @type {Record<string, string[]>} */
 const DEPENDENTS = {
-  sheet: ["header", "skip", "picture", ...OF_THE_COLUMNS],
+  sheet: ["header", "skip", "picture", "held_out", ...OF_THE_COLUMNS],
+  examples: ["sheet", "picture", ...OF_THE_COLUMNS],
   ...Object.fromEntries(["header", "skip", "separator"].map((name) => [name, OF_THE_COLUMNS])),
   ...Object.fromEntries(["task", "na", "case"].map((name) => [name, ["classes", "positive"]])),
   encoding: ["label", ...OF_THE_LABEL],
@@ -119,7 +120,7 @@ function choose(name, ...values) {
 
 form.addEventListener("change", ({ target }) => {
   const { name, value, checked } = /** @type {HTMLInputElement} */ (target);
-  if (name === "scale") return choose(name, String(checked));
+  if (name === "scale" || name === "target_scale") return choose(name, String(checked));
   if (name === "tick") {
     /** @param {string} list */
     const others = (list) => choices.getAll(list).filter((column) => column !== value);

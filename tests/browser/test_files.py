@@ -77,6 +77,16 @@ def test_pasted_cells_are_one_step_for_undo(page):
     shows(page, points=4)
 
 
+def test_four_rows_pasted_on_the_first_page_are_all_trained_on(page):
+    page.goto("/")
+    page.evaluate(PASTE, "0,0,0\n0,1,1\n1,0,1\n1,1,0\n")
+    expect(page.locator("#choice-held-out option:checked")).to_have_text("none")
+    button(page, "Use this data").click()
+    page.wait_for_url("**/runs/*")
+    data = page.request.get(f"/api/v1/runs/{page.url.rsplit('/', 1)[1]}/export").json()["setup"]["data"]
+    assert (data["y"], data.get("validation")) == ([0, 1, 1, 0], None)
+
+
 def test_each_choice_can_be_changed_and_a_bad_one_put_right(page):
     page.goto("/")
     button(page, "Your data…").click()

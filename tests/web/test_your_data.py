@@ -1,6 +1,7 @@
 """The routes behind “Your data”: the preview, typed points, formulas and set-ups."""
 
 import json
+import re
 
 import pytest
 
@@ -130,3 +131,36 @@ def test_a_wide_table_says_which_view_it_opens_on(client, name, words):
     visitor = Visitor(client)
     visitor.do("configure", changes={"data": {"name": name}})
     assert words in visitor.text("plane-points")
+
+
+def line_of(rows):
+    return text([["x", "price"], *([i % 7 / 4, 1000 + 37.5 * i] for i in range(rows))])
+
+
+@pytest.mark.parametrize(
+    ("rows", "choices", "held_out"),
+    [(29, {}, 0), (30, {}, 6), (30, {"held_out": 0}, 0), (10, {"held_out": 0.3}, 3)],
+)
+def test_only_a_table_of_thirty_rows_is_split_unasked(client, rows, choices, held_out):
+    shown = preview(client, line_of(rows), **choices)["html"]
+    assert len(data_of(loaded(client, line_of(rows), **choices)).get("validation", [])) == held_out
+    assert (f"({held_out} rows)" if held_out else "none") in re.search(r'(?s)"held_out".*? selected>(.*?)<', shown)[1]
+
+
+def test_a_files_own_split_comes_back_unless_it_is_refused(client):
+    visitor = loaded(client, line_of(10), held_out=0.3)
+    content = client.get(f"/api/v1/runs/{visitor.run}/points.csv").content
+    assert preview(client, content)["data"]["validation"] == data_of(visitor)["validation"]
+    assert not preview(client, content, held_out=0)["data"]["validation"]
+
+
+def test_targets_far_from_one_are_scaled_unless_that_is_refused(client):
+    assert preview(client, line_of(12))["data"]["target_scale"] == "standard"
+    assert preview(client, line_of(12), target_scale=False)["data"]["target_scale"] == "none"
+    assert preview(client, "x,y\n1,0.31\n2,0.58\n4,0.93\n")["data"]["target_scale"] == "none"
+    assert preview(client, PEOPLE, target_scale=True)["data"]["target_scale"] == "none"
+
+
+def test_a_formula_may_be_typed_in_other_digits(client):
+    runs = [client.post("/files/formula", json={"formula": f}).json() for f in ("x^2 - 1.5", "ｘ＾٢ － １．５")]
+    assert runs[0]["html"] == runs[1]["html"]
