@@ -5,6 +5,7 @@ import secrets
 import unicodedata
 
 from app.errors import Refusal
+from app.numerals import in_ascii
 
 # Of characters that look alike, codes use one, and the others are read as it. 28¹⁰ is about 3 × 10¹⁴.
 ALPHABET = "0123456789ACDEFHJKMNPQRTVWXY"
@@ -18,7 +19,7 @@ def new_code() -> str:
 
 def read_code(typed: str) -> str:
     """Case, blanks and dashes of any kind make no difference."""
-    code = re.sub(r"[\W_]", "", unicodedata.normalize("NFKC", typed[:100])).upper().translate(_LOOK_ALIKES)
+    code = re.sub(r"[\W_]", "", unicodedata.normalize("NFKC", in_ascii(typed[:100]))).upper().translate(_LOOK_ALIKES)
     if len(code) != LENGTH:
         raise Refusal("code", f"A class's code has {LENGTH} letters and digits. Check it against the screen.", 404)
     if not set(code) <= set(ALPHABET):

@@ -41,7 +41,7 @@ class Marked:
 @lru_cache(maxsize=16_384)  # Every save marks its whole problem again.
 def read_answer(text: str) -> float:
     """No answer is in the thousands, so the comma of 1,234 is a decimal one."""
-    return numerals.parse(text.replace(",", "."))
+    return numerals.parse(numerals.in_ascii(text).replace(",", "."))
 
 
 def mark(problem: Problem, answers: Mapping[str, str]) -> Marked:

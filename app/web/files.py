@@ -72,6 +72,7 @@ def try_an_input(run_id: str, request: Request, runs: TheRuns, x: Annotated[list
 
 def _cells(row: str) -> list[str]:
     """Where semicolons or tabs part the numbers, a comma is a decimal mark."""
+    row = numerals.in_ascii(row)
     return [cell for cell in re.split(r"[;\t]" if re.search(r"[;\t]", row) else r"[,\s]+", row) if cell.strip()]
 
 

@@ -2,6 +2,7 @@
 import { root } from "./identity.js";
 import { leaveFor } from "./navigation.js";
 import { ask, persist, refusalIn, wordsOf } from "./network.js";
+import { inAscii } from "./numerals.js";
 import { inTab } from "./storage.js";
 
 /** @typedef {Record<string, any>} Fields */
@@ -36,7 +37,7 @@ function design() {
     const options = selects.map((select) => [select.dataset.option, numberOr(select.value)]);
     return { kind: item.dataset.kind, ...Object.fromEntries(options) };
   });
-  return { title, names, feedback, seed: numberOr(String(seed)), conventions, problems: chosen };
+  return { title, names, feedback, seed: numberOr(inAscii(String(seed))), conventions, problems: chosen };
 }
 
 /** @param {Fields} draft */

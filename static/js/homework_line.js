@@ -1,10 +1,11 @@
 // On a step unit's squared paper, the line of the last weights that the student has written.
+import { inAscii } from "./numerals.js";
 
 const SIDE = 1000;
 
 /** @param {string} text NaN unless it is a number or a fraction. The server has the last word on that. */
 function numberIn(text) {
-  const [top, bottom = 1] = text.replace(/[−–]/g, "-").replaceAll(",", ".").split("/").map(Number.parseFloat);
+  const [top, bottom = 1] = inAscii(text).replaceAll(",", ".").split("/").map(Number.parseFloat);
   return top / bottom;
 }
 

@@ -8,6 +8,7 @@ from app.homework.marking import mark
 from tests.homework.by_hand import typed, work
 from tests.homework.making import VARIED, as_json, problems
 
+FULL_WIDTH = str.maketrans("0123456789-.", "０１２３４５６７８９－，")
 varied = pytest.mark.parametrize(("options", "conventions"), VARIED)
 
 
@@ -23,6 +24,7 @@ def test_right_answers_are_right_however_they_were_rounded(options, conventions)
         ways = [
             typed(exact),
             {cell: f"{value:.3f}".replace(".", ",").replace("-", "−") for cell, value in exact.items()},
+            {cell: f"{value:.3f}".translate(FULL_WIDTH) for cell, value in exact.items()},
             {cell: f"{value:.3g}" for cell, value in exact.items()},
             {cell: f"{round(value * 30_000)}/30000" for cell, value in exact.items()},
             typed(work(paper, lambda _, value, places=places: round(value, places))),
