@@ -6,6 +6,7 @@ import numpy as np
 from pydantic import BaseModel, Field
 
 from app.data.dataset import Label
+from app.engine.arrays import Floats
 from app.runs.moment import Moment
 from app.runs.planning import layers_of
 from app.runs.separability import mistake_bound
@@ -35,7 +36,7 @@ class Score(BaseModel):
 
 
 class Scores(BaseModel):
-    """Of the present weights, even in the middle of an epoch."""
+    """Of the present weights, or the kept ones, even in the middle of an epoch."""
 
     train: Score | None
     validation: Score | None
@@ -49,6 +50,11 @@ class State(BaseModel):
     updates: int
     evaluations: int = Field(description="Passes over the training rows, each for a loss or a gradient.")
     layers: list[Weights]
+    kept: list[Weights] | None = Field(
+        None,
+        exclude_if=lambda kept: kept is None,
+        description="Under `keep`, the average or the pocket. Scores and predictions use these, and not `layers`.",
+    )
     history: History
     classes: list[Label] = Field(description="Sorted; empty for real targets.")
     scores: Scores
@@ -65,12 +71,17 @@ def state_of(moment: Moment, in_time: bool = True) -> dict[str, Any]:
         "step": progress.step,
         "updates": progress.updates,
         "evaluations": progress.evaluations,
-        "layers": [dict(layer) for layer in layers_of(moment.plan.network, progress.params)],
+        "layers": _layers(moment, progress.params),
+        **({} if moment.plan.recipe.keep == "last" else {"kept": _layers(moment, progress.kept)}),
         "history": {name: _series(moment, name) for name in History.model_fields},
         "classes": dataset.classes,
         "scores": {"train": _score(moment, 0), "validation": _score(moment, 1)},
         "mistake_bound": mistake_bound(moment),
     }
+
+
+def _layers(moment: Moment, params: Floats) -> list[dict[str, Any]]:
+    return [dict(layer) for layer in layers_of(moment.plan.network, params)]
 
 
 def _series(moment: Moment, name: str) -> list[float | None]:

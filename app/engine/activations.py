@@ -9,7 +9,7 @@ import numpy as np
 from app.engine.arrays import Floats
 
 HiddenName = Literal["tanh", "sigmoid", "relu", "leaky_relu", "identity", "step"]
-OutputName = Literal["step", "identity", "sigmoid", "tanh", "softmax"]
+OutputName = Literal["step", "identity", "sigmoid", "tanh", "relu", "softmax"]
 Tie = Literal["fires", "silent", "mistake"]
 
 # About fifty roundings: more than a sum of decimals collects, and far less than any difference that was meant.
@@ -32,6 +32,12 @@ def identity(z: Floats) -> Floats:
 
 def step(z: Floats, tie: Tie = "fires", off: float = 0.0) -> Floats:
     return np.where(z >= 0 if tie == "fires" else z > 0, 1.0, off)
+
+
+def argmax(z: Floats, off: float = 0.0) -> Floats:
+    """Only the unit with the largest z fires. Of equal ones, the first."""
+    units = np.arange(z.shape[-2])[:, None]
+    return np.where(units == z.argmax(axis=-2, keepdims=True), 1.0, off)
 
 
 def sigmoid(z: Floats) -> Floats:
@@ -77,3 +83,10 @@ def exact_sum(W: Floats, x: Floats) -> Floats:
     """W @ x, and exactly 0 where that is negligible beside its terms: by hand, 0.1 + 0.2 − 0.3 is a tie."""
     z = W @ x
     return np.where(abs(z) <= NEGLIGIBLE * (abs(W) @ abs(x)), 0.0, z)
+
+
+def exact_scores(W: Floats, x: Floats) -> Floats:
+    """W @ x for units that compete. One that is short of the largest by a negligible amount ties with it."""
+    z = exact_sum(W, x)
+    largest, terms = z.max(axis=-2, keepdims=True), (abs(W) @ abs(x)).max(axis=-2, keepdims=True)
+    return np.where(largest - z <= NEGLIGIBLE * terms, largest, z)

@@ -3,7 +3,7 @@
 All weights live in one flat vector, `params`, and a layer's W is a view of it with a row for each unit.
 """
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from functools import cached_property, partial
 from math import sqrt
@@ -11,7 +11,7 @@ from typing import Literal, NamedTuple
 
 import numpy as np
 
-from app.engine.activations import ACTIVATIONS, Activation, Tie, exact_sum, step
+from app.engine.activations import ACTIVATIONS, Activation, Tie, argmax, exact_scores, exact_sum, step
 from app.engine.arrays import Floats
 from app.engine.losses import LossName
 
@@ -28,6 +28,7 @@ class Network:
     tie: Tie = "fires"
     skip: bool = False  # Whether later layers also read the raw inputs.
     off: float = 0.0  # The target of "not this class": 0 or −1.
+    argmax: bool = False  # Whether the output's step units compete, so that only the winner fires.
 
     @property
     def output(self) -> str:
@@ -37,7 +38,15 @@ class Network:
         """A step unit follows this network's conventions."""
         name, off = self.activations[layer], self.off if layer == len(self.hidden) else 0.0
         f = ACTIVATIONS[name]
+        if self.argmax and layer == len(self.hidden):
+            return f._replace(title="argmax", function=partial(argmax, off=off), range=(off, 1), formula="argmax(z)")
         return f._replace(function=partial(step, tie=self.tie, off=off), range=(off, 1)) if name == "step" else f
+
+    def net_input(self, layer: int) -> Callable[[Floats, Floats], Floats]:
+        """How z = W @ x is added up. Step units must meet the same ties as a hand calculation."""
+        if self.activations[layer] != "step":
+            return np.matmul
+        return exact_scores if self.argmax and layer == len(self.hidden) else exact_sum
 
     @cached_property
     def shapes(self) -> list[tuple[int, int]]:
@@ -76,7 +85,7 @@ class Network:
     def cut(self) -> float:
         """The z at which a single output changes class: where a is halfway between the two targets."""
         halfway = (self.off + 1) / 2
-        return {"identity": halfway, "tanh": float(np.arctanh(halfway))}.get(self.output, 0.0)
+        return {"identity": halfway, "relu": halfway, "tanh": float(np.arctanh(halfway))}.get(self.output, 0.0)
 
 
 def starting_params(network: Network, start: Start, draws: Floats, scale: float = 1.0) -> Floats:
@@ -114,7 +123,7 @@ def forward(network: Network, params: Floats, x: Floats, masks: Sequence[Floats]
     """Work out each layer from the one before, and keep the results. With dropout, each hidden layer has a mask."""
     values, inputs = [], x
     for layer, W in enumerate(network.layers(params)):
-        z = exact_sum(W, inputs) if network.activations[layer] == "step" else W @ inputs
+        z = network.net_input(layer)(W, inputs)
         a = network.activation(layer).function(z)
         mask = masks[layer] if layer < len(masks) else 1.0
         values.append(LayerValues(inputs, z, a, mask))

@@ -10,7 +10,7 @@ from app.errors import Refusal
 from app.exports.schema import LastStep, Position, SavedHistory, SavedLayer
 from app.runs.planning import Plan, layers_of, params_of
 from app.runs.setup import Layer
-from app.training.codec import checked_memory
+from app.training.codec import START_AFRESH, checked_memory
 from app.training.history import Record, column
 from app.training.memory import entries_of
 from app.training.progress import Progress
@@ -44,6 +44,8 @@ def saved_position(plan: Plan, progress: Progress) -> Fields:
     )
     if progress.last_rows is not None:
         fields["last_step"] = filled(rows=plan.rows[progress.last_rows].tolist(), before=if_other(progress.previous))
+    if progress.kept_params is not None:
+        fields["kept"] = {"layers": layers(progress.kept_params), "step": progress.kept_step}
     if progress.best_params is not None:
         best = {"epoch": progress.best_epoch, "validation_loss": progress.best_loss}
         fields["best"] = best | {"layers": layers(progress.best_params)}
@@ -97,6 +99,8 @@ def progress_of(position: Position, plan: Plan, field: str) -> Progress:
         best_epoch=best.epoch if best else 0,
         best_loss=best.validation_loss if best else None,
         best_params=params(best.layers, "best.layers") if best else None,
+        kept_params=params(position.kept.layers, "kept.layers") if position.kept else None,
+        kept_step=position.kept.step if position.kept else 0,
     )
 
 
@@ -110,6 +114,12 @@ def _check_counters(position: Position, plan: Plan, field: str) -> None:
         raise Refusal(f"{field}.this_epoch.rows_done", f"Should be less than the {rows:,} training rows.")
     if position.unedited_since > position.epoch + 1 or (position.best and position.best.epoch > position.epoch):
         raise Refusal(f"{field}.epoch", "It is earlier than `unedited_since` or the best epoch.")
+    if position.kept and (plan.recipe.keep == "last" or plan.network.hidden):
+        raise Refusal(f"{field}.kept", "Only a perceptron whose training.keep is average or best has kept weights.")
+    if position.kept and position.kept.step > position.step:
+        raise Refusal(f"{field}.kept.step", "It cannot be later than the position's step.")
+    if "lag" in position.memory and not position.kept:
+        raise Refusal(f"{field}.kept", f"The memory is that of an average, which is missing. {START_AFRESH}")
     if position.status == "cycling" and plan.recipe.rule != "perceptron":
         raise Refusal(f"{field}.status", "Only a perceptron cycles.")
     if position.status != "running" and (plan.obstacle or not position.step):

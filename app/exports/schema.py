@@ -45,13 +45,22 @@ class PartEpoch(Strict):
 
     rows_done: Whole = Field(0, description="Where in the epoch's order the next step begins.")
     updates: Count = 0
-    began_with: SavedLayers | None = Field(None, description="The weights at its beginning, if they were others.")
+    began_with: SavedLayers | None = Field(
+        None, description="The weights that were scored as it began, if not `layers`."
+    )
 
 
 class BestEpoch(Strict):
     epoch: Count
     validation_loss: float = Field(strict=True)
     layers: SavedLayers
+
+
+class Kept(Strict):
+    layers: SavedLayers
+    step: Count = Field(
+        0, description="The pocket holds the weights after this step. The average is of the later ones."
+    )
 
 
 class Position(Strict):
@@ -63,6 +72,9 @@ class Position(Strict):
     updates: Count = 0
     evaluations: Count = Field(0, description="The optimizer's count of its work.")
     layers: SavedLayers
+    kept: Kept | None = Field(
+        None, description="A perceptron's average or pocket, which predicts in place of `layers`."
+    )
     last_step: LastStep | None = Field(None, description="Left out at the start and after an edit.")
     this_epoch: PartEpoch = PartEpoch()
     last_epoch_updates: Count = 0

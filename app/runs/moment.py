@@ -1,6 +1,6 @@
 """A run at one position: all that a reply or a picture is made from."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import Self
 
@@ -45,12 +45,25 @@ class Moment:
 
     @cached_property
     def layers(self) -> list[Floats]:
+        """The working weights, which the rule changes."""
         return self.plan.network.layers(self.progress.params)
 
     @cached_property
+    def kept_layers(self) -> list[Floats]:
+        """The weights behind every score and answer below."""
+        return self.plan.network.layers(self.progress.kept)
+
+    @cached_property
+    def working(self) -> "Moment":
+        """The same position, with the working weights scored in place of an average or a pocket."""
+        if self.progress.kept_params is None:
+            return self
+        return replace(self, progress=replace(self.progress, kept_params=None))
+
+    @cached_property
     def drawn_params(self) -> Floats:
-        """Without a lone unit's weights if they are only round-off, which has no direction worth drawing."""
-        unit, params = self._scorer.unit, self.progress.params
+        """The kept weights, without a lone unit's if they are only round-off, which has no direction worth drawing."""
+        unit, params = self._scorer.unit, self.progress.kept
         return params * (1 - self.plan.network.is_weight) if unit and unit.is_flat() else params
 
     @cached_property
@@ -71,12 +84,12 @@ class Moment:
 
     @cached_property
     def _scorer(self) -> Scorer:
-        return Scorer(self.plan.network, self.progress.params, self.plan.task.examples)
+        return Scorer(self.plan.network, self.progress.kept, self.plan.task.examples)
 
     def answers_to(self, inputs: Floats) -> tuple[Floats, Floats]:
         """The net inputs, and the outputs in the targets' units, each (outputs, rows), for `Plan.inputs_for`."""
         with np.errstate(all="ignore"):
-            z, a = Model(self.plan.network, self.progress.params).forward(inputs)
+            z, a = Model(self.plan.network, self.progress.kept).forward(inputs)
             a = self.plan.dataset.in_target_units(a.T).T
         return np.nan_to_num(z, copy=False), np.nan_to_num(a, copy=False)
 

@@ -31,7 +31,7 @@ def best_so_far(run: Run, new: Plan) -> BestEpoch | None:
         return None
     earlier, epoch = run.fork(), int(column(records, "epoch")[column(records, "validation_loss").argmin()])
     earlier.travel(Goal("epoch", epoch), monotonic() + MAX_WORK_SECONDS / 2)
-    params = earlier.progress.params.copy()
+    params = earlier.progress.kept.copy()
     with np.errstate(all="ignore"):
         losses, _ = Scorer(new.network, params, new.task.examples)()
     return BestEpoch(earlier.progress.epoch, float(losses[1]), params)

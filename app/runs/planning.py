@@ -45,7 +45,9 @@ class Plan:
 
     @property
     def init(self) -> Start:
-        return self.settings.model.init or ("xavier" if self.network.hidden else "zeros")
+        """From zeros, hidden units would stay equal, and a ReLU would have no slope to learn by."""
+        needs_chance = self.network.hidden or self.network.output == "relu"
+        return self.settings.model.init or ("xavier" if needs_chance else "zeros")
 
     @cached_property
     def rows(self) -> Indices:
@@ -98,9 +100,6 @@ class Plan:
         dataset, network, rule = self.dataset, self.network, self.recipe.rule
         if not len(dataset.training_rows):
             return Refusal("data.x", "There are no training points yet. Add some.")
-        if dataset.classes and len(present := np.unique(dataset.labels[dataset.training_rows])) < 2:
-            label = dataset.classes[present[0]]
-            return Refusal("data.y", f"Every training point is of one class, {label}. Add a point of another.")
         needs_slopes = not self.recipe.is_search
         if needs_slopes and "step" in network.activations[:-1]:
             return Refusal("model.activation", _FLAT_STEP + " Set the weights by hand, or use a smooth activation.")
@@ -173,14 +172,19 @@ def _network(settings: Settings, dataset: Dataset, rule: Rule, inputs: int) -> N
     likelihood = gives_chances and (rule == "logistic" or (rule == "backprop" and classes))
     loss: LossName = settings.training.loss or ("cross_entropy" if likelihood else "squared")
     signed = settings.training.coding == "-1/+1" and bool(classes)
+    argmax = settings.training.multiclass == "argmax"
+    if argmax and rule != "perceptron":
+        cause = "Only the perceptron rule corrects the winner alone. The other rules use a softmax output for that."
+        raise Refusal("training.multiclass", cause)
     if rule == "perceptron" and output != "step":
         raise Refusal("model.output", f"The perceptron rule needs a step output. For {output}, name another rule.")
     if loss == "cross_entropy" and not gives_chances:
         cause = f"Cross-entropy compares probabilities, which {output} does not give. Use a sigmoid or softmax output."
         raise Refusal("training.loss", cause)
-    if signed and gives_chances and loss != "cross_entropy":
+    if signed and (gives_chances or output == "relu") and loss != "cross_entropy":
         raise Refusal("training.coding", f"A {output} never goes below 0, so it cannot reach −1. Use 0/1, or tanh.")
-    outputs = dataset.targets.shape[1] if not classes else classes if classes > 2 or output == "softmax" else 1
+    has_a_unit_for_each = classes > 2 or output == "softmax" or argmax
+    outputs = dataset.targets.shape[1] if not classes else classes if has_a_unit_for_each else 1
     if output == "softmax" and outputs == 1:
         raise Refusal("model.output", "A softmax of one output is always 1. Use a sigmoid.")
     if loss == "cross_entropy" and dataset.target_scaling is not None:
@@ -194,7 +198,9 @@ def _network(settings: Settings, dataset: Dataset, rule: Rule, inputs: int) -> N
         raise Refusal(
             "model.activation", f"The list needs one name for each hidden layer, and there are {len(model.hidden)}."
         )
-    return Network(inputs, outputs, tuple(model.hidden), (*names, output), loss, model.tie, model.skip, off)
+    # Units that compete have no threshold, so z = 0 is no tie for them.
+    tie = "fires" if argmax else model.tie
+    return Network(inputs, outputs, tuple(model.hidden), (*names, output), loss, tie, model.skip, off, argmax)
 
 
 def _require_probabilities(targets: Floats, output: OutputName) -> None:
@@ -235,6 +241,7 @@ def _recipe(settings: Settings, rule: Rule, network: Network, examples: Examples
         patience=training.patience,
         stop_epoch=training.stop_epoch,
         stop_loss=training.stop_loss,
+        keep=training.keep,
     )
     _refuse_contradictions(recipe)
     if not recipe.follows_batches:
@@ -252,6 +259,11 @@ def _refuse_contradictions(recipe: Recipe) -> None:
         for field in ("momentum", "l1", "l2", "optimizer"):
             if getattr(recipe, field) not in (0, "sgd"):
                 raise Refusal(f"training.{field}", "The perceptron rule follows no gradient, so this does not apply.")
+    elif recipe.keep != "last":
+        cause = (
+            "Only the perceptron rule keeps an average or a pocket. With other rules, patience keeps the best epoch."
+        )
+        raise Refusal("training.keep", cause)
     if recipe.dropout and not recipe.follows_batches:
         cause = f"Dropout changes the loss at every step, and {recipe.optimizer} compares losses. Use sgd or adam."
         raise Refusal("training.dropout", cause)
@@ -300,7 +312,7 @@ def _sound_rate(recipe: Recipe, network: Network, examples: Examples) -> float:
     curvature *= scale(network.loss, network.outputs)
     if recipe.reduction == "sum":
         curvature *= max(batch, 1)
-    if network.output == "identity":
+    if network.output in ("identity", "relu"):
         safe = min(0.03 if network.hidden else 0.1, 1 / curvature)
     else:
         safe = min(0.1 if network.hidden else 0.3, 4 / curvature)

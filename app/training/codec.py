@@ -23,6 +23,8 @@ def encode(progress: Progress) -> bytes:
     for name in _OFTEN_THE_SAME_AS_PARAMS:
         if np.array_equal(values[name], progress.params):
             del values[name]
+    if progress.kept_params is None:
+        del values["kept_params"], values["kept_step"]
     return pack(values | {_MEMORY + name: entry for name, entry in entries_of(progress.memory).items()})
 
 
@@ -49,7 +51,8 @@ def decode_like(content: bytes, start: Progress, task: Task) -> Progress:
         all(form(given) == form(usual) and (type(given) is not int or 0 <= given <= 2**53) for given, usual in pairs)
         and progress.status in get_args(Status)
         and progress.cursor < task.examples.training_count
-        and np.isfinite(progress.params).all()
+        and np.isfinite([progress.params, progress.kept]).all()
+        and progress.kept_step <= progress.step
     ):
         raise ValueError
     return progress

@@ -117,9 +117,9 @@ class Lockstep:
             with np.errstate(all="ignore"):
                 alone = len(team) == 1
                 scores = (
-                    Scorer(task.network, member.params, task.examples)() if alone else self._stack(team).trainer.score()
+                    Scorer(task.network, member.kept, task.examples)() if alone else self._stack(team).trainer.score()
                 )
-                table[rows, 6] = weight_norm(task.network, np.array([self.members[i].params for i in team]))
+                table[rows, 6] = weight_norm(task.network, np.array([self.members[i].kept for i in team]))
             table[rows, :2], table[rows, 2:4], table[rows, 4:6] = (member.epoch, member.evaluations), *scores
             table[rows, 7] = member.updates
             if member.status != "running":

@@ -34,9 +34,13 @@ class Goal(NamedTuple):
 
     counter: Counter
     value: int
+    # An averaged perceptron runs on with no mistake left to wait for. So a clean pass after this step meets it too.
+    or_clean_after: int = UNLIMITED
 
     def is_met(self, progress: Progress) -> bool:
-        return progress.count(self.counter) >= self.value
+        return progress.count(self.counter) >= self.value or (
+            progress.step > self.or_clean_after and progress.kept_params is not None and progress.ends_a_clean_pass
+        )
 
     def remaining(self, counter: Counter, progress: Progress) -> int:
         return self.value - progress.count(counter) if counter == self.counter else UNLIMITED
@@ -56,7 +60,7 @@ def record_of(task: Task, progress: Progress) -> Record:
 
 def _record(task: Task, progress: Progress, scores: tuple[Floats, Floats]) -> Record:
     params, (loss, error) = progress.epoch_params, scores
-    mark = fingerprint(params) if task.recipe.rule == "perceptron" else 0.0
+    mark = fingerprint(progress.params) if task.recipe.rule == "perceptron" else 0.0
     norm = float(weight_norm(task.network, params))
     return Record(progress.epoch, progress.updates_last_epoch, loss[0], loss[1], error[0], error[1], norm, mark)
 
@@ -70,14 +74,14 @@ def stop_if_asked(recipe: Recipe, progress: Progress, losses: Floats | None) -> 
             _remember_best(progress, losses[1])
         elif progress.epoch - progress.best_epoch >= recipe.patience:
             progress.status = "stopped_early"
-            progress.params[...] = progress.best_params
+            progress.kept[...] = progress.best_params
             progress.last_rows = None
     if progress.epoch == recipe.stop_epoch:
         progress.status = "stopped_early"
 
 
 def _remember_best(progress: Progress, loss: float) -> None:
-    progress.best_epoch, progress.best_loss, progress.best_params = progress.epoch, float(loss), progress.params.copy()
+    progress.best_epoch, progress.best_loss, progress.best_params = progress.epoch, float(loss), progress.kept.copy()
 
 
 class Trainer:
@@ -96,9 +100,9 @@ class Trainer:
         self.seen = set(seen)
         if task.recipe.rule == "perceptron" and not progress.step:
             self.seen.add(fingerprint(progress.params))
-        self.score = Scorer(task.network, progress.params, task.examples)
         with np.errstate(all="ignore"):
             self._learner = make_learner(task, progress)
+            self.score = Scorer(task.network, progress.kept, task.examples)
             if task.recipe.patience and progress.best_loss is None:
                 _remember_best(progress, self.score()[0][1])
 
@@ -120,14 +124,15 @@ class Trainer:
         progress.epoch += 1
         progress.evaluations += self._passes_in_the_epoch(reached_the_end)
         progress.updates_last_epoch, progress.updates_this_epoch, progress.cursor = progress.updates_this_epoch, 0, 0
-        progress.epoch_params = progress.params.copy()
+        progress.epoch_params = progress.kept.copy()
         recorded = is_recorded(progress.epoch)
         keeps = recorded and self._keeps_history
         scores = self.score() if keeps or recipe.watches_loss else None
         if keeps and scores:
             self.records.append(_record(self._task, progress, scores))
         stop_if_asked(recipe, progress, scores[0] if scores else None)
-        if recipe.rule == "perceptron":
+        # An average goes on moving after the working weights have settled or begun to repeat.
+        if recipe.rule == "perceptron" and recipe.keep != "average":
             self._judge_perceptron(reached_the_end, recorded)
 
     def _passes_in_the_epoch(self, reached_the_end: bool) -> int:

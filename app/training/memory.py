@@ -21,6 +21,7 @@ RANGES = {
     **dict.fromkeys(["square", "damping"], (0, inf)),
     **dict.fromkeys(["turns", "age", "stale", "restarts"], (0, 2**53)),
     **dict.fromkeys(["climber", "population"], (-1e140, 1e140)),
+    "lag": (-1e280, 1e280),
 }
 _STORED_AS = {"loss": "height", "best_loss": "best_height", "losses": "heights"}
 
@@ -40,6 +41,7 @@ class Memory:
 @dataclass(eq=False, kw_only=True)
 class PerceptronMemory(Memory):
     counts_per_one: Floats
+    lag: Floats | None = None  # For the average: see keeping.py.
 
 
 @dataclass(eq=False, kw_only=True)

@@ -15,7 +15,7 @@ M = TypeVar("M", bound=Memory)
 class Progress:
     params: Floats
     previous: Floats  # The weights before the last step.
-    epoch_params: Floats  # The weights when the last epoch ended.
+    epoch_params: Floats  # What `kept` was when the last epoch ended.
     last_rows: Indices | None = None  # The training rows of the last step: empty for all of them, None for no step.
     memory: Memory = field(default_factory=Memory)
     status: Status = "running"
@@ -30,6 +30,8 @@ class Progress:
     best_epoch: int = 0  # The lowest validation loss so far, kept for `patience`.
     best_loss: float | None = None
     best_params: Floats | None = None
+    kept_params: Floats | None = None  # A perceptron's average or pocket, once it has one. Read it through `kept`.
+    kept_step: int = 0  # The pocket's weights are those after this step. The average is of all the steps after it.
 
     @classmethod
     def at_start(cls, params: Floats) -> Self:
@@ -42,7 +44,13 @@ class Progress:
             previous=self.previous.copy(),
             epoch_params=self.epoch_params.copy(),
             memory=self.memory.copy(),
+            kept_params=None if self.kept_params is None else self.kept_params.copy(),
         )
+
+    @property
+    def kept(self) -> Floats:
+        """The weights that are scored, predict and are exported. Without an average or a pocket they are `params`."""
+        return self.params if self.kept_params is None else self.kept_params
 
     def memory_or(self, fresh: M) -> M:
         """A learner's memory, which is `fresh` until it has one."""
@@ -56,6 +64,11 @@ class Progress:
     @property
     def between_epochs(self) -> bool:
         return self.cursor == 0 and self.updates_this_epoch == 0
+
+    @property
+    def ends_a_clean_pass(self) -> bool:
+        """Whether a whole epoch has just gone by, since the last edit, without an update."""
+        return self.between_epochs and not self.updates_last_epoch and self.epoch > self.first_whole_epoch
 
     @property
     def is_settled(self) -> bool:

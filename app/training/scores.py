@@ -15,7 +15,7 @@ _FLAT = 1e-12
 
 def predictions(network: Network, z: Floats) -> Indices:
     """The class that each column of net inputs (..., outputs, examples) stands for."""
-    if network.outputs > 1 and network.output == "step":
+    if network.outputs > 1 and network.output == "step" and not network.argmax:
         # In decimals two units often tie, and then the first wins, whatever rounding says.
         best = z.max(axis=-2, keepdims=True)
         return np.asarray((z >= best - 100 * NEGLIGIBLE * np.abs(best)).argmax(axis=-2))

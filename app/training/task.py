@@ -13,6 +13,7 @@ from app.engine.network import Network, dropout_mask
 
 Rule = Literal["perceptron", "delta", "logistic", "backprop"]
 Order = Literal["given", "shuffled", "first_mistake", "random_mistake"]
+Keep = Literal["last", "average", "best"]
 Reduction = Literal["mean", "sum"]
 Optimizer = Literal["sgd", "adam", "newton", "lbfgs", "hill_climbing", "annealing", "genetic"]
 
@@ -57,6 +58,7 @@ class Recipe:
     patience: int | None = None
     stop_epoch: int | None = None
     stop_loss: float | None = None
+    keep: Keep = "last"
 
     @property
     def follows_batches(self) -> bool:

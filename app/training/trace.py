@@ -6,7 +6,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from app.engine import backprop, perceptron
-from app.engine.activations import exact_sum
+from app.engine.activations import argmax, exact_sum
 from app.engine.arrays import Floats, Indices
 from app.engine.losses import example_losses
 from app.engine.network import Network, forward
@@ -100,7 +100,7 @@ def _finite(values: Floats) -> Floats:
 def _step_delta(network: Network, z: Floats, y: Floats) -> Floats:
     """The perceptron's ŷ − y, counted as −1, 0 or 1 under either coding."""
     target = np.where(y > network.off, 1.0, 0.0)
-    return perceptron.predict(z, target, network.tie) - target
+    return (argmax(z) if network.argmax else perceptron.predict(z, target, network.tie)) - target
 
 
 @np.errstate(all="ignore")
@@ -114,8 +114,9 @@ def work_through(task: Task, params: Floats, position: int, masks: Sequence[Floa
         deltas[-1] = _step_delta(network, values[-1].z, y) if task.examples.are_classes else np.sign(answered - y)
         answered = y + deltas[-1] * (1 - network.off) if task.examples.are_classes else answered
     layers = []
-    for index, (W, (inputs, _, a, mask), delta) in enumerate(zip(network.layers(params), values, deltas, strict=True)):
-        columns = inputs, exact_sum(W, inputs), a, network.activation(index).slope(a), delta, mask * np.ones_like(a)
+    for index, (W, (inputs, z, a, mask), delta) in enumerate(zip(network.layers(params), values, deltas, strict=True)):
+        shown_z = z if network.activations[index] == "step" else exact_sum(W, inputs)
+        columns = inputs, shown_z, a, network.activation(index).slope(a), delta, mask * np.ones_like(a)
         layers.append(LayerWork(*(_finite(column[:, 0]) for column in columns)))
     loss = _finite(example_losses(network.loss, network.output, values[-1].z, answered, y))
     return ExampleWork(position, y[:, 0], layers, _finite(answered[:, 0]), loss.item())

@@ -27,6 +27,11 @@ _WORDS = {
     "silent": "stays silent",
     "mistake": "is a mistake",
     "given": "as given",
+    "one_vs_rest": "fix each wrong unit",
+    "argmax": "lower the winner",
+    "last": "the last",
+    "average": "their average",
+    "best": "the best (pocket)",
     "squared": "½Σ(y − a)²",
     "mse": "mean (y − a)²",
     "cross_entropy": "cross-entropy",
@@ -42,6 +47,7 @@ _WORDS = {
 _WORDS["step"] = "step function"  # Step alone is the button.
 _FEATURE_WORDS = {"inputs": "x", "squares": "x²", "products": "x₁x₂", "sines": "sin x"}
 _MOST_COLUMNS_SWITCHED_SINGLY = 4
+_NEVER_NEGATIVE = ("sigmoid", "softmax", "relu")
 _SHARES = (0, 0.1, 0.2, 0.3, 0.4, 0.5, 0.7, 0.9)
 
 
@@ -105,7 +111,7 @@ CONTROLS: dict[str, Callable[[Plan], bool]] = {
     "model.features": _always,
     "model.degree": _always,
     "model.skip": _has_layers,
-    "model.tie": lambda plan: "step" in plan.network.activations,
+    "model.tie": lambda plan: "step" in plan.network.activations and not plan.network.argmax,
     "model.bias": _always,
     "model.init": _always,
     "model.init_scale": lambda plan: plan.init == "uniform" and plan.settings.model.layers is None,
@@ -114,7 +120,9 @@ CONTROLS: dict[str, Callable[[Plan], bool]] = {
     "training.batch_size": _takes_batches,
     "training.order": _takes_batches,
     "training.reduction": lambda plan: plan.task.batch_size > 1 or not _takes_batches(plan),
-    "training.coding": lambda plan: bool(plan.dataset.classes) and plan.network.output not in ("sigmoid", "softmax"),
+    "training.coding": lambda plan: bool(plan.dataset.classes) and plan.network.output not in _NEVER_NEGATIVE,
+    "training.multiclass": lambda plan: not _has_gradient(plan) and plan.network.outputs > 1,
+    "training.keep": lambda plan: not _has_gradient(plan),
     "training.loss": _has_gradient,
     "training.optimizer": _has_gradient,
     "training.momentum": lambda plan: _has_gradient(plan) and plan.recipe.optimizer == "sgd",

@@ -32,6 +32,8 @@ CHOICES = {
         "dropout": [0.5, 0.999],
         "reduction": ["sum"],
         "coding": ["-1/+1"],
+        "multiclass": ["argmax"],
+        "keep": ["average", "best"],
         "optimizer": get_args(Optimizer),
         "momentum": [0.999],
         "l1": [0.1, 1e12],

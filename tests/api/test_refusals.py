@@ -78,7 +78,6 @@ UNTRAINABLE = [
     (on_and(model={"hidden": [2], "activation": "step"}), "model.activation", "slope is 0"),
     (on_and(model={"hidden": [2]}, training={"rule": "delta"}), "training.rule", "backprop"),
     (on_and(training={"rule": "logistic", "patience": 3}), "training.patience", "held out"),
-    (points(validation=[3]), "data.y", "one class"),
 ]
 
 

@@ -84,11 +84,11 @@ def test_an_edit_discards_the_future():
     assert place(finished(after(run, relabel(1, 1)))) == place(finished(after(direct, relabel(1, 1))))
 
 
-def test_going_forward_stops_at_an_edit_that_left_one_class():
-    run = after(step(new_run(data=AND), 6), ErasePoints(row=3))
+def test_going_forward_stops_at_an_edit_that_left_no_points():
+    run = after(step(new_run(data=AND), 6), *[ErasePoints(row=0)] * 4)
     edited = place(run)
     assert place(step(step(run, -4), 100)) == edited
-    with pytest.raises(Refusal, match="one class"):
+    with pytest.raises(Refusal, match="no training points"):
         step(run)
 
 

@@ -12,7 +12,6 @@ from typing import NamedTuple
 
 import numpy as np
 
-from app.engine.activations import exact_sum
 from app.engine.arrays import Floats
 from app.engine.losses import output_delta
 from app.engine.network import Network
@@ -91,7 +90,7 @@ class Pass:
             name, f = network.activations[layer], activations.function(network, layer)
             if is_scoring and name == "tanh" and z is a and x.shape[-1] >= _MANY_EXAMPLES:
                 f = activations.tanh_by_exp
-            product = activations.into(exact_sum) if name == "step" else self._product
+            product = activations.into(network.net_input(layer)) if name == "step" else self._product
             calls += [partial(product, W, feed, z), partial(f, z, a)]
         return calls
 

@@ -50,9 +50,22 @@ class Lookahead:
             end = start + look if start + look < stop else stop
             margins = self._rows[start:end].dot(self._weights)
             if units > 1:
-                margins *= self._signs[start:end]
+                margins = self._margins_of_units(margins, self._signs[start:end])
             first = (margins <= self._doubt).tobytes().find(True)
             if first >= 0:
                 return start + first // units, margins.item(first) < -self._within
             start, look = end, look * 4 if look < 4096 else look
         return stop, False
+
+    def _margins_of_units(self, z: Floats, signs: Floats) -> Floats:
+        z *= signs
+        return z
+
+
+class ArgmaxLookahead(Lookahead):
+    """Where units compete, a margin is the true class's lead over another unit."""
+
+    def _margins_of_units(self, z: Floats, signs: Floats) -> Floats:
+        is_true_class = signs > 0
+        # Halved, because both scores are in doubt.
+        return np.where(is_true_class, np.inf, (z[is_true_class][:, None] - z) / 2)

@@ -10,10 +10,11 @@ from math import lcm
 import numpy as np
 
 from app import randomness
-from app.engine.activations import exact_sum
+from app.engine.activations import argmax, exact_scores, exact_sum
 from app.engine.arrays import Flags, Floats, Indices
-from app.training.fast.lookahead import Lookahead
+from app.training.fast.lookahead import ArgmaxLookahead, Lookahead
 from app.training.fast.whole_numbers import counts_per_one
+from app.training.keeping import Average, Pocket
 from app.training.memory import PerceptronMemory
 from app.training.progress import Progress
 from app.training.task import Task
@@ -39,8 +40,16 @@ class PerceptronRule:
         self._signs = np.where(task.examples.training_targets > task.network.off, 1.0, -1.0)
         self._change: Floats | None = None
         self._most_updates = max(1, _UPDATES_IN_A_STRETCH // self._size)
-        self._ahead = Lookahead(x, self._signs, self._counted, self._scale, self._steps)
+        lookahead = ArgmaxLookahead if task.network.argmax else Lookahead
+        self._ahead = lookahead(x, self._signs, self._counted, self._scale, self._steps)
         self._arranged_for: int | None = None
+        self._average = self._pocket = None
+        if recipe.keep == "average":
+            self._average = Average(progress, progress.memory, self._counted, self._scale)
+        elif recipe.keep == "best":
+            self._pocket = Pocket(task, progress)
+            # Each of its updates looks at every row.
+            self._most_updates = max(1, min(self._most_updates, _CELLS_IN_A_STRETCH // (len(x) * self._counted.size)))
 
     def _counts_per_one(self) -> Floats:
         recipe, size, rows = self._task.recipe, self._size, self._rows
@@ -64,7 +73,16 @@ class PerceptronRule:
         np.divide(self._counted, self._scale, self._weights)
         before = self._weights.copy() if self._change is None else (self._counted - self._change) / self._scale
         progress.previous = before.ravel()
+        if self._average:
+            self._average.bring_up_to_date()
         return ended
+
+    def _keep(self, change: Floats, step: int) -> None:
+        """That step has just made this change."""
+        if self._average:
+            self._average.note(change, step)
+        elif self._pocket:
+            self._pocket.offer((self._counted / self._scale).ravel(), step)
 
     def _go_through(self, steps: int, updates: int) -> bool:
         progress, size, rows, order = self._progress, self._size, self._rows, self._order
@@ -74,7 +92,7 @@ class PerceptronRule:
         self._ahead.allow_for(updates * size)
         next_suspect, is_plain = self._ahead.next_suspect, size == 1 and len(self._counted) == 1
         counted = self._counted[0] if len(self._counted) == 1 else self._counted
-        cursor, taken, made = progress.cursor, 0, 0
+        cursor, taken, made, keeps = progress.cursor, 0, 0, progress.kept_params is not None
         while taken < steps and made < updates and cursor < rows:
             stop = rows if steps - taken >= rows else min(rows, cursor + (steps - taken) * size)
             suspect, plainly_wrong = next_suspect(cursor, stop)
@@ -90,6 +108,8 @@ class PerceptronRule:
             if change is not None:
                 counted += change
                 made += 1
+                if keeps:
+                    self._keep(change, progress.step + taken)
                 if starts_again:
                     cursor = 0
         whole = first == 0 and size == rows > 1
@@ -101,6 +121,8 @@ class PerceptronRule:
     def _mistakes(self, rows: Indices | slice) -> Flags:
         """(units, rows): which unit is wrong about which row."""
         weights, x, signs = self._counted / self._scale, self._x[rows].T, self._signs[rows].T
+        if self._task.network.argmax:
+            return np.not_equal(argmax(exact_scores(weights, x), off=-1), signs)
         z = exact_sum(weights, x)
         side_of_a_tie = {"fires": 1, "silent": -1, "mistake": 0}[self._task.network.tie]
         wrong: Flags = np.where(z == 0, side_of_a_tie, z) * signs <= 0
@@ -131,6 +153,7 @@ class PerceptronRule:
             self._change = self._change_for(progress.last_rows) if plain is None else ahead.corrections[wrong[pick]]
             if self._change is not None:
                 self._counted += self._change
+                self._keep(self._change, progress.step + 1)
             progress.add_steps(1, 1)
         return progress.updates_this_epoch >= self._rows
 
