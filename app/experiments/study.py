@@ -1,6 +1,6 @@
 """What every experiment is made of: several plans, within the limits, trained in lockstep."""
 
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from time import monotonic
 from typing import Any, Literal, Self
@@ -38,12 +38,11 @@ class Study:
         marks: Sequence[int],
         field: str,
         clock: Clock = "epoch",
-        check: Callable[[Plan], Plan] | None = None,
     ) -> Self:
         """`field` is the one to lower if they are too many. Plans are weighed as they are made, before they pile up."""
         kept: list[Plan] = []
         cells, work, deadline = 0, 0, monotonic() + MAX_WORK_SECONDS
-        for plan in map(check or trainable, plans):
+        for plan in map(trainable, plans):
             examples = plan.task.examples
             if not kept or examples is not kept[-1].task.examples:
                 cells += examples.inputs.size + examples.targets.size

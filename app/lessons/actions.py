@@ -11,7 +11,7 @@ from app.lessons.weights import position
 from app.runs import commands
 from app.runs.planning import layers_of
 from app.runs.run import Run
-from app.training.loop import Goal, Trainer
+from app.training.loop import Goal
 from app.training.progress import Counter
 
 NO_DEADLINE = float("inf")
@@ -98,25 +98,14 @@ def _edit(run: Run, action: Action, script: Script) -> None:
 def _train(run: Run, action: Action, deadline: float) -> None:
     counts: dict[Counter, int] = {"step": action.examples, "updates": action.mistakes, "epoch": action.epochs}
     for counter, count in counts.items():
-        if count and _is_a_constant_gate(run):
-            # A run waits for a second class, but here one class is the whole truth table, and can be learned.
-            progress = run.progress.copy()
-            Trainer(run.plan.task, progress).advance(Goal(counter, progress.count(counter) + count), deadline)
-            commands.set_params(run, progress.params)
-        elif count:
+        if count:
             if run.plan.obstacle:
                 raise run.plan.obstacle
             before = run.timeline.now
-            run.travel(Goal(counter, before.at(counter) + count), deadline)
+            run.travel(Goal(counter, before.at(counter) + count, or_clean_after=before.step), deadline)
             run.head.ghost = before.progress if run.timeline.now.updates > before.updates else None
     if action.seek is not None:
         run.travel(Goal("epoch", action.seek), deadline)
-
-
-def _is_a_constant_gate(run: Run) -> bool:
-    dataset, network = run.plan.dataset, run.plan.network
-    is_one_perceptron = run.plan.recipe.rule == "perceptron" and network.shapes == [(1, network.inputs + 1)]
-    return is_one_perceptron and is_truth_table(dataset.x) and len(set(dataset.labels[dataset.training_rows])) == 1
 
 
 def _nested(changes: dict[str, Any]) -> dict[str, Any]:

@@ -70,7 +70,7 @@ class Step(Command):
                 and probe.timeline.now != run.timeline.now
             ):
                 return Goal("updates", progress.updates + self.count + 1)
-        return Goal("updates", progress.updates + self.count)
+        return Goal("updates", progress.updates + self.count, or_clean_after=progress.step)
 
 
 class Seek(Command):

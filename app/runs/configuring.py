@@ -132,6 +132,7 @@ def _is_the_same_model(old: Plan, new: Plan) -> bool:
 
     def essentials(plan: Plan) -> object:
         start = [getattr(plan.settings.model, name) for name in _START_FIELDS]
-        return replace(plan.network, tie="fires"), plan.features, plan.recipe.rule, plan.settings.seed, start
+        rule = plan.recipe.rule, plan.recipe.keep
+        return replace(plan.network, tie="fires"), plan.features, rule, plan.settings.seed, start
 
     return essentials(old) == essentials(new)

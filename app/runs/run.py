@@ -19,6 +19,7 @@ from app.runs.time_budget import hindrance
 from app.runs.timeline import TIMELINE, Mark, Timeline, size_of_weights, with_checkpoint, with_edit
 from app.runs.view import View
 from app.training.history import Record, column
+from app.training.keeping import keep_after_an_edit
 from app.training.loop import UNLIMITED, Goal, Trainer, record_of
 from app.training.memory import Memory
 from app.training.progress import Progress
@@ -120,7 +121,7 @@ class Run:
         """
         origin, mark = self.timeline.now, self.timeline.nearest_before(goal)
         self.arrived, trainer = True, None
-        while mark.at(goal.counter) < goal.value and self.parts.get(PROGRESS, mark.progress).status == "running":
+        while not goal.is_met(progress := self.parts.get(PROGRESS, mark.progress)) and progress.status == "running":
             if mark != origin and hindrance(self.parts.plan(mark.settings, mark.dataset)):
                 break
             if trainer and monotonic() > deadline:
@@ -234,8 +235,9 @@ def _after_an_edit(before: Progress, old: Plan, new: Plan, params: Floats | None
     progress.memory = before.memory.after_an_edit() if keeps_course else Memory()
     if params is not None:
         progress.params = params
+    keep_after_an_edit(new.task, progress, weights_were_set=params is not None)
     if before.between_epochs:
-        progress.epoch_params = progress.params.copy()
+        progress.epoch_params = progress.kept.copy()
     progress.status, progress.last_rows = "running", None
     progress.best_loss = progress.best_params = None
     progress.first_whole_epoch = progress.epoch + (not before.between_epochs)

@@ -32,7 +32,7 @@ from app.limits import (
     MAX_ROWS,
     MAX_UNITS,
 )
-from app.training.task import Optimizer, Order, Reduction, Rule
+from app.training.task import Keep, Optimizer, Order, Reduction, Rule
 
 MAX_COUNT = 10**9
 
@@ -198,7 +198,9 @@ class ModelOptions(Strict):
     degree: int = Field(
         1, strict=True, ge=1, le=20, title="Polynomial degree", description="Adds every term of degree 2 to this."
     )
-    init: Start | None = Field(None, title="Start", description="Zeros for one layer and Xavier for more, if left out.")
+    init: Start | None = Field(
+        None, title="Start", description="If left out, Xavier with hidden layers or ReLU, else zeros."
+    )
     init_scale: float = Field(
         1.0, strict=True, gt=0, le=1e6, title="Start within ±", description="For the uniform start."
     )
@@ -215,6 +217,16 @@ class TrainingOptions(Strict):
     loss: LossName | None = Field(None, title="Loss")
     reduction: Reduction = Field("mean", title="Over a batch", description="How a batch's gradients combine.")
     coding: Literal["0/1", "-1/+1"] = Field("0/1", title="Targets", description="What two classes become.")
+    multiclass: Literal["one_vs_rest", "argmax"] = Field(
+        "one_vs_rest",
+        title="On a mistake",
+        description="For the perceptron. With `argmax`, the true class's unit gains η·x and the winner loses it.",
+    )
+    keep: Keep = Field(
+        "last",
+        title="Weights to keep",
+        description="For the perceptron: the last, their average over all steps, or those with the fewest mistakes.",
+    )
     optimizer: Optimizer | None = Field(None, title="Optimizer")
     momentum: float = Field(0.0, strict=True, ge=0, lt=1, title="Momentum")
     l1: float = Field(0.0, strict=True, ge=0, le=1e12, title="L1 penalty", description="Adds l1·Σ|w|.")
@@ -247,6 +259,7 @@ class Settings(Strict):
             fields[section] = _without_nulls(old | change) if isinstance(old, dict) else change
             if section == "model" and "activation" not in change:
                 _fit_activations(fields[section])
+        _leave_the_perceptron(fields["model"], fields["training"], asked=changes.get("training", {}))
         return self.read(_without_nulls(fields))
 
 
@@ -269,6 +282,14 @@ def _fit_activations(model: dict[str, Any]) -> None:
     if isinstance(names, list) and isinstance(hidden, list) and len(names) != len(hidden):
         names = names or ["tanh"]
         model["activation"] = (names + names[-1:] * len(hidden))[: len(hidden)] or names[0]
+
+
+def _leave_the_perceptron(model: dict[str, Any], training: dict[str, Any], asked: dict[str, Any]) -> None:
+    """A change to another rule drops the perceptron's own options, unless it asks for them."""
+    is_network = model.get("hidden") or training.get("optimizer")
+    if training.get("rule", "backprop" if is_network else "perceptron") != "perceptron":
+        for name in {"multiclass", "keep"} - asked.keys():
+            training.pop(name, None)
 
 
 def _without_nulls(fields: dict[str, Any]) -> dict[str, Any]:

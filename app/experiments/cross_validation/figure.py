@@ -94,7 +94,7 @@ def figure_of(validation: CrossValidation, view: View) -> Figure:
         refit = validation.refit_of(index)
         # The test points stay out of sight until the end.
         plan = validation.whole_plan(index) if lockstep.is_done else validation.study.plans[refit]
-        picture = small_plane(plan, lockstep.members[refit].params, view.axes, CARD)
+        picture = small_plane(plan, lockstep.members[refit].kept, view.axes, CARD)
         return Choice(row(index), picture, validation.test_score(index))
 
     best = fold_scores.means[fold_scores.best]

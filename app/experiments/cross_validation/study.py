@@ -123,7 +123,7 @@ class CrossValidation:
         """Of its refit. There is none before the end, or without a test share."""
         if not len(self.dataset.validation_rows) or self._stride == self.count or not self.study.lockstep.is_done:
             return None
-        plan, params = self.whole_plan(candidate), self.study.lockstep.members[self.refit_of(candidate)].params
+        plan, params = self.whole_plan(candidate), self.study.lockstep.members[self.refit_of(candidate)].kept
         with np.errstate(all="ignore"):
             loss, error = Scorer(plan.network, params, plan.task.examples)()
         return float(error[1] if self.dataset.classes else loss[1])

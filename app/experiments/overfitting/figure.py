@@ -97,7 +97,7 @@ def figure_of(study: Study, view: View, log_time: bool) -> Figure:
         best,
         small_plane(plan, member.best_params, view.axes, CARD),
         now,
-        small_plane(plan, member.params, view.axes, CARD),
+        small_plane(plan, member.kept, view.axes, CARD),
         epoch_to_replay(member),
         member.status,
         constant,

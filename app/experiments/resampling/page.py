@@ -144,8 +144,8 @@ class ManyDataSets(Experiment):
             places, study.plans, lockstep.members, standings_now(lockstep), lockstep.curve("train_loss"), strict=True
         )
         for (row, source, index), plan, member, standing, losses in ends:
-            results.scores[row, index] = source.score(index, plan, member.params, standing, losses[0], member.status)
+            results.scores[row, index] = source.score(index, plan, member.kept, standing, losses[0], member.status)
             if self._sizes[row] == self._points and index < len(results.weights):
-                results.weights[index] = member.params
+                results.weights[index] = member.kept
         results.count = batch.stop
         return ""

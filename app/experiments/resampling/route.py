@@ -80,7 +80,7 @@ def _weights_at_the_last_milestone(study: Study, deadline: float) -> list[Floats
         study.finish_by(deadline, until=mark)
         if not lockstep.has_reached(mark):
             break
-        weights = [member.params.copy() for member in lockstep.members]
+        weights = [member.kept.copy() for member in lockstep.members]
         if lockstep.is_done or has_passed(deadline):
             break
     return weights

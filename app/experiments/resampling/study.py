@@ -9,7 +9,7 @@ import numpy as np
 from app.engine.arrays import Floats
 from app.errors import Refusal
 from app.experiments.starts.study import seed_after
-from app.experiments.study import Study, has_blown_up, trainable
+from app.experiments.study import Study, has_blown_up
 from app.runs.planning import Plan, plan_of
 from app.runs.points import dataset_of
 from app.runs.setup import Data, DataOptions, Settings
@@ -85,18 +85,8 @@ class Source:
 
 def resampled(plans: Iterable[Plan], epochs: int) -> Study:
     """They share the start and the order, so only the sample differs. Nobody draws their curves, so few are kept."""
-    return Study.of(plans, milestones(epochs, evenly=8, growth=1), "count", check=_trainable_with_any_classes)
+    return Study.of(plans, milestones(epochs, evenly=8, growth=1), "count")
 
 
 def _has_one_class(plan: Plan) -> bool:
-    return plan.obstacle is not None and plan.obstacle.field == "data.y"
-
-
-def _trainable_with_any_classes(plan: Plan) -> Plan:
-    """Leaving out the samples that happen to have one class would flatter the rest."""
-    if not _has_one_class(plan):
-        return trainable(plan)
-    dataset, row = plan.dataset, plan.dataset.training_rows[0]
-    other = (dataset.targets[row] + 1) % len(dataset.classes)
-    trainable(plan_of(plan.settings, dataset.with_point(len(dataset.x), dataset.x[row], other, held_out=False)))
-    return plan
+    return bool(plan.dataset.classes) and len(np.unique(plan.dataset.labels[plan.dataset.training_rows])) == 1

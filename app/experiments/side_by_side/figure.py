@@ -83,7 +83,7 @@ def figure_of(study: Study, titles: Sequence[str], view: View) -> Figure:
             Variant(
                 titles[index],
                 plan,
-                small_plane(plan, member.params, view.axes, CARD),
+                small_plane(plan, member.kept, view.axes, CARD),
                 now[index],
                 _status_of(member, losses[index]),
                 member.updates,

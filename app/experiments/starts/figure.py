@@ -72,7 +72,7 @@ def figure_of(study: Study, view: View) -> Figure:
         Tile(
             plan.settings.seed,
             # The first plan draws them all: they differ only by seed, and its grid is remembered.
-            small_plane(first, member.params, view.axes, TILE, with_points=False),
+            small_plane(first, member.kept, view.axes, TILE, with_points=False),
             standing,
             bool(good[index]),
             bool(diverged[index]),
@@ -111,7 +111,7 @@ def _separators(study: Study, view: View, separates: Flags) -> Separators | None
     evidence = evidence_for(plan) if is_linear(plan) and not window.is_slice else None
     if plan.recipe.rule != "perceptron" or not evidence or not isinstance(found := evidence.finding, Separator):
         return None
-    examples, units = plan.task.examples, np.array([member.params for member in study.lockstep.members])
+    examples, units = plan.task.examples, np.array([member.kept for member in study.lockstep.members])
     # A point that lies on a line by hand should give a margin of 0, and not of rounding error.
     z = exact_sum(units, examples.training_inputs.T)
     gaps = zip(np.abs(z).min(axis=1), np.linalg.norm(units[:, :-1], axis=1), separates, strict=True)
