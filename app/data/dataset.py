@@ -69,6 +69,10 @@ class Dataset:
         mean, deviation = _mean_and_deviation(self.x[self.training_rows])
         return replace(self, mean=mean, deviation=deviation)
 
+    def divided_by_largest(self) -> Self:
+        """All columns alike, as pixels should be. Each by its own deviation, a speck would outshine the picture."""
+        return replace(self.unscaled(), deviation=np.full_like(self.deviation, np.abs(self.x).max(initial=0) or 1))
+
     def unscaled(self) -> Self:
         return replace(self, mean=np.zeros_like(self.mean), deviation=np.ones_like(self.deviation))
 

@@ -2,11 +2,12 @@
 
 from inspect import getsource
 
-import numpy as np
-
 from app.data.features import Features
 from app.engine.activations import ACTIVATIONS, NEGLIGIBLE
 from app.engine.network import Network
+from app.exports.notebook import literals
+from app.exports.notebook.source import source
+from app.exports.predicting import example_row
 from app.numerals import counted
 from app.runs.moment import Moment
 from app.runs.planning import Plan
@@ -15,25 +16,19 @@ _SETTLED_SUM = f'''def settled_sum(a, weights, bias):
     """The net input of step units. A sum that is 0 by hand, such as 0.1 + 0.2 - 0.3, counts as exactly 0."""
     z = a @ weights.T + bias
     return np.where(abs(z) <= {NEGLIGIBLE} * (abs(a) @ abs(weights).T + abs(bias)), 0.0, z)'''
-_NUMBERS = '''def numbers(row):
-    """A row as COLUMNS has it. Two words make one 0/1 feature, and more make one each. None is a missing word."""
-    if len(row) != len(FIELDS):
-        raise ValueError(f"Each row needs a value for each of {[name for name, _ in FIELDS]}")
-    found = []
-    for value, (name, words) in zip(row, FIELDS):
-        if words and value is not None and value not in words:
-            raise ValueError(f"{name} is one of {words}, not {value!r}")
-        found += [value == word for word in (words[1:] if len(words) == 2 else words)] if words else [value]
-    return found'''
+_READ_CELLS = (
+    """    x = [numbers_in(row, FILE_COLUMNS) for row in (x.to_dict("records") if hasattr(x, "columns") else x)]"""
+)
 
 
 def model_code(moment: Moment) -> str:
     network = moment.plan.network
     blocks = [
+        _heading(moment),
+        *([_row_reader(moment.plan)] if _reads_cells(moment.plan) else []),
         _constants(moment),
         *(_source_of(name) for name in dict.fromkeys(network.activations) if name != "step"),
         *([_SETTLED_SUM] if "step" in network.activations else []),
-        *([_NUMBERS] if moment.plan.settings.data.words else []),
         _inputs(moment),
         _net_input(network),
         _outputs(moment.plan),
@@ -49,29 +44,38 @@ def _source_of(activation: str) -> str:
     )
 
 
-def _constants(moment: Moment) -> str:
-    plan, dataset = moment.plan, moment.plan.dataset
+def _reads_cells(plan: Plan) -> bool:
+    """Whether its file had more than plain numbers."""
+    return bool(plan.settings.data.words or plan.settings.data.fill)
+
+
+def _heading(moment: Moment) -> str:
+    plan, example = moment.plan, example_row(moment.plan)
     shape = "-".join(map(str, [plan.network.inputs, *plan.network.hidden, plan.network.outputs]))
-    example = dataset.x[0].tolist() if len(dataset.x) else [0.0] * len(dataset.columns)
-    worded = plan.settings.data.words
-    call = f"predict([{example if len(example) <= 8 else 'row'}])"
-    usage = f"Give rows of unscaled numbers in the order of COLUMNS: {call}"
-    lines = [
-        f'"""A {shape} model from Halfplane, after {counted(moment.progress.epoch, "epoch")}.',
-        "",
-        "Give rows of unscaled numbers and words in the order of FIELDS: predict([EXAMPLE])" if worded else usage,
-        '"""',
-        "",
-        "import numpy as np",
-        "",
-        f"COLUMNS = {list(dataset.columns)!r}",
-    ]
-    if worded:
-        lines += _fields(plan, example)
+    if _reads_cells(plan):
+        usage = (
+            "Give rows as the file had them, with words as words and None for a gap: predict([EXAMPLE])\n"
+            "A row is a list in the order of FILE_COLUMNS, or a dict by their names. A pandas DataFrame works too."
+        )
+    else:
+        call = f"predict([{example if len(example) <= 8 else 'row'}])"
+        usage = f"Give rows of unscaled numbers in the order of COLUMNS: {call}"
+    trained = counted(moment.progress.epoch, "epoch")
+    return f'"""A {shape} model from Halfplane, after {trained}.\n\n{usage}\n"""\n\nimport numpy as np'
+
+
+def _row_reader(plan: Plan) -> str:
+    code = source("data.rows").partition("\n\n")[2]
+    return f"{code}\n\n\nFILE_COLUMNS = {literals.file_columns(plan.file_columns)}\nEXAMPLE = {example_row(plan)!r}"
+
+
+def _constants(moment: Moment) -> str:
+    dataset = moment.plan.dataset
+    lines = [f"COLUMNS = {list(dataset.columns)!r}"]
     if dataset.classes:
         lines.append(f"CLASSES = {list(dataset.classes)!r}")
     if dataset.is_scaled:
-        lines += [f"MEAN = np.array({dataset.mean.tolist()})", f"DEVIATION = np.array({dataset.deviation.tolist()})"]
+        lines += [f"MEAN = {literals.by_column(dataset.mean)}", f"DEVIATION = {literals.by_column(dataset.deviation)}"]
     if dataset.target_scaling is not None:
         mean, deviation = dataset.target_scaling.tolist()
         lines += [f"TARGET_MEAN = np.array({mean})", f"TARGET_DEVIATION = np.array({deviation})"]
@@ -83,23 +87,13 @@ def _constants(moment: Moment) -> str:
     return "\n".join([*lines, "]"])
 
 
-def _fields(plan: Plan, row: list[float]) -> list[str]:
-    fields = plan.input_fields
-    example = [[*f.words, None][f.code_in(np.array(row))] if f.words else row[f.first] for f in fields]
-    return [
-        "# The table's own columns, with the words of those that hold words.",
-        *["FIELDS = [", *(f"    {(field.name, list(field.words))!r}," for field in fields), "]"],
-        f"EXAMPLE = {example!r}",
-    ]
-
-
 def _inputs(moment: Moment) -> str:
     lines = [
         "def inputs(x):",
         '    """What the first layer reads, a row for each row of x."""',
-        *(["    x = [numbers(row) for row in x]"] if moment.plan.settings.data.words else []),
+        *([_READ_CELLS] if _reads_cells(moment.plan) else []),
         "    x = np.atleast_2d(np.asarray(x, dtype=float))",
-        "    if x.shape[1] != len(COLUMNS):",
+        "    if x.shape[1] != len(COLUMNS) or not np.isfinite(x).all():",
         '        raise ValueError(f"Each row needs a number for each of {COLUMNS}")',
     ]
     if moment.plan.dataset.is_scaled:

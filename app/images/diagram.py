@@ -9,6 +9,7 @@ import numpy as np
 
 from app.diagnosis.layers import Condition, conditions
 from app.engine.arrays import Floats
+from app.images.ink import upright
 from app.images.reading import Answer, Reading
 from app.images.sums import Sum, products
 from app.images.tiles import Sheet, largest
@@ -126,7 +127,8 @@ class ImageDiagram:
 
     @property
     def weight_pictures(self) -> str:
-        return self.sheet.picture(self._weights, self.scale)
+        weights = upright(self._weights, self.sheet.shape, self.moment.plan.pixels_by_columns)
+        return self.sheet.picture(weights, self.scale)
 
     def is_lit(self, layer: int) -> bool:
         return not (self._walked and self.phase) or self.phase.layer == layer

@@ -14,7 +14,7 @@ from PIL import Image, ImageDraw
 
 from app.data.dataset import Dataset
 from app.engine.arrays import Floats
-from app.images.ink import Ink, Shape, ink_of
+from app.images.ink import Ink, Shape, ink_of, upright
 from app.runs.view import PAD_SIDE
 
 _SAMPLE = 1_000
@@ -38,16 +38,17 @@ class Framing:
     stroke: float
     narrowest: float
     amounts: tuple[float, float]  # Of ink, in full pixels: in a narrow picture, and in one as wide as the box.
+    by_columns: bool
 
     @classmethod
-    def of(cls, dataset: Dataset, shape: Shape) -> Self:
+    def of(cls, dataset: Dataset, shape: Shape, by_columns: bool = False) -> Self:
         ink, sides = ink_of(dataset), np.array(shape[::-1])
         rows = dataset.x[:: max(1, len(dataset.x) // _SAMPLE)]
         are_whole = bool(len(rows) and (rows == rows.round()).all())
-        pictures = ink.shares(rows).reshape(-1, *shape)
+        pictures = ink.shares(upright(rows, shape, by_columns)).reshape(-1, *shape)
         pictures = pictures[pictures.max(axis=(1, 2), initial=0) > _INKED]
         if not len(pictures):
-            return cls(shape, ink, are_whole, None, None, max(shape) / 8, 0, (0, 0))
+            return cls(shape, ink, are_whole, None, None, max(shape) / 8, 0, (0, 0), by_columns)
         spans = np.stack([_span(pictures.max(axis=1)), _span(pictures.max(axis=2))], axis=1)
         centres, amounts = _centre_of_mass(pictures), pictures.sum(axis=(1, 2))
         is_sized = _spread((spans / sides).max(axis=1)) < _SAME_SIZE
@@ -63,6 +64,7 @@ class Framing:
             float(np.median(2 * amounts / _outline(pictures))),
             float(narrowest),
             by_width,
+            by_columns,
         )
 
 
@@ -91,9 +93,9 @@ def _outline(pictures: Floats) -> Floats:
 _framings: WeakKeyDictionary[Dataset, Framing] = WeakKeyDictionary()
 
 
-def framing_of(dataset: Dataset, shape: Shape) -> Framing:
-    if (known := _framings.get(dataset)) is None or known.shape != shape:
-        known = _framings[dataset] = Framing.of(dataset, shape)
+def framing_of(dataset: Dataset, shape: Shape, by_columns: bool) -> Framing:
+    if (known := _framings.get(dataset)) is None or (known.shape, known.by_columns) != (shape, by_columns):
+        known = _framings[dataset] = Framing.of(dataset, shape, by_columns)
     return known
 
 
@@ -118,7 +120,7 @@ def row_of(drawing: str, framing: Framing) -> Floats:
         if framing.box:
             wanted = np.interp(np.ptp(points[:, 0]) + pen, [framing.narrowest, framing.box[0]], framing.amounts)
             pen = float(np.clip(pen * wanted / picture.sum(), framing.stroke, _THICKEST * framing.stroke))
-    row = framing.ink.values(picture.ravel() / picture.max())
+    row = framing.ink.values(picture.ravel("F" if framing.by_columns else "C") / picture.max())
     return np.asarray(row.round(0 if framing.are_whole else 6) + 0.0)
 
 

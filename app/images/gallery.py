@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from app.images.ink import ink_of
+from app.images.ink import ink_of, upright
 from app.runs.moment import Moment
 from app.runs.view import View
 
@@ -45,7 +45,7 @@ def gallery_of(moment: Moment, view: View) -> Gallery | None:
     entries = [
         Entry(
             row,
-            ink.picture(dataset.x[row], shape),
+            ink.picture(upright(dataset.x[row], shape, moment.plan.pixels_by_columns), shape),
             int(dataset.labels[row]),
             int(moment.predicted[row]),
             bool(dataset.held_out[row]),

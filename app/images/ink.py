@@ -13,6 +13,11 @@ from app.plots import pictures
 Shape = tuple[int, int]
 
 
+def upright(pixels: Floats, shape: Shape, by_columns: bool) -> Floats:
+    """Rows of pixels (..., height × width), each put in the order of a page: row by row."""
+    return pixels.reshape(-1, *shape[::-1]).mT.reshape(pixels.shape) if by_columns else pixels
+
+
 @dataclass(frozen=True)
 class Ink:
     """The values of blank paper and of full ink in a table of pixels. Paper is whichever end is the commoner."""

@@ -31,7 +31,7 @@ class Answer(NamedTuple):
 
 def drawn_row(plan: Plan, drawing: str) -> Floats:
     assert plan.image
-    return row_of(drawing, framing_of(plan.dataset, plan.image))
+    return row_of(drawing, framing_of(plan.dataset, plan.image, plan.pixels_by_columns))
 
 
 @dataclass(frozen=True, eq=False)

@@ -25,9 +25,10 @@ class Sum(NamedTuple):
 def _input(plan: Plan, sign: str, pixels: Floats) -> Term:
     """As ink only if that is what the weights meet: 0 for paper, and more for ink."""
     ink, x = ink_of(plan.dataset), plan.dataset.scaled(pixels)
-    if ink.paper == 0 < ink.full and not plan.dataset.is_scaled:
-        return Term(sign, inked(plan, pixels), "x")
-    return Term(sign, signed(plan, x), "x, scaled" if plan.dataset.is_scaled else "x")
+    name = "x, scaled" if plan.dataset.is_scaled else "x"
+    if ink.paper == 0 < ink.full and plan.settings.data.scale != "standard":
+        return Term(sign, inked(plan, pixels), name)
+    return Term(sign, signed(plan, x), name)
 
 
 def products(plan: Plan, pixels: Floats, unit: Floats) -> Sum:

@@ -8,7 +8,7 @@ from typing import NamedTuple, Self
 import numpy as np
 
 from app.engine.arrays import Floats
-from app.images.ink import Shape, ink_of
+from app.images.ink import Shape, ink_of, upright
 from app.plots import paths, pictures
 from app.runs.planning import Plan
 
@@ -31,7 +31,8 @@ def has_weight_pictures(plan: Plan) -> bool:
 
 def inked(plan: Plan, pixels: Floats) -> Tile:
     assert plan.image
-    levels = np.rint(_GREYS * ink_of(plan.dataset).shares(pixels).clip(0, 1)).reshape(plan.image)
+    levels = np.rint(_GREYS * ink_of(plan.dataset).shares(pixels).clip(0, 1))
+    levels = upright(levels, plan.image, plan.pixels_by_columns).reshape(plan.image)
     squares = {level: np.argwhere(level == levels.T) for level in np.unique(levels[levels > 0]).tolist()}
     return Tile(plan.image, [(level / _GREYS, paths.stamps(1.0 * at, "h1v1h-1z")) for level, at in squares.items()])
 
@@ -43,7 +44,8 @@ def largest(*arrays: Floats) -> float:
 def signed(plan: Plan, values: Floats, scale: float = 0) -> Tile:
     """Full orange at −scale, and full blue at +scale. By default that is the largest value."""
     assert plan.image
-    return Tile(plan.image, url=pictures.signed(values.reshape(plan.image) / (scale or largest(values) or 1), 1))
+    picture = upright(values, plan.image, plan.pixels_by_columns).reshape(plan.image)
+    return Tile(plan.image, url=pictures.signed(picture / (scale or largest(values) or 1), 1))
 
 
 @dataclass(frozen=True)

@@ -10,6 +10,7 @@ import numpy as np
 from app import offload
 from app.data import builtin
 from app.data.dataset import Dataset, Label, symbols
+from app.data.rows import FileColumn
 from app.data.split import hold_out
 from app.data.words import WordColumn
 from app.engine.arrays import Floats
@@ -17,6 +18,10 @@ from app.errors import Refusal
 from app.limits import MAX_CELLS, MAX_CLASSES, MAX_MAGNITUDE, MAX_UNITS
 from app.numerals import counted
 from app.runs.setup import Data, DataOptions, Scaling
+
+# With `scale`, these options are the record of how a file's row becomes what the model reads and answers.
+ROW_RECORD = {"words", "fill", "pixel_order", "target_scale"}
+_SCALINGS = {"none": Dataset.unscaled, "standard": Dataset.standardised, "largest": Dataset.divided_by_largest}
 
 
 def dataset_of(data: Data, sample: int = 0) -> Dataset:
@@ -33,8 +38,8 @@ def dataset_of(data: Data, sample: int = 0) -> Dataset:
 
 
 def _given_scaling(field: str, given: Scaling, switch: str, scale: str, values: Floats) -> Floats:
-    if scale != "standard":
-        raise Refusal(field, f"This applies only when {switch} is “standard”.")
+    if scale == "none":
+        raise Refusal(field, f"This does not apply when {switch} is “none”. Make it “standard”.")
     if {len(given.mean), len(given.deviation)} != {values.shape[1]}:
         raise Refusal(field, f"Needs a mean and a deviation for each of the {values.shape[1]} columns.")
     scaling = np.array([given.mean, given.deviation])
@@ -60,7 +65,7 @@ def prepared(dataset: Dataset, options: DataOptions) -> Dataset:
 
 def rescaled(dataset: Dataset, options: DataOptions) -> Dataset:
     """With both scalings fitted afresh to the training rows."""
-    dataset = dataset.standardised() if options.scale == "standard" else dataset.unscaled()
+    dataset = _SCALINGS[options.scale](dataset)
     if options.target_scale == "none":
         return replace(dataset, target_scaling=None)
     if dataset.classes:
@@ -79,7 +84,7 @@ def rescaled_for_change(dataset: Dataset, before: DataOptions, after: DataOption
 
 def scaling_fields(dataset: Dataset, options: DataOptions) -> dict[str, Any]:
     """The scalings in force, as a set-up's `data` gives them."""
-    inputs = np.array([dataset.mean, dataset.deviation]) if options.scale == "standard" else None
+    inputs = np.array([dataset.mean, dataset.deviation]) if options.scale != "none" else None
     return {
         name: {"mean": scaling[0].tolist(), "deviation": scaling[1].tolist()}
         for name, scaling in (("scaling", inputs), ("target_scaling", dataset.target_scaling))
@@ -91,7 +96,7 @@ def data_fields(dataset: Dataset, options: DataOptions) -> dict[str, Any]:
     """A set-up's `data` that gives this very data set again, with its actual points."""
     fields: dict[str, Any] = {"x": dataset.x.tolist(), "seed": options.seed, "scale": options.scale}
     fields["columns"] = list(dataset.columns)
-    fields |= options.model_dump(mode="json", include={"words", "target_scale"}, exclude_defaults=True)
+    fields |= options.model_dump(mode="json", include=ROW_RECORD, exclude_defaults=True)
     if image := image_of(dataset, options):
         fields["image"] = list(image)
     if dataset.classes:
@@ -112,12 +117,26 @@ def image_of(dataset: Dataset, options: DataOptions) -> tuple[int, int] | None:
     return options.image or (options.source.image if options.source and not options.columns else None)
 
 
-def words_of(dataset: Dataset, options: DataOptions) -> list[WordColumn]:
-    worded = [WordColumn(one.name, one.first, tuple(one.words)) for one in options.words or ()]
-    ends = [0, *(end for column in worded for end in (column.span.start, column.span.stop)), len(dataset.columns)]
+def check_row_record(dataset: Dataset, options: DataOptions) -> None:
+    width = len(dataset.columns)
+    ends = [0, *(end for column in _worded(options) for end in (column.span.start, column.span.stop)), width]
     if ends != sorted(ends):
-        raise Refusal("data.words", f"They should come in order, not overlap, and fit the {ends[-1]:,} columns.")
-    return worded
+        raise Refusal("data.words", f"They should come in order, not overlap, and fit the {width:,} columns.")
+    if options.fill is not None and len(options.fill) != width:
+        raise Refusal("data.fill", f"Needs a number or a null for each of the {width:,} columns.")
+
+
+def file_columns(dataset: Dataset, options: DataOptions) -> list[FileColumn]:
+    """The table's columns as its author had them."""
+    fills = options.fill or [None] * len(dataset.columns)
+    columns = [FileColumn(name, fill=fill) for name, fill in zip(dataset.columns, fills, strict=True)]
+    for worded in reversed(_worded(options)):
+        columns[worded.span] = [FileColumn(worded.name, worded.words)]
+    return columns
+
+
+def _worded(options: DataOptions) -> list[WordColumn]:
+    return [WordColumn(one.name, one.first, tuple(one.words)) for one in options.words or ()]
 
 
 def sorted_classes(field: str, labels: Sequence[Label]) -> list[Label]:

@@ -10,6 +10,7 @@ from pydantic import (
     BaseModel,
     ConfigDict,
     Field,
+    StrictBool,
     ValidationError,
     ValidatorFunctionWrapHandler,
     WrapValidator,
@@ -61,6 +62,11 @@ Label = Annotated[
     _or_else(f"a finite number, or text of at most {MAX_NAME_LENGTH} characters"),
 ]
 Row = Annotated[list[Number], Field(min_length=1, max_length=MAX_COLUMNS, fail_fast=True)]
+Cell = Number | Name | StrictBool | None
+FileRow = Annotated[
+    Annotated[list[Cell], Field(min_length=1, max_length=MAX_COLUMNS, fail_fast=True)] | dict[Name, Cell],
+    _or_else(f"a list of up to {MAX_COLUMNS:,} finite numbers, words or nulls, or an object that has them by name"),
+]
 PerRow = Annotated[list[T], Field(max_length=MAX_ROWS, fail_fast=True)]
 Share = Annotated[float, Field(strict=True, ge=0, lt=1)]
 Validation = Annotated[Share | PerRow[Whole], _or_else("a share from 0 up to, but not, 1, or a list of row numbers")]
@@ -134,8 +140,11 @@ class DataOptions(Strict):
         None, title="Held out", description="A share (seeded, stratified), or a list of row numbers from 0."
     )
     seed: Seed = Field(0, title="Data seed", description="Drives generated points and the split.")
-    scale: Literal["none", "standard"] = Field(
-        "none", title="Scaling", description="`standard` uses the training rows' mean and population deviation."
+    scale: Literal["none", "standard", "largest"] = Field(
+        "none",
+        title="Scaling",
+        description="`standard` uses the training rows' mean and population deviation. "
+        "`largest` divides all columns by the largest size in the table, such as 255 for pixels.",
     )
     target_scale: Literal["none", "standard"] = Field(
         "none",
@@ -143,9 +152,13 @@ class DataOptions(Strict):
         description="With `standard`, weights and losses are in scaled units, and predictions in the targets' own.",
     )
     image: tuple[Side, Side] | None = Field(
-        None, description="[height, width]: the columns are a picture's pixels, row by row."
+        None, description="[height, width]: the columns are a picture's pixels, in `pixel_order`."
     )
+    pixel_order: Literal["rows", "columns"] = Field("rows", description="`columns` for MATLAB's pictures.")
     words: list[Words] | None = Field(None, max_length=MAX_COLUMNS, description="The columns that stand for words.")
+    fill: list[Number | None] | None = Field(
+        None, max_length=MAX_COLUMNS, description="For each column, what stands in for a missing number, or null."
+    )
 
     @property
     def source(self) -> Builtin | None:
@@ -163,7 +176,7 @@ class Data(DataOptions):
     y: PerRow[Label] | None = Field(None, description="A class a row. Of two sorted classes the later is positive.")
     targets: PerRow[Row] | None = Field(None, description="Rows of real targets, one column an output.")
     scaling: Scaling | None = Field(
-        None, description="The scaling to use for `standard`. A run gives it when points were edited after the fit."
+        None, description="The numbers to use for `scale`. A run gives it when points were edited after the fit."
     )
     target_scaling: Scaling | None = Field(None, description="The same as `scaling`, for `target_scale`.")
 

@@ -56,7 +56,7 @@ def _reading(scene: Scene) -> object:
 
 def _shape(scene: Scene) -> object:
     plan = scene.plan
-    return plan.network, plan.features, plan.dataset.columns, plan.dataset.classes, plan.image
+    return plan.network, plan.features, plan.dataset.columns, plan.dataset.classes, plan.image, plan.pixels_by_columns
 
 
 def _settings(scene: Scene) -> object:

@@ -4,11 +4,13 @@ import base64
 import re
 import textwrap
 import zlib
+from collections.abc import Sequence
 from dataclasses import MISSING, fields
 from typing import Any
 
 import numpy as np
 
+from app.data.rows import FileColumn
 from app.engine.arrays import Floats
 
 _MOST_NUMBERS_WRITTEN_OUT = 20_000
@@ -30,6 +32,19 @@ def array(values: Floats, indent: str = "") -> str:
     joined = re.sub(r"(?<!\]), ", ",\0", text[1:-1]) if has_short_rows else text[1:-1]
     lines = textwrap.wrap(joined, _WIDTH - len(indent), break_long_words=False, break_on_hyphens=False)
     return "np.array([\n" + "".join(f"{indent}    {line}\n" for line in lines).replace("\0", " ") + f"{indent}])"
+
+
+def by_column(values: Floats) -> str:
+    """One number stands for them all where they are alike, as for pixels."""
+    return repr(float(values[0])) if (values == values[0]).all() else f"np.array({values.tolist()})"
+
+
+def file_columns(columns: Sequence[FileColumn]) -> str:
+    def call(column: FileColumn) -> str:
+        more = f", words={column.words!r}" if column.words else "" if column.fill is None else f", fill={column.fill}"
+        return f"    FileColumn({column.name!r}{more}),\n"
+
+    return f"[\n{''.join(map(call, columns))}]"
 
 
 def arguments(record: Any, skipped: tuple[str, ...] = ()) -> list[str]:
