@@ -21,7 +21,7 @@ from app.exports.reading import read_run
 from app.exports.schema import RunDocument
 from app.exports.writing import document_text
 from app.runs.run import Run
-from app.runs.setup import PerRow, Row, Strict
+from app.runs.setup import FileRow, PerRow, Strict
 
 router = APIRouter(prefix="/runs", tags=["files"])
 
@@ -47,7 +47,9 @@ class Shared(BaseModel):
 
 
 class Inputs(Strict):
-    x: PerRow[Row] = Field(description="Unscaled rows, with the run's columns.")
+    x: PerRow[FileRow] = Field(
+        description="Unscaled rows, in order or by name, with words as words and null for a gap."
+    )
 
 
 class Answers(BaseModel):

@@ -14,13 +14,13 @@ from app.exports.schema import FORMAT
 from app.limits import MAX_WORK_SECONDS
 from app.runs.parts import PROGRESS, size_of
 from app.runs.planning import Plan
-from app.runs.points import data_fields, scaling_fields
+from app.runs.points import ROW_RECORD, data_fields, scaling_fields
 from app.runs.run import Run, blocks_of
 from app.runs.timeline import Mark
 
 SECTIONS = ("model", "training")
 # The options that the set-up's `data` holds, and `origin` does not repeat.
-NOT_OF_ORIGIN = {"seed", "scale", "target_scale", "words"}
+NOT_OF_ORIGIN = {"seed", "scale", *ROW_RECORD}
 _MOST_CHECKPOINTS, _CHECKPOINT_BYTES = 12, 1024 * 1024
 # A splice is short, but the table that it stands for may be large, and opening the document makes each one whole.
 MOST_TABLE_BYTES = 64 * 1024 * 1024

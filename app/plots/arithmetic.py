@@ -58,6 +58,8 @@ def conventions(plan: Plan) -> list[str]:
         recipe.dropout
     )
     said += ["targets standardised, so these numbers are in scaled units"] * (plan.dataset.target_scaling is not None)
+    if plan.settings.data.scale == "largest":
+        return [*said, f"inputs divided by {show(plan.dataset.deviation[0])}"]
     return [*said, "inputs standardised" if plan.dataset.is_scaled else "inputs unscaled"]
 
 

@@ -9,7 +9,7 @@ import numpy as np
 from app import offload, randomness
 from app.data.dataset import Dataset, symbols
 from app.data.features import Features
-from app.data.words import WordColumn, fields_of
+from app.data.rows import FileColumn
 from app.engine.activations import OutputName
 from app.engine.arrays import Floats, Indices
 from app.engine.losses import LossName, scale
@@ -17,7 +17,7 @@ from app.engine.network import Network, Start, starting_params, with_ones
 from app.errors import Refusal
 from app.limits import MAX_CELLS, MAX_COLUMNS, MAX_MAGNITUDE
 from app.numerals import counted
-from app.runs.points import image_of, words_of
+from app.runs.points import check_row_record, file_columns, image_of
 from app.runs.setup import Layer, Settings
 from app.training.full_batch import newton, searches
 from app.training.task import Examples, Recipe, Rule, Task
@@ -33,7 +33,6 @@ class Plan:
     features: Features
     task: Task
     image: tuple[int, int] | None = None  # The height and width, if the rows are pictures.
-    words: tuple[WordColumn, ...] = ()
 
     @property
     def network(self) -> Network:
@@ -65,8 +64,12 @@ class Plan:
         return [title if title != name else "" for title, name in zip(titles, self.input_names, strict=True)]
 
     @cached_property
-    def input_fields(self) -> list[WordColumn]:
-        return fields_of(self.dataset.columns, self.words)
+    def file_columns(self) -> list[FileColumn]:
+        return file_columns(self.dataset, self.settings.data)
+
+    @property
+    def pixels_by_columns(self) -> bool:
+        return self.settings.data.pixel_order == "columns"
 
     def inputs_for(self, x: Floats) -> Floats:
         """Unscaled rows as the network reads them: (inputs + 1, rows)."""
@@ -131,7 +134,8 @@ def plan_of(settings: Settings, dataset: Dataset) -> Plan:
     offload.check_size(rows=len(dataset.x), cells=features.count * len(dataset.x), weights=network.size)
     examples = _examples(dataset, features, network)
     task = Task(examples, network, _recipe(settings, rule, network, examples), settings.seed)
-    return Plan(settings, dataset, features, task, image_of(dataset, data), tuple(words_of(dataset, data)))
+    check_row_record(dataset, data)
+    return Plan(settings, dataset, features, task, image_of(dataset, data))
 
 
 def params_of(network: Network, layers: list[Layer], field: str) -> Floats:

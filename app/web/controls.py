@@ -24,6 +24,7 @@ _WORDS = {
     "delta": "delta rule",
     "logistic": "logistic",
     "standard": "standardised",
+    "largest": "÷ the largest",
     "silent": "stays silent",
     "mistake": "is a mistake",
     "given": "as given",
@@ -186,6 +187,8 @@ def _choices(plan: Plan, name: str, info: FieldInfo, value: Any) -> list[Choice]
         names = [one for one in names if not one.endswith("mistake")]
     if name == "training.loss" and plan.network.output not in ("sigmoid", "softmax"):
         names.remove("cross_entropy")
+    if name == "data.scale" and not plan.image and value != "largest":
+        names.remove("largest")
     if name == "training.rule" and not plan.dataset.classes:
         names.remove("perceptron")
     typed = name == "model.init" and plan.settings.model.layers is not None

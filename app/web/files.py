@@ -7,12 +7,12 @@ from fastapi import APIRouter, Form, Request, Response
 
 from app import numerals
 from app.api.dependencies import OwnersKey, TheRuns
-from app.data.words import spelled_out
+from app.data.rows import GAP_MARKS, FileColumn
 from app.errors import Refusal
 from app.exports import handouts, spreadsheets
 from app.exports.frozen import freeze
 from app.exports.links import link_to
-from app.exports.predicting import predict
+from app.exports.predicting import example_row, predict
 from app.runs.run import Run
 from app.web import slides
 from app.web.options import HIDEABLE
@@ -47,6 +47,7 @@ def export(run_id: str, request: Request, runs: TheRuns) -> Response:
             request,
             "files/export.html",
             run=run,
+            example=example_row(run.plan),
             has_arithmetic=Scene(run).arithmetic.work is not None,
             usual_steps={"csv": spreadsheets.USUAL_STEPS, "typeset": handouts.USUAL_STEPS},
             spans=slides.spans_of(run),
@@ -59,12 +60,14 @@ def export(run_id: str, request: Request, runs: TheRuns) -> Response:
 
 @router.post("/try/{run_id}")
 def try_an_input(run_id: str, request: Request, runs: TheRuns, x: Annotated[list[str], Form()]) -> Response:
-    """`x` is a box for each column of numbers and a word's position for each of words, or one box for a whole row."""
+    """`x` is a box or a menu for each of the file's columns, or one box for a whole row."""
 
     def answer(run: Run) -> Response:
-        fields = run.plan.input_fields
-        cells = _numbers(_cells(x[0]) if len(x) == 1 < len(fields) else x)
-        outputs, labels = predict(run.moment, [spelled_out(fields, cells) if len(cells) == len(fields) else cells])
+        columns = run.plan.file_columns
+        typed = _cells(x[0]) if len(x) == 1 < len(columns) else x
+        # A row of the wrong length is refused by `predict`.
+        row = [_cell(text, columns[i] if i < len(columns) else FileColumn("")) for i, text in enumerate(typed)]
+        outputs, labels = predict(run.moment, [row])
         return fragment(request, "files/answer.html", plan=run.plan, outputs=outputs[0].tolist(), labels=labels)
 
     return runs.read(run_id, answer)
@@ -76,10 +79,12 @@ def _cells(row: str) -> list[str]:
     return [cell for cell in re.split(r"[;\t]" if re.search(r"[;\t]", row) else r"[,\s]+", row) if cell.strip()]
 
 
-def _numbers(cells: list[str]) -> list[float]:
-    if not all(map(str.strip, cells)):
+def _cell(text: str, column: FileColumn) -> float | str:
+    if column.words or (column.fill is not None and text.strip().lower() in GAP_MARKS):
+        return text
+    if not text.strip():
         raise Refusal("x", "Type a number in each box.")
     try:
-        return [numerals.parse(cell) for cell in cells]
+        return numerals.parse(text)
     except ValueError as error:
         raise Refusal("x", str(error)) from None

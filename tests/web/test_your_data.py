@@ -76,7 +76,9 @@ def test_words_carry_through_to_the_weights_and_the_model(client):
     model = {}
     exec(client.get(f"/api/v1/runs/{visitor.run}/model.py").text, model)
     assert model["predict"]([[30, "no", "Rome"], [30, "no", "Oslo"]]) == ["pass", "fail"]
-    answers = [client.post(f"/files/try/{visitor.run}", data={"x": ["30", "0", town]}).text for town in "21"]
+    answers = [
+        client.post(f"/files/try/{visitor.run}", data={"x": ["30", "no", town]}).text for town in ("Rome", "Oslo")
+    ]
     assert ("pass" in answers[0], "fail" in answers[1]) == (True, True)
 
 
