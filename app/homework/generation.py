@@ -164,7 +164,8 @@ def _is_a_fair_trace(sheet: Worksheet, outline: Outline, size: Dimensions) -> Fl
     ties = np.sum([_any(sheet.get(step, "z", 0) == 0) for step in steps], axis=0)
     whole_passes = (size.steps - 1) // size.points
     passes = is_mistake[:, : whole_passes * size.points].reshape(_CANDIDATES, whole_passes, size.points)
-    cells = np.hstack([sheet.values[block].reshape(_CANDIDATES, -1) for block in outline.blocks])
+    accepted = (sheet.activated(one.step, 0) if one.quantity == "a" else sheet.values[one] for one in outline.blocks)
+    cells = np.hstack([values.reshape(_CANDIDATES, -1) for values in accepted])
     has_a_line = np.all([_any(sheet.get(step, "weight", 0)[..., :-1] != 0) for step in steps], axis=0)
     is_alike = (is_mistake.sum(axis=1) == size.updates) & (ties == 1)
     return np.asarray(is_alike & np.all(passes.any(axis=2), axis=1) & has_a_line & ((cells == 0).mean(axis=1) <= 0.25))

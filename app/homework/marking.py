@@ -4,6 +4,7 @@ from collections import Counter, defaultdict
 from collections.abc import Mapping
 from dataclasses import dataclass, field
 from functools import lru_cache
+from itertools import groupby
 from math import floor, log10
 from typing import Literal
 
@@ -61,7 +62,9 @@ def mark(problem: Problem, answers: Mapping[str, str]) -> Marked:
 def gate_sheet(problem: Problem, weights: list[float]) -> Worksheet:
     """Every row of the table, with those weights and the given bias."""
     params = np.array([*weights, problem.plan.starting_params()[-1]])
-    return Worksheet(problem.plan.task, params).filled([Block(1, "z", 0), Block(1, "a", 0)])
+    sheet = Worksheet(problem.plan.task, params).filled([Block(1, "z", 0)])
+    sheet.values[Block(1, "a", 0)] = sheet.activated(1, 0)  # Nothing is learned, so no tie counts as a mistake.
+    return sheet
 
 
 def _mark_gate(problem: Problem, typed: dict[str, float], marked: Marked) -> None:
@@ -75,17 +78,16 @@ def _mark_gate(problem: Problem, typed: dict[str, float], marked: Marked) -> Non
 
 def _mark_steps(problem: Problem, typed: dict[str, float], marked: Marked) -> None:
     sheet = Worksheet(problem.plan.task, np.tile(problem.plan.starting_params(), (3, 1)))
-    decimals, at_zero = problem.outline.decimals, _steps_left_at_zero(problem, typed)
-    trivial = _steps_of_one_number(problem, typed) | at_zero
-    unmarked, unexplained, step_of_last_slip = len(typed), 0, 0
+    decimals, unmarked, unexplained = problem.outline.decimals, len(typed), 0
+    slips_in, copied = Counter[int](), set[int]()
     for block, cells in problem.outline.blocks.items():
         worked = sheet.work_out(block)
         carried, wrong = worked.copy(), []
-        if at_zero and block.step == min(at_zero) and _can_land_on_zero(sheet, block.step):
-            trivial -= at_zero
         for cell in (cell for cell in cells if cell.id in typed):
             number, (unit, place) = typed[cell.id], problem.index(cell)
             true, from_written, from_kept = worked[:, unit, place].tolist()
+            if block.quantity == "a" and number == sheet.activated(block.step, block.layer)[_WRITTEN, unit, place]:
+                number = from_written  # At a tie that counts as a mistake, the unit's own silence will do for ŷ.
             if _agrees(number, true, true, decimals):
                 verdict: Mark = "right"
                 # After a slip, they may have gone back to the true numbers.
@@ -96,22 +98,26 @@ def _mark_steps(problem: Problem, typed: dict[str, float], marked: Marked) -> No
             elif abs(from_kept - true) < _EXACT and abs(number - true) < _DRIFT:
                 verdict, kept = "right", true  # Only their own rounding has moved it.
             else:
-                is_earned = block.step not in trivial and unexplained <= MOST_UNEXPLAINED_SLIPS
+                is_earned = block.step not in copied and unexplained <= MOST_UNEXPLAINED_SLIPS
                 verdict, kept = "follows" if is_earned else "wrong", from_kept
                 if not is_earned:
-                    marked.slips[cell.id] = "nothing_to_follow" if block.step in trivial else "too_many_slips"
+                    marked.slips[cell.id] = "nothing_to_follow" if block.step in copied else "too_many_slips"
             marked.marks[cell.id], carried[_WRITTEN:, unit, place] = verdict, (number, kept)
             unmarked -= 1
         explained = _explain(problem, sheet, block, worked, {cell: typed[cell.id] for cell in wrong})
         for cell, (slip, kept) in explained.items():
             marked.slips[cell.id], carried[_KEPT, *problem.index(cell)] = slip, kept
         unexplained += len(explained) < len(wrong)
-        step_of_last_slip = block.step if wrong else step_of_last_slip
-        if step_of_last_slip == block.step and _leaves_no_error(problem, block, carried):
-            trivial.add(block.step)
+        slips_in[block.step] += len(wrong) - len(explained) + len({slip for slip, _ in explained.values()})
+        if slips_in[block.step] and _leaves_no_error(problem, block, carried):
+            copied.add(block.step)
         sheet.values[block] = carried if decimals else carried[[_TRUE, _WRITTEN, _WRITTEN]]
         if not unmarked:
             break
+    filler = _steps_of_filler(problem, typed, slips_in)
+    for cell in problem.outline.cells:
+        if cell.step in filler and marked.marks.get(cell.id) == "follows":
+            marked.marks[cell.id], marked.slips[cell.id] = "wrong", "nothing_to_follow"
 
 
 def _agrees(number: float, first: float, second: float, decimals: int | None) -> bool:
@@ -125,27 +131,16 @@ def _agrees(number: float, first: float, second: float, decimals: int | None) ->
     return is_between or abs(number - first) <= slack or abs(number - second) <= slack
 
 
-def _steps_of_one_number(problem: Problem, typed: dict[str, float]) -> set[int]:
-    numbers: dict[int, list[float]] = defaultdict(list)
-    for cell in problem.outline.cells:
-        if cell.id in typed:
-            numbers[cell.step].append(typed[cell.id] * problem.sign(cell.layer, cell.column))
-    return {step for step, filled in numbers.items() if len(filled) > 2 and len(set(filled)) == 1}
-
-
-def _steps_left_at_zero(problem: Problem, typed: dict[str, float]) -> set[int]:
-    """Those of a trace whose weights are all 0, if that is so row after row."""
-    weights: dict[int, list[float]] = defaultdict(list)
-    for cell in problem.outline.cells:
-        if cell.id in typed and cell.quantity == "weight":
-            weights[cell.step].append(typed[cell.id])
-    steps = {step for step, filled in weights.items() if len(filled) > 2 and not any(filled)}
-    return steps if len(steps) > 2 else set()
-
-
-def _can_land_on_zero(sheet: Worksheet, step: int) -> bool:
-    """An honest update can, and then there may be no mistake left to move the weights."""
-    return np.allclose(abs(sheet.weights_before(step, 0)[_WRITTEN]), abs(sheet.rate * sheet.inputs(step, 0).mT))
+def _steps_of_filler(problem: Problem, typed: dict[str, float], slips_in: Counter[int]) -> set[int]:
+    """Steps with one number throughout, or no weight but 0. Honest work can come to that too, but not by a leap."""
+    filler: set[int] = set()
+    for step, group in groupby((cell for cell in problem.outline.cells if cell.id in typed), lambda cell: cell.step):
+        written = {cell: typed[cell.id] * problem.sign(cell.layer, cell.column) for cell in group}
+        weights = [number for cell, number in written.items() if cell.quantity == "weight"]
+        is_bare = (len(written) > 2 and len(set(written.values())) == 1) or (len(weights) > 2 and not any(weights))
+        if is_bare and (slips_in[step] > 1 or step - 1 in filler):
+            filler.add(step)
+    return filler
 
 
 def _leaves_no_error(problem: Problem, block: Block, carried: Floats) -> bool:

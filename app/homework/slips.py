@@ -106,5 +106,6 @@ def _of_weights(sheet: Worksheet, step: int, layer: int, after: Floats) -> list[
     if sheet.network.output != "step":
         return slips
     corrected = sheet.updated(step, layer, sheet.gradient(step, layer, np.where(sheet.targets(step) > 0, -1.0, 1.0)))
-    at_a_tie = np.where(sheet.get(step, "z", layer) == 0, before + corrected - after, after)
+    # No tie rule leaves a wrong ŷ uncorrected, but one corrects a right one.
+    at_a_tie = np.where(sheet.get(step, "z", layer) == 0, corrected, after)
     return [slips[0], ("other_tie", at_a_tie), *slips[1:], ("needless_update", corrected)]

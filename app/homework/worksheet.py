@@ -52,8 +52,11 @@ class Worksheet:
         match quantity:
             case "z":
                 return exact_sum(self.weights_before(step, layer), self.inputs(step, layer))
+            case "a" if network.output == "step":
+                is_positive = np.where(self.targets(step) > network.off, 1.0, 0.0)
+                return np.where(perceptron.predict(self.get(step, "z", 0), is_positive, network.tie), 1.0, network.off)
             case "a":
-                return network.activation(layer).function(self.get(step, "z", layer))
+                return self.activated(step, layer)
             case "delta" if layer == len(network.hidden):
                 return output_delta(network.loss, network.output, self.get(step, "a", layer), self.targets(step))
             case "delta":
@@ -63,6 +66,10 @@ class Worksheet:
             case "weight" if network.output == "step":
                 return self.updated(step, layer, self.gradient(step, layer, self.perceptron_error(step)))
         return self.updated(step, layer, self.get(step, "gradient", layer))
+
+    def activated(self, step: int, layer: int) -> Floats:
+        """This differs from ŷ only at a tie that counts as a mistake."""
+        return self.network.activation(layer).function(self.get(step, "z", layer))
 
     def slope(self, step: int, layer: int) -> Floats:
         return self.network.activation(layer).slope(self.get(step, "a", layer))
@@ -79,11 +86,7 @@ class Worksheet:
 
     def perceptron_error(self, step: int) -> Floats:
         """ŷ − y, counted as −1, 0 or 1 under either coding."""
-        network, z, y = self.network, self.get(step, "z", 0), self.targets(step)
-        target = np.where(y > network.off, 1.0, 0.0)
-        is_a_mistake_anyway = (z == 0) & (network.tie == "mistake")
-        from_the_prediction = (self.get(step, "a", 0) - y) / (1 - network.off)
-        return np.where(is_a_mistake_anyway, perceptron.predict(z, target, network.tie) - target, from_the_prediction)
+        return (self.get(step, "a", 0) - self.targets(step)) / (1 - self.network.off)
 
 
 def solved(problem: Problem) -> Worksheet:

@@ -34,10 +34,10 @@ def work(problem, write=lambda cell, value: value, habit=None):
         answers[cell["id"]] = write(cell, sign * value)
         return sign * answers[cell["id"]]
 
-    def activate(name, z):
+    def activate(name, z, y):
         if name != "step":
             return FUNCTIONS[name](z)
-        fires_at_a_tie = (model["tie"] == "fires") != (habit == "other_tie")
+        fires_at_a_tie = {"fires": True, "silent": False, "mistake": y != 1}[model["tie"]] != (habit == "other_tie")
         return 1 if z > 0 or (z == 0 and fires_at_a_tie) else data["classes"][0]
 
     for step in range(1, problem["steps"] + 1):
@@ -49,11 +49,10 @@ def work(problem, write=lambda cell, value: value, habit=None):
                 zs = [sum(w * x for w, x in zip(unit, reads[k], strict=True)) for unit in layer]
                 zs = [z - unit[-1] * (habit == "bias_forgotten") for z, unit in zip(zs, layer, strict=True)]
                 zs = [note(round(z, 10), step, "z", k, j, row) for j, z in enumerate(zs)]
-                reads.append([*(note(activate(names[k], z), step, "a", k, j, row) for j, z in enumerate(zs)), 1])
+                reads.append([*(note(activate(names[k], z, y), step, "a", k, j, row) for j, z in enumerate(zs)), 1])
             a = reads[-1][0]
             if names[-1] == "step":
-                is_a_tie = zs[0] == 0 and model["tie"] == "mistake"
-                deltas = [(-1 if y == 1 else 1) if is_a_tie else (a - y) / (1 - data["classes"][0])]
+                deltas = [(a - y) / (1 - data["classes"][0])]
             elif training["loss"] == "cross_entropy":
                 deltas = [a - max(y, 0)]
             else:

@@ -4,7 +4,10 @@ from collections import Counter
 
 import pytest
 
+from app.homework.kinds import Conventions
 from app.homework.marking import mark
+from app.homework.practice import generated
+from app.homework.working import Working
 from tests.homework.by_hand import typed, work
 from tests.homework.making import VARIED, as_json, problems
 
@@ -40,6 +43,55 @@ def test_one_slip_anywhere_costs_one_mark(options, conventions):
             answers = work(as_json(problem), lambda cell, value, at=slipped.id: value + (cell["id"] == at))
             marks = mark(problem, typed(answers)).marks
             assert [cell for cell, verdict in marks.items() if verdict == "wrong"] == [slipped.id]
+
+
+def wrong_cells(problem, answers):
+    return [cell for cell, verdict in mark(problem, typed(answers)).marks.items() if verdict == "wrong"]
+
+
+def test_honest_rows_of_ones_or_zeros_keep_their_marks():
+    bare = 0
+    for problem in problems({"kind": "perceptron"}, count=120):
+        cells = problem.outline.cells
+        for slipped in (cell.id for cell in cells if cell.quantity == "weight" and cell.step < 3):
+            for number in (0, 1, 2):
+                answers = work(as_json(problem), lambda cell, value, to={slipped: number}: to.get(cell["id"], value))
+                rows = [[answers[cell.id] for cell in cells if cell.step == step] for step in range(1, 7)]
+                if any(len(set(row)) == 1 or not any(row[2:]) for row in rows):
+                    bare += 1
+                    assert wrong_cells(problem, answers) in ([], [slipped])
+    assert bare > 10
+
+
+def test_an_update_in_the_wrong_direction_costs_only_its_own_weights():
+    problem = generated("perceptron", 53, Conventions())
+    subtracted = {"p0-s2-weight-0-0-0": 5, "p0-s2-weight-0-0-1": -1, "p0-s2-weight-0-0-2": 2}
+    answers = work(as_json(problem), lambda cell, value: subtracted.get(cell["id"], value))
+    assert wrong_cells(problem, answers) == list(subtracted)
+
+
+def test_an_update_missed_at_a_tie_is_not_blamed_on_the_tie_rule():
+    problem = generated("perceptron", 39, Conventions())
+    unchanged = {"p0-s1-weight-0-0-0": -2, "p0-s1-weight-0-0-1": 1, "p0-s1-weight-0-0-2": -1}
+    answers = work(as_json(problem), lambda cell, value: unchanged.get(cell["id"], value))
+    assert (answers["p0-s1-z-0-0-0"], answers["p0-s1-a-0-0-0"]) == (0, 1)
+    assert mark(problem, typed(answers)).slips == dict.fromkeys(unchanged, "not_updated")
+
+
+@pytest.mark.parametrize("coding", ["0/1", "-1/+1"])
+def test_the_key_and_its_working_give_one_prediction_when_a_tie_is_a_mistake(coding):
+    for problem in problems({"kind": "perceptron"}, {"tie": "mistake", "coding": coding}, count=10):
+        key = Working(problem)
+        worked = [line.result for _, lines in key.groups() for line in lines if line.name == "ŷ"]
+        assert worked == [key.answer(cell) for cell in problem.outline.cells if cell.quantity == "a"]
+
+
+@pytest.mark.parametrize("prediction", [0, 1])
+def test_at_a_tie_that_is_a_mistake_the_silent_unit_s_answer_will_do(prediction):
+    problem = generated("perceptron", 5, Conventions(tie="mistake"))
+    answers = work(as_json(problem))
+    assert (answers["p0-s5-z-0-0-0"], answers["p0-s5-a-0-0-0"]) == (0, 1)
+    assert tally(problem, typed(answers | {"p0-s5-a-0-0-0": prediction})) == {"right": 30}
 
 
 def test_a_cell_follows_only_if_the_slip_changed_it():
