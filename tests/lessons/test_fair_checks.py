@@ -35,6 +35,15 @@ def test_a_near_miss_is_told_why(address, action, hint):
     assert hint in found.hint.source
 
 
+@pytest.mark.parametrize(
+    ("number", "settings", "epochs"),
+    [(7, {"training.patience": 20}, 400), (7, {"training.l2": 0.01}, 300), (6, {"data.scale": "standard"}, 40)],
+)
+def test_a_goal_that_is_reached_early_is_reached(number, settings, epochs):
+    found = verdict(f"when-training-goes-wrong/{number}", set=settings, reset=True, epochs=epochs)
+    assert found.state == "solved"
+
+
 def test_a_short_number_is_written_whole_so_that_its_product_comes_out():
     stage = LIBRARY.stage("backpropagation/4")
     assert "= 0.03125. Times" in stage.filled(stage.step.answer, stage.solved).source
