@@ -134,11 +134,15 @@ class Classes:
         return self.status(code)
 
     def move(self, code: str, key: str | None, run_id: str, page: Page | None = None) -> Status:
-        """The way back from a student's work stays open while the lecturer carries on in a copy of it."""
+        """A student's work is always shown as theirs. The way back stays open while the lecturer is in a copy of it."""
         status = self.led_by(code, key)
         place = self.place_of(run_id, page)
         with self.engine.connect() as connection:
             parent = connection.scalar(select(run_rows.c.parent).where(run_rows.c.id == run_id))
+            owners = select(students.c.id).join(run_rows, run_rows.c.key_hash == students.c.key_hash)
+            student = connection.scalar(owners.where(students.c.code == code, run_rows.c.id == run_id))
+        if student is not None:
+            return self.show_guest(status, student, place)
         return self._go(code, place, {} if status.place.run in (run_id, parent) else _NO_GUEST)
 
     def show_guest(self, status: Status, student: int, place: Place) -> Status:

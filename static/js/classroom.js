@@ -1,19 +1,21 @@
 // A page's part in a class. A lecturer's page takes the class wherever it goes; a follower's goes where the class is.
 // The run's own frames come through session.js, as for anyone who has its address.
 import { closeDialogs, complain, showStanding } from "./classroom_banner.js";
-import { answerOf, ask, element, keepSeat, keptSeat } from "./classroom_line.js";
+import { answerOf, ask, element } from "./classroom_line.js";
 import { watchWall } from "./classroom_wall.js";
 import { root } from "./identity.js";
+import { runToLead, startUnsolved } from "./lesson_figure.js";
 import { leaveFor } from "./navigation.js";
 import { persist, wait } from "./network.js";
 import { drawn, isReload } from "./opening.js";
 import { copiesIn, forgetRun } from "./places.js";
+import { keepSeat, keptSeat } from "./seat.js";
 import { currentRun, isIdle, ownsRun, switchTo } from "./session.js";
 import { setPlaying } from "./transport.js";
 
 /**
  * @typedef {import("./classroom_line.js").ClassState} ClassState
- * @typedef {import("./classroom_line.js").Seat} Seat
+ * @typedef {import("./seat.js").Seat} Seat
  * @typedef {import("./classroom_line.js").Answer} Answer
  */
 
@@ -32,7 +34,7 @@ let waiting = 0;
 
 /** @param {{run: string, page: string}} [place] */
 const isAt = (place) => place?.run === currentRun() && place.page === page;
-const hasNews = () => seat && !seat.student && reported !== currentRun();
+const hasNews = () => seat && !seat.student && reported !== runToLead();
 const isTyping = () => {
   const field = document.activeElement;
   return field instanceof HTMLInputElement && field.type === "text" && field.value !== field.defaultValue;
@@ -121,7 +123,7 @@ function hasCaughtUp(where) {
 /** Tell the server where the lecturer's page is, which moves the class. */
 async function report() {
   if (!seat || !hasNews()) return;
-  reported = currentRun();
+  reported = runToLead();
   const answer = await ask("PUT", `/${seat.code}/run`, { run: reported, page });
   if (isAccepted(answer)) state = answer.body;
 }
@@ -143,8 +145,10 @@ async function poll() {
   }
 }
 
-/** @param {Answer} answer */
-function lead(answer) {
+/** @param {string} method @param {string} path */
+async function lead(method, path) {
+  await startUnsolved();
+  const answer = await ask(method, path, { run: runToLead(), page });
   if (!answer.ok) return complain(answer.cause);
   sit({ code: answer.body.code });
   [state, reported] = [answer.body, answer.body.run];
@@ -159,8 +163,8 @@ async function project(where) {
 
 /** By the `data-class` of a button. @type {Record<string, (value: string) => unknown>} */
 const ACTIONS = {
-  start: async () => seat || lead(await ask("POST", "", { run: currentRun(), page })),
-  "carry-on": async (code) => lead(await ask("PUT", `/${code}/run`, { run: currentRun(), page })),
+  start: () => seat || lead("POST", ""),
+  "carry-on": (code) => lead("PUT", `/${code}/run`),
   async end() {
     if (!seat || !confirm("End the class? Its code will stop working, and its nicknames will be deleted.")) return;
     if (!isAccepted(await ask("DELETE", `/${seat.code}`))) return;

@@ -7,7 +7,7 @@ import { showProblem } from "./problem.js";
 
 /**
  * @typedef {object} Standing
- * @property {import("./classroom_line.js").Seat | null} seat
+ * @property {import("./seat.js").Seat | null} seat
  * @property {import("./classroom_line.js").ClassState | null} state
  * @property {string | null} copy What the button that leads to one of the student's copies is called, if there is one.
  * @property {string} farewell Why the tab is no longer in a class.

@@ -3,7 +3,7 @@ import { root } from "./identity.js";
 import { leaveFor } from "./navigation.js";
 import { persist } from "./network.js";
 import { copiesIn, noteCopy } from "./places.js";
-import { inTab } from "./storage.js";
+import { keepSeat } from "./seat.js";
 
 /**
  * @typedef {object} ClassState As the API gives it.
@@ -16,18 +16,7 @@ import { inTab } from "./storage.js";
  * @property {string | null} title
  * @property {{student: number, nickname: string | null} | null} projector
  * @property {boolean} adapted
- * @typedef {object} Seat
- * @property {string} code
- * @property {{id: number, nickname: string}} [student] Absent for the lecturer.
- * @property {boolean} [isFollowing]
- * @property {{run: string, page: string}} [sentTo] Where this tab last went with the class.
  */
-
-/** For one tab, so that a second one can be used for something else. @returns {Seat | null} */
-export const keptSeat = () => inTab.get("class");
-
-/** @type {(seat: Seat | null) => boolean} Whether the browser allowed it. */
-export const keepSeat = (seat) => inTab.set("class", seat);
 
 /**
  * Give this tab its seat in a class that the key leads or has joined, and go to where the class is.

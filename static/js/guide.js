@@ -1,6 +1,7 @@
 // A newcomer's first three things to try. Each is ticked off when it is done, in any order.
-import { keptSeat } from "./classroom_line.js";
+
 import { kept } from "./identity.js";
+import { keptSeat } from "./seat.js";
 
 /** @param {HTMLElement} guide */
 function lead(guide) {

@@ -1,6 +1,7 @@
 // The arrangement follows the model, and one panel may fill the page. Which one is kept in the run, for followers.
-import { keptSeat } from "./classroom_line.js";
+
 import { isHidden } from "./hidden.js";
+import { keptSeat } from "./seat.js";
 import { currentRun, ownsRun, send } from "./session.js";
 
 export const workbench = /** @type {HTMLElement} */ (document.querySelector(".workbench"));

@@ -1,25 +1,18 @@
 // Present mode. A clicker's "next" goes from the text to the question, to the answer beside the solved figure, and on
 // to the next step. Its "previous" retraces that exactly.
 import { fetchAnswer } from "./lesson_answer.js";
+import { showSolution, startUnsolved } from "./lesson_figure.js";
 import { currentPage, turnTo } from "./lesson_pages.js";
 import { leaveFor } from "./navigation.js";
-import { wait } from "./network.js";
-import { runOfStep } from "./places.js";
-import { currentRun, isIdle, switchTo } from "./session.js";
-import { setPlaying } from "./transport.js";
 
 const lesson = /** @type {HTMLElement} */ (document.querySelector(".lesson"));
 const answer = /** @type {HTMLDetailsElement | null} */ (document.getElementById("answer"));
 const beats = ["prose", "question", "answer"].filter((id) => document.getElementById(id)?.textContent?.trim());
-const { step = "", start = "", solution } = lesson.dataset;
 /** @type {Record<string, number>} */
 const KEYS = { PageDown: 1, ArrowRight: 1, ArrowDown: 1, PageUp: -1, ArrowLeft: -1, ArrowUp: -1 };
 
-/** The lecturer's own figure, while the solution stands in its place. */
-let setAside = currentRun() === solution ? (runOfStep(step) ?? start) : null;
 // An answer has to arrive before its pages can be counted, and no press may overtake it.
 let presses = Promise.resolve();
-let figures = Promise.resolve();
 
 const isPresenting = () => document.documentElement.classList.contains("present");
 
@@ -53,20 +46,11 @@ function present(wanted, beat = beats[0], page = 0) {
 async function show(beat, page = 0) {
   lesson.dataset.beat = beat ?? "";
   if (answer && beat) answer.open = beat === "answer";
-  figures = figures.then(matchFigure);
+  showSolution(beat === "answer");
   turnTo(0);
   await fetchAnswer();
   turnTo(page);
   notePlace();
-}
-
-async function matchFigure() {
-  if (!solution || (lesson.dataset.beat === "answer") === Boolean(setAside)) return;
-  setPlaying(false);
-  while (!isIdle()) await wait(20); // A last command may still move the page to a copy.
-  const wanted = setAside ?? solution;
-  setAside = setAside ? null : currentRun();
-  await switchTo(wanted);
 }
 
 /** @param {number} by */
@@ -84,7 +68,10 @@ function press(by, event) {
   presses = presses.then(() => advance(by));
 }
 
-document.getElementById("present-lesson")?.addEventListener("click", () => present(true));
+document.getElementById("present-lesson")?.addEventListener("click", () => {
+  startUnsolved();
+  present(true);
+});
 document.getElementById("leave-present")?.addEventListener("click", () => present(false));
 document.getElementById("next")?.addEventListener("click", (event) => isPresenting() && press(1, event));
 document.getElementById("previous")?.addEventListener("click", (event) => isPresenting() && press(-1, event));

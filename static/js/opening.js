@@ -1,6 +1,8 @@
 // Which run a page opens on. Usually it is the one that the server drew, but the browser may know better.
+
 import { claim } from "./outbox.js";
 import { runOfStep } from "./places.js";
+import { isLeading } from "./seat.js";
 import { inTab } from "./storage.js";
 
 const LONGEST_TRAIL = 4;
@@ -16,8 +18,10 @@ let trail = (isReload && inTab.get("trail")) || [];
 export function openingRun() {
   // A reload asks for the address as it was then, and the page may have moved to another run before it was replaced.
   if (trail.includes(drawn.run ?? "")) return trail.at(-1) ?? "";
-  const isAskedFor = new URLSearchParams(location.search).has("run");
-  return (drawn.step && !isAskedFor && runOfStep(drawn.step)) || drawn.run || "";
+  const asked = new URLSearchParams(location.search);
+  // Before an audience a step opens as it was set up, and not as the lecturer left it in rehearsal.
+  const resumes = !asked.has("run") && asked.get("present") !== "1" && !isLeading();
+  return (drawn.step && resumes && runOfStep(drawn.step)) || drawn.run || "";
 }
 
 /** @param {string} run */

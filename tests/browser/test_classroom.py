@@ -90,6 +90,70 @@ def test_a_lesson_with_a_task_the_wall_and_the_projector(page, new_page):
     expect(ada.get_by_label("Threshold θ")).to_have_value("0.9")
 
 
+def solve_and(page):
+    page.get_by_label("Threshold θ").fill("0.75")
+    expect(page.get_by_text("✓ Solved.")).to_be_visible()
+
+
+def threshold_is(page, value):
+    expect(page.get_by_label("Threshold θ")).to_have_value(value)
+
+
+@pytest.mark.parametrize("way", ["starting there", "going there", "presenting"])
+def test_a_step_that_was_solved_in_rehearsal_opens_unsolved_for_the_class(page, new_page, way):
+    page.goto("/lessons/gates/1")
+    solve_and(page)
+    if way == "presenting":
+        page.goto("/lessons/gates/1?present=1")
+        threshold_is(page, "0.25")
+        page.goto("/lessons/gates/1")
+        expect(page.get_by_text("✓ Solved.")).to_be_visible()
+        press(page, "Present")
+        threshold_is(page, "0.25")
+        return
+    ada = join(new_page(**PHONE), start_class(page, "/lessons/gates/1" if way == "starting there" else "/"), "Ada")
+    if way == "going there":
+        page.goto("/lessons/gates/1")
+    for screen in (page, ada):
+        threshold_is(screen, "0.25")
+    solve_and(ada)
+    press(page, "Wall")
+    expect(page.locator("#wall-count")).to_have_text("1 of 1 solved")
+
+
+def test_followers_never_see_the_projector_s_answer_as_their_own(page, new_page):
+    code = start_class(page, "/lessons/gates/1?beat=question")
+    ada = join(new_page(**PHONE), code, "Ada")
+    solve_and(page)
+    expect(ada.get_by_text("This is not your own answer")).to_be_visible()
+    expect(ada.get_by_text("✓ Solved.")).to_be_hidden()
+
+    page.goto("/lessons/gates/2?present=1&beat=question")
+    on_lesson(ada, "OR")
+    page.keyboard.press("PageDown")
+    expect(page).to_have_url(re.compile(r"\.solved"))
+    page.keyboard.press("PageDown")
+    on_lesson(ada, "NOT")
+    assert page.request.get(f"/api/v1/classes/{code}").json()["revision"] == 5  # Start, join, and three moves.
+
+
+def test_the_clicker_never_brings_a_student_s_work_back(page, new_page):
+    code = start_class(page, "/lessons/gates/1")
+    ada = join(new_page(), code, "Ada")
+    ada.get_by_label("Threshold θ").fill("1.5")
+    page.goto("/lessons/gates/1?present=1&beat=question")
+    press(page, "Wall")
+    expect(tile(page, "Ada")).to_contain_text("1 wrong")
+    tile(page, "Ada").locator(".work").click()
+    threshold_is(page, "1.5")
+    page.keyboard.press("PageDown")
+    expect(page).to_have_url(re.compile(r"\.solved"))
+    says(ada, "On your own")
+    page.keyboard.press("PageUp")
+    threshold_is(page, "0.25")
+    assert page.request.get(f"/api/v1/classes/{code}").json()["run"] == "lesson.gates.1"
+
+
 def test_a_student_who_turns_the_page_is_not_pulled_back(page, new_page):
     ada = join(new_page(), start_class(page, "/lessons/gates/1"), "Ada")
     ada.get_by_role("link", name="Next", exact=True).click()

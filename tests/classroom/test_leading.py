@@ -114,3 +114,11 @@ def test_an_ended_class_is_gone_and_everyone_keeps_their_runs(client, lecturer):
     lecturer.do("DELETE")
     assert {ada.ask("GET", path).json()["field"] for path in ("", "/me", "/invitation")} == {"code"}
     assert (ada.touch(hers), lecturer.touch(own)) == (hers, own)
+
+
+def test_a_student_s_work_is_named_however_the_lecturer_comes_to_it(lecturer):
+    ada = Student(lecturer, "Ada")
+    state = lecturer.go(ada.work("preset.xor"))
+    assert state["projector"] == {"student": ada.id, "nickname": "Ada"}
+    lecturer.do("DELETE", f"/students/{ada.id}")
+    assert lecturer.do("GET")["run"] == "preset.blobs"
