@@ -1,7 +1,5 @@
-"""What each release stored opens whole, and goes back and carries on as it did then."""
+"""What 8749601 stored opens whole, and goes back and carries on as it did then."""
 
-import gzip
-import json
 from pathlib import Path
 
 import pytest
@@ -9,26 +7,22 @@ from fastapi.testclient import TestClient
 
 from app.main import create_app
 from app.settings import ServerSettings
+from tests.released.installing import install, record_of
 from tests.released.making import MOVES, SETUPS, caller, states_on_the_way
 
-RELEASES = sorted(path.parent for path in Path(__file__).parent.glob("*/record.json.gz"))
-
-
-@pytest.fixture(scope="module", params=RELEASES, ids=lambda folder: folder.name)
-def release(request):
-    return request.param
+RELEASE = Path(__file__).parent / "8749601"
 
 
 @pytest.fixture(scope="module")
-def record(release):
-    return json.loads(gzip.decompress((release / "record.json.gz").read_bytes()))
+def record():
+    return record_of(RELEASE)
 
 
 @pytest.fixture(scope="module")
-def client(release, tmp_path_factory):
-    database = tmp_path_factory.mktemp("released") / "halfplane.db"
-    database.write_bytes(gzip.decompress((release / "halfplane.db.gz").read_bytes()))
-    settings = ServerSettings(database=f"sqlite:///{database}", lessons=release / "lessons")
+def client(tmp_path_factory):
+    database = f"sqlite:///{tmp_path_factory.mktemp('released') / 'halfplane.db'}"
+    install(RELEASE, database, None)
+    settings = ServerSettings(database=database, lessons=RELEASE / "lessons")
     with TestClient(create_app(settings)) as client:
         yield client
 

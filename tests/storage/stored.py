@@ -1,5 +1,6 @@
 """Runs in a database, and ways to look at what is there."""
 
+import subprocess
 import time
 
 from sqlalchemy import func, select, update
@@ -38,3 +39,8 @@ def stored_dataset(store, run_id):
 def age(engine, run, days):
     with engine.begin() as connection:
         connection.execute(update(runs).where(runs.c.id == run.id).values(changed_at=time.time() - days * 86_400))
+
+
+def on_the_disk(folder):
+    """The database and its log, read by another process: closing a file here would drop SQLite's locks."""
+    return subprocess.run(["cat", *folder.glob("halfplane.db*")], capture_output=True, check=True).stdout
