@@ -119,7 +119,8 @@ class Preview:
 
     @property
     def _inputs(self) -> list[Column]:
-        return [column for column in self.roles.columns if column not in self.roles.outputs] if self.roles else []
+        roles = self.roles
+        return [column for column in roles.columns if column not in (*roles.outputs, roles.split)] if roles else []
 
     @cached_property
     def column_roles(self) -> list[tuple[str, str]]:

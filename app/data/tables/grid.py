@@ -42,7 +42,7 @@ def grid_of(source: Source, choices: Choices) -> Grid:
     written = [name or f"column {i}" for i, (name, _) in enumerate(kept, 1)]
     columns = distinct_names(written)
     notes = source.notes + layout.notes
-    if len(source.sheets) > 1 and choices.sheet is None:
+    if set(source.sheets) - {source.sheet, *source.stacked} and choices.sheet is None:
         notes.append(f"The file has the sheets {listed(source.sheets)}; {quoted(source.sheet or '')} was read.")
     if not (source.is_unicode or choices.encoding):
         notes.append(f"The text was read as {source.encoding}, a guess. If names look wrong, choose the encoding.")

@@ -40,7 +40,7 @@ def guess_label(columns: list[Column], regression: bool) -> tuple[Column, list[s
         if label is last and all(column.numeric and holds_classes(column) for column in columns):
             rivals = []
     if others := [column.name for column in rivals if column is not label]:
-        doubt = f"{quoted(label.name)} was taken as the label, but it could also be {listed(others)}."
+        doubt = f"{quoted(label.name)} was taken as the label, but it could also be {listed(others, last='or')}."
         return label, [f"{doubt} If so, choose the label."]
     return label, []
 

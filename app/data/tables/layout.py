@@ -175,7 +175,7 @@ def _is_header(layout: Layout, shape: _Shape) -> bool:
     )
     if not (words or lone_class or (whole_above_fractions and len(below) > 2)):
         return False
-    header = words >= numbers or _counts_up(first)
+    header = words >= sum(map(is_number, first.cells)) or _counts_up(first)
     taken, other = ("the header", "data") if header else ("data", "column names")
     doubt = f"The first row, {quoted(', '.join(first.cells))}, could be a header or data. It was read as {taken};"
     layout.notes.append(Doubt(f"{doubt} if that is wrong,", f"read it as {other}", header=str(not header).lower()))

@@ -1,7 +1,7 @@
 """Named arrays become sheets: inputs and labels side by side, with the training set apart from the test set."""
 
 import re
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from math import prod
 from typing import Any
 
@@ -80,7 +80,8 @@ def read_arrays(variables: Variables, choices: Choices) -> Source:
         cells.append(split_cells(row >= stack[0].rows for row in range(rows)))
     notes = _notes(stack, [] if choices.examples else sorted(turned), unusable)
     lines = [Row(line + 1, [], 0) for line in range(rows)]
-    return Source(lines, notes, names, cells, labels=labels, decimal="point", sheets=list(offered), sheet=chosen)
+    source = Source(lines, notes, names, cells, labels=labels, decimal="point")
+    return replace(source, sheets=list(offered), sheet=chosen, stacked=[sheet.name for sheet in stack])
 
 
 def _flaw(value: Any) -> str | None:

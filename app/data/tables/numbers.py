@@ -2,7 +2,6 @@
 
 import math
 import re
-import unicodedata
 from collections import Counter
 from collections.abc import Iterable
 
@@ -27,6 +26,7 @@ OTHER_MARK: dict[Decimal, Decimal] = {"point": "comma", "comma": "point"}
 _SIGNS = str.maketrans("", "", UNIT_SIGNS)
 _LONGEST_NUMBER = 400
 _WITH_A_UNIT = re.compile(r"(.{0,40}?\d)\s?((?:[°º] ?|[℃℉‰]|(?![²³¹¼-¾])[^\W\d_])(?:[^\W\d_]|[/·°.^]){0,12}[23]?)")
+_ONE_SPELLING = str.maketrans({"℃": "°C", "℉": "°F", "º": "°", "μ": "µ", " ": ""})
 _MOST_CATEGORIES = 10
 
 
@@ -47,7 +47,7 @@ def split_unit(cell: str) -> tuple[str, str]:
     found = None if cell[:1].isalpha() else _WITH_A_UNIT.fullmatch(cell)
     if not found or is_number(cell) or not is_number(found[1]):
         return cell, ""
-    return found[1], unicodedata.normalize("NFKC", found[2].replace("º", "°")).replace(" ", "")
+    return found[1], found[2].translate(_ONE_SPELLING)
 
 
 def unit_of(cells: Counter[str]) -> str:

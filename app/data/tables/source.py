@@ -58,6 +58,7 @@ class Source:
     separator: Delimiter | None = None
     sheets: list[str] = field(default_factory=list)
     sheet: str | None = None
+    stacked: Collection[str] = ()  # the sheets that it is made of, one below the other
     encoding: str | None = None  # for text
 
     @property

@@ -80,11 +80,11 @@ def quoted(text: str) -> str:
     return f"“{shorten(tidy(text[:MAX_NAME_LENGTH]), 60)}”"
 
 
-def listed(names: Sequence[str], most: int = 5) -> str:
-    return series([quoted(name) for name in names[:most]], len(names))
+def listed(names: Sequence[str], most: int = 5, last: str = "and") -> str:
+    return series([quoted(name) for name in names[:most]], len(names), last)
 
 
-def series(shown: list[str], count: int) -> str:
+def series(shown: list[str], count: int, last: str = "and") -> str:
     if count > len(shown):
         shown = [*shown, f"{count - len(shown):,} more"]
-    return " and ".join(filter(None, [", ".join(shown[:-1]), *shown[-1:]])) or "none"
+    return f" {last} ".join(filter(None, [", ".join(shown[:-1]), *shown[-1:]])) or "none"

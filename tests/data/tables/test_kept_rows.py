@@ -51,6 +51,10 @@ def test_an_open_ended_count_is_a_category():
     assert (read(content).y, list(read(content).ignored)) == (Y, ["children"])
 
 
+def test_a_slip_in_the_first_rows_class_does_not_make_it_a_header():
+    assert len(read(text(FLATS).replace("leave", "leav", 1), **AS_THE_PAGE).x) == len(FLATS)
+
+
 def test_a_header_that_returns_among_words_is_no_row():
     part = text([["rent", "rooms", "floor", "class"], *FLATS])
     assert len(read(part * 2, **AS_THE_PAGE).x) == 2 * len(FLATS)
