@@ -35,6 +35,7 @@ class Points(BaseModel):
     y: list[Label] | None = None
     targets: list[list[float]] | None = None
     words: list[WordColumn] | None = Field(None, description="If any were turned into columns.")
+    fill: list[float | None] | None = Field(None, description="For each column, what its gaps were filled with.")
     validation: list[int] | float | None = Field(None, description="With `split=file`, what the file holds out.")
 
 
@@ -69,8 +70,8 @@ def _counts(classes: dict[Label, int]) -> list[dict[str, Any]]:
 def _table(reading: Reading) -> Table:
     roles = reading.roles
     answers = {"y": reading.y} if reading.targets is None else {"targets": reading.targets.tolist()}
-    points: dict[str, Any] = {"x": reading.x.tolist(), **answers, **({"words": reading.words} if reading.words else {})}
-    points |= {"validation": reading.validation} if reading.validation else {}
+    record = {"words": reading.words, "fill": reading.fill, "validation": reading.validation}
+    points: dict[str, Any] = {"x": reading.x.tolist(), **answers, **{name: v for name, v in record.items() if v}}
     return Table(
         data=Points.model_construct(None, **points),
         columns=roles.grid.columns,

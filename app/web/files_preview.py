@@ -23,9 +23,8 @@ from app.data.tables.reading import reading_of
 from app.data.tables.roles import Roles, roles_of
 from app.data.tables.source import Source
 from app.data.tables.wording import Doubt, shorten, tidy
-from app.engine.arrays import Floats
 from app.errors import Refusal
-from app.images.ink import Ink
+from app.images.ink import Ink, upright
 from app.limits import MAX_COLUMNS, MAX_IMAGE_SIDE
 from app.numerals import show
 
@@ -179,11 +178,9 @@ class Preview:
         height, width = map(int, re.findall(r"\d+", self.picture or "0x0"))
         return (height, width) if self.picture else None
 
-    def _in_order(self, values: Any) -> Any:
-        """MATLAB keeps a picture column by column, and a set-up row by row."""
-        if not self._image or "columns" not in str(self.picture):
-            return values
-        return values[..., np.arange(values.shape[-1]).reshape(self._image[::-1]).T.ravel()]
+    @property
+    def _is_by_columns(self) -> bool:
+        return "columns" in str(self.picture)
 
     @property
     def pictures(self) -> list[tuple[str, Label]]:
@@ -192,11 +189,13 @@ class Preview:
         x, y = self.reading.x, self.reading.y
         rows = np.unique(np.linspace(0, len(x) - 1, _PICTURES_SHOWN).astype(int))
         ink = Ink.of(x)
-        return [(ink.picture(self._in_order(x[row]), self._image), y[row] if y else "") for row in rows]
+        return [
+            (ink.picture(upright(x[row], self._image, self._is_by_columns), self._image), y[row] if y else "")
+            for row in rows
+        ]
 
     @cached_property
     def divisor(self) -> float | None:
-        """Pixels are scaled all alike. Each by its own deviation, a speck in a corner would outshine the picture."""
         return (float(np.abs(self.reading.x).max()) or 1) if self.reading and self.picture else None
 
     @cached_property
@@ -237,14 +236,15 @@ class Preview:
 
     def data(self, reading: Reading) -> dict[str, Any]:
         """A set-up's `data`."""
-        x: Floats = self._in_order(reading.x) / (self.divisor if self.divisor and self.is_scaled else 1)
         answers = {"y": reading.y} if reading.targets is None else {"targets": reading.targets.tolist()}
         return answers | {
-            "x": x.tolist(),
-            "columns": self._in_order(np.array(reading.features, dtype=object)).tolist(),
+            "x": reading.x.tolist(),
+            "columns": reading.features,
+            "fill": reading.fill,
             "words": list(map(asdict, reading.words)) or None,
             "image": self._image,
-            "scale": "standard" if self.is_scaled and not self.picture else "none",
+            "pixel_order": "columns" if self._is_by_columns else "rows",
+            "scale": ("largest" if self.picture else "standard") if self.is_scaled else "none",
             "target_scale": "standard" if self.scales_targets else "none",
             "validation": self.validation(reading),
         }

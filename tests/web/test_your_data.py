@@ -166,3 +166,16 @@ def test_targets_far_from_one_are_scaled_unless_that_is_refused(client):
 def test_a_formula_may_be_typed_in_other_digits(client):
     runs = [client.post("/files/formula", json={"formula": f}).json() for f in ("x^2 - 1.5", "ｘ＾٢ － １．５")]
     assert runs[0]["html"] == runs[1]["html"]
+
+
+def test_the_preview_and_the_api_record_what_filled_the_gaps(client):
+    table = client.post("/api/v1/tables?words=columns&gaps=fill&features=town,age", content=PEOPLE).json()
+    assert table["data"]["fill"] == [None, None, None, 30]
+    assert data_of(loaded(client, PEOPLE))["fill"] == [30, None, None, None, None]
+
+
+def test_pixels_stay_as_the_file_has_them_and_the_run_divides_them(client):
+    rows = [[*((i + j) % 4 * 85 for j in range(12)), i % 2] for i in range(6)]
+    data = data_of(loaded(client, text(rows), picture="4x3 by columns"))
+    assert data["x"] == [row[:-1] for row in rows]
+    assert (data["scale"], data["pixel_order"]) == ("largest", "columns")

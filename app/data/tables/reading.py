@@ -36,6 +36,13 @@ class Reading:
     dropped: list[Dropped]
     classes: dict[Label, int]  # sorted, with each one's usable rows, whether it was chosen or not
 
+    @property
+    def fill(self) -> list[float | None] | None:
+        """For each column of `x`, what stands in for a missing number. None if nothing was filled."""
+        widths = {column.name: len(column.marked) for column in self.words}
+        fill = [self.fillings.get(column) for column in self.roles.features for _ in range(widths.get(column.name, 1))]
+        return fill if self.fillings else None
+
 
 def reading_of(roles: Roles, choices: Choices) -> Reading:
     _check_features(roles, choices)
@@ -106,7 +113,7 @@ def _inputs(
             made = WordColumn(column.name, len(names), tuple(words))
             blocks.append(made.features_for(codes[kept]))
             names += made.feature_names if choices.words else [column.name]
-            worded += [made] if choices.words else []
+            worded.append(made)
             if len(words) == 2:
                 notes.append(f"In {quoted(column.name)}, {quoted(words[0])} became 0 and {quoted(words[1])} became 1.")
         else:
