@@ -7,7 +7,7 @@ export const cells = /** @type {HTMLInputElement[]} */ ([...document.querySelect
 const extraKeys = /** @type {HTMLElement} */ (document.getElementById("extra-keys"));
 const isTouch = matchMedia("(pointer: coarse)");
 
-/** @type {Result | null} */
+/** @type {[Result, Record<string, string>] | null} */
 let shown = null;
 /** Half a number is not called wrong. @type {HTMLInputElement | null} */
 let unfinished = null;
@@ -17,15 +17,29 @@ const drawOwnLines = () => document.querySelectorAll(".exercise").forEach(drawOw
 export const typedAnswers = () =>
   Object.fromEntries(cells.filter((cell) => cell.value.trim()).map((cell) => [cell.name, cell.value]));
 
+/** The cells come disabled, and the page promises nothing, in case the script that keeps the answers never loads. */
+export function takeTyping() {
+  for (const cell of cells) cell.disabled = false;
+  document.querySelector("main")?.classList.add("takes-typing");
+}
+
 /** @param {Record<string, string>} answers */
 export function fillIn(answers) {
-  for (const cell of cells) cell.value = answers[cell.name] ?? cell.value;
+  for (const cell of cells) {
+    // Setting a value that is already there would still move the caret.
+    if (!(cell.name in answers) || cell.value.trim() === answers[cell.name].trim()) continue;
+    cell.value = answers[cell.name];
+    showMark(cell, "blank");
+  }
   drawOwnLines();
 }
 
-/** @param {Result} result For the cells as they are now. */
-export function showResult(result) {
-  shown = result;
+/**
+ * @param {Result} result
+ * @param {Record<string, string>} answers Those that it is about. A cell that holds anything else shows no mark.
+ */
+export function showResult(result, answers) {
+  shown = [result, answers];
   for (const problem of document.querySelectorAll(".exercise")) {
     const own = cells.filter((cell) => problem.contains(cell));
     /** @type {Map<string, string[]>} */
@@ -33,7 +47,8 @@ export function showResult(result) {
     for (const cell of own) {
       const note = result.notes[cell.name];
       const mark = note ? "wrong" : (result.marks?.[cell.name] ?? "blank");
-      const isWithheld = cell === unfinished && mark === "wrong";
+      const isOther = cell.value.trim() !== (answers[cell.name] ?? "").trim();
+      const isWithheld = isOther || (cell === unfinished && mark === "wrong");
       showMark(cell, isWithheld ? "blank" : mark);
       if (note && !isWithheld) labels.set(note, [...(labels.get(note) ?? []), cell.getAttribute("aria-label") ?? ""]);
     }
@@ -68,7 +83,7 @@ function showNotes(list, labels) {
 
 function finish() {
   unfinished = null;
-  if (shown) showResult(shown);
+  if (shown) showResult(...shown);
 }
 
 /**

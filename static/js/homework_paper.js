@@ -1,69 +1,145 @@
-// A student's paper. Each keystroke goes into the outbox at once, and is sent at the next pause.
-import { cells, fillIn, showResult, typedAnswers } from "./homework_cells.js";
-import { refusalIn } from "./network.js";
-import { claim, keep, post, withdraw } from "./outbox.js";
+// A student's paper. Each keystroke goes into the outbox at once, and is sent at the next pause. What is typed on
+// another device comes in, and where the two differ the student chooses.
+import "./delivery.js";
+import { cells, fillIn, showResult, takeTyping, typedAnswers } from "./homework_cells.js";
+import { showChoices } from "./homework_choices.js";
+import { randomToken, root } from "./identity.js";
+import { persist, refusalIn } from "./network.js";
+import { hold, keep, release, waiting } from "./outbox.js";
+
+/**
+ * @typedef {import("./homework_cells.js").Result & Standing} State As the server gives it.
+ * @typedef {{revision: number, closed: boolean, answers: Record<string, string>, set_aside: Record<string, string[]>}} Standing
+ * @typedef {import("./outbox.js").Change} Change
+ */
 
 const PAUSE = 700;
+const REFRESH_INTERVAL = 3000;
+/** @param {string} id */
+const element = (id) => /** @type {HTMLInputElement} */ (document.getElementById(id));
 const path = /** @type {HTMLElement} */ (document.querySelector("[data-answers]")).dataset.answers ?? "";
-const saving = /** @type {HTMLElement} */ (document.getElementById("saving"));
+const saving = element("saving");
+const sender = randomToken(8);
+const drawnAt = Number(element("revision").value);
 
-/** What has been typed since the last pause. @type {import("./outbox.js").Change | null} */
-let draft = null;
-let [timer, edits] = [0, 0];
+/** For each cell, what the text in it was made on. @type {Map<string, {revision: number, replaces?: object}>} */
+const bases = new Map(cells.map(({ name }) => [name, { revision: drawnAt }]));
+/** Typed since the last pause, or refused. @type {Change[]} */
+const held = [];
+/** @type {State | null} */
+let state = null;
+let [timer, number] = [0, 0];
+let isRefused = false;
 
-/** @param {Record<string, string>} answers */
-function note(answers) {
-  const earlier = draft;
-  draft = keep({ method: "PUT", path, json: { answers: { ...earlier?.json.answers, ...answers } } });
-  if (earlier) withdraw(earlier);
-  edits += 1;
-  saving.textContent = "Saving…";
-  document.getElementById("filled")?.replaceChildren(String(Object.keys(typedAnswers()).length));
+const unconfirmed = () => waiting().filter((change) => change.path === path);
+
+/** @param {string} name @param {string} text */
+function note(name, text) {
+  number += 1;
+  const json = { answers: { [name]: text }, ...bases.get(name), sender, number };
+  held.push(keep({ method: "PUT", path, json, topic: `${path}#${name}` }));
+  isRefused = false;
+  showProgress();
   clearTimeout(timer);
   timer = setTimeout(send, PAUSE);
 }
 
-async function send() {
-  if (!draft) return;
-  const [sent, edit] = [draft, edits];
-  const posted = post({ method: "PUT", path, json: sent.json });
-  draft = null;
-  withdraw(sent);
-  const reply = await posted;
-  if (!reply) return;
-  if (!reply.response.ok) return refuse(reply, sent.json.answers);
-  if (edit !== edits || draft) return;
-  const result = JSON.parse(reply.text);
-  showResult(result);
-  saving.textContent = "Saved";
-  document.getElementById("score")?.replaceChildren(String(result.score));
+function send() {
+  for (const change of held.splice(0)) release(change).then((reply) => reply && hear(change, reply));
 }
 
-/**
- * @param {import("./network.js").Reply} reply
- * @param {Record<string, string>} answers Those that were not saved. They go again with the next change.
- */
-function refuse(reply, answers) {
+/** @param {Change} change @param {import("./network.js").Reply} reply */
+function hear(change, reply) {
+  if (reply.response.ok) return takeIn(JSON.parse(reply.text));
   const { field, cause } = refusalIn(reply);
   const isClosed = reply.response.status === 409 && field === "answers";
-  if (isClosed || reply.response.status === 404) for (const cell of cells) cell.readOnly = true;
-  else note(Object.fromEntries(cells.filter(({ name }) => name in answers).map(({ name, value }) => [name, value])));
-  clearTimeout(timer);
-  saving.replaceChildren(Object.assign(document.createElement("strong"), { textContent: `Not saved. ${cause}` }));
-  /** @type {HTMLElement} */ (document.getElementById("see-marks")).hidden = !isClosed;
+  if (isClosed || reply.response.status === 404) stop(isClosed);
+  // It goes again with the next change, unless that one is already waiting.
+  else if (!unconfirmed().some(({ topic }) => topic && topic === change.topic)) held.push(keep(change));
+  isRefused = true;
+  warn(`Not saved. ${cause}`);
 }
 
-for (const leftover of claim((change) => change.path === path)) {
-  fillIn(leftover.json.answers);
-  note(leftover.json.answers);
-  withdraw(leftover);
+/** @param {State} latest */
+function takeIn(latest) {
+  state = latest;
+  const unsent = Object.assign({}, ...unconfirmed().map(({ json }) => json.answers));
+  /** @type {Record<string, string>} */
+  const arrived = {};
+  for (const cell of cells) {
+    // Half a number that has been set aside is not snatched from under the student's fingers.
+    const isBeingTyped = cell === document.activeElement && latest.set_aside[cell.name]?.includes(cell.value);
+    if (cell.name in unsent || isBeingTyped || cell.readOnly) continue;
+    arrived[cell.name] = latest.answers[cell.name] ?? "";
+    bases.set(cell.name, { revision: latest.revision });
+  }
+  fillIn(arrived);
+  if (!unconfirmed().length) showResult(latest, latest.answers);
+  showChoices(latest.answers, latest.set_aside, (name, text) => choose(name, text, latest.revision));
+  document.getElementById("score")?.replaceChildren(String(latest.score));
+  if (latest.closed) stop(true);
+  showProgress();
+}
+
+/** @param {string} name @param {string} text @param {number} revision The one whose answers were offered. */
+function choose(name, text, revision) {
+  bases.set(name, { revision });
+  fillIn({ [name]: text });
+  note(name, text);
+  send();
+}
+
+function showProgress() {
+  document.getElementById("filled")?.replaceChildren(String(Object.keys(typedAnswers()).length));
+  if (isRefused) return;
+  if (unconfirmed().length) saving.textContent = "Saving…";
+  else if (state?.closed) warn("This homework is now closed.");
+  else if (Object.keys(state?.set_aside ?? {}).length) saving.textContent = "";
+  else saving.textContent = (state?.revision ?? drawnAt) ? "Saved" : "";
+}
+
+/** @param {string} textContent */
+const warn = (textContent) => saving.replaceChildren(Object.assign(document.createElement("strong"), { textContent }));
+
+/** @param {boolean} isClosed Or else it has been deleted. */
+function stop(isClosed) {
+  for (const cell of cells) cell.readOnly = true;
+  element("see-marks").hidden = !isClosed;
+  showChoices({}, {}, () => {});
+}
+
+/** Catch up with the student's other devices. */
+async function refresh() {
+  if (!document.hidden) {
+    const before = state;
+    const reply = await persist(root + path, { headers: state ? { "If-None-Match": `"${state.revision}"` } : {} });
+    if (reply.response.status === 200 && state === before) takeIn(JSON.parse(reply.text));
+    if (reply.response.status === 404) {
+      stop(false);
+      return warn(refusalIn(reply).cause);
+    }
+  }
+  if (!state?.closed) setTimeout(refresh, REFRESH_INTERVAL);
+}
+
+for (const leftover of unconfirmed()) {
+  const { answers, revision, replaces, sender, number } = leftover.json;
+  fillIn(answers);
+  for (const name of Object.keys(answers)) bases.set(name, { revision, replaces: { ...replaces, [sender]: number } });
+  held.push(hold(leftover));
 }
 send();
 
 for (const cell of cells) {
-  cell.addEventListener("input", () => note({ [cell.name]: cell.value }));
-  cell.addEventListener("blur", send);
+  cell.addEventListener("input", () => note(cell.name, cell.value));
+  cell.addEventListener("blur", () => {
+    send();
+    if (state?.set_aside[cell.name]) takeIn(state);
+  });
   cell.addEventListener("keydown", ({ key }) => key === "Enter" && send());
 }
 // A phone may put the page to sleep before the pause is over.
 document.addEventListener("visibilitychange", send);
+takeTyping();
+showProgress();
+refresh();

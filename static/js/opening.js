@@ -1,6 +1,6 @@
 // Which run a page opens on. Usually it is the one that the server drew, but the browser may know better.
-
-import { claim } from "./outbox.js";
+import "./delivery.js";
+import { hold, waiting } from "./outbox.js";
 import { runOfStep } from "./places.js";
 import { isLeading } from "./seat.js";
 import { inTab } from "./storage.js";
@@ -31,11 +31,12 @@ export function noteOnTrail(run) {
 }
 
 /**
- * The commands for this run that an earlier page left unsent. If several pages did, the last one's.
+ * The commands for this run that an earlier page left unsent, held for this one. If several did, the last one's.
  * @param {string} run
  */
 export function unsentCommands(run) {
-  /** @param {import("./outbox.js").Change} change */
-  const isForHere = ({ path, context }) => path === `/runs/${run}/commands` && context?.step === drawn.step;
-  return claim((change, all) => isForHere(change) && change.json.visit === all.filter(isForHere).at(-1)?.json.visit);
+  const here = waiting().filter(
+    ({ path, context }) => path === `/runs/${run}/commands` && context?.step === drawn.step,
+  );
+  return here.filter(({ json }) => json.visit === here.at(-1)?.json.visit).map(hold);
 }

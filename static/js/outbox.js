@@ -1,9 +1,7 @@
 // Changes that the server has not confirmed. Each waits in the browser's storage, so it outlives its page, and
-// whichever page opens next sends it. A change may therefore arrive twice, and must be one that is safe to repeat.
-// The document hears `halfplane:delivered`, with the change and the response.
-import { randomToken, root } from "./identity.js";
-import { persist, refusalIn, wait } from "./network.js";
-import { showProblem } from "./problem.js";
+// whichever page opens next sends it. A change may therefore arrive twice, or late: it must be safe to repeat, and
+// say what it was made on. One loop sends them all, one at a time. delivery.js connects it to the page.
+import { upgraded } from "./outbox_upgrade.js";
 import { inBrowser } from "./storage.js";
 
 /**
@@ -14,122 +12,153 @@ import { inBrowser } from "./storage.js";
  * @property {string} [topic] A change that is still waiting gives way to a later one on its topic.
  * @property {boolean} [isMinor] Nobody need be told if it is refused.
  * @property {Record<string, any>} [context] For whoever hears of its delivery, perhaps on another page.
- * @typedef {Request & {name: string, madeAt: number}} Change
+ * @typedef {Request & {name: string, turn: number}} Change
  * @typedef {import("./network.js").Reply} Reply
+ * @typedef {object} Entry
+ * @property {Change} change
+ * @property {boolean} isStored
+ * @property {boolean} [isHeld]
+ * @property {object} [fields] More for its body, which matter only to this page.
+ * @property {(reply: Reply | null) => void} [answer] Absent if nothing on this page waits for the reply.
+ * @typedef {object} Carrier
+ * @property {() => string} newName
+ * @property {(request: Request) => Promise<Reply>} send It keeps trying until the server answers.
+ * @property {(change: Change, reply: Reply, isAwaited: boolean) => void} onDelivery
+ * @property {() => void} onChange Something has joined or left the outbox.
  */
 
 const FOLDER = "outbox.";
+const PATIENCE = 5000;
 
-/** What earlier pages left unsent, oldest first. @type {Change[]} */
-let leftovers = inBrowser.namesFrom(FOLDER).map(inBrowser.get).filter(Boolean);
-leftovers.sort((a, b) => a.madeAt - b.madeAt);
-let latest = leftovers.at(-1)?.madeAt ?? 0;
-/** Each change that this page has yet to send, and whether storage holds it. @type {Map<Change, boolean>} */
-const waiting = new Map(leftovers.map((change) => [change, true]));
-/** @type {Promise<unknown>} */
-let turns = Promise.resolve();
+/** @param {Pick<typeof inBrowser, "get" | "set" | "remove" | "namesFrom">} storage */
+export function createOutbox(storage) {
+  /** By name, oldest first. @type {Map<string, Entry>} */
+  const entries = new Map();
+  /** @type {Carrier} */
+  let carrier;
+  /** @type {((isEmpty: true) => void)[]} */
+  const whenEmpty = [];
+  let lastTurn = 0;
+  let isDriving = false;
 
-/** Whether closing the page now would lose nothing. */
-export const isAllKept = () => [...waiting.values()].every(Boolean);
+  const waiting = () => [...entries.values()].map(({ change }) => change);
+  /** Whether closing the page now would lose nothing. */
+  const isAllKept = () => [...entries.values()].every(({ isStored }) => isStored);
+  /** @returns {Promise<true>} */
+  const allSent = () => new Promise((resolve) => (entries.size ? whenEmpty.push(resolve) : resolve(true)));
 
-export async function allSent() {
-  while (waiting.size) await wait(20);
-}
-
-/**
- * Send a change after those posted before it, however long that takes.
- * @param {Request} request
- * @returns {Promise<Reply | null>} Null if a later change took its place.
- */
-export function post(request) {
-  for (const change of waiting.keys()) if (request.topic && change.topic === request.topic) withdraw(change);
-  const change = keep(request);
-  const reply = turns.then(() => (waiting.has(change) ? deliver(change) : null));
-  turns = reply;
-  return reply;
-}
-
-/**
- * Store a change. A caller with a queue of its own then delivers or withdraws it.
- * @param {Request} request
- * @returns {Change}
- */
-export function keep(request) {
-  latest = Math.max(Date.now(), latest + 1);
-  const change = { ...request, name: FOLDER + randomToken(), madeAt: latest };
-  store(change);
-  return change;
-}
-
-/**
- * Take some leftovers into such a queue. This must be done as the page's scripts load.
- * @param {(change: Change, all: Change[]) => boolean} isWanted
- */
-export function claim(isWanted) {
-  const claimed = leftovers.filter((change) => isWanted(change, leftovers));
-  leftovers = leftovers.filter((change) => !claimed.includes(change));
-  return claimed;
-}
-
-/** @param {Change} change */
-export function withdraw(change) {
-  inBrowser.remove(change.name);
-  waiting.delete(change);
-  describe();
-}
-
-/**
- * @param {Change} change
- * @param {object} [fields] More for its body, which matter only to this page.
- */
-export async function deliver(change, fields = {}) {
-  const reply = await persist(root + change.path, { method: change.method, json: { ...change.json, ...fields } });
-  const copy = reply.response.headers.get("X-Run");
-  if (copy && change.json.visit) followToCopy(change, `/runs/${copy}/commands`);
-  document.dispatchEvent(new CustomEvent("halfplane:delivered", { detail: { change, response: reply.response } }));
-  withdraw(change);
-  return reply;
-}
-
-/**
- * If a command has made a copy of its run, those that wait behind it belong to the copy.
- * @param {Change} command
- * @param {string} path
- */
-function followToCopy(command, path) {
-  if (path === command.path) return;
-  for (const other of waiting.keys()) {
-    if (other !== command && other.path === command.path && other.json.visit === command.json.visit)
-      store(Object.assign(other, { path }));
+  /** Take in what other pages have left. Nothing is sent yet, so that this one can `hold` some. @param {Carrier} by */
+  function open(by) {
+    carrier = by;
+    const stored = storage.namesFrom(FOLDER).map(storage.get).filter(Boolean);
+    for (const change of upgraded(stored).sort((a, b) => a.turn - b.turn)) {
+      if (entries.has(change.name)) continue;
+      if (!stored.includes(change)) storage.set(change.name, change);
+      entries.set(change.name, { change, isStored: true });
+      lastTurn = Math.max(lastTurn, change.turn);
+    }
+    carrier.onChange();
   }
+
+  /** Store a change, and hold it back until it is released. @param {Request} request */
+  function keep(request) {
+    lastTurn += 1;
+    const change = { ...request, name: FOLDER + carrier.newName(), turn: lastTurn };
+    const outdated = waiting().filter(({ topic }) => topic && topic === request.topic);
+    entries.set(change.name, { change, isStored: storage.set(change.name, change), isHeld: true });
+    outdated.forEach(withdraw);
+    carrier.onChange();
+    return change;
+  }
+
+  /** Hold back one that another page left, in order to release it and get its reply. @param {Change} change */
+  function hold(change) {
+    Object.assign(entries.get(change.name) ?? {}, { isHeld: true });
+    return change;
+  }
+
+  /**
+   * Send a held change in its turn, however long that takes.
+   * @param {Change} change
+   * @param {object} [fields]
+   * @returns {Promise<Reply | null>} Null if it was withdrawn, or a later change took its place.
+   */
+  function release(change, fields) {
+    const entry = entries.get(change.name);
+    if (!entry) return Promise.resolve(null);
+    return new Promise((answer) => {
+      Object.assign(entry, { isHeld: false, fields, answer });
+      drive();
+    });
+  }
+
+  /** @param {Request} request */
+  const post = (request) => release(keep(request));
+
+  /** @param {Change} change */
+  function withdraw({ name }) {
+    entries.get(name)?.answer?.(null);
+    entries.delete(name);
+    storage.remove(name);
+    carrier.onChange();
+    if (!entries.size) for (const resolve of whenEmpty.splice(0)) resolve(true);
+  }
+
+  /**
+   * Send all that waits in this browser, whichever of its tabs made it.
+   * @returns {Promise<boolean>} Whether it all went within `patience` milliseconds.
+   */
+  function sendWaiting(patience = PATIENCE) {
+    open(carrier);
+    drive();
+    return new Promise((resolve) => {
+      const timer = setTimeout(resolve, patience, false);
+      allSent()
+        .then(resolve)
+        .then(() => clearTimeout(timer));
+    });
+  }
+
+  async function drive() {
+    if (isDriving) return;
+    isDriving = true;
+    const next = () => [...entries.values()].find(({ isHeld }) => !isHeld);
+    for (let entry = next(); entry; entry = next()) await deliver(entry);
+    isDriving = false;
+  }
+
+  /** @param {Entry} entry */
+  async function deliver({ change, fields, answer }) {
+    // Its own page may be open still, and have sent it or readdressed it.
+    const present = answer ? change : storage.get(change.name);
+    if (present) {
+      change.path = present.path;
+      const reply = await carrier.send({ ...change, json: { ...change.json, ...fields } });
+      followToCopy(change, reply.response.headers.get("X-Run"));
+      carrier.onDelivery(change, reply, Boolean(answer));
+      answer?.(reply);
+    }
+    withdraw(change);
+  }
+
+  /**
+   * If a command has made a copy of its run, those that wait behind it belong to the copy.
+   * @param {Change} command
+   * @param {string | null} run
+   */
+  function followToCopy(command, run) {
+    const path = `/runs/${run}/commands`;
+    if (!run || !command.json.visit || path === command.path) return;
+    for (const entry of entries.values()) {
+      const { change } = entry;
+      if (change === command || change.path !== command.path || change.json.visit !== command.json.visit) continue;
+      change.path = path;
+      entry.isStored = storage.set(change.name, change);
+    }
+  }
+
+  return { open, drive, waiting, keep, hold, release, post, withdraw, isAllKept, allSent, sendWaiting };
 }
 
-/** @param {Change} change */
-function store(change) {
-  waiting.set(change, inBrowser.set(change.name, change));
-  describe();
-}
-
-/** What the notice of lost contact says about them. */
-function describe() {
-  const count = [...waiting.keys()].filter((change) => !change.isMinor).length;
-  const changes = count === 1 ? "1 change is" : `${count} changes are`;
-  const words = isAllKept() ? `${changes} safe in this browser.` : `${changes} waiting: keep this page open.`;
-  /** @type {HTMLElement} */ (document.getElementById("waiting-changes")).textContent = count ? words : "";
-}
-
-/** @param {Change} change */
-async function sendLeftover(change) {
-  // Its own page may be open still, and have sent it or readdressed it.
-  const stored = inBrowser.get(change.name);
-  if (!stored) return withdraw(change);
-  const reply = await deliver(Object.assign(change, stored));
-  if (!reply.response.ok && !change.isMinor) showProblem(`An earlier change was not saved. ${refusalIn(reply).cause}`);
-}
-
-describe();
-// By then every script has had its chance to claim some.
-turns = new Promise((loaded) => document.addEventListener("DOMContentLoaded", loaded)).then(async () => {
-  for (const change of leftovers) await sendLeftover(change);
-});
-addEventListener("beforeunload", (event) => isAllKept() || event.preventDefault());
+export const { open, drive, waiting, keep, hold, release, post, withdraw, isAllKept, allSent, sendWaiting } =
+  createOutbox(inBrowser);

@@ -1,5 +1,5 @@
 // A practice problem. The server marks it, and only the browser remembers it.
-import { cells, fillIn, showResult, typedAnswers } from "./homework_cells.js";
+import { cells, fillIn, showResult, takeTyping, typedAnswers } from "./homework_cells.js";
 import { persist, refusalIn } from "./network.js";
 import { attempts, remember } from "./practice_memory.js";
 import { showProblem } from "./problem.js";
@@ -29,10 +29,10 @@ async function check() {
   if (!reply || signal.aborted) return;
   if (!reply.response.ok) return showProblem(refusalIn(reply).cause, verdict);
   const result = JSON.parse(reply.text);
-  showResult(result);
+  showResult(result, answers);
   const isFinished = Object.keys(answers).length === cells.length;
   const isSolved = result.score === result.out_of;
-  remember({ address, kind, answers, isSolved });
+  if (isSolved) remember({ address, kind, answers, isSolved });
   verdict.textContent = isSolved ? "All right." : isFinished ? `${result.score} of ${result.out_of} marks.` : "";
   verdict.classList.toggle("solved", isSolved);
   another.classList.toggle("primary", isSolved);
@@ -63,8 +63,16 @@ showWorking.addEventListener("click", async () => {
   showWorking.textContent = working.hidden ? "Show the working" : "Hide the working";
 });
 
-const earlier = attempts().find((attempt) => attempt.address === address);
-if (earlier) {
-  fillIn(earlier.answers);
+/** From an earlier visit, or from another tab, whose answers this one would otherwise overwrite. */
+function takeInRemembered() {
+  const { answers } = attempts().find((attempt) => attempt.address === address) ?? {};
+  if (!answers || JSON.stringify(answers) === JSON.stringify(typedAnswers())) return;
+  fillIn(Object.fromEntries(cells.map(({ name }) => [name, answers[name] ?? ""])));
+  checking.abort();
   check();
 }
+
+addEventListener("storage", takeInRemembered);
+addEventListener("pageshow", takeInRemembered);
+takeInRemembered();
+takeTyping();

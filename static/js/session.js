@@ -1,12 +1,12 @@
 // The page's line to its run. Commands go one at a time and in order, so no click is lost or overtaken, and each says
-// what was on screen when it was given. Until it is confirmed, a command is also kept in the outbox.
+// what was on screen when it was given. A command waits in the outbox, and is released when its turn comes.
 // The document hears `halfplane:command` when one is given, `halfplane:frame` after each redraw, and
 // `halfplane:ended` when Play can go no further.
 import { randomToken, root } from "./identity.js";
 import { stay } from "./navigation.js";
 import { persist, refusalIn, wait } from "./network.js";
 import { drawn, noteOnTrail, openingRun, unsentCommands } from "./opening.js";
-import { deliver, keep, withdraw } from "./outbox.js";
+import { keep, release, withdraw } from "./outbox.js";
 import { forgetRun, noteShown, noteWork, workedOn } from "./places.js";
 import { clearProblem, showProblem } from "./problem.js";
 import { panelsIn, redraw } from "./redraw.js";
@@ -178,9 +178,10 @@ function ask(job) {
   if (!job.change) return sendFrame(job, { panels: job.eager ? panelsInPlay("[data-slow]") : heldPanels() });
   // A drag leaves Play no turn of its own, so each move of a point takes a frame along.
   const frame = job.command.do === "move" && feed(1);
-  if (!frame) return deliver(job.change, { panels: heldPanels() });
-  const then = { ...frame.command, do: undefined };
-  return deliver(job.change, { then, panels: panelsInPlay("[data-slow], [data-secondary]") });
+  const then = frame ? { ...frame.command, do: undefined } : undefined;
+  const fields = { then, panels: then ? panelsInPlay("[data-slow], [data-secondary]") : heldPanels() };
+  // Only a command that is still in the queue is ever withdrawn, so this one has a reply.
+  return /** @type {Promise<import("./network.js").Reply>} */ (release(job.change, fields));
 }
 
 function launch() {

@@ -1,4 +1,5 @@
 // What every page needs: the way back to the student's work, sending what is left unsent, and the theme.
+import "./delivery.js";
 import { kept } from "./identity.js";
 import { followLink } from "./navigation.js";
 import { forgetRun, noteDelivery, pointLinks } from "./places.js";

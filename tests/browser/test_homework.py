@@ -91,12 +91,14 @@ def test_homework_is_set_printed_answered_on_a_bad_line_closed_and_deleted(new_p
     assert not student.evaluate(IS_TOO_WIDE)
     assert violations(student) == []
 
+    student.route("**/answers", lambda route: route.abort())
+    student.locator(".cell input").nth(5).tap()
+    type_in(student, numbers[5:6])
     lecturer.locator("#close-homework").click()
     lecturer.locator("#close-dialog").get_by_role("button", name="Close it").click()
     expect(lecturer.locator("h1 .badge")).to_have_text("Closed")
     assert violations(lecturer) == []
-    student.locator(".cell input").nth(5).tap()
-    type_in(student, numbers[5:6])
+    student.unroute("**/answers")
     expect(student.locator("#saving")).to_contain_text("Not saved. This homework is closed")
     student.get_by_role("link", name="See your marks").click()
     expect(student.get_by_text("The working")).to_have_count(2)

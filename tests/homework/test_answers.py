@@ -167,3 +167,11 @@ def test_a_paper_is_under_my_work_only_while_its_student_wants_it_there(database
         assert [client.get(address, headers=key).json()["remembered"] for key in (ADA, BO)] == [True, False]
         client.put(address, json={"remembered": False}, headers=ADA)
         assert listed(course, ADA) == []
+
+
+def test_an_answer_that_was_never_chosen_is_shown_to_student_and_lecturer_after_closing(course, cell):
+    send(course, {cell: "1"}, 0, "laptop")
+    send(course, {cell: "<7>"}, 0, "phone")
+    course.close()
+    for page in (course.made["students"][0]["url"], f"{course.page}/marked/content"):
+        assert "“&lt;7&gt;”" in course.client.get(page, headers=course.key).text
