@@ -25,6 +25,7 @@ Mine = Annotated[Belongings, Depends(_belongings)]
 
 class Naming(Strict):
     name: Name | None = Field(description=f"Up to {LONGEST_NAME} characters. Null or blank takes the name away.")
+    was: Name | None = Field(None, description="The name that you saw. If it has another by now, the reply is 409.")
 
 
 class ListedRun(BaseModel):
@@ -63,7 +64,7 @@ def list_runs(mine: Mine, root: Root, offset: Offset = 0, limit: Annotated[int, 
 @router.patch("/runs/{run_id}", tags=["runs"])
 def rename_run(run_id: str, naming: Naming, mine: Mine, root: Root) -> ListedRun:
     """Name a run. Only its key sees the name, and a copy does not take it."""
-    return ListedRun.of(mine.rename(run_id, naming.name or ""), root)
+    return ListedRun.of(mine.rename(run_id, naming.name or "", naming.was), root)
 
 
 @router.delete("/runs/{run_id}", status_code=204, tags=["runs"])

@@ -54,15 +54,22 @@ class Belongings:
             rows = connection.execute(query.offset(offset).limit(limit)).all()
         return [self._described(*row) for row in rows]
 
-    def rename(self, run_id: str, typed: str) -> OwnRun:
+    def rename(self, run_id: str, typed: str, was: str | None = None) -> OwnRun:
+        """With `was`, a name that has been given since is not replaced."""
         self._kind_of_own(run_id)
         if len(name := printable(typed)) > LONGEST_NAME:
             raise Refusal("name", f"A name has at most {LONGEST_NAME} characters.")
+        renaming = update(run_rows).where(run_rows.c.id == run_id).values(name=name or None)
+        if was is not None:
+            renaming = renaming.where(run_rows.c.name.is_(None) | (run_rows.c.name == printable(was)))
         with self._engine.begin() as connection:
-            connection.execute(update(run_rows).where(run_rows.c.id == run_id).values(name=name or None))
+            connection.execute(renaming)
             row = connection.execute(_LISTED.where(run_rows.c.id == run_id)).first()
         if row is None:
             raise Refusal("id", "This run has just been deleted.", 404)
+        if (row.name or "") != name:
+            wanted = f"named “{name}”" if name else "left without a name"
+            raise Refusal("was", f"This run has been named “{row.name}” somewhere else, so it was not {wanted}.", 409)
         return self._described(*row)
 
     def delete(self, run_id: str) -> None:

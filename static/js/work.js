@@ -27,10 +27,13 @@ const pathOf = (part) => `/api/v1/runs/${part.closest("li")?.dataset.id}`;
 
 /** @param {HTMLInputElement} field */
 async function rename(field) {
-  const [path, name] = [pathOf(field), field.value];
-  const reply = await post({ method: "PATCH", path, json: { name }, topic: path });
+  const [path, name, was] = [pathOf(field), field.value, field.dataset.sent ?? field.defaultValue];
+  field.dataset.sent = name;
+  const reply = await post({ method: "PATCH", path, json: { name, was } });
+  if (field.dataset.sent === name) delete field.dataset.sent;
   if (reply?.response.ok) field.defaultValue = JSON.parse(reply.text).name;
   else if (reply) showProblem(refusalIn(reply).cause, field);
+  if (reply?.response.status === 409) return fill(runs);
   if (reply && field.value === name) field.value = field.defaultValue;
   field.parentElement?.querySelector("a")?.setAttribute("aria-label", `Open ${field.defaultValue}`);
 }
