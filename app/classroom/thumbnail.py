@@ -23,7 +23,7 @@ def thumbnail_of(run: Run) -> Thumbnail:
     dataset, view = plan.dataset, run.head.view.fitted(plan)
     is_scored = len(dataset.training_rows) > 0 and len(dataset.x) * plan.network.size <= _MOST_MULTIPLICATIONS
     return Thumbnail(
-        small_plane(plan, progress.params, view.axes, THUMBNAIL),
+        small_plane(plan, progress.kept, view.axes, THUMBNAIL),
         progress.epoch,
         progress.status,
         moment.wrong_count if is_scored and dataset.classes else None,

@@ -39,7 +39,7 @@ class Network:
         name, off = self.activations[layer], self.off if layer == len(self.hidden) else 0.0
         f = ACTIVATIONS[name]
         if self.argmax and layer == len(self.hidden):
-            return f._replace(title="argmax", function=partial(argmax, off=off), range=(off, 1), formula="argmax(z)")
+            return f._replace(title="argmax", function=partial(argmax, off=off), range=(off, 1), formula="winner(z)")
         return f._replace(function=partial(step, tie=self.tie, off=off), range=(off, 1)) if name == "step" else f
 
     def net_input(self, layer: int) -> Callable[[Floats, Floats], Floats]:

@@ -67,13 +67,15 @@ def _sections(sums: Arithmetic, work: ExampleWork) -> list[Section]:
     """Every phase, and the chain rule of the weight that is chosen on the page."""
     plan = sums.plan
     if is_single_unit(plan):
-        return [Section("", sums.single_unit(work))]
+        return [Section("", [*sums.single_unit(work), *sums.kept])]
+    if plan.network.argmax and not plan.network.hidden:
+        return [Section("", [*sums.contest(work), *sums.kept])]
     sections = [Section(_title(phase), sums.of_phase(work, phase)) for phase in phases_of(plan.network)]
     if sums.view.weight:
         layer, unit, column = sums.view.weight
         edge = f"{source_name(plan, layer, column)} → {unit_name(plan, layer, unit)}"
         sections.append(Section("The chain rule for", sums.of_weight(work, layer, unit, column), edge))
-    return sections
+    return [*sections, Section("The kept weights", sums.kept)]
 
 
 def _title(phase: Phase) -> str:

@@ -8,6 +8,7 @@ from app.images.sums import Sum
 from app.images.tiles import Tile, inked
 from app.plots.arithmetic import Arithmetic, is_single_unit, unit_name
 from app.plots.formulas import Equation, equals, factor, number, plain, total, vector
+from app.plots.loss_line import loss_line
 from app.training.scores import predictions
 from app.training.trace import ExampleWork
 
@@ -42,7 +43,7 @@ class ImageArithmetic(Arithmetic):
         symbol, values = ("z", last.z) if network.output == "step" else ("a", work.answer)
         reason = f"the largest{' before this step' * bool(self.moment.trace)}, so it reads “{classes[said]}”"
         line = Equation(symbol, "", "", number(values[said]), reason)
-        return [line] if network.output == "step" else [line, self._loss(work)]
+        return [line] if network.output == "step" else [line, loss_line(network, work)]
 
     def _single_update(self, work: ExampleWork) -> list[Equation]:
         bias = [line for line in super()._single_update(work) if line.name not in ("pull", "Δw", "w")]
@@ -59,6 +60,11 @@ class ImageArithmetic(Arithmetic):
         """The first layer's is in `pictured`."""
         first = {f"{unit_name(self.plan, 0, unit)}: (w, b)" for unit in range(len(self.layers[0]))}
         return [line for line in super()._update() if line.name not in first]
+
+    @property
+    def kept(self) -> list[Equation]:
+        """A list of pixels' weights would tell nobody anything."""
+        return []
 
     @property
     def _adds_the_picture(self) -> bool:

@@ -3,11 +3,23 @@
 from dataclasses import dataclass
 from functools import cached_property
 
-import numpy as np
-
 from app.engine.arrays import Floats
 from app.numerals import show, subscript
-from app.plots.formulas import Equation, bracketed, equals, factor, number, plain, rounded, total, vector, weighted_sum
+from app.plots.formulas import (
+    Equation,
+    bracketed,
+    difference,
+    equals,
+    factor,
+    number,
+    plain,
+    rounded,
+    total,
+    vector,
+    weighted_sum,
+)
+from app.plots.kept import kept_lines
+from app.plots.loss_line import loss_line
 from app.plots.phases import Phase, phase_of
 from app.plots.worked_example import worked_example, worked_index
 from app.runs.moment import Moment
@@ -16,8 +28,8 @@ from app.runs.view import View
 from app.training.trace import ExampleWork, Trace
 
 MOST_UNITS = 10
-_SATURATED = 0.99
 _TIES = {"fires": "fires", "silent": "stays silent", "mistake": "is a mistake"}
+_KEEPS = {"last": [], "average": ["the average is kept"], "best": ["the best weights are kept"]}
 _ORDERS = {"given": "rows in order", "shuffled": "shuffled each epoch"}
 
 
@@ -49,11 +61,14 @@ def source_name(plan: Plan, layer: int, column: int) -> str:
 def conventions(plan: Plan) -> list[str]:
     network, recipe, task = plan.network, plan.recipe, plan.task
     said = [f"z = 0 {_TIES[network.tie]}"] if "step" in network.activations else []
-    if plan.dataset.classes:
+    if network.argmax:
+        said = ["the largest z wins, and the first of equals"]
+    elif plan.dataset.classes:
         said.append("targets −1/+1" if network.off else "targets 0/1")
     said.append(_ORDERS.get(recipe.order, recipe.order.replace("_", " ")))
     if task.batch_size > 1:
         said.append(f"{recipe.reduction} over {task.batch_size:,} points")
+    said += _KEEPS[recipe.keep]
     said += ["bias frozen"] * recipe.frozen_bias + [f"dropout {show(recipe.dropout)} in training"] * bool(
         recipe.dropout
     )
@@ -132,7 +147,7 @@ class Arithmetic:
     def _single_update(self, work: ExampleWork) -> list[Equation]:
         trace, recipe, layer = self.moment.trace, self.plan.recipe, work.layers[0]
         assert trace
-        change, gradient = _change(trace.before, trace.after), trace.gradient()
+        change, gradient = difference(trace.before, trace.after), trace.gradient()
         error, (formula, working) = -layer.delta[0], self._error_term(work)
         rate, x = number(recipe.learning_rate), bracketed(layer.inputs[:-1])
         if self._is_plain_descent and self.choices == 1:
@@ -180,23 +195,58 @@ class Arithmetic:
             f"with momentum {show(recipe.momentum)}" if recipe.momentum else f"by {recipe.optimizer.replace('_', ' ')}"
         )
 
+    @property
+    def kept(self) -> list[Equation]:
+        """What the step did to the average or the pocket."""
+        units = [f"kept {unit_name(self.plan, 0, unit)}" for unit in range(len(self.layers[0]))]
+        return kept_lines(self.moment, units if len(units) > 1 else ["kept"], self.view.threshold)
+
+    def contest(self, work: ExampleWork) -> list[Equation]:
+        """Under argmax: every unit's score, the winner, and the two corrections."""
+        last = len(self.layers) - 1
+        z, winner, truth = work.layers[last].z, int(work.answer.argmax()), int(work.target.argmax())
+        lines = [line._replace(remark="") for line in self._forward(work, last, named=True)]
+        reason = "the first of equals" if (z == z[winner]).sum() > 1 else "the largest"
+        outcome = "and it is right" if winner == truth else f"but it should be {unit_name(self.plan, last, truth)}"
+        lines.append(Equation("winner", "", "", unit_name(self.plan, last, winner), f"{reason}, {outcome}"))
+        if not self.moment.trace or self.choices > 1:
+            return [*lines, *self._update()]
+        if winner == truth:
+            return [*lines, Equation("Δw", "", "", "0", "nothing changes")]
+        return [*lines, self._correction(work, truth, "+"), self._correction(work, winner, "−")]
+
+    def _correction(self, work: ExampleWork, unit: int, sign: str) -> Equation:
+        recipe, name = self.plan.recipe, unit_name(self.plan, 0, unit)
+        w, x, moving = ("w", "x", slice(-1)) if recipe.frozen_bias else ("(w, b)", "(x, 1)", slice(None))
+        step = f"{number(recipe.learning_rate)}×{bracketed(work.layers[0].inputs[moving])}"
+        working, after = f"{vector(self.layers[0][unit, moving])} {sign} {step}", self.moment.layers[0][unit, moving]
+        return Equation(name, f"{w} {sign} η{x}", working, vector(after))
+
     def summary(self, work: ExampleWork) -> list[Equation]:
+        if self.plan.network.argmax:
+            return self.contest(work)
         last, remark = work.layers[-1], "the output" + " before this step" * bool(self.moment.trace)
         shown = (
             _output(self.plan.network.output, last.z[0], work.answer[0]) if len(last.a) == 1 else vector(work.answer)
         )
-        return [Equation("a", "", "", shown, remark), self._loss(work)]
+        return [Equation("a", "", "", shown, remark), loss_line(self.plan.network, work)]
 
     def at_the_output(self, work: ExampleWork) -> list[Equation]:
         """Where the forward pass turns back. Of several outputs, that with the highest target stands for the rest."""
+        if self.plan.network.argmax:
+            return self.summary(work)
         last, unit = len(self.layers) - 1, int(work.target[:MOST_UNITS].argmax())
-        return [self._forward(work, last, named=True)[unit], self._loss(work), self._delta(work, last, unit)]
+        return [
+            self._forward(work, last, named=True)[unit],
+            loss_line(self.plan.network, work),
+            self._delta(work, last, unit),
+        ]
 
     def of_phase(self, work: ExampleWork, phase: Phase) -> list[Equation]:
         if phase.kind == "forward":
             return self._forward(work, phase.layer, named=True)
         if phase.kind == "error":
-            return [self._loss(work)]
+            return [loss_line(self.plan.network, work)]
         if phase.kind == "backward":
             return [
                 self._delta(work, phase.layer, unit) for unit in range(min(len(self.layers[phase.layer]), MOST_UNITS))
@@ -237,33 +287,6 @@ class Arithmetic:
                 lines.append(Equation("a", applied, "", _output(function, z, a)))
         return lines
 
-    def _loss(self, work: ExampleWork) -> Equation:
-        network = self.plan.network
-        pairs = list(zip(work.target.tolist(), work.answer.tolist(), strict=True))
-        if network.loss == "squared":
-            formula, terms = "½Σ(y − a)²", [f"½({number(y)} − {factor(a)})²" for y, a in pairs]
-        elif network.loss == "mse":
-            each = f" / {len(pairs)}" * (len(pairs) > 1)
-            formula, terms = "mean of (y − a)²", [f"({number(y)} − {factor(a)})²{each}" for y, a in pairs]
-        elif network.output == "softmax" and any(y and not a for y, a in pairs):
-            z = work.layers[-1].z
-            log_sum = np.logaddexp.reduce(z)
-            formula, terms = "ln Σexp(z) − Σyz", [f"{rounded(log_sum)} − {factor(float(work.target @ z))}"]
-        elif network.output == "softmax":
-            formula, terms = "−Σ y ln a", [f"−{number(y)}×ln {number(a)}" for y, a in pairs if y]
-        elif any(a > _SATURATED or not a for y, a in pairs if len(pairs) > 1 or y != round(a)):
-            # The usual form would take the logarithm of what is printed as 0.
-            formula, sums = "ln(1 + exp(z)) − yz", zip(work.target.tolist(), work.layers[-1].z.tolist(), strict=True)
-            terms = [f"ln(1 + exp({number(z)})) − {number(y)}×{factor(z)}" for y, z in sums]
-        elif len(pairs) == 1 and pairs[0][0] in (0, 1):
-            [(y, a)] = pairs
-            formula, terms = ("−ln a", [f"−ln {number(a)}"]) if y else ("−ln(1 − a)", [f"−ln(1 − {number(a)})"])
-        else:
-            formula = "−y ln a − (1 − y) ln(1 − a)"
-            terms = [f"−{number(y)}×ln {number(a)} − {number(1 - y)}×ln(1 − {number(a)})" for y, a in pairs]
-        working = " + ".join(terms[:MOST_UNITS]).replace("+ −", "− ") + " + …" * (len(terms) > MOST_UNITS)
-        return Equation("loss", formula, working, number(work.loss))
-
     def _delta(self, work: ExampleWork, index: int, unit: int) -> Equation:
         """δ = ∂loss/∂z for one unit."""
         network, layer = self.plan.network, work.layers[index]
@@ -293,7 +316,7 @@ class Arithmetic:
         trace, lines = self.moment.trace, []
         if not trace:
             return []
-        changes = self.plan.network.layers(_change(trace.before, trace.after))
+        changes = self.plan.network.layers(difference(trace.before, trace.after))
         for index, (before, change, after) in enumerate(zip(self.layers, changes, self.moment.layers, strict=True)):
             for unit in range(min(len(before), MOST_UNITS)):
                 working = f"{vector(before[unit])} + {vector(change[unit])}"
@@ -347,9 +370,3 @@ def _passed_on(a: float, mask: float) -> str:
     if mask in (0, 1):
         return "" if mask else ", but it is silenced"
     return ", and it passes on " + equals(f"a×{plain(number(mask))}", number(a * mask))
-
-
-def _change(before: Floats, after: Floats) -> Floats:
-    """after − before, without the crumbs that subtracting two decimals leaves."""
-    places = 10.0 ** (12 - np.ceil(np.log10(np.maximum(np.maximum(np.abs(before), np.abs(after)), 1e-100))))
-    return np.asarray(np.rint((after - before) * places) / places + 0.0)

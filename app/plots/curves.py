@@ -66,7 +66,7 @@ def curves_of(moment: Moment, view: View, records: Floats) -> Curves:
     if view.curve != "loss" and plan.dataset.classes:
         curves.append(curve("Error", {group: (f"{group}_error", error[i]) for i, group in enumerate(groups)}))
     if view.norm:
-        curves.append(curve("‖w‖", {"norm": ("weight_norm", float(weight_norm(plan.network, progress.params)))}))
+        curves.append(curve("‖w‖", {"norm": ("weight_norm", float(weight_norm(plan.network, progress.kept)))}))
     return Curves(curves, best)
 
 

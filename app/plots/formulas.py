@@ -81,3 +81,14 @@ def weighted_sum(weights: Floats, inputs: Floats, bias: float | None = None) -> 
             rest = float(np.nan_to_num(weights[_MOST_TERMS:] @ inputs[_MOST_TERMS:]))
         terms.append((rest, f" [{len(weights) - _MOST_TERMS} more terms]"))
     return total(terms if bias is None else [*terms, (bias, "")])
+
+
+def difference(before: Floats, after: Floats) -> Floats:
+    """after − before, without the crumbs that subtracting two decimals leaves."""
+    places = 10.0 ** (12 - np.ceil(np.log10(np.maximum(np.maximum(np.abs(before), np.abs(after)), 1e-100))))
+    return np.asarray(np.rint((after - before) * places) / places + 0.0)
+
+
+def with_threshold(units: Floats, threshold: bool) -> Floats:
+    """Rows of (w, b), or of (w, θ) where the bias is shown as θ = −b."""
+    return np.column_stack([units[:, :-1], -units[:, -1]]) if threshold else units

@@ -124,12 +124,23 @@ class Plane:
         if self.window.shows_targets:
             return Field(None, [], "")
         if view.unit:
-            return unit_field(plan, params, self.looks_along, *view.unit)
+            return unit_field(plan, self.moment.progress.params, self.looks_along, *view.unit)
         if not params.any():
             return Field(None, [], "")
         return field_of(
             plan, params, self.looks_along, view.shading == "probability", ROUGH if self.rough else FINEST_FOR_STEPS
         )
+
+    @property
+    def working_boundary(self) -> str:
+        """Beside that of an average or a pocket, which `field` has."""
+        if self.moment.plan.recipe.keep == "last" or self.space or self.view.unit or not self._working_params.any():
+            return ""
+        return field_of(self.moment.plan, self._working_params, self.looks_along, most=ROUGH).boundary
+
+    @property
+    def _working_params(self) -> Floats:
+        return self.moment.working.drawn_params
 
     @property
     def fit(self) -> list[Series]:
@@ -171,15 +182,15 @@ class Plane:
 
     @cached_property
     def line(self) -> Line | None:
-        """The boundary, where it is one straight line that can be dragged."""
+        """The working weights' boundary, where it is one straight line that can be dragged."""
         plan = self.moment.plan
         if not (self._has_lines and is_linear(plan) and plan.network.outputs == 1 and plan.dataset.classes):
             return None
-        return self._line_of(self.moment.drawn_params, plan.network.cut)
+        return self._line_of(self._working_params, plan.network.cut)
 
     @property
     def _is_round_off(self) -> bool:
-        return bool((self.moment.drawn_params != self.moment.progress.params).any())
+        return bool((self._working_params != self.moment.progress.params).any())
 
     @cached_property
     def ghost_line(self) -> Line | None:
@@ -277,6 +288,7 @@ class Plane:
     def notes(self) -> list[str]:
         """Whatever the picture would otherwise mislead about."""
         dataset, line, view, notes = self.window.dataset, self.line, self.view, []
+        keeps = self.moment.plan.recipe.keep != "last"
         if self.space:
             notes.append(self.space.note)
         elif view.unit:
@@ -284,12 +296,15 @@ class Plane:
             notes.append(
                 f"Showing {'output' if is_output else f'hidden layer {view.unit[0] + 1}, unit'} {view.unit[1] + 1}."
             )
-        elif not self.moment.progress.params.any() and len(dataset.x):
+        elif not self.moment.progress.kept.any() and self.moment.progress.params.any():
+            notes.append("The kept weights are all 0, so they have no boundary.")
+        elif not self.moment.progress.kept.any() and len(dataset.x):
             notes.append("Every weight is 0, so there is no boundary yet." if dataset.classes else "Every weight is 0.")
         elif line and not line.length:
-            notes.append(f"w {'≈' if self._is_round_off else '='} 0 here, so there is no line: the bias alone decides.")
+            why = "there is no working line" if keeps else "there is no line: the bias alone decides"
+            notes.append(f"w {'≈' if self._is_round_off else '='} 0 here, so {why}.")
         elif line and line.ends is None:
-            notes.append("The line is off the screen.")
+            notes.append(f"The {'working ' * keeps}line is off the screen.")
         if self.window.is_slice and not self.space:
             notes.append(self._which_view)
         if self.moment.plan.settings.data.formula and not self.space and (dataset.classes or self.window.shows_targets):
@@ -317,7 +332,8 @@ class Plane:
             return f"A slice of {inputs}, the others at their means.{mistakes}"
         if axes is not projection.principal_components(dataset):
             drawn = "line" if dataset.classes else "shading"
-            return f"All {inputs} seen along w, so the {drawn} is exact for every point."
+            whose = "" if self.moment.plan.recipe.keep == "last" else "kept "
+            return f"All {inputs} seen along {whose}w, so the {whose}{drawn} is exact for every point."
         return f"A projection of {inputs} that keeps {percent(round(axes.kept, 2))} of their variance.{mistakes}"
 
 
@@ -325,5 +341,5 @@ def axes_of(moment: Moment, view: View) -> Axes:
     dataset = moment.plan.dataset
     view = view.fitted(moment.plan) if view.projection == "auto" and len(dataset.columns) > 2 else view
     if view.projection == "weights":
-        return projection.along(dataset, moment.progress.params[:-1], dataset.x[drawn_rows(len(dataset.x))])
+        return projection.along(dataset, moment.progress.kept[:-1], dataset.x[drawn_rows(len(dataset.x))])
     return projection.principal_components(dataset) if view.projection == "components" else view.axes

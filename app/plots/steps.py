@@ -5,8 +5,8 @@ from typing import NamedTuple
 import numpy as np
 
 from app.numerals import show, subscript
-from app.plots.arithmetic import is_single_unit
-from app.plots.formulas import number, plain, vector
+from app.plots.arithmetic import is_single_unit, unit_name
+from app.plots.formulas import number, plain, vector, with_threshold
 from app.runs.planning import Plan
 from app.runs.recent import recent_steps
 from app.runs.run import Run
@@ -15,7 +15,7 @@ from app.training.scores import Scorer, weight_norm
 from app.training.trace import work_through
 
 _ROWS, _SECONDS = 24, 0.06
-_MOST_INPUTS_LISTED = 4
+_MOST_INPUTS_LISTED = _MOST_UNITS_LISTED = 4
 
 
 class StepRow(NamedTuple):
@@ -37,7 +37,9 @@ class StepColumns(NamedTuple):
 
     @property
     def lists_weights(self) -> bool:
-        return is_single_unit(self.plan) and self.plan.network.inputs <= _MOST_INPUTS_LISTED
+        network = self.plan.network
+        is_a_few_rivals = network.argmax and not network.hidden and network.outputs <= _MOST_UNITS_LISTED
+        return (is_single_unit(self.plan) or is_a_few_rivals) and network.inputs <= _MOST_INPUTS_LISTED
 
     @property
     def by_example(self) -> bool:
@@ -49,17 +51,30 @@ class StepColumns(NamedTuple):
         work = (
             ["x", "y", "z", "ŷ" if network.output == "step" else "a"] if self.by_example else ["points", "loss after"]
         )
-        weights = [*(f"w{subscript(i + 1)}" for i in range(network.inputs)), "θ" if self.threshold else "b"]
-        return ["epoch", *work, *(weights if self.lists_weights else ["‖w‖"])]
+        if not self.lists_weights:
+            return ["epoch", *work, "‖w‖", *["kept ‖w‖"] * self._keeps]
+        bias = "θ" if self.threshold else "b"
+        if network.argmax:
+            weights = units = [f"{unit_name(self.plan, 0, unit)} (w, {bias})" for unit in range(network.outputs)]
+        else:
+            weights, units = [*(f"w{subscript(i + 1)}" for i in range(network.inputs)), bias], [f"(w, {bias})"]
+        return ["epoch", *work, *weights, *(f"kept {unit}" for unit in units if self._keeps)]
+
+    @property
+    def _keeps(self) -> bool:
+        return self.plan.recipe.keep != "last"
 
     def cells(self, epoch: int, plan: Plan, after: Progress) -> list[str]:
         """`plan` is the one in force at that step."""
-        params = after.params
         cells = [f"{epoch:,}", *(_example(plan, after) if self.by_example else _batch(plan, after))]
         if self.lists_weights:
-            cells += [*map(number, params[:-1].tolist()), number(-params[-1] if self.threshold else params[-1])]
+            working, kept = (
+                with_threshold(plan.network.layers(w)[0], self.threshold) for w in (after.params, after.kept)
+            )
+            cells += map(vector, working) if plan.network.argmax else map(number, working[0].tolist())
+            cells += map(vector, kept) if self._keeps else []
         else:
-            cells.append(show(float(weight_norm(plan.network, params))))
+            cells += [show(float(weight_norm(plan.network, w))) for w in [after.params, *[after.kept] * self._keeps]]
         return [plain(cell) for cell in cells]
 
 
@@ -79,11 +94,15 @@ def _example(plan: Plan, after: Progress) -> list[str]:
         return ["–"] * 4
     work = work_through(plan.task, after.previous, int(rows[0]) if len(rows) else 0)
     layer = work.layers[0]
-    return [vector(layer.inputs[:-1]), number(work.target[0]), number(layer.z[0]), number(work.answer[0])]
+    y, y_hat = (
+        unit_name(plan, 0, int(values.argmax())) if plan.network.argmax else number(values[0])
+        for values in (work.target, work.answer)
+    )
+    return [vector(layer.inputs[:-1]), y, vector(layer.z), y_hat]
 
 
 def _batch(plan: Plan, after: Progress) -> list[str]:
     rows, examples = after.last_rows, plan.task.examples
     with np.errstate(all="ignore"):
-        loss, _ = Scorer(plan.network, after.params, examples)()
+        loss, _ = Scorer(plan.network, after.kept, examples)()
     return ["–" if rows is None else f"{len(rows) or examples.training_count:,}", show(loss[0], 5)]

@@ -10,7 +10,7 @@ from app.errors import Refusal, refusal_from
 from app.web.rendering import page, render
 
 EXPLAINED = (Refusal, RequestValidationError, HTTPException)
-_HEADERS = {401: {"WWW-Authenticate": "Bearer"}, 429: {"Retry-After": "1"}, 503: {"Retry-After": "1"}}
+_HEADERS = {401: {"WWW-Authenticate": "Bearer"}, 503: {"Retry-After": "1"}}
 
 
 def _as_refusal(error: Exception) -> Refusal:

@@ -93,7 +93,7 @@ def _goals(run: Run, first: Mark, last: Mark) -> list[Goal]:
     """Every step if they are few, or else updates or epochs. They are closest at the start, where most happens."""
     most = max(2, min(MOST_FRAMES, _WEIGHT_BYTES // size_of(last.progress)))
     counter: Counter = "step"
-    if last.step - first.step > most and run.plan.recipe.rule == "perceptron":
+    if last.step - first.step > most and run.plan.recipe.rule == "perceptron" and run.plan.recipe.keep != "average":
         counter = "updates"
     elif last.step - first.step > most and last.epoch - first.epoch >= _FEW_EPOCHS:
         counter = "epoch"
