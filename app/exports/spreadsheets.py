@@ -65,7 +65,8 @@ def steps_csv(run: Run, first: int | None = None, count: int = USUAL_STEPS) -> s
     """`count` steps from step `first`, or else up to the present, after a row for the weights that they start from."""
     plan = run.plan
     worked = _worked_names(plan)
-    count = min(count, max(1, _MOST_STEP_CELLS // (plan.network.size + len(worked))))
+    kept = [f"kept {name}" for name in _weight_names(plan) if plan.recipe.keep != "last"]
+    count = min(count, max(1, _MOST_STEP_CELLS // (plan.network.size + len(kept) + len(worked))))
     rows = (
         [
             progress.step,
@@ -73,10 +74,11 @@ def steps_csv(run: Run, first: int | None = None, count: int = USUAL_STEPS) -> s
             event,
             *_worked(then, progress, event, len(worked)),
             *(progress.params + 0.0).tolist(),
+            *(progress.kept[: len(kept)] + 0.0).tolist(),
         ]
         for event, epoch, then, progress in events_of(run, first, count)
     )
-    return csv_text(["step", "epoch", "event", *worked, *_weight_names(plan)], rows)
+    return csv_text(["step", "epoch", "event", *worked, *_weight_names(plan), *kept], rows)
 
 
 def _numbered(name: str, count: int) -> list[str]:

@@ -100,7 +100,12 @@ class ImageDiagram:
 
     @cached_property
     def params(self) -> Floats:
-        return self.moment.trace.before if self.moment.trace and self._walked else self.moment.progress.params
+        return self.moment.trace.before if self.moment.trace and self._walked else self.moment.progress.kept
+
+    @property
+    def shows_kept(self) -> bool:
+        """An average or a pocket is what reads a picture, except on a walk through the last step."""
+        return self.moment.plan.recipe.keep != "last" and self.params is self.moment.progress.kept
 
     @cached_property
     def reading(self) -> Reading | None:

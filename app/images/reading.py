@@ -48,7 +48,7 @@ class Reading:
     @classmethod
     def asked_for(cls, moment: Moment, view: View) -> Self | None:
         """What is on the pad, or was chosen in the gallery."""
-        plan, params = moment.plan, moment.progress.params
+        plan, params = moment.plan, moment.progress.kept
         if plan.image and view.shows == "pad" and view.drawing:
             return cls(plan, params, drawn_row(plan, view.drawing))
         return cls.of_row(plan, params, view.picture) if plan.image and view.picture is not None else None

@@ -232,12 +232,12 @@ class TrainingOptions(Strict):
     coding: Literal["0/1", "-1/+1"] = Field("0/1", title="Targets", description="What two classes become.")
     multiclass: Literal["one_vs_rest", "argmax"] = Field(
         "one_vs_rest",
-        title="On a mistake",
-        description="For the perceptron. With `argmax`, the true class's unit gains η·x and the winner loses it.",
+        title="Multi-class",
+        description="For the perceptron. Under `argmax`, the true class gains η·x and the wrong winner loses it.",
     )
     keep: Keep = Field(
         "last",
-        title="Weights to keep",
+        title="Keep",
         description="For the perceptron: the last, their average over all steps, or those with the fewest mistakes.",
     )
     optimizer: Optimizer | None = Field(None, title="Optimizer")

@@ -108,7 +108,8 @@ def _diagram_controls(scene: Scene) -> object:
 
 
 def _key(scene: Scene) -> object:
-    return _shape(scene), bool(scene.plan.task.examples.validation_count), scene.view.space
+    plan = scene.plan
+    return _shape(scene), bool(plan.task.examples.validation_count), plan.recipe.keep, scene.view.space
 
 
 def _layout(scene: Scene) -> object:

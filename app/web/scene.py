@@ -130,6 +130,8 @@ class Scene:
         view = self.view
         if view.panel == "arithmetic":
             return view.phase is not None or view.weight is not None
+        if view.panel == "steps":
+            return self.plan.network.argmax
         return view.panel == "scores" and len(self.plan.dataset.classes) > 4
 
     @cached_property
