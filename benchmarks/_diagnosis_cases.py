@@ -105,6 +105,39 @@ def _in_other_units(random: Random, setup: Fields) -> Fields:
     return {"data": dict.fromkeys(setup["data"]) | {"x": x.round(1).tolist()} | answers}
 
 
+def _regression(random: Random) -> Fields:
+    x = np.random.default_rng(random.randrange(10**6)).uniform(-2, 2, (random.choice([60, 120]), 2))
+    y = random.choice([x[:, 0] ** 2 / 2 - 1, x[:, 0] * x[:, 1] / 2, np.sin(x[:, 0]) + x[:, 1] / 3])
+    return _network(random) | {"data": _listed(x, y)}
+
+
+def _in_other_target_units(random: Random, setup: Fields) -> Fields:
+    targets = np.array(setup["data"]["targets"]) * random.choice([5, 300, 1e5]) + random.choice([-900, 2000, 1e6])
+    return {"data": {"targets": targets.tolist(), "target_scale": None}}
+
+
+def _sorted_by_class(random: Random, rows: int, spread: float) -> Fields:
+    """Three or four classes, around a circle."""
+    angles = np.linspace(0, 2 * np.pi, random.choice([3, 4]), endpoint=False) + random.random()
+    centres, seed = np.column_stack([np.cos(angles), np.sin(angles)]), random.randrange(10**6)
+    return _listed(*datasets.make_blobs(rows, centers=centres, cluster_std=spread, shuffle=False, random_state=seed))
+
+
+def _one_row_a_step(random: Random) -> Fields:
+    training = {"batch_size": 1, "learning_rate": random.choice([0.3, 0.5]), "order": "shuffled"}
+    return {"data": _sorted_by_class(random, 120, 0.35), "model": {"hidden": [5]}, "training": training}
+
+
+def _fairly_split(random: Random) -> Fields:
+    return _network(random) | {"data": _sorted_by_class(random, 120, 0.25) | {"validation": 0.3}}
+
+
+def _with_a_rare_class(random: Random) -> Fields:
+    """Classes that overlap, with twenty times as many of one."""
+    seed, centres = random.randrange(10**6), [[0, 0], [1, 0]]
+    return {"data": _listed(*datasets.make_blobs([300, 15], centers=centres, random_state=seed))}
+
+
 def _few_noisy_points(random: Random) -> Fields:
     name, noise = random.choice([("overlap", 0.55), ("moons", 0.8), ("circle", 0.8), ("blobs", 2)])
     data = {"name": name, "noise": noise, "points": random.choice([60, 90]), "validation": 0.5}
@@ -148,6 +181,18 @@ def _faults(r: Random) -> dict[str, tuple[tuple[str, ...], Callable[[], Fields],
         shape = {"hidden": [2 if data["name"] == "xor" else 3], "init": "uniform"}
         return {"data": data, "model": shape, "training": {"learning_rate": 1}, "seed": r.randrange(1000)}
 
+    def standard_targets() -> Fields:
+        return merged(_regression(r), {"data": {"target_scale": "standard"}})
+
+    def last_rows(_: Fields) -> Fields:
+        return {"data": {"validation": list(range(80, 120))}}
+
+    def shuffled_labels(setup: Fields) -> Fields:
+        return {"data": {"y": r.sample(setup["data"]["y"], len(setup["data"]["y"]))}}
+
+    def logistic() -> Fields:
+        return {"data": _straight(r), "training": {"rule": "logistic"}}
+
     deep = [6] * r.randint(4, 7)
     return {
         "one layer": (("not_separable", "linear_network"), network, one_layer),
@@ -164,6 +209,11 @@ def _faults(r: Random) -> dict[str, tuple[tuple[str, ...], Callable[[], Fields],
         "penalty": (("penalty_too_strong",), network, training(**{r.choice(["l1", "l2"]): r.choice([0.1, 0.3, 1])})),
         "one unit": (("too_few_units",), plain(activation="tanh"), model(hidden=r.choice([[1], [1], [1, 4]]))),
         "other seed": (("local_minimum",), tight, lambda _: {"seed": r.randrange(1000)}),
+        "target units": (("unscaled_targets",), standard_targets, lambda setup: _in_other_target_units(r, setup)),
+        "table order": (("sorted_rows",), lambda: _one_row_a_step(r), training(order="given")),
+        "last rows held out": (("unrepresentative_split",), lambda: _fairly_split(r), last_rows),
+        "rare class": (("imbalanced_classes",), logistic, lambda _: _with_a_rare_class(r)),
+        "shuffled labels": (("no_signal", "imbalanced_classes"), lambda: _unit(r), shuffled_labels),
         "no penalty": (("overfitting",), lambda: _few_noisy_points(r), training(l2=0)),
     }  # fmt: skip
 
@@ -175,7 +225,7 @@ def cases(seed: int, each: int) -> Iterator[Case]:
         found = 0
         while found < each:
             causes, healthy, breaking = _faults(random)[fault]
-            group, epochs = int(fault == "no penalty"), random.choice([100, 200, 400])
+            group, epochs = int(fault in ("no penalty", "last rows held out")), random.choice([100, 200, 400])
             setup = healthy()
             broken, well = merged(setup, breaking(setup)), trained(setup, epochs)
             first, loss = well.history[0, 2], well.scores[0][group]

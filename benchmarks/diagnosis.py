@@ -1,6 +1,7 @@
 """How often diagnosis is right, and how long it takes. `python -m benchmarks.diagnosis [SEED [EACH]]`
 
-A cure holds if, trained afresh for the run's own epochs, it cuts the loss by 40%.
+A cure holds if, trained afresh for the run's own epochs, it cuts the loss by 40%, in the targets' own units. Where
+there is nothing to learn, or no change can mend a rare class, it is right to offer none.
 """
 
 import sys
@@ -12,7 +13,13 @@ from threadpoolctl import threadpool_limits
 
 from app.deadlines import NEVER
 from app.diagnosis.search import diagnose
+from app.runs.moment import Moment
 from benchmarks._diagnosis_cases import cases, merged, trained
+
+
+def _loss(moment: Moment, group: int) -> float:
+    scaling = moment.plan.dataset.target_scaling
+    return float(moment.scores[0][group] * (1 if scaling is None else scaling[1, 0] ** 2))
 
 
 def measure(seed: int = 100, each: int = 6) -> dict[str, float]:
@@ -25,9 +32,10 @@ def measure(seed: int = 100, each: int = 6) -> dict[str, float]:
         is_right = findings[0].cause in case.causes if findings else not case.causes
         holds = not findings
         if findings and case.causes:
-            group = int(findings[0].cause == "overfitting")
+            group = int(findings[0].cause in ("overfitting", "unrepresentative_split"))
             after = trained(merged(case.setup, findings[0].changes), case.epochs)
-            holds = after.scores[0][group] <= 0.6 * moment.scores[0][group]
+            is_incurable = case.fault in ("rare class", "shuffled labels")
+            holds = not findings[0].changes if is_incurable else _loss(after, group) <= 0.6 * _loss(moment, group)
         tally.update(right_causes=is_right and bool(case.causes), false_alarms=not is_right and not case.causes)
         tally.update(cures_that_hold=bool(findings and holds))
         if not (is_right and holds):

@@ -36,7 +36,9 @@ def _standardised(plan: Plan) -> Plan:
 
 
 def best_fit_of_the_shape(plan: Plan, standard: Standard) -> Best | None:
-    """By L-BFGS with nothing holding it back, from new starts until one is good. None if that would take too long."""
+    """By L-BFGS with nothing holding it back, from new starts until one is good. None if it cannot tell."""
+    if "step" in plan.network.activations:
+        return None
     # Hidden sigmoids can represent just what tanh units can, and those are easier to train.
     names = ["tanh" if name == "sigmoid" else name for name in plan.network.activations[:-1]]
     model = {"activation": names, "bias": None, "init": None, "init_scale": None, "layers": None}
@@ -67,12 +69,12 @@ def best_linear_fit(plan: Plan) -> Fit:
 
 
 def overlapping_classes(plan: Plan) -> str | None:
-    """A sentence on classes that are proved inseparable. Each unit of a perceptron faces all the other classes."""
+    """A sentence on classes that are proved inseparable. One against the rest, a unit faces all other classes."""
     x, labels = plan.task.examples.training_inputs[:, :-1], plan.dataset.labels[plan.dataset.training_rows]
     names, present, deadline = plan.dataset.classes, np.unique(labels).tolist(), monotonic() + _SECONDS
     none = f"No {divider(plan)}"
     with suppress(TimeoutError):
-        if plan.recipe.rule == "perceptron" and len(present) > 2:
+        if plan.recipe.rule == "perceptron" and len(present) > 2 and plan.settings.training.multiclass != "argmax":
             for one in present:
                 if isinstance(separate(x, labels == one, deadline), Overlap):
                     return f"{none} cuts class {names[one]} off from all the others."

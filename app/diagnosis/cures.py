@@ -5,14 +5,16 @@ from typing import Any, NamedTuple
 
 from app.engine.activations import ACTIVATIONS
 from app.limits import MAX_UNITS
-from app.numerals import counted, show
+from app.numerals import counted, percent, show
 from app.runs.planning import Plan, plan_of
-from app.runs.points import rescaled_for_change
+from app.runs.points import prepared, rescaled_for_change
 
 Changes = dict[str, Any]
 
 _OTHER_SEEDS = 8
-_PLAIN_TRAINING = dict.fromkeys(["learning_rate", "batch_size", "order", "loss", "optimizer", "momentum", "coding"])
+_PLAIN_TRAINING = dict.fromkeys(
+    ["learning_rate", "batch_size", "order", "loss", "optimizer", "momentum", "coding", "multiclass", "keep"]
+)
 
 
 class Cure(NamedTuple):
@@ -23,7 +25,8 @@ class Cure(NamedTuple):
         changes = self.changes | other.changes
         for section in self.changes.keys() & other.changes.keys() - {"seed"}:
             changes[section] = self.changes[section] | other.changes[section]
-        return Cure(f"{self.action} and {other.action}", changes)
+        shared = "standardise the " if self.action.startswith("standardise the ") else ""
+        return Cure(f"{self.action} and {other.action.removeprefix(shared)}", changes)
 
     def includes(self, other: "Cure") -> bool:
         return self.along_with(other).changes == self.changes
@@ -39,9 +42,11 @@ class Cure(NamedTuple):
 
 
 def cured(plan: Plan, changes: Changes) -> Plan:
-    """The same points, and the same split, under the changed settings."""
-    settings = plan.settings.merged(changes)
-    return plan_of(settings, rescaled_for_change(plan.dataset, plan.settings.data, settings.data))
+    """The same points under the changed settings, and the same split unless that is the change."""
+    before, settings = plan.settings.data, plan.settings.merged(changes)
+    if settings.data.validation != before.validation:
+        return plan_of(settings, prepared(plan.dataset, settings.data))
+    return plan_of(settings, rescaled_for_change(plan.dataset, before, settings.data))
 
 
 def round_rate(rate: float) -> float:
@@ -59,6 +64,9 @@ def model(action: str, **fields: object) -> Cure:
 
 
 STANDARDISE = Cure("standardise the inputs", {"data": {"scale": "standard"}})
+STANDARDISE_TARGETS = Cure("standardise the targets", {"data": {"target_scale": "standard"}})
+SHUFFLE = training("shuffle the rows", order="shuffled")
+IDENTITY_OUTPUT = model("use an identity output", output="identity")
 LEARN_THE_BIAS = model("let the bias learn", bias="learned")
 XAVIER = model("use Xavier's random start", init="xavier", init_scale=None, layers=None)
 ADAM = training("train with Adam", optimizer="adam", learning_rate=None, momentum=None)
@@ -79,12 +87,24 @@ def brisk_adam(plan: Plan) -> Cure:
     return training(f"train with Adam at {value}", optimizer="adam", learning_rate=value, momentum=None)
 
 
+def random_split(plan: Plan) -> Cure:
+    """Of about as many rows as are held out now, but no more than half."""
+    share = min(max(round(float(plan.dataset.held_out.mean()), 2), 0.1), 0.5)
+    return Cure(f"hold out a random {percent(share)}", {"data": {"validation": share}})
+
+
 def start_within(size: float) -> Cure:
     return model(f"start within ±{show(size)}", init="uniform", init_scale=size, layers=None)
 
 
 def activation(name: str) -> Cure:
     return model(f"use {ACTIVATIONS[name].title} units", activation=name)
+
+
+def usual_output(plan: Plan) -> Cure:
+    changes: Changes = {"model": {"output": None}, "training": {"loss": None, "coding": None}}
+    name = cured(plan, changes).network.output
+    return Cure(f"use {'an' if name == 'identity' else 'a'} {name} output", changes)
 
 
 def start_again(plan: Plan) -> Cure:

@@ -6,7 +6,7 @@ from cachetools import LRUCache
 
 from app import offload
 from app.deadlines import has_passed
-from app.diagnosis.search import Finding, diagnose
+from app.diagnosis.search import Finding, diagnose, is_worth_a_look
 from app.diagnosis.symptoms import Symptoms
 from app.runs.run import Run
 from app.runs.time_budget import training_seconds
@@ -16,7 +16,7 @@ _lock = Lock()
 
 
 def diagnosis_of(run: Run, asked_at: float) -> list[Finding]:
-    if not Symptoms(run.moment).trouble:
+    if not is_worth_a_look(Symptoms(run.moment)):
         return []
     offload.leave_the_worker()
     position = *run.timeline.now.parts, run.timeline.last_edit.progress

@@ -3,19 +3,23 @@
 The budget is counted in estimated seconds, not by the clock, so a busy machine gives the same answer as an idle one.
 """
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from contextlib import suppress
 from dataclasses import replace
-from enum import IntEnum
+from functools import cached_property
 from typing import NamedTuple
 
 import numpy as np
 
 from app.deadlines import has_passed
 from app.diagnosis.cures import Cure, cured
+from app.diagnosis.grades import Aim, Grade, grade_of
 from app.diagnosis.symptoms import Symptoms
+from app.diagnosis.unseen import Unseen, cross_validated, is_a_sample, shows_a_pattern
 from app.errors import Refusal
 from app.runs.assessment.fit import Fit, fit_of
+from app.runs.assessment.learning import is_diverging
+from app.runs.assessment.standing import one_class_predicted
 from app.runs.planning import Plan, passes_in_an_epoch, work_for_a_row
 from app.runs.time_budget import hindrance
 from app.training.lockstep import Lockstep, milestones
@@ -31,13 +35,6 @@ _TO_BE_SURE = 2.5
 _SECONDS_TO_FINISH = 0.05
 
 
-class Grade(IntEnum):
-    FAILS = 0
-    HELPS = 1
-    CURES_LATE = 2  # In more epochs than the run has had.
-    CURES = 3
-
-
 class Trial(NamedTuple):
     """Where a cure had got to, from the start."""
 
@@ -46,6 +43,7 @@ class Trial(NamedTuple):
     epoch: int
     fit: Fit
     grade: Grade
+    unseen: Unseen | None = None  # Where it might have learned by heart, how it did on rows held out from it.
 
 
 def epoch_seconds(plan: Plan, stacked: int = 1) -> float:
@@ -69,10 +67,16 @@ class Trials:
         self._age = symptoms.progress.epoch
         self._made: dict[str, Trial | None] = {}
         self.epochs = max(self._age, _FEWEST_EPOCHS * (3 if symptoms.trouble == "diverging" else 1))
+        self.found_one_too_slow = False
 
     @property
     def count(self) -> int:
         return sum(trial is not None for trial in self._made.values())
+
+    @property
+    def learned_by_heart(self) -> bool:
+        """Whether some change fitted the training rows, and failed on rows that were held out from it."""
+        return any(trial and trial.unseen and not trial.grade for trial in self._made.values())
 
     @property
     def ran_out_of_time(self) -> bool:
@@ -100,7 +104,7 @@ class Trials:
         wanted = max(symptoms.age, _FEWEST_EPOCHS)
         for mark in milestones(self._affordable(plan, _PATIENCE * wanted), 4 * _PATIENCE, 1)[1:]:
             trainer.advance(Goal("epoch", first + mark), self._deadline)
-            fit = fit_of(plan, progress.params)
+            fit = fit_of(plan, progress.kept)
             if self.is_recovery(fit) or (mark >= wanted and not fit.loss < _STILL_FALLING * symptoms.fit.loss):
                 break
         self._seconds_left -= (progress.epoch - first) * epoch_seconds(plan)
@@ -110,30 +114,52 @@ class Trials:
         symptoms = self._symptoms
         if symptoms.recipe.rule == "perceptron":
             return fit.error == 0
+        # With a rare class the loss can fall a long way, and every point still get the same answer.
+        if one_class_predicted(symptoms.moment) and not fit.error < symptoms.fit.error:
+            return False
         loss = min(symptoms.fit.loss, symptoms.standard.constant_loss)
         return fit.loss < 0.6 * loss or (symptoms.standard.is_met_by(fit) and fit.loss < loss)
 
-    def best_of(self, cures: Sequence[Cure], *, is_a_long_shot: bool = False) -> Trial | None:
+    def best_of(self, cures: Sequence[Cure], aim: Aim = "fit", *, is_a_long_shot: bool = False) -> Trial | None:
         """Cures that differ only in their starts train as one stack. None if they cannot be tried.
 
         A long shot is given up once it has had time to get as far as the run, and has got no further.
         """
-        name = repr([cure.changes for cure in cures])
+        name = repr([aim, *(cure.changes for cure in cures)])
         if name not in self._made:
             self._made[name] = None
             with suppress(Refusal):
-                self._made[name] = self._try(cures, is_a_long_shot)
+                trial = self._try(cures, aim, is_a_long_shot and aim == "fit")
+                self._made[name] = self._on_unseen_rows(trial) if trial and trial.grade and aim == "fit" else trial
         return self._made[name]
 
-    def _try(self, cures: Sequence[Cure], is_a_long_shot: bool) -> Trial | None:
+    def steadiest(self, lower_rates: Iterable[Cure]) -> Trial | None:
+        """Down the rates until one holds, and on while the loss gains by it. A rate can hold by killing every unit."""
+        best = None
+        for cure in lower_rates:
+            # A rate that fails does so at once, so the budget need not end this search.
+            self._seconds_left = max(self._seconds_left, _SECONDS_IN_A_HURRY, epoch_seconds(self._symptoms.plan))
+            trial = self.best_of([cure], "steadiness")
+            if not trial or (best and not (trial.grade and trial.fit.loss < 0.9 * best.fit.loss)):
+                break
+            best = trial if trial.grade else None
+        return best
+
+    def _try(self, cures: Sequence[Cure], aim: Aim, is_a_long_shot: bool) -> Trial | None:
         plans = [cured(self._symptoms.plan, cure.changes) for cure in cures]
-        last = 0 if hindrance(plans[0]) else self._affordable(plans[0], self.epochs, len(plans))
-        # Overfitting comes late, so a cure for it proves nothing until it has stopped, or gone as far as the run.
-        goes_all_the_way = self._symptoms.trouble == "overfitting"
-        if not last or (goes_all_the_way and last < self._age and not plans[0].recipe.patience):
+        if hindrance(plans[0]):
             return None
+        last = max(
+            self._affordable(plans[0], self.epochs, len(plans)), aim == "steadiness" and not self.ran_out_of_time
+        )
+        # Overfitting comes late, so a cure for it proves nothing until it has stopped, or gone as far as the run.
+        if not last or (aim == "held_out" and last < self._age and not plans[0].recipe.patience):
+            self.found_one_too_slow = True
+            return None
+        goes_all_the_way = aim != "fit"
+        keeps_pace = aim == "held_out" or (aim == "fair_split" and self._had_its_chance)
         seconds, standings = epoch_seconds(plans[0], len(plans)), list[Trial]()
-        for trial in self._follow(cures, plans, self._age if goes_all_the_way else last, last):
+        for trial in self._follow(cures, plans, aim, self._age if keeps_pace else last, last):
             # Kept are those since it was last anything but cured.
             standings = (
                 [*standings, trial] if standings and standings[-1].grade == trial.grade == Grade.CURES else [trial]
@@ -150,16 +176,34 @@ class Trials:
         is_late = shown.grade == Grade.CURES and self._had_its_chance and standings[0].epoch > self._age
         return shown._replace(grade=Grade.CURES_LATE) if is_late else shown
 
+    def _on_unseen_rows(self, trial: Trial) -> Trial | None:
+        """More capacity fits the training rows better whatever they hold, and on pure noise so does faster training."""
+        symptoms, network = self._symptoms, trial.plan.network
+        was_linear = set(symptoms.network.activations[:-1]) == {"identity"}
+        adds_capacity = network.size > symptoms.network.size or (was_linear and network != symptoms.network)
+        if not is_a_sample(symptoms.plan) or (self._has_a_pattern and not adds_capacity):
+            return trial
+        if not (unseen := cross_validated(trial.plan, trial.epoch, self._deadline)):
+            return None
+        self._seconds_left -= trial.epoch * epoch_seconds(trial.plan, 2)
+        grade = trial.grade if unseen.beats(symptoms.fit.unexplained, symptoms.fit.error) else Grade.FAILS
+        return trial._replace(grade=grade, unseen=unseen)
+
+    @cached_property
+    def _has_a_pattern(self) -> bool:
+        return shows_a_pattern(self._symptoms.plan)
+
     def _is_hopeless(self, trial: Trial) -> bool:
         symptoms, task = self._symptoms, trial.plan.task
         steps = trial.epoch * -(-task.examples.training_count // task.batch_size)
         has_had_time = steps >= _FEWEST_STEPS and trial.epoch >= min(3 * symptoms.levelled_off, self.epochs / 2)
         return has_had_time and trial.fit.unexplained > 0.8 * min(symptoms.fit.unexplained, 1)
 
-    def _follow(self, cures: Sequence[Cure], plans: list[Plan], wanted: int, most: int) -> Iterator[Trial]:
+    def _follow(self, cures: Sequence[Cure], plans: list[Plan], aim: Aim, wanted: int, most: int) -> Iterator[Trial]:
         """At each milestone, the one with the lowest loss."""
         marks = milestones(min(wanted, most), 8, 0.4)
-        lockstep = Lockstep([plan.task for plan in plans], [plan.starting_params() for plan in plans], marks)
+        starts = [plan.starting_params() for plan in plans]
+        lockstep, start = Lockstep([plan.task for plan in plans], starts, marks), fit_of(plans[0], starts[0])
         for mark in marks[1:]:
             lockstep.advance(self._deadline, until=mark)
             if not lockstep.passed or (marks[lockstep.passed - 1] < mark):
@@ -167,32 +211,15 @@ class Trials:
             losses = np.nan_to_num(lockstep.curve("train_loss")[:, -1], nan=np.inf)
             best = int(losses.argmin())
             member, plan = lockstep.members[best], plans[best]
-            fit = fit_of(plan, member.params)
+            fit = fit_of(plan, member.kept)
             is_unfinished = plan.recipe.patience and member.status == "running" and most < wanted
-            grade = Grade.FAILS if member.status == "diverged" or is_unfinished else self._grade(plan, fit)
+            has_failed = is_diverging(plan, member.status, start.loss, fit.loss)
+            grade = Grade.FAILS if has_failed or is_unfinished else grade_of(self._symptoms, aim, plan, fit, start)
             yield Trial(cures[best], plan, member.epoch, fit, grade)
-            if lockstep.has_ended:
+            if lockstep.has_ended or (has_failed and aim == "steadiness"):
                 return
 
     @property
     def _had_its_chance(self) -> bool:
         """Whether the run chose its own length, so that a cure which needs longer is second best."""
         return self._symptoms.progress.status == "running" and self._age >= 30
-
-    def _grade(self, plan: Plan, fit: Fit) -> Grade:
-        before, standard = self._symptoms.fit, self._symptoms.standard
-        if self._symptoms.trouble == "overfitting":
-            share = fit.validation_loss / before.validation_loss if fit.loss < 0.9 * standard.constant_loss else 1
-            return Grade.CURES if share < 0.58 else Grade.HELPS if share < 0.8 else Grade.FAILS
-        if plan.recipe.rule == "perceptron":
-            return Grade.CURES if not fit.error else Grade.HELPS if fit.error < 0.4 * before.error else Grade.FAILS
-        network = self._symptoms.network
-        is_same_loss = (plan.network.loss, plan.network.output) == (network.loss, network.output)
-        # Learning the noise by heart is no cure.
-        if is_same_loss and fit.validation_loss > before.validation_loss:
-            return Grade.FAILS
-        is_good = standard.is_met_by(fit)
-        if is_good and fit.loss < 0.5 * before.loss and fit.unexplained < before.unexplained:
-            return Grade.CURES
-        share = fit.unexplained / min(before.unexplained, 1) if before.unexplained else 1
-        return Grade.HELPS if share < (0.8 if is_good else 0.55) else Grade.FAILS

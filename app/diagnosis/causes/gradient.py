@@ -11,11 +11,21 @@ from app.numerals import percent, show
 
 
 def dead_count(layers: list[LayerState]) -> int:
-    return sum(int(layer.dead.sum()) for layer in layers)
+    """Of the hidden units."""
+    return sum(int(layer.dead.sum()) for layer in layers[:-1])
+
+
+def dead_output(s: Symptoms) -> Iterator[Suspect]:
+    """One that should answer 0 on every point is doing its job."""
+    dead = s.layers[-1].dead & (s.plan.task.examples.training_targets > 0).any(axis=0)
+    if (count := int(dead.sum())) and not s.recipe.is_search:
+        units, whose = so_many(count, len(dead), "output unit"), "its" if count == 1 else "their"
+        evidence = f"{units} dead: {whose} z is never above 0 on any training point, so no gradient gets through."
+        yield Suspect("dead_units", "A dead output", evidence, [cures.usual_output(s.plan), cures.other_seeds(s.plan)])
 
 
 def dead_units(s: Symptoms) -> Iterator[Suspect]:
-    worst = max(float(layer.dead.mean()) for layer in s.layers)
+    worst = max((float(layer.dead.mean()) for layer in s.layers[:-1]), default=0)
     if worst >= 0.25 and not s.recipe.is_search:
         count = dead_count(s.layers)
         units, whose = so_many(count, sum(s.network.hidden), "hidden unit"), "its" if count == 1 else "their"

@@ -4,46 +4,51 @@ from collections.abc import Iterator
 
 import numpy as np
 
+from app.analysis.separability import Separator
 from app.diagnosis import cures
 from app.diagnosis.capacity import best_fit_of_the_shape, best_linear_fit, overlapping_classes
-from app.diagnosis.causes.inputs import worst_column
+from app.diagnosis.causes.scaling import worst_input, worst_target
 from app.diagnosis.causes.suspect import Suspect, trend
 from app.diagnosis.symptoms import Symptoms
 from app.numerals import counted, percent, show
-from app.runs.separability import is_separable, least_squares_mistakes
+from app.runs.separability import evidence_for, is_separable, least_squares_mistakes
 from app.runs.verdict import divider
 
 
 def frozen_bias(s: Symptoms) -> Iterator[Suspect]:
     if not s.recipe.frozen_bias:
         return
-    learned = cures.cured(s.plan, cures.LEARN_THE_BIAS.changes)
-    is_proved = is_separable(s.moment) is False and not overlapping_classes(learned)
+    proof = evidence_for(s.plan)
+    is_proved = proof is not None and isinstance(proof.finding, Separator) and is_separable(s.moment) is False
     biases = np.concatenate([W[:, -1] for W in s.moment.layers])
     if is_proved:
-        evidence = f"A {divider(s.plan)} separates the classes, but none whose bias is {show(biases[-1], 3)}."
+        whose = f"whose bias is {show(biases[0], 3)}" if len(biases) == 1 else "with these biases"
+        evidence = f"A {divider(s.plan)} separates the classes, but none {whose}."
     elif biases.any():
         evidence = "The biases keep their values, so the weights alone have to make up for them."
     else:
-        evidence = "With every bias held at 0, each unit's z is 0 at the origin, wherever the points lie."
+        evidence = "With every bias held at 0, a unit's z is 0 whenever its inputs are, wherever the points lie."
     yield Suspect("bias_frozen", "Frozen bias", evidence, [cures.LEARN_THE_BIAS], is_proved)
 
 
 def cannot_bend(s: Symptoms) -> Iterator[Suspect]:
-    if set(s.network.activations[:-1]) - {"identity"}:
+    # On real targets a squashed output bends too, so the best linear fit says nothing about it.
+    if set(s.network.activations[: -1 if s.plan.dataset.classes else None]) - {"identity"}:
         return
     best, is_perceptron = best_linear_fit(s.plan), s.recipe.rule == "perceptron"
     overlap = overlapping_classes(s.plan) if s.plan.dataset.classes else None
     if (s.plan.dataset.classes and not overlap) or (s.standard.is_met_by(best) and not is_perceptron):
         return
     is_evident = is_perceptron or best.unexplained > 0.6 * min(s.fit.unexplained, 1)
-    limit = overlap or f"Even the best linear fit leaves {percent(best.unexplained)} of the variance unexplained."
+    is_plain = s.plan.features.are_plain
+    title, fit = ("Nothing bends", "linear fit") if is_plain else ("Too simple a model", "fit of these features")
+    limit = overlap or f"Even the best {fit} leaves {percent(best.unexplained)} of the variance unexplained."
     if s.network.hidden:
         bend = cures.activation("tanh")
         wide = bend.along_with(cures.widened(s.plan, 8))
         evidence = f"Identity layers add up to one linear layer. {limit}"
         options = [bend, bend.along_with(cures.ADAM), wide, wide.along_with(cures.ADAM)]
-        yield Suspect("linear_network", "Nothing bends", evidence, options, is_evident)
+        yield Suspect("linear_network", title, evidence, options, is_evident)
         return
     options = [
         cures.new_network([4], **({"learning_rate": 1} if s.plan.task.examples.training_count <= 16 else {})),
@@ -53,33 +58,50 @@ def cannot_bend(s: Symptoms) -> Iterator[Suspect]:
     if s.standard.is_met_by(best):
         # The overlap is noise, so there is no need to bend: only for a rule that settles.
         options = [cures.LOGISTIC]
-    if worst_column(s):
+    if worst_input(s):
         options = [option.along_with(cures.STANDARDISE) for option in options]
+    if worst_target(s):
+        options = [option.along_with(cures.STANDARDISE_TARGETS) for option in options]
     may_be_noise = not is_perceptron and best.unexplained < s.standard.noise.unexplained + 0.4
     if overlap:
         yield Suspect("not_separable", "Not separable", limit, options, is_evident, may_be_noise)
     else:
-        yield Suspect("linear_network", "Nothing bends", limit, options, is_evident, may_be_noise)
+        yield Suspect("linear_network", title, limit, options, is_evident, may_be_noise)
 
 
 def missing_inputs(s: Symptoms) -> Iterator[Suspect]:
-    features = s.plan.features
-    if missing := [name for index, name in enumerate(s.plan.dataset.columns) if (index,) not in features.terms]:
-        evidence = f"The model is not given {missing[0]} itself. {trend(s)}"
-        cure = cures.model("switch the plain inputs on", features=["inputs", *features.chosen], layers=None)
-        yield Suspect("missing_inputs", "An input is switched off", evidence, [cure], is_evident=False)
+    features, names = s.plan.features, s.plan.dataset.columns
+    used, plain = {*features.sines}.union(*features.terms), {term[0] for term in features.terms if len(term) == 1}
+    options = [cures.model("switch the plain inputs on", features=["inputs", *features.chosen], layers=None)]
+    if unused := [name for column, name in enumerate(names) if column not in used]:
+        evidence = f"The model is not given {_listed(unused)} in any form. {trend(s)}"
+        # What was chosen for one column may be just what the others need.
+        if kinds := sorted({kind for kind, _ in features.singles} - {"inputs"}):
+            whole = [*features.chosen, *kinds]
+            options.insert(0, cures.model(f"switch all the {' and '.join(kinds)} on", features=whole, layers=None))
+        yield Suspect("missing_inputs", "An input is switched off", evidence, options, needs_a_cure=True)
+    elif hidden := [name for column, name in enumerate(names) if column not in plain]:
+        evidence = f"The model is given features made from {_listed(hidden)}, but not the plain values. {trend(s)}"
+        yield Suspect("missing_inputs", "An input is switched off", evidence, options, is_evident=False)
+
+
+def _listed(names: list[str]) -> str:
+    return " and ".join(names) if len(names) <= 2 else f"{names[0]} and {len(names) - 1:,} other inputs"
 
 
 def output_range(s: Symptoms) -> Iterator[Suspect]:
     low, high = s.network.activation(len(s.network.hidden)).range
     y = s.plan.task.examples.training_targets
-    if not s.plan.dataset.classes and np.square(y - y.clip(low, high)).sum() > 0.05 * y.var(axis=0).sum() * len(y):
-        evidence = (
-            f"The targets go from {show(y.min(), 3)} to {show(y.max(), 3)}, "
-            f"but a {s.network.output} output stays between {show(low)} and {show(high)}."
-        )
-        cure = cures.model("use an identity output", output="identity")
-        yield Suspect("output_range", "Targets out of reach", evidence, [cure])
+    if s.plan.dataset.classes or np.square(y - y.clip(low, high)).sum() <= 0.05 * y.var(axis=0).sum() * len(y):
+        return
+    targets = "targets" if s.plan.dataset.target_scaling is None else "standardised targets"
+    reach = f"stays between {show(low)} and {show(high)}" if np.isfinite(high) else f"never goes below {show(low)}"
+    output = s.network.activation(len(s.network.hidden)).title
+    evidence = f"The {targets} go from {show(y.min(), 3)} to {show(y.max(), 3)}, but a {output} output {reach}."
+    options = [cures.IDENTITY_OUTPUT]
+    if worst_target(s):
+        options.append(cures.IDENTITY_OUTPUT.along_with(cures.STANDARDISE_TARGETS))
+    yield Suspect("output_range", "Targets out of reach", evidence, options)
 
 
 def least_squares(s: Symptoms) -> Iterator[Suspect]:
@@ -109,21 +131,7 @@ def too_few_units(s: Symptoms) -> Iterator[Suspect]:
         wrong = round(np.nan_to_num(best.fit.error) * s.plan.task.examples.training_count)
         left = f"{wrong:,} wrong" if wrong else f"{percent(round(best.fit.unexplained, 2))} of the variance unexplained"
         limit = f"Even L-BFGS, from {counted(best.starts, 'start')}, left this shape with {left}."
-        if best.fit.error >= s.fit.error > 0 or (not wrong and best.fit.unexplained >= s.fit.unexplained):
+        if best.fit.unexplained >= s.fit.unexplained and not best.fit.error < s.fit.error:
             limit = f"Even L-BFGS, from {counted(best.starts, 'start')}, did no better with this shape."
     evidence = f"{place} has {counted(narrowest, 'unit')}. {limit}"
     yield Suspect("too_few_units", "Too few units", evidence, options, is_evident=False)
-
-
-def conflicting_points(s: Symptoms) -> str | None:
-    """The evidence, if equal points with different classes account for every mistake."""
-    dataset, rows = s.plan.dataset, s.plan.dataset.training_rows
-    if s.trouble != "underfitting" or not s.fit.error > 0:
-        return None
-    places, place_of = np.unique(dataset.x[rows] + 0.0, axis=0, return_inverse=True)
-    counts = np.zeros((len(places), len(dataset.classes)), dtype=int)
-    np.add.at(counts, (place_of, dataset.labels[rows]), 1)
-    unavoidable = len(rows) - int(counts.max(axis=1).sum())
-    if unavoidable < round(s.fit.error * len(rows)):
-        return None
-    return f"Some points lie in the same place with different classes, so at least {unavoidable:,} must be wrong."

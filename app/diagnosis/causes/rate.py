@@ -2,11 +2,16 @@
 
 from collections.abc import Iterator
 
+import numpy as np
+
 from app.diagnosis import cures
 from app.diagnosis.causes.gradient import dead_count, saturation
 from app.diagnosis.causes.suspect import Suspect, follows_a_rate, trend, usual_rate
+from app.diagnosis.cures import Cure
 from app.diagnosis.symptoms import Symptoms
 from app.numerals import counted, show
+
+_LEAST_RATE = 1e-100
 
 
 def _overshooting(s: Symptoms) -> str | None:
@@ -15,13 +20,15 @@ def _overshooting(s: Symptoms) -> str | None:
         return f"the weights ran away in epoch {s.progress.epoch + 1:,}"
     killed, units = dead_count(s.layers) - dead_count(s.starting_layers), sum(s.network.hidden)
     is_brisk = s.recipe.learning_rate > 2 * usual_rate(s) * (1 - s.recipe.momentum)
-    has_killed_a_layer = killed > 0 and not s.was_edited and any(layer.dead.mean() >= 0.75 for layer in s.layers)
+    has_killed_a_layer = killed > 0 and not s.was_edited and any(one.dead.mean() >= 0.75 for one in s.layers[:-1])
     if (
         is_brisk
         and has_killed_a_layer
         and (s.swing > 0.01 or s.losses.max() > 1.1 * s.losses[0] or 2 * killed >= units)
     ):
         return f"they have left {dead_count(s.layers)} of {counted(units, 'hidden unit')} dead"
+    if is_brisk and not s.was_edited and s.layers[-1].dead.all() and not s.starting_layers[-1].dead.any():
+        return "they have left the output dead"
     if s.losses.max() > 2 * max(s.losses[0], s.standard.constant_loss) or s.fit.loss > 1.2 * s.losses[0]:
         return f"the loss went up from {show(s.losses[0], 3)} to {show(max(s.losses.max(), s.fit.loss), 3)}"
     is_flattened = saturation(s, s.layers) > 0.8 > 2 * saturation(s, s.starting_layers)
@@ -47,7 +54,17 @@ def rate_too_high(s: Symptoms) -> Iterator[Suspect]:
         options.insert(0, cures.training("lower the momentum to 0.9", momentum=0.9))
         steps += f" and a momentum of {show(s.recipe.momentum)}"
     evidence = f"Steps at {steps} overshoot: {sign}." if sign else f"Steps at {steps} are too long. {trend(s)}"
-    yield Suspect("rate_too_high", "Too high a rate", evidence, options[: 3 if sign else 1], bool(sign))
+    # Short of divergence, a penalty, dropout or the rows' order can make a loss rise as well.
+    needs_a_cure = s.trouble != "diverging"
+    yield Suspect("rate_too_high", "Too high a rate", evidence, options[: 3 if sign else 1], bool(sign), needs_a_cure)
+
+
+def lower_rates(s: Symptoms) -> Iterator[Cure]:
+    """Round ones, all the way down to the least that a set-up may have."""
+    rate = min(cures.round_rate(s.recipe.learning_rate / 3), cures.round_rate(10 * usual_rate(s)))
+    while rate >= _LEAST_RATE:
+        yield cures.rate(s.plan, rate)
+        rate = cures.round_rate(rate / 10)
 
 
 def rate_too_low(s: Symptoms) -> Iterator[Suspect]:
@@ -56,7 +73,7 @@ def rate_too_low(s: Symptoms) -> Iterator[Suspect]:
         return
     if s.recipe.rule == "perceptron":
         # From zeros, the rate only scales the weights.
-        if s.start.any():
+        if rate * np.abs(s.plan.task.examples.training_inputs).max() < np.abs(s.start).max():
             evidence = f"Steps at a rate of {show(rate)} are small beside the starting weights."
             yield Suspect("rate_too_low", "Too low a rate", evidence, [cures.rate(s.plan, max(1, 10 * rate))], False)
         return
@@ -70,6 +87,6 @@ def rate_too_low(s: Symptoms) -> Iterator[Suspect]:
 
 def plain_descent_is_slow(s: Symptoms) -> Iterator[Suspect]:
     if follows_a_rate(s) and s.recipe.optimizer == "sgd" and s.swing <= 0.1:
-        evidence = f"Plain descent's steps are as small as the gradient. {trend(s)}"
+        evidence = f"Gradient descent takes short steps wherever the gradient is small. {trend(s)}"
         options = [cures.ADAM, cures.brisk_adam(s.plan), cures.LBFGS]
         yield Suspect("rate_too_low", "Steps too short", evidence, options, is_evident=False)

@@ -34,7 +34,7 @@ def strong_penalty(s: Symptoms) -> Iterator[Suspect]:
         is_evident = overshoots or (decay > 1 and recipe.l1 + recipe.l2 >= 0.02)
         yield Suspect("penalty_too_strong", "Too strong a penalty", evidence, options, is_evident)
     if recipe.dropout:
-        evidence = f"Each step silences {percent(recipe.dropout)} of the hidden units. {trend(s)}"
+        evidence = f"Each step silences about {percent(recipe.dropout)} of the hidden units. {trend(s)}"
         options = [cures.training("lower dropout to 0.1", dropout=0.1)] if recipe.dropout > 0.2 else []
         options.append(cures.training("switch dropout off", dropout=0))
         yield Suspect("penalty_too_strong", "Too much dropout", evidence, options, recipe.dropout > 0.5)
@@ -63,4 +63,4 @@ def overfitting(s: Symptoms) -> Iterator[Suspect]:
     if (degree := s.plan.features.degree) > 2:
         simpler.insert(0, cures.model(f"lower the degree to {degree // 2}", degree=degree // 2, layers=None))
     options = [*penalties[:1], *stopping, *penalties[1:], *simpler]
-    yield Suspect("overfitting", "Overfitting", evidence, options, s.has_turned_up)
+    yield Suspect("overfitting", "Overfitting", evidence, options, s.has_turned_up, aim="held_out")

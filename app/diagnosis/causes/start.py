@@ -35,8 +35,8 @@ def symmetric_start(s: Symptoms) -> Iterator[Suspect]:
 def small_start(s: Symptoms) -> Iterator[Suspect]:
     if s.network.hidden and s.start_size < 0.3 and not s.recipe.is_search and not any(symmetric_start(s)):
         evidence = (
-            f"No starting weight was larger than {show(np.abs(s.start * s.network.is_weight).max(), 2)}. A hidden "
-            "unit's gradient is multiplied by the weights after it, so there was next to none."
+            f"The starting weights were about {show(s.start_size, 2)} times the size that suits layers like these. "
+            "A hidden unit's gradient is multiplied by the weights after it, so small weights keep it small."
         )
         yield Suspect("small_start", "Too small a start", evidence, _fresh_starts(s), s.start_size < 0.15)
 
@@ -45,15 +45,17 @@ def large_start(s: Symptoms) -> Iterator[Suspect]:
     is_saturated = min(saturation(s, s.starting_layers), saturation(s, s.layers)) > 0.5
     if s.start_size < (2 if is_saturated else 4):
         return
-    reach = f"The starting weights reached {show(np.abs(s.start).max(), 3)}"
+    reach = f"The starting weights reached {show(np.abs(s.start * s.network.is_weight).max(), 3)}"
     if is_saturated:
         yield Suspect("saturated_units", "Saturated units", f"{reach}. {saturation_in_words(s)}", _fresh_starts(s))
     else:
-        evidence = f"{reach}, about {show(s.start_size, 2)} times the size that suits layers like these."
+        evidence = f"{reach}. They were about {show(s.start_size, 2)} times the size that suits layers like these."
         yield Suspect("large_start", "Too large a start", evidence, _fresh_starts(s), is_evident=s.start_size > 8)
 
 
 def local_minimum(s: Symptoms) -> Iterator[Suspect]:
     if s.network.hidden and not s.has_hardly_moved:
-        evidence = f"This start has led to a local minimum or a plateau. {trend(s)}"
+        is_level = 0.8 * s.losses[s.halfway] <= s.fit.loss <= 1.05 * s.losses[s.halfway] and s.swing < 0.1
+        place = "has led to a local minimum or a plateau" if is_level else "has not led to a good fit"
+        evidence = f"This start {place}. {trend(s)}"
         yield Suspect("local_minimum", "An unlucky start", evidence, [cures.other_seeds(s.plan)], is_evident=False)

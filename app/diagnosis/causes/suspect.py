@@ -5,6 +5,7 @@ from typing import Literal, NamedTuple
 
 from app.diagnosis import cures
 from app.diagnosis.cures import Cure
+from app.diagnosis.grades import Aim
 from app.diagnosis.symptoms import Symptoms
 from app.numerals import show
 
@@ -12,7 +13,8 @@ Cause = Literal[
     "not_separable", "bias_frozen", "unscaled_inputs", "dead_units", "saturated_units", "vanishing_gradient",
     "small_start", "large_start", "symmetric_start", "rate_too_high", "rate_too_low", "penalty_too_strong",
     "too_few_units", "local_minimum", "linear_network", "overfitting", "least_squares", "output_range",
-    "stopped_too_soon", "missing_inputs", "conflicting_points", "unexplained",
+    "stopped_too_soon", "missing_inputs", "conflicting_points", "unscaled_targets", "sorted_rows",
+    "unrepresentative_split", "imbalanced_classes", "no_signal", "unexplained",
 ]  # fmt: skip
 
 
@@ -23,6 +25,7 @@ class Suspect(NamedTuple):
     cures: Sequence[Cure | list[Cure]]  # The smallest change first. Those in a list train as one stack.
     is_evident: bool = True  # Whether the measurements convict it. Otherwise it takes a cure that works.
     needs_a_cure: bool = False  # Whether, evident or not, it is no fault unless some cure helps.
+    aim: Aim = "fit"
 
 
 def trend(s: Symptoms) -> str:
