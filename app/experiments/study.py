@@ -9,6 +9,7 @@ from app.deadlines import has_passed
 from app.errors import Refusal
 from app.limits import MAX_WORK_SECONDS
 from app.numerals import counted
+from app.runs.assessment.learning import is_diverging
 from app.runs.planning import Plan, passes_in_an_epoch, work_for_a_row
 from app.runs.setup import Settings
 from app.runs.time_budget import hindrance
@@ -22,7 +23,6 @@ Changes = dict[str, Any]
 _MOST_CELLS = 35_000_000
 # Scoring every model once cannot be interrupted. Work is counted in multiplications.
 _MOST_WORK_IN_A_SCORING, WORK_IN_A_SECOND = 1.5e10, 5e9
-_BLOWN_UP = 10
 _COPIES_OF_THE_WEIGHTS = {"genetic": 48, "lbfgs": 28}
 
 
@@ -77,6 +77,14 @@ class Study:
         """At the last milestone that all have passed."""
         return [Standing(*row) for row in self.lockstep.curves[:, self.lockstep.passed - 1].tolist()]
 
+    def diverging(self, now: Sequence[Standing]) -> list[bool]:
+        """For each member, given where they stand."""
+        starts = self.lockstep.curve("train_loss")[:, :1].ravel().tolist() or [one.train_loss for one in now]
+        return [
+            is_diverging(plan, member.status, first, standing.train_loss)
+            for plan, member, first, standing in zip(self.plans, self.lockstep.members, starts, now, strict=True)
+        ]
+
     @property
     def epoch(self) -> int:
         return int(self.lockstep.curve("epoch")[:, -1].max())
@@ -90,11 +98,6 @@ def varied(settings: Settings, changes: Changes) -> Settings:
     shape = ("hidden", "skip", "features", "degree")
     reshaped = any(getattr(new.model, name) != getattr(settings.model, name) for name in shape)
     return new.merged({"model": {"layers": None}}) if reshaped and "layers" not in changes.get("model", {}) else new
-
-
-def has_blown_up(status: str, first_loss: float, loss: float) -> bool:
-    """A loss can be astronomical for thousands of epochs before the weights overflow and the status says so."""
-    return status == "diverged" or loss > _BLOWN_UP * max(first_loss, 1)
 
 
 def trainable(plan: Plan) -> Plan:

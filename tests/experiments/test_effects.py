@@ -30,7 +30,7 @@ def test_a_network_overfits_unless_it_is_penalised_or_stopped(outcome):
     free, penalised, stopped = (
         outcome("overfitting", name, epochs="5000") for name in ("noise", "penalty", "patience")
     )
-    assert (free.fit, penalised.effect) == ("overfit", "cured")
+    assert (free.learning.verdict, penalised.effect) == ("overfitting", "cured")
     assert free.now.validation_loss > 1.5 * free.best.validation_loss
     assert free.now.weight_norm > 2 * free.best.weight_norm
     assert penalised.now.validation_loss < 0.8 * free.now.validation_loss

@@ -5,8 +5,7 @@ from typing import NamedTuple
 import numpy as np
 
 from app.experiments.cross_validation.study import CrossValidation
-from app.experiments.figures import epoch_to_replay, standings_now, up_to_now
-from app.experiments.study import has_blown_up
+from app.experiments.figures import epoch_to_replay, standings_now
 from app.plots.axes import Axis
 from app.plots.small_plane import CARD, SmallPlane, small_plane
 from app.runs.setup import Settings
@@ -29,6 +28,7 @@ class Row(NamedTuple):
     mean_at: float
     spread_at: list[float]
     train_at: float
+    is_best: bool  # Several may share the lowest mean.
     has_diverged: bool
     replay: int
 
@@ -57,8 +57,7 @@ class Figure(NamedTuple):
 def figure_of(validation: CrossValidation, view: View) -> Figure:
     lockstep, counts_errors = validation.study.lockstep, bool(validation.dataset.classes)
     now = standings_now(lockstep)
-    fold_scores, losses = validation.fold_scores(np.array(now)), up_to_now(lockstep, now, "train_loss")
-    diverged = [has_blown_up(one.status, row[0], row[-1]) for one, row in zip(lockstep.members, losses, strict=True)]
+    fold_scores, diverged = validation.fold_scores(np.array(now)), validation.study.diverging(now)
     largest = (
         fold_scores.errors.max()
         if counts_errors
@@ -86,6 +85,7 @@ def figure_of(validation: CrossValidation, view: View) -> Figure:
             places(mean)[0],
             places(mean - spread, mean + spread),
             places(fold_scores.train_errors[index])[0],
+            index in fold_scores.tied,
             any(diverged[member] for member in validation.members_of(index)),
             epoch_to_replay(lockstep.members[validation.refit_of(index)]),
         )

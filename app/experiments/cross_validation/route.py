@@ -48,6 +48,7 @@ class Candidate(BaseModel):
 class CrossValidated(Outcome):
     results: list[Candidate]
     best: int = Field(description="The first with the lowest mean error.")
+    tied: list[int] = Field(description="Every candidate with that mean error, the best included.")
     simplest: int = Field(
         description="Within a standard error of the best: fewest weights, then strongest penalty, then earliest stop."
     )
@@ -84,5 +85,10 @@ def cross_validate(
     ]
     folds = [dataset.training_rows[validation.folds == fold].tolist() for fold in range(question.folds)]
     return CrossValidated(
-        **outcome_of(study), results=results, best=fold_scores.best, simplest=fold_scores.simplest, folds=folds
+        **outcome_of(study),
+        results=results,
+        best=fold_scores.best,
+        tied=fold_scores.tied,
+        simplest=fold_scores.simplest,
+        folds=folds,
     )

@@ -46,8 +46,12 @@ class FoldScores(NamedTuple):
     standard_errors: Floats
     losses: Floats
     train_errors: Floats
-    best: int
+    tied: list[int]  # All that have the lowest mean.
     simplest: int
+
+    @property
+    def best(self) -> int:
+        return self.tied[0]
 
 
 @dataclass(frozen=True, eq=False)
@@ -108,11 +112,13 @@ class CrossValidation:
         kind = "error" if self.dataset.classes else "loss"
         errors = scores[f"validation_{kind}"]
         means, spreads = errors.mean(axis=1), errors.std(axis=1, ddof=1) / np.sqrt(self.count)
-        best = int(means.argmin())
+        # Equal errors that are added in another order can differ in the last digit.
+        tied = np.flatnonzero(means <= means.min() * (1 + 1e-12)).tolist()
+        best = tied[0]
         close = np.flatnonzero(means <= (means[best] + spreads[best]) * (1 + 1e-12)).tolist()
         simplest = min(close, key=lambda index: (self.complexity(index), means[index]))
         losses, train_errors = scores["validation_loss"].mean(axis=1), scores[f"train_{kind}"].mean(axis=1)
-        return FoldScores(errors, means, spreads, losses, train_errors, best, simplest)
+        return FoldScores(errors, means, spreads, losses, train_errors, tied, simplest)
 
     def whole_plan(self, candidate: int) -> Plan:
         """The candidate on all the folds, with the test rows held out."""

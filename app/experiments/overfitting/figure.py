@@ -5,11 +5,13 @@ from typing import NamedTuple
 import numpy as np
 
 from app.experiments.figures import LogAxis, epoch_to_replay, standings_now, up_to_now
-from app.experiments.overfitting.verdict import Course, Effect, Fit, constant_loss, effect_of, fit_of
+from app.experiments.overfitting.effect import Effect, effect_of
+from app.experiments.overfitting.study import assessed
 from app.experiments.study import Study
 from app.plots.axes import Axis
 from app.plots.chart import Chart
 from app.plots.small_plane import CARD, SmallPlane, small_plane
+from app.runs.assessment.learning import Learning
 from app.runs.planning import Plan
 from app.runs.view import View
 from app.training.lockstep import Standing
@@ -31,10 +33,10 @@ class Figure(NamedTuple):
     now_picture: SmallPlane
     replay: int
     status: str
-    constant_loss: float
-    fit: Fit
+    learning: Learning
     cures: list[tuple[str, float]]
-    plain: Course | None  # The same training without them.
+    stops_early: bool
+    plain: Learning | None  # The same training with no cure.
     effect: Effect | None
 
 
@@ -52,30 +54,27 @@ def _best_of(plan: Plan, member: Progress) -> Standing:
 def figure_of(study: Study, view: View, log_time: bool) -> Figure:
     lockstep, plan, member = study.lockstep, study.plans[0], study.lockstep.members[0]
     assert member.best_params is not None
-    standings, constant = standings_now(lockstep), constant_loss(plan)
+    standings = standings_now(lockstep)
     all_epochs, all_train, all_validation, all_norms = (up_to_now(lockstep, standings, name) for name in CURVES)
-    course, *others = (
-        Course(standings[i], _best_of(study.plans[i], one), one.status, all_train[i], all_validation[i])
-        for i, one in enumerate(lockstep.members)
-    )
-    now, best, plain = course.now, course.best, others[0] if others else None
+    learning, plain = assessed(study, 0), assessed(study, 1) if len(study.plans) > 1 else None
+    now, best = standings[0], _best_of(plan, member)
     epochs, train, validation, norms = all_epochs[0], all_train[0], all_validation[0], all_norms[0]
     # Early stopping has put the best weights back, but the curves show what happened before that.
     shown = slice(int(epochs.searchsorted(member.epoch)) if member.status == "stopped_early" else None)
-    last = lockstep.marks[-1] if member.status == "running" else max(member.epoch, 1)
+    last = lockstep.marks[-1] if member.status == "running" or plain else max(member.epoch, 1)
     time = Axis(0, last, "epoch", log_time, whole=True)
     highest = max(train.max(), validation.max())
     if plain:
-        highest = max(highest, min(plain.validation_losses.max(), 2 * highest))
+        highest = max(highest, min(all_validation[1].max(), 2 * highest))
     is_buried = best.validation_loss < _VISIBLE * highest
     upright = LogAxis.around(np.stack([train, validation])) if is_buried else Axis.from_zero(highest)
     losses = Chart(time, upright, "Training and validation loss by epoch")
     norm = Chart(time, Axis.from_zero(norms.max(), most_ticks=2), "The size of the weights by epoch")
     if plain:
         # It is drawn as far as the chart reaches.
-        is_off = (plain.validation_losses > upright.high) | (all_epochs[1] > last)
+        is_off = (all_validation[1] > upright.high) | (all_epochs[1] > last)
         inside = slice(int(is_off.argmax()) if is_off.any() else None)
-        losses.add_line("uncured", all_epochs[1, inside], plain.validation_losses[inside])
+        losses.add_line("uncured", all_epochs[1, inside], all_validation[1][inside])
     losses.add_line("train", epochs[shown], train[shown])
     norm.add_line("norm", epochs[shown], norms[shown])
     # The best epoch may lie between milestones. As the end of both halves of the curve, no thinning can lose it.
@@ -100,9 +99,9 @@ def figure_of(study: Study, view: View, log_time: bool) -> Figure:
         small_plane(plan, member.kept, view.axes, CARD),
         epoch_to_replay(member),
         member.status,
-        constant,
-        fit_of(course, constant),
+        learning,
         cures_in(plan),
+        bool(plan.settings.training.patience),
         plain,
-        effect_of(course, plain, constant) if plain else None,
+        effect_of(learning, plain) if plain else None,
     )

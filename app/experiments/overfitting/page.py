@@ -52,9 +52,12 @@ class Overfitting(Experiment):
         return [self.changed(self.with_a_gradient, *self._changes)]
 
     def begin(self) -> Study:
-        """Whether a penalty or dropout helps can be told only beside the same training without it."""
+        """Whether a penalty or dropout helps can be told only beside the same training with no cure at all.
+
+        With its patience left on, that one would stop before it had overfitted.
+        """
         [plan] = self.plans()
-        plain = plan_of(plan.settings.merged({"training": dict.fromkeys(figure.CURES)}), plan.dataset)
+        plain = plan_of(plan.settings.merged({"training": dict.fromkeys([*figure.CURES, "patience"])}), plan.dataset)
         return watch_validation([plan, plain] if figure.cures_in(plan) else [plan], self._epochs)
 
     def draw(self, study: Study) -> figure.Figure:

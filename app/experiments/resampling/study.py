@@ -9,7 +9,8 @@ import numpy as np
 from app.engine.arrays import Floats
 from app.errors import Refusal
 from app.experiments.starts.study import seed_after
-from app.experiments.study import Study, has_blown_up
+from app.experiments.study import Study
+from app.runs.assessment.learning import is_diverging
 from app.runs.planning import Plan, plan_of
 from app.runs.points import dataset_of
 from app.runs.setup import Data, DataOptions, Settings
@@ -76,7 +77,7 @@ class Source:
         with np.errstate(all="ignore"):
             loss, error = Scorer(plan.network, params, self.fresh_plan(index, plan).task.examples)()
         errors = (standing.train_error, error[0]) if plan.dataset.classes else (standing.train_loss, loss[0])
-        has_diverged = has_blown_up(status, first_loss, standing.train_loss)
+        has_diverged = is_diverging(plan, status, first_loss, standing.train_loss)
         return Score(standing.updates, *errors, standing.epoch, _has_one_class(plan), has_diverged)
 
     def _data_of(self, index: int) -> Data:

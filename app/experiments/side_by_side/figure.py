@@ -5,9 +5,8 @@ from typing import NamedTuple
 
 import numpy as np
 
-from app.engine.arrays import Floats
 from app.experiments.figures import LogAxis, are_inseparable, epoch_to_replay, standings_now, up_to_now
-from app.experiments.study import Study, has_blown_up
+from app.experiments.study import Study
 from app.plots.axes import Axis
 from app.plots.chart import Chart
 from app.plots.small_plane import CARD, SmallPlane, small_plane
@@ -42,16 +41,10 @@ class Figure(NamedTuple):
     is_inseparable: bool
 
 
-def _status_of(member: Progress, losses: Floats) -> str:
+def _status_of(member: Progress, is_diverging: bool) -> str:
     if member.status != "running":
         return member.status
-    return (
-        "diverging"
-        if has_blown_up(member.status, losses[0], losses[-1])
-        else "settled"
-        if member.is_settled
-        else "running"
-    )
+    return "diverging" if is_diverging else "settled" if member.is_settled else "running"
 
 
 def figure_of(study: Study, titles: Sequence[str], view: View) -> Figure:
@@ -72,7 +65,7 @@ def figure_of(study: Study, titles: Sequence[str], view: View) -> Figure:
     validation, held_out = None, up_to_now(lockstep, now, "validation_loss")
     if clock == "epoch" and not np.isnan(held_out).any():
         validation = Chart(time, LogAxis.around(held_out), "Validation loss by epoch")
-    variants = []
+    variants, diverging = [], study.diverging(now)
     for index, (plan, member) in enumerate(zip(study.plans, lockstep.members, strict=True)):
         for chart, values in ((loss, losses), (error, errors), (validation, held_out)):
             if chart:
@@ -85,7 +78,7 @@ def figure_of(study: Study, titles: Sequence[str], view: View) -> Figure:
                 plan,
                 small_plane(plan, member.kept, view.axes, CARD),
                 now[index],
-                _status_of(member, losses[index]),
+                _status_of(member, diverging[index]),
                 member.updates,
                 int(all_right[0]) if len(all_right) else None,
                 epoch_to_replay(member),

@@ -8,7 +8,7 @@ from app.analysis.separability import Separator
 from app.engine.activations import exact_sum
 from app.engine.arrays import Flags
 from app.experiments.figures import LogAxis, are_inseparable, epoch_to_replay, standings_now, up_to_now
-from app.experiments.study import Study, has_blown_up
+from app.experiments.study import Study
 from app.plots.axes import Axis, round_step
 from app.plots.chart import Chart
 from app.plots.field import is_linear
@@ -62,9 +62,7 @@ def figure_of(study: Study, view: View) -> Figure:
     lockstep, first, now = study.lockstep, study.plans[0], standings_now(study.lockstep)
     all_losses = up_to_now(lockstep, now, "train_loss")
     losses, recent = all_losses[:, -1], all_losses[:, -_LAST_MILESTONES:]
-    diverged = np.array(
-        [has_blown_up(one.status, *row[[0, -1]]) for one, row in zip(lockstep.members, all_losses, strict=True)]
-    )
+    diverged = np.array(study.diverging(now))
     perfect = np.array([one.train_error == 0 for one in now]) & ~diverged
     good = perfect if perfect.any() else ~diverged & (losses <= AS_GOOD * losses.min(where=~diverged, initial=np.inf))
     stuck = ~good & ~diverged & (recent.max(axis=1) <= _STILL * recent.min(axis=1))

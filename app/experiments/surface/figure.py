@@ -7,12 +7,12 @@ import numpy as np
 
 from app.engine.arrays import Floats
 from app.experiments.figures import epoch_to_replay
-from app.experiments.study import has_blown_up
 from app.experiments.surface.study import Surface
 from app.plots import paths
 from app.plots.axes import Axis
 from app.plots.field import filled
 from app.plots.window import Square
+from app.runs.assessment.learning import is_diverging
 from app.runs.planning import Plan
 from app.training.scores import Scorer
 
@@ -49,7 +49,7 @@ class Map:
         plan, path = self.surface.plan, self.surface.path
         with np.errstate(all="ignore"):
             first, last = (Scorer(plan.network, at, plan.task.examples)()[0][0] for at in (path.start, path.end.params))
-        return has_blown_up(path.end.status, first, last)
+        return is_diverging(plan, path.end.status, first, last)
 
     @property
     def is_level(self) -> bool:

@@ -93,6 +93,10 @@ class Standard:
         chances = y.mean(axis=0) if network.output == "softmax" else np.append(y.mean(axis=0), 1 - y.mean(axis=0))
         return float(-chances[chances > 0] @ np.log(chances[chances > 0])) or 1.0
 
+    def exceeds(self, loss: float, other: float) -> bool:
+        """Whether one loss is above another by enough to speak of."""
+        return bool(loss - other > max(0.05 * other, 0.01 * self.constant_loss))
+
     def is_beaten_on_held_out(self, fit: Fit) -> bool:
         """Whether the model clearly does better there than any one answer could."""
         examples = self._plan.task.examples

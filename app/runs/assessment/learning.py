@@ -66,9 +66,8 @@ class Learning:
         has_a_gap = held_out > max(2 * loss, loss + 0.3 * constant) and loss < 0.5 * constant
         if not (turn or has_a_gap):
             return None
-        has_climbed = turn and self._held_out_lately > turn.validation_loss + max(
-            0.4 * turn.validation_loss, 0.2 * constant
-        )
+        lowest = turn.validation_loss if turn else np.inf
+        has_climbed = self._held_out_lately > lowest + max(0.4 * lowest, 0.2 * constant)
         is_mild = not (has_climbed or (has_a_gap and held_out > max(5 * loss, 0.5 * constant)))
         # A model that misses a plain pattern also drifts a little on the points held out. That is not its trouble.
         if is_mild and self.standard.is_far_from(self.fit):
@@ -110,6 +109,11 @@ class Learning:
         return None
 
     @property
+    def has_learned(self) -> bool:
+        """Whether it clearly beats one fixed answer on the training points."""
+        return self.fit.loss < 0.95 * self.standard.constant_loss
+
+    @property
     def _can_be_judged(self) -> bool:
         return self.curves.age > 0 and not self.diverging
 
@@ -119,10 +123,10 @@ class Learning:
             return False
         if self._plan.recipe.rule == "perceptron":
             return self.fit.error > 0
-        return not (self.standard.is_met_by(self.fit) and self.fit.loss < self.standard.constant_loss)
+        return not (self.standard.is_met_by(self.fit) and self.has_learned)
 
     @property
     def _may_be_noise(self) -> bool:
         """Noise does not excuse a model that has learned nothing, nor a perceptron, which aims at no mistake."""
-        has_learned = self.fit.loss < 0.98 * self.standard.constant_loss
-        return has_learned and self._plan.recipe.rule != "perceptron" and self.standard.neighbours_disagree
+        is_constant = self.fit.loss > 0.99 * self.standard.constant_loss
+        return not is_constant and self._plan.recipe.rule != "perceptron" and self.standard.neighbours_disagree

@@ -1,0 +1,219 @@
+"""Each finding against its definition in docs/diagnosis.md, worked out here from the curves, the points and the outputs.
+
+`SWEEP=600 pytest tests/runs/assessment/test_sweep.py` goes through more set-ups.
+"""
+
+import os
+from collections import Counter
+from statistics import median
+
+import numpy as np
+import pytest
+from scipy.optimize import linprog
+from scipy.spatial.distance import cdist
+from scipy.stats import entropy
+
+from app.diagnosis.symptoms import Symptoms
+from app.runs.assessment import findings as found
+from app.runs.assessment.learning import Learning
+from app.runs.assessment.standing import standing
+from app.runs.verdict import status_line
+from app.training.history import column
+from tests.runs.assessment.set_ups import set_up
+from tests.runs.making import trained
+
+
+class Facts:
+    def __init__(self, seed):
+        fields, epochs = set_up(seed)
+        self.seed, self.moment = seed, trained(epochs, **fields)
+        moment, data = self.moment, fields["data"]
+        self.learning, self.found = Learning(moment), {type(one): one for one in standing(moment)}
+        self.x, self.labels = np.array(data["x"]), np.unique(data.get("y", []), return_inverse=True)[1]
+        self.held_out = np.isin(np.arange(len(self.x)), data.get("validation", []))
+        self.is_perceptron = moment.plan.recipe.rule == "perceptron"
+        self.training, self.validation = (
+            column(moment.history, name).tolist() for name in ("train_loss", "validation_loss")
+        )
+        self.loss, self.validation_loss = moment.scores[0].tolist()
+        self.y = moment.plan.task.examples.training_targets
+
+    @property
+    def constant(self):
+        if self.moment.plan.network.loss == "cross_entropy":
+            return entropy(np.bincount(self.labels[~self.held_out]))
+        squares = self.y.var(axis=0).sum() or np.square(self.y).sum(axis=1).mean() or 1
+        return squares / 2 if self.moment.plan.network.loss == "squared" else squares / self.y.shape[1]
+
+    @property
+    def diverges(self):
+        has_grown = not self.is_perceptron and self.loss > 10 * max(self.training[0], self.constant)
+        return self.moment.progress.status == "diverged" or has_grown
+
+    @property
+    def has_turned(self):
+        def lately(curve):
+            return median(curve[(len(curve) - 1) // 2 :][-9:])
+
+        lowest = min(self.validation)
+        held_out, loss = min(self.validation_loss, lately(self.validation)), max(self.loss, lately(self.training))
+        has_risen = held_out > 1.1 * lowest and held_out > lowest + 0.05 * self.constant
+        has_fallen = loss < 0.95 * self.training[self.validation.index(lowest)]
+        return not self.is_perceptron and has_risen and has_fallen and loss < min(held_out, self.constant)
+
+    @property
+    def has_a_gap(self):
+        is_wide = self.validation_loss > 2 * self.loss and self.validation_loss - self.loss > 0.3 * self.constant
+        return is_wide and self.loss < self.constant / 2
+
+    @property
+    def unexplained(self):
+        outputs = self.moment.outputs[~self.held_out]
+        outputs = outputs.clip(0, 1) if len(self.labels) else outputs
+        return np.square(self.y - outputs).mean() / (self.y.var(axis=0).mean() or np.square(self.y).mean() or 1)
+
+    @property
+    def disagreement(self):
+        """Of nearest neighbours: about 0 for a smooth pattern, and 1 for coin tosses."""
+        if len(self.x) < 20:
+            return 0
+        targets = self.moment.plan.task.examples.targets[self.moment.plan.rows.argsort()]
+        nearest = cdist(self.x, self.x, "seuclidean").argsort(axis=1)[:, 1]
+        return np.square(targets - targets[nearest]).mean() / 2 / targets.var(axis=0).mean()
+
+    def is_separable(self, with_a_bias=True):
+        x, signs = self.x[~self.held_out], 2 * self.labels[~self.held_out] - 1
+        rows = np.column_stack([x, np.full(len(x), with_a_bias)]) * signs[:, None]
+        return linprog(np.zeros(3), A_ub=-rows, b_ub=-np.ones(len(x)), bounds=(None, None)).success
+
+    def wrong(self, rows):
+        return int((self.moment.predicted != self.labels)[rows].sum())
+
+
+@pytest.fixture(scope="module")
+def runs():
+    return [Facts(seed) for seed in range(int(os.environ.get("SWEEP", "120")))]
+
+
+def with_finding(runs, kind):
+    chosen = [(run, run.found[kind]) for run in runs if kind in run.found]
+    assert chosen
+    return chosen
+
+
+def test_the_sweep_reaches_every_verdict(runs):
+    verdicts = {run.learning.verdict for run in runs}
+    assert verdicts >= {"diverging", "overfitting", "unsteady", "underfitting", "no_pattern", "sound"}
+
+
+def test_diverging_is_a_loss_ten_times_its_start_and_a_fixed_answers(runs):
+    for run in runs:
+        assert bool(run.learning.diverging) == run.diverges, run.seed
+        assert (found.Overshoot in run.found) == run.diverges, run.seed
+
+
+def test_overfitting_is_a_lasting_turn_or_a_wide_gap(runs):
+    for run in runs:
+        finding = run.learning.overfitting
+        shows = run.held_out.any() and not run.diverges and (run.has_turned or run.has_a_gap)
+        if finding:
+            assert shows, run.seed
+            assert bool(finding.turn) == run.has_turned, run.seed
+            assert not finding.turn or finding.turn.validation_loss == run.validation[finding.turn.epoch]
+        elif shows:
+            assert run.unexplained > run.disagreement + 0.3, run.seed
+            assert run.disagreement < 0.85, run.seed
+
+
+def test_underfitting_is_a_fit_that_the_noise_does_not_explain(runs):
+    for run in runs:
+        if run.diverges or run.learning.overfitting:
+            assert not run.learning.underfitting, run.seed
+        elif run.is_perceptron:
+            assert bool(run.learning.underfitting) == bool(run.wrong(~run.held_out)), run.seed
+        elif run.loss > 0.99 * run.constant:
+            assert run.learning.underfitting, run.seed
+        elif run.disagreement >= 0.85:
+            assert not run.learning.underfitting, run.seed
+        elif run.loss >= 0.95 * run.constant or run.unexplained > max(
+            run.disagreement + 0.3, 1.25 * run.disagreement + 0.08
+        ):
+            assert run.learning.underfitting, run.seed
+        elif run.unexplained < run.disagreement + 0.08:
+            assert not run.learning.underfitting, run.seed
+
+
+def test_no_pattern_needs_neighbours_that_disagree(runs):
+    for run in runs:
+        assert not run.learning.no_pattern or run.disagreement >= 0.85, run.seed
+
+
+def test_an_unsteady_loss_has_gone_both_ways_and_ends_above_its_lowest(runs):
+    for run in runs:
+        if run.learning.unsteady:
+            assert run.loss > 1.4 * min(run.training), run.seed
+            assert np.diff(run.training).min() < 0 < np.diff(run.training).max(), run.seed
+
+
+def test_the_diagnosis_looks_only_for_a_trouble_that_was_found(runs):
+    verdicts = {
+        "diverging": {"diverging"},
+        "overfitting": {"overfitting"},
+        "underfitting": {"underfitting", "no_pattern", "unsteady"},
+    }
+    for run in runs:
+        if trouble := Symptoms(run.moment).trouble:
+            assert run.learning.verdict in verdicts[trouble], run.seed
+
+
+def test_mistakes_are_counted_on_each_set_of_rows(runs):
+    for run, mistakes in with_finding(runs, found.Mistakes):
+        training, held_out = ~run.held_out, run.held_out
+        assert mistakes == found.Mistakes(run.wrong(training), training.sum(), run.wrong(held_out), held_out.sum())
+
+
+def test_green_is_for_no_mistake_anywhere(runs):
+    for run in runs:
+        has_ended_well = run.moment.progress.status in ("converged", "stopped_early")
+        is_perfect = len(run.labels) > 0 and not run.wrong(slice(None))
+        assert (status_line(run.moment).tone == "good") == (has_ended_well and is_perfect), run.seed
+
+
+def test_converged_means_that_every_training_point_is_right(runs):
+    for run, converged in with_finding(runs, found.Converged):
+        assert not run.wrong(~run.held_out), run.seed
+        assert converged.updates <= (converged.bound or np.inf), run.seed
+
+
+def test_separability_agrees_with_a_linear_programme(runs):
+    for run, _ in with_finding(runs, found.NotSeparable):
+        assert not run.is_separable(), run.seed
+    for run, _ in with_finding(runs, found.Separable):
+        assert run.is_separable(), run.seed
+    for run, _ in with_finding(runs, found.FrozenOut):
+        assert run.is_separable(), run.seed
+        assert not run.is_separable(with_a_bias=False), run.seed
+
+
+def test_restored_weights_have_the_lowest_validation_loss(runs):
+    for run, restored in with_finding(runs, found.Restored):
+        assert restored.best_epoch == np.argmin(run.validation), run.seed
+        assert run.validation_loss == pytest.approx(min(run.validation)) == restored.validation_loss
+
+
+def test_a_stop_names_the_goal_that_was_reached(runs):
+    for run, stopped in with_finding(runs, found.Stopped):
+        assert run.loss <= 0.3 if stopped.loss_reached else stopped.epoch == 20, run.seed
+
+
+def test_one_class_is_reported_when_it_is_every_prediction(runs):
+    assert any(finding.is_majority for _, finding in with_finding(runs, found.OneClassPredicted))
+    for run in runs:
+        if not len(run.labels) or run.diverges or found.PullsCancel in run.found:
+            continue
+        said, finding = set(run.moment.predicted.tolist()), run.found.get(found.OneClassPredicted)
+        is_watched = not run.is_perceptron or (~run.held_out).sum() >= 20
+        assert bool(finding) == (len(said) == 1 and is_watched), run.seed
+        if finding:
+            (first, most), (_, next_most) = Counter(run.labels[~run.held_out].tolist()).most_common(2)
+            assert finding.is_majority == (said == {first} and most > next_most), run.seed
