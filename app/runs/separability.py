@@ -97,5 +97,8 @@ def mistake_bound(moment: Moment) -> int | None:
     evidence = evidence_for(moment.plan)
     if not evidence or not evidence.guarantee:
         return None
-    most = evidence.guarantee.most_updates(moment.origin.params, recipe.learning_rate)
+    # Of two units that compete, half the difference learns just as a single unit does.
+    units = moment.plan.network.layers(moment.origin.params)[0]
+    start = units[0] if len(units) == 1 else (units[1] - units[0]) / 2
+    most = evidence.guarantee.most_updates(start, recipe.learning_rate)
     return moment.origin.updates + int(most * (1 + 1e-9)) if most < 1e15 else None

@@ -10,6 +10,8 @@ from app.runs.planning import Plan
 
 Tone = Literal["plain", "good", "warning", "bad"]
 
+_WITH_WHAT_IS_KEPT = {"last": "", "average": "with the averaged weights, ", "best": "with the pocket's weights, "}
+
 
 class StatusLine(NamedTuple):
     text: str
@@ -49,10 +51,11 @@ def _in_words(finding: found.Finding, plan: Plan) -> str:
         case found.Converged() | found.Cycling() | found.Diverged() | found.Restored() | found.Stopped():
             return _ending(finding, plan)
         case found.Mistakes():
-            return _mistakes(finding)
+            return _mistakes(finding, plan)
         case found.Losses(training, validation):
             held_out = "" if validation is None else f", and the validation loss {show(validation, 3)}"
-            return f"The training loss is {show(training, 3)}{held_out}."
+            units = "" if plan.dataset.target_scaling is None else ", on the standardised targets"
+            return f"The training loss is {show(training, 3)}{held_out}{units}."
         case found.OneClassPredicted(label, is_majority):
             return f"Every prediction is {'the majority' if is_majority else 'the same'} class, {label}."
         case found.Diverging(is_growing=is_growing):
@@ -70,9 +73,11 @@ def _ending(ending: found.Ending, plan: Plan) -> str:
             return f"Converged{rows} after {counted(updates, 'update')}{promise}."
         case found.Cycling(epoch):
             repeat = f"Cycling: epoch {epoch:,} ended on weights seen before, so this would repeat for ever."
-            if plan.network.outputs == 1:
+            if len(plan.dataset.classes) == 2:
                 return repeat
-            frozen = " with its frozen bias" if plan.recipe.frozen_bias else ""
+            frozen = ", with the biases frozen" if plan.recipe.frozen_bias else ""
+            if plan.network.argmax:
+                return f"{repeat} No weights make the right unit win on every training point{frozen}."
             return f"{repeat} At least one unit cannot cut its class off from all the rest{frozen}."
         case found.Diverged(epoch):
             return f"Diverged in epoch {epoch:,}. The last finite weights are kept."
@@ -93,11 +98,12 @@ def _so_many_wrong(wrong: int, rows: int, kind: str) -> str:
     return f"{wrong:,} of {rows:,} {kind} points {'is' if wrong == 1 else 'are'} wrong"
 
 
-def _mistakes(mistakes: found.Mistakes) -> str:
+def _mistakes(mistakes: found.Mistakes, plan: Plan) -> str:
     words = _so_many_wrong(mistakes.wrong, mistakes.rows, "training")
     if mistakes.held_out_rows:
         link = "and" if bool(mistakes.wrong) == bool(mistakes.held_out_wrong) else "but"
         words += f", {link} {_so_many_wrong(mistakes.held_out_wrong, mistakes.held_out_rows, 'held-out')}"
+    words = _WITH_WHAT_IS_KEPT[plan.recipe.keep] + words
     return f"{words[0].upper()}{words[1:]}."
 
 
@@ -128,11 +134,14 @@ def _reason(reason: found.Reason, plan: Plan) -> str:
             return f"It will never settle: {proof}." if is_perceptron else f"Some must be wrong: {proof}."
         case found.Separable(updates, bound):
             claim = "The training points are separable" if has_held_out else "Separable"
+            who = "the working weights are " if plan.recipe.keep != "last" else "the perceptron is " * has_held_out
             frozen = ", even with the bias frozen at this value" if plan.recipe.frozen_bias else ""
             most = "" if bound is None else f" {counted(updates, 'update')} so far; it cannot take more than {bound:,}."
-            return f"{claim}{frozen}, but {'the perceptron is ' if has_held_out else ''}not there yet.{most}"
+            return f"{claim}{frozen}, but {who}not there yet.{most}"
         case found.AwaitsCleanPass():
             return "One pass with no update will end the training."
+        case found.WorkingWeightsAreRight():
+            return "The working weights get every training point right, so only the average still moves."
         case found.PullsCancel():
             return _pulls_cancel(reason, plan)
         case found.EqualUnits():

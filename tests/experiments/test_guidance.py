@@ -48,7 +48,7 @@ def test_planes_that_are_slices_say_so(client):
 
 def test_occam_may_choose_no_hidden_units_for_points_that_a_line_separates(client):
     page = f"cross-validation?run={run_of(client, {'name': 'margin', 'margin': 1})}&units=2"
-    assert "is for “no hidden" in verdict(client, page, 100).lower()
+    assert "the simplest of them, “no hidden" in verdict(client, page, 100).lower()
 
 
 @pytest.mark.parametrize("slug", ["starts", "optimisers", "side-by-side"])

@@ -7,8 +7,10 @@ from urllib.parse import urlencode
 import pytest
 
 from app.experiments.catalogue import EXPERIMENTS
+from app.runs.assessment.learning import Learning
 from tests.experiments.test_guidance import verdict
 from tests.experiments.test_pages import KEY, a_slice, frame_at
+from tests.runs.making import trained
 
 QUICK = {"optimizer": "adam", "learning_rate": 0.03, "batch_size": "all"}
 NOISY = {"name": "overlap", "validation": 0.8, "seed": 7}
@@ -96,3 +98,39 @@ def test_every_experiment_keeps_a_models_activations_features_loss_and_dropout(c
     assert [opened["model"][name] for name in model] == [own["model"][name] for name in model]
     assert opened["training"]["loss"] == "mse"
     assert opened["training"]["dropout"] == (0 if slug == "optimisers" else 0.2)
+
+
+VERY_NOISY = {"name": "overlap", "noise": 1.5, "validation": 0.5}
+
+
+@pytest.mark.parametrize(
+    ("data", "units", "training", "expected"),
+    [
+        (VERY_NOISY, 10, {}, "overfitting"),
+        (VERY_NOISY, 10, {"l2": 0.01}, "sound"),
+        ({"name": "circle", "noise": 1.2, "validation": 0.3, "seed": 1}, 3, {}, "overfitting"),
+        ({"name": "circle", "validation": 0.5}, 1, {}, "underfitting"),
+        ({"name": "wave", "validation": 0.5}, 8, {"l2": 0.1}, "underfitting"),
+        ({"name": "wave", "validation": 0.5}, 8, {"optimizer": "sgd", "learning_rate": 5}, "diverging"),
+    ],
+)
+def test_the_route_and_the_playground_reach_one_verdict(client, data, units, training, expected):
+    setup = {"data": data, "model": {"hidden": [units]}, "training": QUICK | training}
+    assert client.post("/api/v1/overfitting", json=setup | {"epochs": 500}).json()["verdict"] == expected
+    assert Learning(trained(500, **setup)).verdict == expected
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize("patience", [0, 20])
+def test_a_penalty_cures_very_noisy_points_whether_or_not_it_also_stops_early(client, patience):
+    run = run_of(client, {"data": VERY_NOISY, "model": {"hidden": [10]}, "training": QUICK})
+    words = verdict(client, f"overfitting?run={run}&epochs=1000&l2=0.01&patience={patience}", 1000)
+    assert "The cure works" in words
+
+
+def test_cross_validation_names_every_candidate_of_a_tie(client):
+    data = {"x": [[side * (5 + row)] for side in (-1, 1) for row in range(4)], "y": [0] * 4 + [1] * 4}
+    candidates = [{"training": {"l2": l2}} for l2 in (0, 0.001, 0.01, 0.1)]
+    body = {"data": data, "training": {"rule": "logistic"}, "candidates": candidates, "folds": 2, "epochs": 5}
+    reply = client.post("/api/v1/cross-validate", json=body).json()
+    assert (reply["tied"], reply["best"], reply["simplest"]) == ([0, 1, 2, 3], 0, 3)

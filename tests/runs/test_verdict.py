@@ -5,17 +5,24 @@ from itertools import product
 import numpy as np
 import pytest
 
-from app.runs.assessment.standing import overshoot
+from app.runs.assessment import findings as found
+from app.runs.assessment.learning import Learning
+from app.runs.assessment.standing import overshoot, standing
+from app.runs.commands import SetWeights
 from app.runs.separability import is_separable
-from app.runs.verdict import verdict
-from tests.runs.making import AND, CORNERS, XOR, layers, trained
+from app.runs.verdict import status_line, verdict
+from tests.runs.making import AND, CORNERS, XOR, layers, new_run, step, trained
+
+
+def findings(moment):
+    return {type(finding): finding for finding in standing(moment)}
 
 
 @pytest.mark.parametrize("epochs", [1, 2, 5])
 def test_least_squares_is_not_blamed_for_a_mistake_that_training_removes(epochs):
     moment = trained(epochs, data=AND, training={"rule": "delta"})
     assert moment.wrong.any()
-    assert "least squares" not in verdict(moment)
+    assert found.LeastSquaresErrs not in findings(moment)
 
 
 @pytest.mark.parametrize(("bias", "tie"), list(product([-1, 0, 1], ["fires", "silent", "mistake"])))
@@ -42,9 +49,14 @@ def test_the_status_says_which(rule, bias, words):
 
 @pytest.mark.parametrize(("rule", "epochs"), [("logistic", 0), ("logistic", 50), ("delta", 2000)])
 def test_on_xor_the_pulls_cancel(rule, epochs):
-    words = verdict(trained(epochs, data=XOR, training={"rule": rule}))
-    assert "The 4 points' pulls on the weights cancel" in words
-    assert "the same output, 0.5" in words
+    cancel = findings(trained(epochs, data=XOR, training={"rule": rule}))[found.PullsCancel]
+    assert cancel == found.PullsCancel(pytest.approx(0.5), is_exact=True, splits_the_points=False)
+
+
+def test_tiny_weights_that_draw_a_boundary_are_not_said_to_give_one_output():
+    moment = trained(0, data=XOR, model={"layers": layers([2e-8, 2e-8, -1e-8])}, training={"rule": "logistic"})
+    assert findings(moment)[found.Mistakes].wrong == 1
+    assert findings(moment)[found.PullsCancel] == found.PullsCancel(pytest.approx(0.5), False, splits_the_points=True)
 
 
 @pytest.mark.parametrize(
@@ -52,7 +64,7 @@ def test_on_xor_the_pulls_cancel(rule, epochs):
     [(AND, {"rule": "logistic"}), (XOR, {"rule": "logistic", "batch_size": 1}), (XOR, {"rule": "delta"})],
 )
 def test_pulls_that_would_move_something_are_not_said_to_cancel(data, training):
-    assert "cancel" not in verdict(trained(0, data=data, training=training))
+    assert found.PullsCancel not in findings(trained(0, data=data, training=training))
 
 
 def test_the_largest_stable_rate_allows_for_the_loss_and_the_penalty():
@@ -68,4 +80,44 @@ def test_the_largest_stable_rate_allows_for_the_loss_and_the_penalty():
 def test_a_batch_whose_corrections_cancel_is_not_called_right():
     moment = trained(5, data=XOR, model={"tie": "mistake"}, training={"batch_size": "all"})
     assert moment.wrong.all()
-    assert "own side" not in verdict(moment)
+    assert found.Converged not in findings(moment)
+
+
+def test_xor_with_a_row_held_out_converges_on_the_other_three_and_says_so():
+    moment = trained(50, data=XOR | {"validation": [3]})
+    assert findings(moment)[found.Mistakes] == found.Mistakes(0, 3, 1, 1)
+    text, tone = status_line(moment)
+    assert tone == "warning"
+    assert text.startswith("Converged on the training points")
+    assert text.endswith("All 3 training points are right, but the one held-out point is wrong.")
+    assert "The training points are separable" in verdict(trained(0, data=XOR | {"validation": [3]}))
+
+
+def test_a_model_that_only_names_the_majority_class_is_reported():
+    data = {"x": [[row % 5] for row in range(30)], "y": ["rare"] * 3 + ["common"] * 27}
+    moment = trained(20, data=data, training={"rule": "logistic", "stop_epoch": 20})
+    assert findings(moment)[found.OneClassPredicted] == found.OneClassPredicted("common", is_majority=True)
+    assert status_line(moment).tone == "warning"
+
+
+def test_two_competing_units_have_the_bound_of_one():
+    one, two = (trained(50, data=AND, training={"multiclass": rule}) for rule in ("one_vs_rest", "argmax"))
+    assert findings(two)[found.Converged].bound == findings(one)[found.Converged].bound == 51
+
+
+def test_a_loss_that_an_edit_raised_is_not_called_diverging():
+    run = step(new_run(data={"name": "line"}, training={"rule": "delta"}), 100, "epoch")
+    SetWeights(layers=layers([500, 0])).apply(run)
+    assert found.Diverging not in findings(run.moment)
+    moment = step(run, 1, "epoch").moment
+    assert moment.progress.epoch == 101
+    assert moment.scores[0][0] > 1000
+    assert found.Diverging not in findings(moment)
+
+
+@pytest.mark.parametrize("seed", range(14))
+def test_a_fit_of_coin_tosses_is_not_called_sound(seed):
+    rng = np.random.default_rng(seed)
+    data = {"x": rng.normal(size=(60, 4)).tolist(), "y": rng.integers(2, size=60).tolist()}
+    moment = trained(20, data=data, training={"rule": "logistic", "optimizer": "lbfgs"})
+    assert Learning(moment).verdict in ("no_pattern", "underfitting")

@@ -149,7 +149,7 @@ class FrozenOut:
 
 @dataclass(frozen=True)
 class Separable:
-    """The perceptron will get there, within `bound` updates where the theorem applies."""
+    """The working weights will get there, within `bound` updates where the theorem applies."""
 
     updates: int
     bound: int | None
@@ -158,6 +158,11 @@ class Separable:
 @dataclass(frozen=True)
 class AwaitsCleanPass:
     """The perceptron has no mistake left to make, and has yet to find that out."""
+
+
+@dataclass(frozen=True)
+class WorkingWeightsAreRight:
+    """An averaged perceptron will make no more updates, and its average is still drawn towards those weights."""
 
 
 @dataclass(frozen=True)
@@ -205,6 +210,7 @@ Reason = (
     | FrozenOut
     | Separable
     | AwaitsCleanPass
+    | WorkingWeightsAreRight
     | PullsCancel
     | EqualUnits
     | LinearNetwork

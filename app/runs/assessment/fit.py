@@ -14,6 +14,8 @@ from app.training.scores import Scorer
 _FEWEST_NEIGHBOURS, _MOST_NEIGHBOURS = 20, 500
 # Neighbours that disagree this often are a fine pattern, such as parity, as likely as noise.
 _NO_PATTERN = 0.85
+# About two standard errors of their disagreement, times the root of their number.
+_CHANCE = 2.3
 
 
 class Fit(NamedTuple):
@@ -58,11 +60,14 @@ class Standard:
     @cached_property
     def noise(self) -> Noise:
         """Nothing is put down to noise where it cannot be told from a fine pattern."""
-        return Noise() if self.neighbours_disagree else self._among_neighbours
+        return self._among_neighbours if self._among_neighbours.unexplained < _NO_PATTERN else Noise()
 
     @property
     def neighbours_disagree(self) -> bool:
-        return self._among_neighbours.unexplained >= _NO_PATTERN
+        """On few points, coin tosses may by chance agree with their neighbours fairly often."""
+        rows = len(self._plan.rows)
+        by_chance = 1 - _CHANCE / np.sqrt(rows)
+        return rows >= _FEWEST_NEIGHBOURS and bool(self._among_neighbours.unexplained >= min(_NO_PATTERN, by_chance))
 
     @cached_property
     def _among_neighbours(self) -> Noise:
@@ -102,6 +107,11 @@ class Standard:
         examples = self._plan.task.examples
         held_out = examples.targets[examples.training_count :]
         return len(held_out) >= _FEWEST_NEIGHBOURS and fit.validation_loss < 0.95 * self._best_constant(held_out)
+
+    def is_beyond_chance(self, fit: Fit) -> bool:
+        """On pure noise, k weights explain about k/n of the variance, give or take √(2k)/n."""
+        weights, rows = self._plan.network.is_weight.sum(), self._plan.task.examples.training_count
+        return bool(1 - fit.unexplained > (weights + 3 * np.sqrt(2 * weights)) / rows)
 
     def is_far_from(self, fit: Fit) -> bool:
         """Whether neighbouring points show a pattern that the fit has plainly missed."""

@@ -32,7 +32,7 @@ class Learning:
 
     @cached_property
     def fit(self) -> Fit:
-        return fit_of(self._plan, self._moment.progress.params)
+        return fit_of(self._plan, self._moment.progress.kept)
 
     @property
     def verdict(self) -> Verdict:
@@ -69,8 +69,8 @@ class Learning:
         lowest = turn.validation_loss if turn else np.inf
         has_climbed = self._held_out_lately > lowest + max(0.4 * lowest, 0.2 * constant)
         is_mild = not (has_climbed or (has_a_gap and held_out > max(5 * loss, 0.5 * constant)))
-        # A model that misses a plain pattern also drifts a little on the points held out. That is not its trouble.
-        if is_mild and self.standard.is_far_from(self.fit):
+        # A model that misses a plain pattern also drifts on the points held out. That is not its trouble.
+        if (is_mild or loss > 0.7 * constant) and self.standard.is_far_from(self.fit):
             return None
         return Overfitting(loss, held_out, turn, is_mild)
 
@@ -85,7 +85,7 @@ class Learning:
         loss, held_out = max(self.fit.loss, curves.lately(curves.training)), self._held_out_lately
         rise = held_out - turn.validation_loss
         has_risen = rise > max(0.1 * turn.validation_loss, 0.05 * self.standard.constant_loss)
-        return turn if has_risen and loss < min(0.95 * turn.loss, held_out, self.standard.constant_loss) else None
+        return turn if has_risen and self.has_learned and loss < min(0.95 * turn.loss, held_out) else None
 
     @cached_property
     def unsteady(self) -> Unsteady | None:
@@ -103,10 +103,13 @@ class Learning:
 
     @cached_property
     def no_pattern(self) -> NoPattern | None:
-        """Not for a model that beats one fixed answer on the points held out: it has found a pattern."""
-        if self._fits_poorly and self._may_be_noise and not self.standard.is_beaten_on_held_out(self.fit):
-            return NoPattern(self.fit.loss, self.standard.constant_loss)
-        return None
+        """Not for a model that does better than chance allows: it has found a pattern."""
+        standard, fit = self.standard, self.fit
+        if not self._can_be_judged or self.overfitting or not self._may_be_noise:
+            return None
+        has_found_one = standard.is_beaten_on_held_out(fit) or standard.is_beyond_chance(fit)
+        is_poor = self._fits_poorly or fit.unexplained > 0.7
+        return NoPattern(fit.loss, standard.constant_loss) if is_poor and not has_found_one else None
 
     @property
     def has_learned(self) -> bool:

@@ -96,8 +96,12 @@ def _why_no_boundary(moment: Moment) -> found.NotSeparable | found.FrozenOut | N
 
 
 def _on_a_perceptron(moment: Moment) -> found.Reason | None:
-    if not moment.wrong_count:
-        return found.AwaitsCleanPass() if moment.plan.network.outputs == 1 else None
+    plan = moment.plan
+    if not moment.working.wrong_count:
+        # With a unit for each class against the rest, the winner can be right while a unit is still wrong.
+        if plan.network.outputs > 1 and not plan.network.argmax:
+            return None
+        return found.WorkingWeightsAreRight() if plan.recipe.keep == "average" else found.AwaitsCleanPass()
     return found.Separable(moment.progress.updates, mistake_bound(moment)) if is_separable(moment) else None
 
 

@@ -13,13 +13,13 @@ def _points(rng, kind):
         data["validation"] = list(range(3, rows, 2)) or [2]
     if rng.random() < 0.25:
         size = rng.choice([1e-3, 1, 1e3] if kind == "unscaled" else [1])
-        return data | {"targets": (size * signal[:, None]).tolist()}
+        return data | {"targets": (size * signal[:, None]).tolist(), "target_scale": rng.choice(["none", "standard"])}
     y = np.digitize(signal, [-0.5, 0.5] if rng.random() < 0.2 and kind != "tiny" else [0])
     y[:2] = 0, 1
     return data | {"y": y.tolist()}
 
 
-KINDS = ("tiny", "noisy", "unscaled", "diverging", "stopped", "perceptron")
+KINDS = ("tiny", "noisy", "unscaled", "diverging", "stopped", "perceptron", "perceptron")
 
 
 def set_up(seed):
@@ -29,10 +29,13 @@ def set_up(seed):
     def one_of(*options):
         return options[rng.integers(len(options))]
 
-    data = _points(rng, one_of("tiny", "clean", "noisy") if kind == "perceptron" else kind)
+    data = _points(rng, one_of("tiny", "clean", "clean", "noisy") if kind == "perceptron" else kind)
     if "y" in data and (kind == "perceptron" or (kind == "tiny" and rng.random() < 0.4)):
         model = {"bias": one_of("learned", "learned", "frozen"), "tie": one_of("fires", "silent")}
-        return {"data": data, "model": model, "seed": seed}, one_of(1, 3, 40)
+        training = {"keep": one_of("last", "average", "best"), "multiclass": one_of("one_vs_rest", "argmax")}
+        if rng.random() < 0.1:
+            data |= {"y": [1] * len(data["y"]), "classes": [0, 1]}
+        return {"data": data, "model": model, "training": training, "seed": seed}, one_of(1, 3, 40)
     model = {"hidden": one_of([], [1], [8], [8]), "activation": one_of("tanh", "relu")}
     training = {"optimizer": "adam", "learning_rate": one_of(0.003, 0.1, 0.1), "batch_size": "all"}
     if kind == "diverging":
@@ -43,5 +46,7 @@ def set_up(seed):
         training |= one_of({"patience": 5}, {"patience": 30}, {"stop_epoch": 20}, {"stop_loss": 0.3})
     if not model["hidden"]:
         model, training["rule"] = {}, one_of("delta", "logistic") if "y" in data else "delta"
+    elif "targets" in data and rng.random() < 0.3:
+        model["output"] = "relu"
     training["l2"] = one_of(0, 0, 0, 0.01, 0.3)
     return {"data": data, "model": model, "training": training, "seed": seed}, one_of(3, 60, 150)

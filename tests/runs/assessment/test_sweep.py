@@ -1,4 +1,4 @@
-"""Each finding against its definition in docs/diagnosis.md, worked out here from the curves, the points and the outputs.
+"""Each finding against its definition, worked out here from the curves, the points and the outputs.
 
 `SWEEP=600 pytest tests/runs/assessment/test_sweep.py` goes through more set-ups.
 """
@@ -29,8 +29,9 @@ class Facts:
         self.seed, self.moment = seed, trained(epochs, **fields)
         moment, data = self.moment, fields["data"]
         self.learning, self.found = Learning(moment), {type(one): one for one in standing(moment)}
-        self.x, self.labels = np.array(data["x"]), np.unique(data.get("y", []), return_inverse=True)[1]
+        self.x, self.labels = np.array(data["x"]), np.array(data.get("y", []), dtype=int)
         self.held_out = np.isin(np.arange(len(self.x)), data.get("validation", []))
+        self.targets = np.array(data.get("targets", []))
         self.is_perceptron = moment.plan.recipe.rule == "perceptron"
         self.training, self.validation = (
             column(moment.history, name).tolist() for name in ("train_loss", "validation_loss")
@@ -58,8 +59,8 @@ class Facts:
         lowest = min(self.validation)
         held_out, loss = min(self.validation_loss, lately(self.validation)), max(self.loss, lately(self.training))
         has_risen = held_out > 1.1 * lowest and held_out > lowest + 0.05 * self.constant
-        has_fallen = loss < 0.95 * self.training[self.validation.index(lowest)]
-        return not self.is_perceptron and has_risen and has_fallen and loss < min(held_out, self.constant)
+        has_fallen = loss < 0.95 * self.training[self.validation.index(lowest)] and self.loss < 0.95 * self.constant
+        return not self.is_perceptron and has_risen and has_fallen and loss < held_out
 
     @property
     def has_a_gap(self):
@@ -69,8 +70,8 @@ class Facts:
     @property
     def unexplained(self):
         outputs = self.moment.outputs[~self.held_out]
-        outputs = outputs.clip(0, 1) if len(self.labels) else outputs
-        return np.square(self.y - outputs).mean() / (self.y.var(axis=0).mean() or np.square(self.y).mean() or 1)
+        y, outputs = (self.y, outputs.clip(0, 1)) if len(self.labels) else (self.targets[~self.held_out], outputs)
+        return np.square(y - outputs).mean() / (y.var(axis=0).mean() or np.square(y).mean() or 1)
 
     @property
     def disagreement(self):
@@ -80,6 +81,10 @@ class Facts:
         targets = self.moment.plan.task.examples.targets[self.moment.plan.rows.argsort()]
         nearest = cdist(self.x, self.x, "seuclidean").argsort(axis=1)[:, 1]
         return np.square(targets - targets[nearest]).mean() / 2 / targets.var(axis=0).mean()
+
+    @property
+    def may_be_coin_tosses(self):
+        return len(self.x) >= 20 and self.disagreement >= min(0.85, 1 - 2.3 / len(self.x) ** 0.5)
 
     def is_separable(self, with_a_bias=True):
         x, signs = self.x[~self.held_out], 2 * self.labels[~self.held_out] - 1
@@ -92,11 +97,11 @@ class Facts:
 
 @pytest.fixture(scope="module")
 def runs():
-    return [Facts(seed) for seed in range(int(os.environ.get("SWEEP", "120")))]
+    return [Facts(seed) for seed in range(int(os.environ.get("SWEEP", "140")))]
 
 
-def with_finding(runs, kind):
-    chosen = [(run, run.found[kind]) for run in runs if kind in run.found]
+def with_finding(runs, *kinds):
+    chosen = [(run, run.found[kind]) for run in runs for kind in kinds if kind in run.found]
     assert chosen
     return chosen
 
@@ -118,11 +123,12 @@ def test_overfitting_is_a_lasting_turn_or_a_wide_gap(runs):
         shows = run.held_out.any() and not run.diverges and (run.has_turned or run.has_a_gap)
         if finding:
             assert shows, run.seed
+            assert run.loss < 0.95 * run.constant, run.seed
             assert bool(finding.turn) == run.has_turned, run.seed
             assert not finding.turn or finding.turn.validation_loss == run.validation[finding.turn.epoch]
         elif shows:
             assert run.unexplained > run.disagreement + 0.3, run.seed
-            assert run.disagreement < 0.85, run.seed
+            assert not run.may_be_coin_tosses, run.seed
 
 
 def test_underfitting_is_a_fit_that_the_noise_does_not_explain(runs):
@@ -133,7 +139,7 @@ def test_underfitting_is_a_fit_that_the_noise_does_not_explain(runs):
             assert bool(run.learning.underfitting) == bool(run.wrong(~run.held_out)), run.seed
         elif run.loss > 0.99 * run.constant:
             assert run.learning.underfitting, run.seed
-        elif run.disagreement >= 0.85:
+        elif run.may_be_coin_tosses:
             assert not run.learning.underfitting, run.seed
         elif run.loss >= 0.95 * run.constant or run.unexplained > max(
             run.disagreement + 0.3, 1.25 * run.disagreement + 0.08
@@ -145,7 +151,7 @@ def test_underfitting_is_a_fit_that_the_noise_does_not_explain(runs):
 
 def test_no_pattern_needs_neighbours_that_disagree(runs):
     for run in runs:
-        assert not run.learning.no_pattern or run.disagreement >= 0.85, run.seed
+        assert not run.learning.no_pattern or run.may_be_coin_tosses, run.seed
 
 
 def test_an_unsteady_loss_has_gone_both_ways_and_ends_above_its_lowest(runs):
@@ -195,6 +201,13 @@ def test_separability_agrees_with_a_linear_programme(runs):
         assert not run.is_separable(with_a_bias=False), run.seed
 
 
+def test_a_perceptron_with_no_mistake_left_makes_no_more_updates(runs):
+    for run, finding in with_finding(runs, found.AwaitsCleanPass, found.WorkingWeightsAreRight):
+        later = trained(run.moment.progress.epoch + 2, **set_up(run.seed)[0]).progress
+        assert later.updates == run.moment.progress.updates, run.seed
+        assert (later.status == "converged") == isinstance(finding, found.AwaitsCleanPass), run.seed
+
+
 def test_restored_weights_have_the_lowest_validation_loss(runs):
     for run, restored in with_finding(runs, found.Restored):
         assert restored.best_epoch == np.argmin(run.validation), run.seed
@@ -212,7 +225,7 @@ def test_one_class_is_reported_when_it_is_every_prediction(runs):
         if not len(run.labels) or run.diverges or found.PullsCancel in run.found:
             continue
         said, finding = set(run.moment.predicted.tolist()), run.found.get(found.OneClassPredicted)
-        is_watched = not run.is_perceptron or (~run.held_out).sum() >= 20
+        is_watched = len(set(run.labels[~run.held_out])) > 1 and (not run.is_perceptron or (~run.held_out).sum() >= 20)
         assert bool(finding) == (len(said) == 1 and is_watched), run.seed
         if finding:
             (first, most), (_, next_most) = Counter(run.labels[~run.held_out].tolist()).most_common(2)
