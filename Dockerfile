@@ -3,9 +3,10 @@ ARG BASE=python:3.11-slim
 FROM ${BASE} AS build
 WORKDIR /source
 COPY . .
+# The build's own tools are pinned by the first variable before pip 25.3, and by the second since.
 RUN python3 -m venv /opt/halfplane \
- && PIP_BUILD_CONSTRAINT=constraints.txt \
-    /opt/halfplane/bin/pip install --no-cache-dir --constraint constraints.txt ".[postgres]" \
+ && PIP_CONSTRAINT=constraints.txt PIP_BUILD_CONSTRAINT=constraints.txt \
+    /opt/halfplane/bin/pip install --no-cache-dir ".[postgres]" \
  && /opt/halfplane/bin/pip uninstall --yes pip setuptools \
  && find /opt/halfplane/lib -type d -name tests -prune -exec rm -r {} +
 

@@ -31,8 +31,9 @@ is_installed() {
 
 pip_install() {
     make_venv
-    PIP_BUILD_CONSTRAINT=constraints.txt "$venv/bin/python" -m pip install --quiet --disable-pip-version-check \
-        --constraint constraints.txt --editable "$1" || fail "The installation failed; pip's reason is above."
+    # The build's own tools are pinned by the first variable before pip 25.3, and by the second since.
+    PIP_CONSTRAINT=constraints.txt PIP_BUILD_CONSTRAINT=constraints.txt "$venv/bin/python" -m pip install \
+        --quiet --disable-pip-version-check --editable "$1" || fail "The installation failed; pip's reason is above."
     "$venv/bin/python" -m compileall -q app # As pip does for everything else.
     fingerprint >"$venv/installed-product"
 }
