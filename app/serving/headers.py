@@ -1,6 +1,6 @@
 """The headers that every reply carries, unless its route has set them."""
 
-from starlette.datastructures import QueryParams
+from starlette.datastructures import URL, MutableHeaders, QueryParams
 from starlette.types import ASGIApp, Message, Receive, Scope, Send
 
 _POLICY = (
@@ -36,6 +36,13 @@ class SafetyHeaders:
                 given = list(message.get("headers", ()))
                 names = {name for name, _ in given}
                 message["headers"] = given + [header for header in defaults.items() if header[0] not in names]
+                if is_embedded and b"location" in names:
+                    _keep_embedded(MutableHeaders(scope=message))
             await send(message)
 
         return await self._app(scope, receive, send_with_headers)
+
+
+def _keep_embedded(redirect: MutableHeaders) -> None:
+    """Or the browser would refuse to show, in the frame, the page that it is sent on to."""
+    redirect["location"] = str(URL(redirect["location"]).include_query_params(embed=1))

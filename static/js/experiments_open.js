@@ -1,5 +1,6 @@
 // From an experiment to the playground: a real run is made at its start, and trains to the epoch that was shown.
 import { root } from "./identity.js";
+import { leaveFor } from "./navigation.js";
 import { persist, refusalIn } from "./network.js";
 import { showProblem } from "./problem.js";
 
@@ -34,7 +35,7 @@ export async function openInPlayground(url, button) {
         isThere = state.status !== "out_of_time";
       }
     }
-    location.assign(`${root}/runs/${id}`);
+    await leaveFor(`${root}/runs/${id}`);
   } catch (error) {
     showProblem(/** @type {Error} */ (error).message, button);
   } finally {

@@ -64,3 +64,9 @@ def test_keys_reach_neither_the_log_nor_the_database(sqlite, tmp_path):
             assert run.id.encode() in written
             assert run.key.encode() not in written
             assert run.id not in server.log
+
+
+def test_a_redirect_from_an_embedded_page_may_be_framed_too(client):
+    reply = client.get("/lessons/unit/1?run=preset.xor&embed=1")
+    assert str(reply.url).endswith("/runs/preset.xor?embed=1")
+    assert "frame-ancestors" not in reply.headers["content-security-policy"]
