@@ -149,8 +149,8 @@ def _run_workers(address: str, settings: ServerSettings) -> None:
         log_level="warning",
         access_log=False,
         server_header=False,
-        # Longer than a proxy keeps its own, so that it never sends into a connection that is being closed.
-        timeout_keep_alive=75,
+        # Longer than Caddy's 120 s and nginx's 60, so that neither sends into a connection that is being closed.
+        timeout_keep_alive=130,
         timeout_graceful_shutdown=2,
         timeout_worker_healthcheck=30,
     )
