@@ -24,6 +24,7 @@ from app.limits import MAX_WORK_SECONDS
 from app.runs import presets
 from app.runs.erasure import start_after_the_last_erasure
 from app.runs.parts import PartGone
+from app.runs.planning import Plan
 from app.runs.run import Head, Run
 from app.runs.seen import Seen
 from app.storage.store import Conflict, Store
@@ -51,6 +52,7 @@ class Submission:
     gesture: str | None = None  # The drag that it belongs to.
     serial: tuple[str, int] | None = None
     seen: Seen | None = None
+    replaces: Callable[[Plan], object] = lambda plan: None
 
     def is_a_repeat_in(self, run: Run) -> bool:
         if self.serial:
@@ -59,9 +61,11 @@ class Submission:
         return bool(self.id and _id_from(self.id)[:12] in run.head.commands)
 
     def is_overtaken_in(self, run: Run) -> bool:
-        """Whether another tab has put other data on the plane since this one last heard."""
+        """Whether, since its tab last heard, another has put other data on the plane or changed what it replaces."""
         is_its_own_doing = self.serial and run.head.senders and run.head.senders[-1][0] == self.serial[0]
-        return bool(self.seen and not is_its_own_doing and not self.seen.is_on_the_plane_of(run))
+        if not self.seen or is_its_own_doing:
+            return False
+        return not self.seen.is_on_the_plane_of(run) or self.seen.differs_in(run, self.replaces)
 
 
 def hash_key(key: str) -> str:

@@ -1,8 +1,8 @@
-"""Everything that can be done to a run. The page and the API send the same commands."""
+"""Everything that can be done to a run. The API sends these commands, and the page's are built on them."""
 
 import secrets
 from time import monotonic
-from typing import Any, Literal
+from typing import Any, ClassVar, Literal
 
 import numpy as np
 from pydantic import Field
@@ -17,7 +17,7 @@ from app.numerals import counted
 from app.runs import presets
 from app.runs.configuring import configure, load
 from app.runs.erasure import without_their_extremes
-from app.runs.planning import layers_of, params_of
+from app.runs.planning import Plan, layers_of, params_of
 from app.runs.points import dataset_of, sorted_classes
 from app.runs.run import Run
 from app.runs.setup import MAX_COUNT, BuiltinName, Label, Layers, Row, Seed, Strict, Whole
@@ -31,8 +31,30 @@ def _deadline(run: Run, seconds: float) -> float:
 
 
 class Command(Strict):
+    can_be_undone: ClassVar[bool] = True  # On the page, one Undo takes back all the edits that it made.
+    sees_to_the_tick: ClassVar[bool] = False  # Otherwise a lesson step's tick is made safe before it.
+    can_void_a_task: ClassVar[bool] = False  # It may change weights that a lesson step's controls cannot put back.
+
+    @property
+    def only_looks(self) -> bool:
+        """If so, a copy that it makes does not take the place of the student's work."""
+        return False
+
+    def replaces(self, plan: Plan) -> object:
+        """The entry that it overwrites. If that is no longer as its sender saw it, the command goes to a copy."""
+        return None
+
     def apply(self, run: Run) -> None:
         raise NotImplementedError
+
+
+def everything_in(plan: Plan) -> object:
+    return plan.settings, points_in(plan)
+
+
+def points_in(plan: Plan) -> object:
+    dataset = plan.dataset
+    return dataset.x.tobytes(), dataset.targets.tobytes(), dataset.held_out.tobytes()
 
 
 class Step(Command):
@@ -109,12 +131,20 @@ class Reseed(Command):
 
 
 class Undo(Command):
+    can_be_undone = False
+
+    def replaces(self, plan: Plan) -> object:
+        return everything_in(plan)
+
     def apply(self, run: Run) -> None:
         run.undo()
 
 
 class Configure(Command):
     changes: dict[str, Any]
+
+    def replaces(self, plan: Plan) -> object:
+        return everything_in(plan)
 
     def apply(self, run: Run) -> None:
         configure(run, self.changes)
@@ -125,6 +155,9 @@ class Preset(Command):
     model: Literal["suggested", "kept", "auto"] = Field(
         "suggested", description="`auto` keeps a model that was changed by hand, and otherwise takes the suggested one."
     )
+
+    def replaces(self, plan: Plan) -> object:
+        return everything_in(plan)
 
     def apply(self, run: Run) -> None:
         settings, name = run.plan.settings, str(self.name)
@@ -258,6 +291,10 @@ def set_params(run: Run, params: Floats) -> None:
 
 class Look(Command):
     changes: dict[str, Any]
+
+    @property
+    def only_looks(self) -> bool:
+        return True
 
     def apply(self, run: Run) -> None:
         implied = {"projection": "columns"} if "axes" in self.changes else {}

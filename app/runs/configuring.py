@@ -14,7 +14,7 @@ from app.runs.setup import Data, ModelOptions, Settings, Setup, Strict, Training
 
 Changes = dict[str, Any]
 
-_POINT_FIELDS = {"name", "formula", "points", "noise", "margin", "columns", "classes"}
+SOURCE_FIELDS = {"name", "formula", "points", "noise", "margin", "columns", "classes"}
 _START_FIELDS = {"init", "init_scale", "layers"}
 _FOLLOWS_THE_RULE = ("learning_rate", "batch_size", "order", "loss", "optimizer", "momentum", "coding")
 
@@ -22,8 +22,8 @@ _FOLLOWS_THE_RULE = ("learning_rate", "batch_size", "order", "loss", "optimizer"
 def configure(run: Run, changes: Changes) -> None:
     old = run.plan
     _refuse_unknown_fields(changes)
-    if isinstance(data := changes.get("data"), dict) and ("x" in data or "name" in data or data.get("formula")):
-        setup = Setup.read({"data": data})
+    if brings_points(changes):
+        setup = Setup.read({"data": changes["data"]})
         return load(run, setup.data, {name: change for name, change in changes.items() if name != "data"})
     asked = old.settings.merged(changes)
     settings = old.settings.merged(_knock_on(old, asked)).merged(changes)
@@ -36,6 +36,11 @@ def configure(run: Run, changes: Changes) -> None:
     if dataset is old.dataset and _is_the_same_model(old, new):
         return run.edit(new.settings, dataset, best=best_so_far(run, new))
     return run.restart(new.settings, dataset)
+
+
+def brings_points(changes: Changes) -> bool:
+    data = changes.get("data")
+    return isinstance(data, dict) and bool("x" in data or "name" in data or data.get("formula"))
 
 
 def _refuse_unknown_fields(changes: Changes) -> None:
@@ -105,9 +110,9 @@ def _knock_on(old: Plan, asked: Settings) -> Changes:
 def _dataset_for(old: Plan, settings: Settings) -> Dataset:
     before, after = old.settings.data, settings.data
     changed = {name for name, value in after if value != getattr(before, name)}
-    if changed & _POINT_FIELDS or ("seed" in changed and after.source):
+    if changed & SOURCE_FIELDS or ("seed" in changed and after.source):
         if not after.source:
-            field = min(changed & _POINT_FIELDS)
+            field = min(changed & SOURCE_FIELDS)
             raise Refusal(f"data.{field}", "These points were given, not built in. Send new ones as data.x.")
         return dataset_of(Data(**dict(after)))
     if "validation" in changed or ("seed" in changed and after.validation):

@@ -11,7 +11,7 @@ from threading import Lock
 import numpy as np
 from cachetools import LRUCache, cached
 
-from app.data.dataset import Dataset
+from app.data.dataset import Dataset, symbols
 from app.engine.arrays import Floats
 from app.runs.entries import keep_entries
 from app.runs.parts import DATASET, PROGRESS, SETTINGS, Parts
@@ -48,7 +48,7 @@ def erases(parts: Parts, earlier: Mark, later: Mark) -> bool:
         return False
     old, new = parts.get(DATASET, earlier.dataset), parts.get(DATASET, later.dataset)
     options = parts.get(SETTINGS, earlier.settings).data
-    if old.columns != new.columns and not options.source:
+    if not options.source and old.columns not in (new.columns, symbols(len(old.columns))):
         return True
     gone = _lacking(_numbers(old), _numbers(new))
     if len(gone) and options.source:
@@ -57,13 +57,14 @@ def erases(parts: Parts, earlier: Mark, later: Mark) -> bool:
 
 
 def without_their_extremes(old: Dataset, new: Dataset) -> Dataset:
-    """`new`, with any end of an axis that was an erased row's own number moved in to the rows that are left."""
+    """`new`, with each axis that ended on `old`'s own numbers fitted to the rows that are left."""
     was, left = _numbers(old), _numbers(new)
     if not len(was) or not len(left):
         return new
     extent, width = new.extent.copy(), left.shape[1]
     fitted = extent[:, :width]
-    np.copyto(fitted, [left.min(axis=0), left.max(axis=0)], where=fitted == [was.min(axis=0), was.max(axis=0)])
+    ends_on_rows = (fitted == [was.min(axis=0), was.max(axis=0)]).all(axis=0)
+    np.copyto(fitted, [left.min(axis=0), left.max(axis=0)], where=ends_on_rows)
     return replace(new, extent=extent)
 
 

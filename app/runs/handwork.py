@@ -1,5 +1,6 @@
 """Points and weights that were put in by hand, and how the page keeps them where the API's commands would not."""
 
+from collections import Counter
 from collections.abc import Iterator
 from contextlib import contextmanager
 
@@ -8,7 +9,8 @@ import numpy as np
 from app.data.dataset import Dataset
 from app.engine.arrays import Floats, Indices
 from app.limits import MAX_ROWS
-from app.runs.parts import DATASET, PROGRESS
+from app.runs.commands import set_params
+from app.runs.parts import PROGRESS
 from app.runs.points import dataset_of
 from app.runs.run import HandSet, Run
 from app.runs.setup import Data
@@ -27,50 +29,57 @@ def as_one_edit(run: Run) -> Iterator[None]:
         head.ghost = ghost
 
 
-def last_points(run: Run) -> Dataset:
-    """As the last edit left them, even if the run has gone back to before it."""
-    return run.parts.get(DATASET, run.timeline.marks[-1].dataset)
-
-
-def later_rows(run: Run) -> Indices:
-    """The rows of `last_points` that are not in force yet."""
-    return _rows_lacking(last_points(run), run.plan.dataset)
-
-
-def bring_later_points(run: Run) -> None:
-    """An edit discards the future, so the points that lie there must come into the present first."""
-    if run.timeline.marks[-1].dataset != run.timeline.now.dataset:
-        run.edit(run.plan.settings, last_points(run))
-
-
 @contextmanager
 def keeping_placed_points(run: Run) -> Iterator[None]:
-    """Around a change that generates a built-in set afresh: the points that were not its own are added again."""
+    """Around a change that generates a built-in set afresh. Points that were added, moved or relabelled stay.
+
+    They take the place of the rows that they were made from, and rows that were erased stay erased.
+    """
     old = run.plan
     yield
-    if not old.settings.data.name or run.plan.settings.data == old.settings.data:
+    if not old.settings.data.source or run.plan.settings.data == old.settings.data:
         return
-    dataset = run.plan.dataset
-    placed = _rows_lacking(old.dataset, dataset_of(Data(**dict(old.settings.data))))[: MAX_ROWS - len(dataset.x)]
+    generated, dataset = dataset_of(Data(**dict(old.settings.data))), run.plan.dataset
     for label in old.dataset.classes:
-        dataset = dataset if label in dataset.classes else dataset.with_class(label)
-    for row in placed:
+        generated, dataset = (one if label in one.classes else one.with_class(label) for one in (generated, dataset))
+    placed, gone = _rows_lacking(old.dataset, generated), _rows_lacking(generated, old.dataset)
+    if len(dataset.x) != len(generated.x):  # Another number of points was asked for, so erasing counts for nothing.
+        gone = np.arange(len(dataset.x))[::-1][: min(len(gone), len(placed))]
+    dataset = dataset.keeping(~np.isin(np.arange(len(dataset.x)), gone))
+    for row in placed[: MAX_ROWS - len(dataset.x)]:
         point = old.dataset.x[row], old.dataset.targets[row], old.dataset.held_out[row]
         dataset = dataset.with_point(len(dataset.x), *point)
     run.restart(run.plan.settings, dataset)
 
 
+@contextmanager
+def loading_other_points(run: Run) -> Iterator[None]:
+    """Starting weights that were set by hand stay if they fit. A share that comes with the points was not chosen."""
+    weights = hand_set_weights(run)
+    were_the_start = weights is not None and np.array_equal(weights, run.plan.starting_params())
+    yield
+    run.head.chosen_share = None
+    if were_the_start and (weights := hand_set_weights(run)) is not None:
+        set_params(run, weights)
+
+
+def chosen_share(run: Run) -> float | None:
+    """The share held out, if the student chose it. No other is ever applied to their own points."""
+    return run.head.chosen_share if run.head.chosen_share == run.plan.settings.data.validation else None
+
+
 def holds_out_the_next(run: Run, label: int) -> bool:
-    """Whether a new point of this class goes to validation, to keep the share that is held out as it was asked for."""
-    dataset, share = run.plan.dataset, run.plan.settings.data.validation
-    if not isinstance(share, float):
+    """Whether a new point of this class goes to validation, to keep the share that is held out as it was chosen."""
+    dataset, share = run.plan.dataset, chosen_share(run)
+    if not share:
         return False
     of_its_class = dataset.held_out[dataset.labels == label] if dataset.classes else dataset.held_out
     is_due = dataset.held_out.sum() < int(share * (len(dataset.x) + 1) + 0.5)
     return bool(is_due and of_its_class.sum() < share * (len(of_its_class) + 1) and not of_its_class.all())
 
 
-def note_hand_set_weights(run: Run) -> None:
+def set_by_hand(run: Run, params: Floats) -> None:
+    set_params(run, params)
     run.head.hand_set = HandSet(run.timeline.now.progress, tuple(run.plan.network.shapes))
 
 
@@ -82,9 +91,11 @@ def hand_set_weights(run: Run) -> Floats | None:
 
 
 def _rows_lacking(dataset: Dataset, other: Dataset) -> Indices:
-    """The rows of `dataset` whose inputs `other` does not have."""
-    if dataset is other:
-        return np.arange(0)
-    mine, theirs = (np.ascontiguousarray(one.x + 0.0) for one in (dataset, other))
-    whole_row = np.dtype((np.void, mine.itemsize * mine.shape[1]))
-    return np.flatnonzero(~np.isin(mine.view(whole_row).ravel(), theirs.view(whole_row).ravel()))
+    """The rows of `dataset` that `other` does not have, or has fewer of."""
+    mine, theirs = ([row.tobytes() for row in np.column_stack([one.x, one.targets]) + 0.0] for one in (dataset, other))
+    unmatched, lacking = Counter(theirs), []
+    for index, row in enumerate(mine):
+        unmatched[row] -= 1
+        if unmatched[row] < 0:
+            lacking.append(index)
+    return np.array(lacking, dtype=np.intp)

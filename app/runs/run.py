@@ -61,6 +61,7 @@ class Head:
     senders: tuple[tuple[str, int], ...] = ()  # The same for pages, which number theirs. The latest page is last.
     undone: tuple[str, ...] = ()  # Timelines that the page's Undo took back, which a follower may still have on screen.
     hand_set: HandSet | None = None
+    chosen_share: float | None = None  # The share held out, if the student chose it and no data set brought it.
     tick: Literal["earned", "shown"] | None = None  # How its lesson step came to be solved, once it has been.
 
 

@@ -13,6 +13,7 @@ from app.runs.commands import Seek
 from app.runs.entries import moving_only_the_training
 from app.runs.erasure import erases, start_after_the_last_erasure
 from app.runs.parts import SETTINGS
+from app.runs.planning import Plan
 from app.runs.run import Run
 from app.runs.setup import Name, Strict
 from app.runs.timeline import TIMELINE, Timeline
@@ -54,9 +55,16 @@ class Seen(Strict):
     def is_on_the_plane_of(self, run: Run) -> bool:
         return self.plane == _plane_of(run)
 
+    def differs_in(self, run: Run, entry: Callable[[Plan], object]) -> bool:
+        """Whether an entry has been changed since it was seen."""
+        last = run.timeline.marks[-1].entries
+        if last == self.edit[1:] or not (timeline := self._timeline_in(run)):
+            return False
+        return entry(run.parts.plan(*timeline.marks[-1].entries)) != entry(run.parts.plan(*last))
+
     def restore(self, run: Run, *, is_owner: bool) -> None:
         """Put a run that is about to be copied back as it was seen. What has been erased since stays erased."""
-        timeline = self.timeline_in(run)
+        timeline = self._timeline_in(run)
         if timeline and not is_owner and erases(run.parts, timeline.marks[-1], run.timeline.marks[-1]):
             # Points that were put on a built-in set are not taken back merely by choosing another set.
             is_built_in = run.parts.get(SETTINGS, timeline.now.settings).data.source
@@ -72,7 +80,7 @@ class Seen(Strict):
                 Seek(step=self.step, seconds=_SECONDS_TO_REPLAY, snap=True).apply(run)
         run.head.view = self.view.fitted(run.plan)
 
-    def timeline_in(self, run: Run) -> Timeline | None:
+    def _timeline_in(self, run: Run) -> Timeline | None:
         # The middle of a drag is not kept, nor is the edit that going back makes. What came of either has the same
         # points or the same settings.
         tests: list[Callable[[Timeline], bool]] = [

@@ -61,6 +61,12 @@ class Timeline:
     def last_edit(self) -> Mark:
         return next(mark for mark in reversed(self.marks) if mark.is_edit and mark.step <= self.now.step)
 
+    @property
+    def edit_just_ended(self) -> Mark | None:
+        """If the present is an edit, the one that was in force for the step before."""
+        earlier = (mark for mark in reversed(self.marks) if mark.is_edit and mark.step < self.now.step)
+        return next(earlier, None) if self.now.is_edit else None
+
     def next_edit(self, step: int) -> Mark | None:
         return next((mark for mark in self.marks if mark.is_edit and mark.step > step), None)
 

@@ -11,7 +11,7 @@ class Tour:
     """Goals are quickest in order, because each then trains on from the one before."""
 
     def __init__(self, run: Run) -> None:
-        self._whole, self._probe = run.timeline, run.fork()
+        self._whole, self._probe = run.timeline.as_recorded, run.fork()
         self._latest = self._whole.marks[0]
 
     @property

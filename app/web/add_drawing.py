@@ -1,5 +1,7 @@
 """Making a training point of what is on the pad."""
 
+from typing import Literal
+
 from app.errors import Refusal
 from app.images.reading import drawn_row
 from app.runs.commands import AddPoint, Command, Look
@@ -8,6 +10,7 @@ from app.runs.setup import Label
 
 
 class AddDrawing(Command):
+    do: Literal["add_drawing"] = "add_drawing"
     y: Label
 
     def apply(self, run: Run) -> None:

@@ -9,10 +9,8 @@ from collections.abc import Mapping
 from dataclasses import dataclass, field
 from time import thread_time
 
-from pydantic import Field
-
 from app.images.tiles import has_weight_pictures
-from app.runs.commands import Command, Seek, Step
+from app.runs.commands import Step
 from app.runs.run import Run
 from app.runs.time_budget import hindrance
 from app.web.rendering import frame
@@ -54,22 +52,6 @@ class Burst:
             html, keys = frame(Scene(run, rough=self.rough), held | self.keys, self.root)
             self.frames.append(html)
             self.keys |= keys
-
-
-class Rewind(Command):
-    """Take back the frames that Pause kept off the screen, unless something else has moved the run since."""
-
-    step: int = Field(strict=True, ge=0)
-    reached: int = Field(strict=True, ge=0)
-
-    def apply(self, run: Run) -> None:
-        furthest = run.timeline.marks[-1]
-        if run.timeline.now.step != self.reached or self.step >= self.reached:
-            return
-        Seek(step=self.step).apply(run)
-        # A future that the user has been to stays, and so does one with an edit in it.
-        if furthest.step == self.reached and not run.timeline.next_edit(run.timeline.now.step):
-            run.forget_the_future()
 
 
 def _moving_panels(run: Run) -> list[str]:

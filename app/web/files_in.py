@@ -19,12 +19,13 @@ from app.exports.reading import fields_of, run_of
 from app.plots.small_plane import CARD, small_plane
 from app.plots.true_curve import true_curve
 from app.plots.window import Window
-from app.runs.commands import Configure
+from app.runs.entries import with_entries
 from app.runs.run import Run
 from app.runs.setup import Name, Setup, Strict
 from app.web import typed_points
 from app.web.files_preview import ENCODINGS, PageChoices, preview_of
 from app.web.page_action import PageAction
+from app.web.page_commands import Load
 from app.web.rendering import fragment, render
 
 router = APIRouter(prefix="/files")
@@ -56,7 +57,7 @@ def use(
     shown = preview_of(content, choices)
     if not shown.reading:
         raise shown.refusal or AssertionError
-    action = PageAction(Configure(changes={"data": shown.data(shown.reading)}), library, is_in_playground=True)
+    action = PageAction(Load(changes={"data": shown.data(shown.reading)}), library, is_in_playground=True)
     return runs.change_or_copy(
         run_id, key, visit, Submission(action, id=visit), lambda run: JSONResponse({"id": run.id}), action.needs_a_copy
     )
@@ -79,7 +80,7 @@ def _from_setup(fields: object) -> Run | None:
 
 @router.get("/points/{run_id}")
 def points(run_id: str, request: Request, runs: TheRuns) -> Response:
-    table = runs.read(run_id, lambda run: typed_points.table_of(run.plan.dataset))
+    table = runs.read(run_id, lambda run: typed_points.table_of(with_entries(run)))
     limits = {"most_rows": typed_points.MOST_ROWS, "most_columns": typed_points.MOST_COLUMNS}
     return fragment(request, "files/points.html", table=table or typed_points.BLANK, fits=bool(table), **limits)
 

@@ -2,7 +2,7 @@
 
 from itertools import count
 from math import floor, log10
-from typing import Annotated
+from typing import Annotated, Literal
 
 import numpy as np
 from pydantic import Field
@@ -14,8 +14,10 @@ from app.plots.hyperplanes import Line
 from app.plots.paths import SIDE
 from app.plots.plane import Plane
 from app.plots.window import Projection
-from app.runs.commands import AddPoint, ChangePoint, Command, ErasePoints, Look, PointChange, set_params
-from app.runs.handwork import hand_set_weights, holds_out_the_next
+from app.runs.commands import AddPoint, ChangePoint, Command, ErasePoints, Look, PointChange, points_in, set_params
+from app.runs.configuring import SOURCE_FIELDS
+from app.runs.handwork import chosen_share, hand_set_weights, holds_out_the_next, set_by_hand
+from app.runs.planning import Plan
 from app.runs.points import sorted_classes
 from app.runs.run import Run
 from app.runs.setup import Whole
@@ -55,6 +57,7 @@ class AtAPoint(Command):
 
 
 class Place(Command):
+    do: Literal["place"] = "place"
     at: Spot
     label: int = Field(0, ge=0, description="A position among the classes. For real targets: 0 low, 1 high.")
 
@@ -75,6 +78,7 @@ class Place(Command):
 
 
 class Move(AtAPoint):
+    do: Literal["move"] = "move"
     start: Spot | None = Field(None, alias="from", description="Where the point is now. Left out, its row decides.")
 
     def apply(self, run: Run) -> None:
@@ -90,6 +94,8 @@ class Move(AtAPoint):
 
 
 class Erase(AtAPoint):
+    do: Literal["erase"] = "erase"
+
     def apply(self, run: Run) -> None:
         if (row := self.row_at(run, self.at)) is not None:
             ErasePoints(row=row).apply(run)
@@ -97,6 +103,8 @@ class Erase(AtAPoint):
 
 class Relabel(AtAPoint):
     """Give a point the next class."""
+
+    do: Literal["relabel"] = "relabel"
 
     def apply(self, run: Run) -> None:
         dataset = run.plan.dataset
@@ -106,6 +114,8 @@ class Relabel(AtAPoint):
 
 
 class NewClass(Command):
+    do: Literal["new_class"] = "new_class"
+
     def apply(self, run: Run) -> None:
         settings, dataset = run.plan.settings, run.plan.dataset
         if not dataset.classes:
@@ -121,12 +131,19 @@ class NewClass(Command):
 class Clear(Command):
     """Erase every point. What is then put on the plane is the user's own data, and no built-in set."""
 
+    do: Literal["clear"] = "clear"
+
+    def replaces(self, plan: Plan) -> object:
+        return points_in(plan)
+
     def apply(self, run: Run) -> None:
-        data = dict.fromkeys(("name", "points", "noise", "margin", "columns", "classes"))
+        data = dict.fromkeys(SOURCE_FIELDS) | {"validation": chosen_share(run)}
         run.restart(run.plan.settings.merged({"data": data}), run.plan.dataset.keeping(np.arange(0)))
 
 
 class UseHandSetWeights(Command):
+    do: Literal["hand_set"] = "hand_set"
+
     def apply(self, run: Run) -> None:
         if (weights := hand_set_weights(run)) is None:
             raise Refusal("layers", "The weights that you set do not fit this network.")
@@ -136,6 +153,9 @@ class UseHandSetWeights(Command):
 class Aim(Command):
     """The weight arrow's tip was dragged. The line turns about the arrow's tail."""
 
+    can_void_a_task = True
+
+    do: Literal["aim"] = "aim"
     at: Spot
     tail: Spot
     scale: float = Field(gt=1e-200, lt=1e200)
@@ -152,6 +172,9 @@ class Aim(Command):
 class Slide(Command):
     """The line was dragged. Only the bias changes."""
 
+    can_void_a_task = True
+
+    do: Literal["slide"] = "slide"
     at: Spot
 
     def apply(self, run: Run) -> None:
@@ -170,7 +193,7 @@ def _put_line(run: Run, plane: Plane, weights: Floats, through: Floats) -> None:
     bias = params[-1] - _line(plane).bias - weights @ through
     params[columns] = weights[: len(columns)]
     params[-1] = _to_a_hundredth_of(np.array(bias), float(np.abs(weights).max() * plane.window.span[0] / 2) or 1)
-    set_params(run, params)
+    set_by_hand(run, params)
 
 
 def _to_a_hundredth_of(values: Floats, size: float) -> Floats:

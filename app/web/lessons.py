@@ -7,6 +7,7 @@ from app.api.dependencies import Root, TheRuns
 from app.api.lessons import TheLibrary
 from app.lessons.lesson import Lesson
 from app.plots.small_plane import TILE, SmallPlane, small_plane
+from app.runs.entries import with_entries
 from app.runs.run import Run
 from app.web.caching import NEVER_CACHED
 from app.web.rendering import fragment, page
@@ -44,7 +45,7 @@ def step(
         return page(
             request,
             "lessons/step.html",
-            scene=Scene(figure, library),
+            scene=Scene(with_entries(figure), library),
             stage=stage,
             lesson=library.lesson(slug),
             lesson_number=list(library.lessons).index(slug) + 1,

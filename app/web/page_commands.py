@@ -1,30 +1,36 @@
-"""What the page can send. Most are the API's own commands; the rest turn typing and pointing into those."""
+"""What the page can send. Each command is the API's own, or turns typing and pointing into those."""
 
 import re
-from typing import Any, Literal
+from contextlib import nullcontext
+from typing import Annotated, Any, Literal, Self, cast
 
 import numpy as np
-from pydantic import Field
+from pydantic import Field, TypeAdapter, ValidationError, ValidationInfo, model_validator
 
 from app import numerals
 from app.data.features import Features
 from app.engine.activations import HiddenName
-from app.errors import Refusal
+from app.errors import Refusal, refusal_from
 from app.lessons.library import Library
 from app.lessons.moves import Move
-from app.plots.phases import phases_of
-from app.runs import commands
-from app.runs.commands import Command, Configure, Look, Step, set_params
+from app.runs import commands, handwork
+from app.runs.commands import Command, Configure, Look
+from app.runs.configuring import brings_points
 from app.runs.planning import Plan
 from app.runs.run import Run
 from app.runs.setup import Label, Name
 from app.runs.view import Index
-from app.web import gestures
+from app.web import gestures, page_moves
 from app.web.add_drawing import AddDrawing
-from app.web.burst import Rewind
 from app.web.controls import CONTROLS, control_for
 from app.web.cure import ApplyCure
 from app.web.typed_points import TypePoints
+
+_GENERATING = ("data.noise", "data.points", "data.margin", "data.seed")
+# Left empty, these are switched off. Any other would go back to a default that nobody asked for.
+_MAY_BE_EMPTY = {
+    f"training.{name}" for name in ("momentum", "l1", "l2", "dropout", "patience", "stop_epoch", "stop_loss")
+}
 
 
 def _number(field: str, text: str) -> float | int:
@@ -46,29 +52,46 @@ def _hidden_layers(text: str, plan: Plan) -> list[float | int]:
 class Set(Command):
     """One control's new value, chosen or typed. A field is a setting, or `view.` and a field of the view."""
 
+    do: Literal["set"] = "set"
     field: Name
     value: Any = None
     text: Name | None = None
 
+    @property
+    def only_looks(self) -> bool:
+        return self.field.startswith("view.")
+
+    def replaces(self, plan: Plan) -> object:
+        section, _, name = self.field.rpartition(".")
+        settings = plan.settings.model_dump()
+        values = settings.get(section) if section else settings
+        return values.get(name) if isinstance(values, dict) else None
+
     def apply(self, run: Run) -> None:
         value = self.value if self.text is None else self._typed(self.text.strip(), run.plan)
         section, _, name = self.field.rpartition(".")
-        if section == "view":
-            Look(changes={name: value}).apply(run)
-        else:
+        if self.only_looks:
+            return Look(changes={name: value}).apply(run)
+        with handwork.keeping_placed_points(run) if self.field in _GENERATING else nullcontext():
             Configure(changes={section: {name: value}} if section else {name: value}).apply(run)
+        if self.field == "data.validation" and isinstance(share := run.plan.settings.data.validation, float):
+            run.head.chosen_share = share
+        return None
 
     def _typed(self, text: str, plan: Plan) -> Any:
         if self.field == "model.hidden":
             return _hidden_layers(text, plan)
         if self.field == "training.batch_size" and text.lower() in ("all", "full"):
             return "all"
+        if not text and self.field not in _MAY_BE_EMPTY:
+            raise Refusal(self.field, "This needs a number. The one before is still in use.")
         return _number(self.field, text) if text else None
 
 
 class Toggle(Command):
     """Switch one item of a list on or off."""
 
+    do: Literal["toggle"] = "toggle"
     field: Literal["model.features", "data.classes", "data.columns"]
     item: Label
     value: bool
@@ -88,9 +111,14 @@ class Toggle(Command):
 class Pick(Command):
     """One number of a pair or triple in the view. Choosing the other axis's column swaps the two."""
 
+    do: Literal["pick"] = "pick"
     field: Literal["axes", "space_axes", "weight"]
     index: int = Field(ge=0, le=2)
     value: Index
+
+    @property
+    def only_looks(self) -> bool:
+        return True
 
     def apply(self, run: Run) -> None:
         view = run.head.view.fitted(run.plan)
@@ -106,6 +134,9 @@ class Pick(Command):
 class Resize(Command):
     """Add or take away a hidden layer, or a unit of one. It is relative, so that every quick click counts."""
 
+    can_void_a_task = True
+
+    do: Literal["resize"] = "resize"
     by: Literal[1, -1]
     layer: Index | None = None
 
@@ -123,6 +154,9 @@ class Resize(Command):
 
 
 class ChooseActivation(Command):
+    can_void_a_task = True
+
+    do: Literal["activation"] = "activation"
     layer: Index
     value: HiddenName
 
@@ -139,9 +173,15 @@ def _one_if_alike(names: list[str]) -> str | list[str]:
 
 
 class TypeWeight(Command):
+    can_void_a_task = True
+
+    do: Literal["weight"] = "weight"
     weight: tuple[Index, Index, Index]
     text: Name
     negated: bool = False  # A threshold was typed, and the bias is its negative.
+
+    def replaces(self, plan: Plan) -> object:
+        return plan.settings.model.layers
 
     def apply(self, run: Run) -> None:
         if not run.plan.network.has_weight(*self.weight):
@@ -151,59 +191,74 @@ class TypeWeight(Command):
         run.plan.network.layers(params)[layer][unit, column] = _number("weight", self.text) * (
             -1 if self.negated else 1
         )
-        set_params(run, params)
+        handwork.set_by_hand(run, params)
 
 
-class Walk(Command):
-    """On to the next phase of an update. After the last comes the first phase of a new step."""
+class Load(Configure):
+    """Points from a file or a formula."""
+
+    do: Literal["configure"] = "configure"
 
     def apply(self, run: Run) -> None:
-        phase, last = run.head.view.phase, len(phases_of(run.plan.network)) - 1
-        if not run.plan.obstacle and (phase == last or (phase is None and not run.moment.trace)):
-            Step().apply(run)
-        following = 0 if phase in (None, last) else (phase or 0) + 1
-        Look(changes={"phase": following, "panel": "arithmetic", "weight": None}).apply(run)
+        with handwork.loading_other_points(run) if brings_points(self.changes) else nullcontext():
+            super().apply(run)
 
 
-# By the `do` of a command.
-COMMANDS: dict[str, type[Command]] = {
-    "step": Step,
-    "seek": commands.Seek,
-    "rewind": Rewind,
-    "reset": commands.Reset,
-    "reseed": commands.Reseed,
-    "undo": commands.Undo,
-    "configure": Configure,
-    "preset": commands.Preset,
-    "suggest": commands.Suggest,
-    "clear": gestures.Clear,
-    "hand_set": gestures.UseHandSetWeights,
-    "look": Look,
-    "set": Set,
-    "toggle": Toggle,
-    "pick": Pick,
-    "resize": Resize,
-    "activation": ChooseActivation,
-    "weight": TypeWeight,
-    "walk": Walk,
-    "place": gestures.Place,
-    "move": gestures.Move,
-    "erase": gestures.Erase,
-    "relabel": gestures.Relabel,
-    "aim": gestures.Aim,
-    "slide": gestures.Slide,
-    "cure": ApplyCure,
-    "new_class": gestures.NewClass,
-    "type_points": TypePoints,
-    "add_drawing": AddDrawing,
-}
+class Preset(commands.Preset):
+    do: Literal["preset"] = "preset"
+
+    def apply(self, run: Run) -> None:
+        with handwork.loading_other_points(run):
+            super().apply(run)
+
+
+class Reset(commands.Reset):
+    do: Literal["reset"] = "reset"
+
+
+class Reseed(commands.Reseed):
+    do: Literal["reseed"] = "reseed"
+
+
+class Suggest(commands.Suggest):
+    do: Literal["suggest"] = "suggest"
+
+
+class ChangeView(Look):
+    do: Literal["look"] = "look"
+
+
+class LessonMove(Move):
+    sees_to_the_tick = True
+
+    do: Literal["lesson"] = "lesson"
+
+    @model_validator(mode="before")
+    @classmethod
+    def _typed_text_is_the_answer(cls, sent: dict[str, Any]) -> dict[str, Any]:
+        return {"answer" if field == "text" else field: value for field, value in sent.items()}
+
+    @model_validator(mode="after")
+    def _within_the_library(self, info: ValidationInfo) -> Self:
+        return self.within(cast(Library, info.context))
+
+
+PageCommand = Annotated[
+    (page_moves.Step | page_moves.Seek | page_moves.Rewind | page_moves.Walk | page_moves.Undo | Reset | Reseed)
+    | (Load | Preset | Suggest | TypePoints | AddDrawing | ApplyCure | LessonMove)
+    | (Set | Toggle | Pick | Resize | ChooseActivation | TypeWeight | ChangeView)
+    | (gestures.Place | gestures.Move | gestures.Erase | gestures.Relabel | gestures.NewClass | gestures.Clear)
+    | (gestures.Aim | gestures.Slide | gestures.UseHandSetWeights),
+    Field(discriminator="do"),
+]
+_PAGE_COMMAND = TypeAdapter[PageCommand](PageCommand)
 
 
 def command_from(sent: dict[str, Any], library: Library) -> Command:
-    name, fields = sent.get("do"), {field: value for field, value in sent.items() if field != "do"}
-    if name == "lesson":  # A text field sends what was typed as `text`.
-        named = {"answer" if field == "text" else field: value for field, value in fields.items()}
-        return Move.read(named).within(library)
-    if not isinstance(name, str) or name not in COMMANDS:
-        raise Refusal("do", "The server does not know this command. Reload the page.")
-    return COMMANDS[name].read(fields)
+    try:
+        return _PAGE_COMMAND.validate_python(sent, context=library)
+    except ValidationError as invalid:
+        error = invalid.errors()[0]
+        if not error["loc"]:
+            raise Refusal("do", "The server does not know this command. Reload the page.") from None
+        raise refusal_from([{**error, "loc": error["loc"][1:]}]) from None

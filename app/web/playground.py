@@ -12,6 +12,7 @@ from app.api.dependencies import Key, OwnersKey, Root, TheRuns
 from app.api.lessons import TheLibrary
 from app.classroom.classes import Page
 from app.runs.commands import Step
+from app.runs.entries import with_entries
 from app.runs.seen import Seen
 from app.runs.setup import Name, Positive, Strict
 from app.web.burst import BETWEEN_FRAMES, LONGEST, Burst
@@ -72,7 +73,7 @@ def start(request: Request, runs: TheRuns) -> Response:
 
 @router.get("/runs/{run_id}")
 def show(run_id: str, request: Request, runs: TheRuns) -> Response:
-    response = runs.read(run_id, lambda run: page(request, "playground.html", scene=Scene(run)))
+    response = runs.read(run_id, lambda run: page(request, "playground.html", scene=Scene(with_entries(run))))
     response.headers.update(NEVER_CACHED)
     return response
 
@@ -83,17 +84,18 @@ def command(run_id: str, sent: Sent, runs: TheRuns, library: TheLibrary, key: Ow
     if sent.playing and isinstance(asked, Step):
         burst = Burst(asked, sent.burst, sent.panels, root, rough=crowding.is_crowded())
     is_judged = not sent.playing or "lesson-verdict" in sent.panels
-    action = PageAction(burst or asked, library, sent.page == "playground", is_judged, sent.then)
+    action = PageAction(asked, library, sent.page == "playground", is_judged, sent.then, burst)
     serial = (sent.sender, sent.number) if sent.sender else None
+    seen = Seen.from_token(sent.seen) if sent.seen else None
     response = runs.change_or_copy(
         run_id,
         key,
         sent.visit,
-        Submission(action, sent.id, sent.gesture, serial, Seen.from_token(sent.seen) if sent.seen else None),
-        lambda run: _reply(Scene(run, library), key, sent.panels, root, burst),
+        Submission(action, sent.id, sent.gesture, serial, seen, asked.replaces),
+        lambda run: _reply(Scene(with_entries(run), library), key, sent.panels, root, burst),
         action.needs_a_copy,
     )
-    response.headers["X-Worked"] = str(not action.only_looks).lower()
+    response.headers["X-Worked"] = str(not asked.only_looks).lower()
     return response
 
 
@@ -111,7 +113,7 @@ def present_frame(
     if if_none_match and is_unchanged(if_none_match, runs.stamp(run_id)[0]):
         return Response(status_code=304, headers=NEVER_CACHED)
     keys = {name: key for name, _, key in (pair.partition(":") for pair in held.split(","))}
-    return runs.read(run_id, lambda run: _reply(Scene(run, library), key, keys, root))
+    return runs.read(run_id, lambda run: _reply(Scene(with_entries(run), library), key, keys, root), key)
 
 
 @router.get("/hide.css")

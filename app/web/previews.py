@@ -9,6 +9,7 @@ from app.api.dependencies import TheRuns
 from app.plots.arithmetic import unit_name
 from app.plots.features import feature_picture, switches_of
 from app.plots.plane import Plane
+from app.runs.entries import with_entries
 from app.runs.run import Run
 from app.web.caching import NEVER_CACHED
 from app.web.rendering import render
@@ -37,5 +38,5 @@ def _drawn(run: Run, layer: int, unit: int, feature: str) -> str:
 @router.get("/runs/{run_id}/preview")
 def preview(run_id: str, runs: TheRuns, layer: Index = 0, unit: Index = 0, feature: str = "") -> Response:
     with np.errstate(all="ignore"):
-        html = runs.read(run_id, lambda run: _drawn(run, layer, unit, feature))
+        html = runs.read(run_id, lambda run: _drawn(with_entries(run), layer, unit, feature))
     return Response(html, media_type="text/html", headers=NEVER_CACHED)

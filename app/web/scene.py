@@ -4,8 +4,9 @@ from dataclasses import dataclass
 from functools import cached_property
 from typing import NamedTuple
 
+import numpy as np
+
 from app.data.builtin import BUILTINS, Builtin
-from app.data.dataset import Dataset
 from app.engine.arrays import Floats, Indices
 from app.images.arithmetic import ImageArithmetic
 from app.images.diagram import ImageDiagram
@@ -17,13 +18,14 @@ from app.plots.arithmetic import Arithmetic
 from app.plots.curves import Curves, curves_of
 from app.plots.diagram import Diagram
 from app.plots.plane import Plane
-from app.plots.scatter import MOST_DRAWN, Scatter, scatter_of
 from app.plots.steps import StepTable, step_table
 from app.plots.worked_example import worked_position
 from app.runs import handwork, presets
+from app.runs.entries import as_recorded
 from app.runs.moment import Moment
 from app.runs.parts import PROGRESS
 from app.runs.planning import Plan
+from app.runs.recent import worked_moment
 from app.runs.run import Run
 from app.runs.seen import Seen
 from app.runs.timeline import Mark
@@ -61,6 +63,18 @@ class Scene:
     def moment(self) -> Moment:
         return self.run.moment
 
+    @cached_property
+    def worked(self) -> Moment:
+        """What the arithmetic shows."""
+        return worked_moment(self.run)
+
+    @cached_property
+    def diagrammed(self) -> Moment:
+        """The diagram follows the arithmetic, unless that is of a network or of pictures that are no longer here."""
+        then, now = self.worked.plan, self.plan
+        is_same = (then.network, then.dataset.columns) == (now.network, now.dataset.columns)
+        return self.worked if is_same and (not now.image or then.dataset is now.dataset) else self.moment
+
     @property
     def progress(self) -> Progress:
         return self.moment.progress
@@ -79,7 +93,7 @@ class Scene:
         """The weights before the last move forward, or else before the last step if it changed them."""
         if self.run.head.ghost:
             return self.run.parts.get(PROGRESS, self.run.head.ghost).params
-        trace = self.moment.trace
+        trace = self.worked.trace
         return trace.before if trace and (trace.before != trace.after).any() else None
 
     @cached_property
@@ -87,21 +101,17 @@ class Scene:
         return Plane(self.moment, self.view, self.ghost, self.rough)
 
     @property
+    def rings(self) -> tuple[Floats | None, Floats]:
+        """Around the worked example where it stood then, if the plane still has the axes that it had."""
+        if self.worked is self.moment:
+            return self.plane.rings
+        then, now = self.worked.plan.dataset, self.plan.dataset
+        is_same = then is now or (len(now.columns) <= 2 and np.array_equal(then.extent, now.extent))
+        return Plane(self.worked, self.view).rings if is_same else (None, np.empty((0, 2)))
+
+    @property
     def seen(self) -> str:
         return Seen.of(self.run).token
-
-    @property
-    def last_points(self) -> Dataset:
-        return handwork.last_points(self.run)
-
-    @property
-    def later_points(self) -> Scatter | None:
-        """Those that were added or moved after this position."""
-        if self.view.space is not None or not len(rows := handwork.later_rows(self.run)[-MOST_DRAWN:]):
-            return None
-        dataset, window = self.last_points, self.plane.window
-        spots = window.to_picture(window.places(dataset.x[rows], dataset.targets[rows]))
-        return scatter_of(dataset, rows, spots, self.plane.radius)
 
     @property
     def has_lost_hand_set_weights(self) -> bool:
@@ -111,14 +121,14 @@ class Scene:
 
     @cached_property
     def diagram(self) -> Diagram:
-        return Diagram(self.moment, self.view, has_controls=True)
+        return Diagram(self.diagrammed, self.view, has_controls=True)
 
     @cached_property
     def plain_diagram(self) -> Diagram:
-        return Diagram(self.moment, self.view)
+        return Diagram(self.diagrammed, self.view)
 
     def image_diagram(self, *, has_controls: bool) -> ImageDiagram:
-        return ImageDiagram(self.moment, self.view, has_controls)
+        return ImageDiagram(self.diagrammed, self.view, has_controls)
 
     @property
     def pad_reading(self) -> Reading | None:
@@ -136,17 +146,17 @@ class Scene:
 
     @cached_property
     def arithmetic(self) -> Arithmetic:
-        return (ImageArithmetic if has_weight_pictures(self.plan) else Arithmetic)(self.moment, self.view)
+        return (ImageArithmetic if has_weight_pictures(self.plan) else Arithmetic)(self.worked, self.view)
 
     @property
     def unit_work(self) -> LayerWork | None:
         """The worked example under the present weights, which are the ones that a single unit's diagram shows."""
-        position = worked_position(self.moment, self.view)
-        return None if position is None else work_through(self.plan.task, self.progress.params, position).layers[0]
+        position, task = worked_position(self.diagrammed, self.view), self.diagrammed.plan.task
+        return None if position is None else work_through(task, self.progress.params, position).layers[0]
 
     @cached_property
     def curves(self) -> Curves:
-        return curves_of(self.moment, self.view, self.run.records())
+        return curves_of(self.moment, self.view, as_recorded(self.run).records())
 
     @property
     def steps(self) -> StepTable:

@@ -47,7 +47,8 @@ class Wanted(Strict):
 
 def spans_of(run: Run) -> list[Span]:
     """The most telling unit comes first. A run that has not moved has none."""
-    first, last = run.timeline.marks[0], run.timeline.marks[-1]
+    marks = run.timeline.as_recorded.marks
+    first, last = marks[0], marks[-1]
     # An epoch counts from its first step, as it does on the page.
     last_epoch = last.epoch + (not run.parts.get(PROGRESS, last.progress).between_epochs)
     steps, epochs = Span("step", first.step, last.step), Span("epoch", first.epoch, last_epoch)
@@ -59,7 +60,7 @@ def spans_of(run: Run) -> list[Span]:
 
 def course_of(run: Run) -> str:
     """Stays the same while the run only moves along its timeline, and changes with an edit or a restart."""
-    edits = [mark.parts for mark in run.timeline.marks if mark.is_edit]
+    edits = [mark.parts for mark in run.timeline.as_recorded.marks if mark.is_edit]
     return hashlib.blake2b(repr(edits).encode(), digest_size=8).hexdigest()
 
 

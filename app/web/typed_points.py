@@ -1,6 +1,7 @@
 """The small table in which points are typed and corrected."""
 
-from typing import Annotated, NamedTuple
+from dataclasses import replace
+from typing import Annotated, Literal, NamedTuple
 
 import numpy as np
 from pydantic import Field
@@ -9,12 +10,16 @@ from app import numerals
 from app.data.dataset import Dataset, Label, symbols
 from app.data.tables.source import cell_text
 from app.data.tables.wording import distinct_names, tidy
+from app.engine.arrays import Floats
 from app.errors import Refusal
-from app.runs.commands import Command
-from app.runs.configuring import load
+from app.runs.commands import Command, points_in
+from app.runs.configuring import SOURCE_FIELDS, load
+from app.runs.erasure import without_their_extremes
+from app.runs.handwork import chosen_share
+from app.runs.planning import Plan
 from app.runs.points import dataset_of
 from app.runs.run import Run
-from app.runs.setup import Data, Name, Strict
+from app.runs.setup import Data, DataOptions, Name, Strict
 
 MOST_ROWS, MOST_COLUMNS = 300, 16
 
@@ -25,19 +30,22 @@ class Table(NamedTuple):
     has_classes: bool
     rows: list[list[str]]
     held_out: list[bool]
+    is_split_unchosen: bool = False  # It came with a built-in set, so a row that is typed over leaves it.
 
 
 BLANK = Table(symbols(2), 1, True, [], [])
 
 
-def table_of(dataset: Dataset) -> Table | None:
+def table_of(run: Run) -> Table | None:
     """None if there is too much to type over. Numbers keep every digit, so that what is not touched stays."""
-    outputs = dataset.targets.shape[1]
+    dataset, outputs = run.plan.dataset, run.plan.dataset.targets.shape[1]
     if len(dataset.x) > MOST_ROWS or len(dataset.columns) + outputs > MOST_COLUMNS:
         return None
     answers = [[dataset.classes[label]] for label in dataset.labels] if dataset.classes else dataset.targets.tolist()
     rows = [list(map(cell_text, x + answer)) for x, answer in zip(dataset.x.tolist(), answers, strict=True)]
-    return Table(dataset.columns, outputs, bool(dataset.classes), rows, dataset.held_out.tolist())
+    options = run.plan.settings.data
+    is_unchosen = bool(options.source and options.validation and not chosen_share(run))
+    return Table(dataset.columns, outputs, bool(dataset.classes), rows, dataset.held_out.tolist(), is_unchosen)
 
 
 class TypedRow(Strict):
@@ -46,25 +54,32 @@ class TypedRow(Strict):
 
 
 class TypePoints(Command):
-    """Corrections are an edit, and training carries on. Other columns, classes or points are new data."""
+    """Corrections are an edit, and training carries on. Other inputs, classes or points are new data."""
 
+    do: Literal["type_points"] = "type_points"
     columns: list[Name] = Field(min_length=1, max_length=MOST_COLUMNS)
     has_classes: bool
     rows: list[TypedRow] = Field(max_length=2 * MOST_ROWS)
 
+    def replaces(self, plan: Plan) -> object:
+        return plan.dataset.columns, points_in(plan)
+
     def apply(self, run: Run) -> None:
-        old, data = run.plan.dataset, self._data(run.plan.dataset.classes)
+        settings, old = run.plan.settings, run.plan.dataset
+        data = self._data(old.classes)
         new = dataset_of(data)
-        same_names = (new.columns, new.classes) == (old.columns, old.classes)
-        same_shape = same_names and new.targets.shape[1] == old.targets.shape[1]
-        if not same_shape or not {*map(tuple, new.x.tolist())} & {*map(tuple, old.x.tolist())}:
-            return load(run, data)
-        if all(np.array_equal(getattr(new, part), getattr(old, part)) for part in ("x", "targets", "held_out")):
+        keeps_a_row = _have_a_row_in_common(old.x, new.x)
+        is_alike = new.classes == old.classes and new.targets.shape[1] == old.targets.shape[1]
+        if not (keeps_a_row and is_alike) or (settings.data.source and new.columns != old.columns):
+            return load(run, data.model_copy(update=_options_that_still_hold(settings.data, old, new)))
+        if all(
+            np.array_equal(getattr(new, part), getattr(old, part)) for part in ("columns", "x", "targets", "held_out")
+        ):
             return None
-        corrected = old.keeping(np.arange(0))
+        corrected = replace(old.keeping(np.arange(0)), columns=new.columns)
         for row, point in enumerate(zip(new.x, new.targets, new.held_out, strict=True)):
             corrected = corrected.with_point(row, *point)
-        return run.edit(run.plan.settings, corrected)
+        return run.edit(settings, corrected if settings.data.source else without_their_extremes(old, corrected))
 
     def _data(self, known: tuple[Label, ...]) -> Data:
         inputs = len(self.columns)
@@ -89,6 +104,19 @@ class TypePoints(Command):
             raise Refusal("rows", f"Row {blank}, column {inputs + 1}: Type a class, such as 1 or pass.")
         y = _labels([tidy(row.cells[-1]) for row in rows.values()], known)
         return Data.read(fields | {"y": y, "classes": list(known) if set(y) <= set(known) else None})
+
+
+def _have_a_row_in_common(one: Floats, other: Floats) -> bool:
+    return not {*map(tuple, one.tolist())}.isdisjoint(map(tuple, other.tolist()))
+
+
+def _options_that_still_hold(options: DataOptions, old: Dataset, new: Dataset) -> dict[str, object]:
+    """How the rows are read and scaled, as far as the typed table is still the same table."""
+    if _have_a_row_in_common(old.x, new.x):
+        kept = DataOptions.model_fields.keys() - {*SOURCE_FIELDS, "validation"}
+    else:
+        kept = {"scale", "target_scale"} if _have_a_row_in_common(old.x.T, new.x.T) else set()
+    return {name: value for name, value in options if name in kept and not (name == "target_scale" and new.classes)}
 
 
 def _number(row: int, column: int, cell: str) -> float:

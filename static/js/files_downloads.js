@@ -1,4 +1,4 @@
-// The Export dialog's links whose files take seconds to make, or may be refused. Left to itself, a browser would show
+// The Export dialog's links whose files need the key, take seconds or may be refused. Left to itself, a browser would show
 // nothing meanwhile, and never the reason.
 import { byId, say } from "./dialogs.js";
 import { save } from "./files_saving.js";
@@ -15,7 +15,9 @@ byId("export-body").addEventListener("click", async (event) => {
   underWay.add(link);
   say(status, `Making ${name}…`, "hint");
   try {
-    save(new Blob([await ask(link.href)], { type: "application/octet-stream" }), name);
+    // Reading a reply as text drops the byte-order mark, which a spreadsheet needs.
+    const mark = name.endsWith(".csv") ? "\uFEFF" : "";
+    save(new Blob([mark, await ask(link.href)], { type: "application/octet-stream" }), name);
     if (underWay.size === 1) status.replaceChildren();
   } catch (error) {
     say(status, wordsOf(error), "problem");

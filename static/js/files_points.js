@@ -63,8 +63,18 @@ function resize(kind, more) {
   }
 }
 
+/** A row that is typed over is the student's own, and they did not choose to hold it out. @param {Element | null} row */
+function release(row) {
+  const tick = row?.querySelector("[data-unchosen]");
+  if (tick instanceof HTMLInputElement) tick.checked = false;
+}
+
 form.addEventListener("input", ({ target }) => {
-  if (target instanceof Element) target.ariaInvalid = null;
+  if (target instanceof Element) {
+    target.ariaInvalid = null;
+    target.removeAttribute("data-unchosen");
+    release(target.closest("tr"));
+  }
   while (hasClasses() && form.querySelectorAll("thead .is-label").length > 1) resize("is-label", false);
   tidy();
 });
@@ -107,6 +117,7 @@ form.addEventListener("paste", (event) => {
   }
   for (const cells of lines) {
     for (const [index, cell] of cells.entries()) boxes(row)[first + index].value = cell;
+    release(row);
     tidy();
     row = row?.nextElementSibling ?? row;
   }

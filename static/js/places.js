@@ -21,9 +21,12 @@ export const noteRunOfStep = (step, run) => inBrowser.set(`step.${step}`, run);
 /** The latest first. @type {(classCode: string) => Place[]} */
 export const copiesIn = (classCode) => inBrowser.get(`copies.${classCode}`) ?? [];
 
+/** The first page, or the copy of it that was made by only looking. @param {string | null} run */
+const isFreshStart = (run) => run === FRESH_START || (run !== null && run === inTab.get("looked"));
+
 /** @param {string} run On the playground. */
 export function noteShown(run) {
-  if (run !== FRESH_START) inTab.set("run", run);
+  if (!isFreshStart(run)) inTab.set("run", run);
   pointLinks(run);
 }
 
@@ -41,6 +44,10 @@ export const workedOn = ({ headers }) => (headers.get("X-Worked") === "true" ? h
 export function noteWork({ step, classCode }, run) {
   if (!run || noted === `${run} ${classCode}`) return;
   noted = `${run} ${classCode}`;
+  if (isFreshStart(run)) {
+    inTab.remove("looked");
+    noteShown(run);
+  }
   if (step) noteRunOfStep(step, run);
   else inBrowser.set("run", run);
   if (classCode) noteCopy(classCode, { run, url: root + (step ? `/lessons/${step}?run=${run}` : `/runs/${run}`) });
@@ -64,6 +71,8 @@ export function noteDelivery({ change, response }) {
   noteWork(change.context ?? {}, workedOn(response));
   // A command left over from the playground may have made a copy of the run that this tab remembers.
   const copy = response.headers.get("X-Run");
+  if (copy && !workedOn(response) && change.path === `/runs/${FRESH_START}/commands` && copy !== inBrowser.get("run"))
+    inTab.set("looked", copy);
   if (copy && !change.context?.step && change.path === `/runs/${inTab.get("run")}/commands`) inTab.set("run", copy);
   if (!document.body.classList.contains("playground")) pointLinks();
 }
@@ -81,7 +90,7 @@ export function forgetRun(run) {
 
 /** @param {string | null} [run] */
 export function pointLinks(run = runInTheAddress() ?? presentRun()) {
-  const home = run === FRESH_START ? presentRun() : run;
+  const home = isFreshStart(run) ? presentRun() : run;
   for (const link of document.querySelectorAll("a[data-to-run]"))
     link.setAttribute("href", home ? `${root}/runs/${home}` : `${root}/`);
   for (const link of document.querySelectorAll("a[data-with-run]"))

@@ -57,7 +57,8 @@ function listen(plane) {
   plane.addEventListener("pointerdown", (event) => {
     const [isMouse, isFinger] = [event.pointerType === "mouse", event.pointerType === "touch"];
     const mustHold = isFinger && document.body.classList.contains("following");
-    if (event.button || (mustHold && event.timeStamp - scrolledAt < SCROLL_SETTLING)) return;
+    const isOnATerm = event.target instanceof Element && event.target.closest("[data-term]");
+    if (event.button || isOnATerm || (mustHold && event.timeStamp - scrolledAt < SCROLL_SETTLING)) return;
     const pointer = isMouse ? MOUSE : FINGER;
     const [from, reach, slop] = [spotOf(event), inUnits(pointer.reach), inUnits(pointer.slop)];
     const dragsAfter = mustHold ? event.timeStamp + HOLD : 0;
@@ -103,7 +104,7 @@ function listen(plane) {
   let carried = null;
 
   plane.addEventListener("keydown", (event) => {
-    if (event.ctrlKey || event.metaKey || event.altKey || event.key === "Shift") return;
+    if (event.target !== plane || event.ctrlKey || event.metaKey || event.altKey || event.key === "Shift") return;
     const [key, direction] = [event.key.toLowerCase(), DIRECTIONS[event.key]];
     const isCarrying = direction && event.shiftKey;
     carried = isCarrying ? (carried ?? { drag: dragFrom(cursor, KEY_STRIDE), gesture: randomToken() }) : null;

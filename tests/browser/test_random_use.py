@@ -155,13 +155,12 @@ class Student:
         self.look()
 
     def look(self):
-        """After going back, a point that was erased later is on the plane too."""
         self.page.evaluate(IDLE)
         expect(self.page.locator("body.arriving")).to_have_count(0)
         if self.step in self.answers:
             expect(self.page.locator(FIELDS[self.step][0])).to_have_value(self.answers[self.step])
         elif not self.step:
-            assert set(map(cell_of, self.page.evaluate(ON_THE_PLANE))) >= self.points.keys()
+            assert set(map(cell_of, self.page.evaluate(ON_THE_PLANE))) == self.points.keys()
 
     def stored_points(self):
         self.reset()

@@ -11,7 +11,7 @@ from app.access import Runs, Submission
 from app.runs import parts
 from app.runs.commands import AddPoint, Configure, ErasePoints, Reset, Seek, SetWeights, Step, Undo
 from app.runs.planning import layers_of
-from app.runs.recent import recent_steps
+from app.runs.recent import recent_events
 from app.storage.database import connect
 from app.storage.store import Store
 from app.training.task import Optimizer, Order
@@ -154,9 +154,9 @@ def test_running_out_of_time_changes_where_a_run_stops_but_not_its_path():
 
 def test_the_table_of_recent_steps_is_what_happened():
     visited = walk(new_run(data=AND), 20)
-    listed = recent_steps(step(new_run(data=AND), 20), 8, seconds=60)
+    _, *listed = recent_events(step(new_run(data=AND), 20), 8, seconds=60)
     assert [one.after.params.tolist() for one in listed] == [visited[at][0].params.tolist() for at in range(13, 21)]
-    assert [one.updated for one in listed] == [
+    assert [one.kind == "update" for one in listed] == [
         visited[at][0].updates > visited[at - 1][0].updates for at in range(13, 21)
     ]
     assert [one.epoch for one in listed] == [4] * 4 + [5] * 4

@@ -116,7 +116,7 @@ def test_rewinding_keeps_a_future_that_play_did_not_make(client, epochs, has_an_
     visitor = Visitor(client, "preset.circle")
     visitor.do("step", unit="epoch", count=epochs)
     if has_an_edit:
-        visitor.do("place", at=[100, 100])
+        visitor.do("weight", weight=[0, 0, 0], text="1")
     edited_at = visitor.state["step"]
     visitor.do("seek", step=0)
     steps = play(visitor, 6)

@@ -105,6 +105,31 @@ def test_a_tab_that_missed_a_change_of_data_carries_on_in_a_copy(client):
     assert (one.run, len(one.data["x"])) == (run, 301)
 
 
+@pytest.mark.parametrize(
+    ("field", "goes_to_a_copy"), [("training.learning_rate", True), ("training.stop_epoch", False)]
+)
+def test_a_late_command_does_not_replace_what_was_entered_since(client, field, goes_to_a_copy):
+    laptop = Visitor(client, "preset.and")
+    laptop.do("step")
+    phone, seen = laptop.other_tab(), laptop.look()
+    laptop.do("set", field="training.learning_rate", text="0.5", envelope=numbered("laptop", 1, seen))
+    phone.do("set", field=field, text="7", envelope=numbered("phone", 1, seen))
+    assert (phone.run != laptop.run, laptop.state["setup"]["training"]["learning_rate"]) == (goes_to_a_copy, 0.5)
+    assert phone.state["setup"]["training"][field.removeprefix("training.")] == 7
+
+
+def test_a_follower_gets_the_step_that_they_saw_while_the_lecturer_goes_back(client):
+    lecturer = Visitor(client, "preset.and")
+    lecturer.do("step", count=4)
+    lecturer.do("place", at=[5, 5])
+    lecturer.do("step", count=-1)
+    student = Visitor(client, lecturer.run)
+    seen, state = student.look(), student.state
+    lecturer.do("step", count=-2)
+    student.do("step", count=0, envelope={"seen": seen})
+    assert student.state | {"id": ""} == state | {"id": ""}
+
+
 def test_the_playground_leaves_a_lesson_steps_run_for_the_step(client):
     student = Visitor(client, "lesson.gates.1")
     student.do("lesson", slider="theta", value=0.75)

@@ -53,7 +53,7 @@ class Visitor:
 
     def markup(self, *panels):
         held = ",".join(f"{name}:" for name in panels or PANELS)
-        return self.client.get(f"/runs/{self.run}/frame", params={"panels": held}).text
+        return self.client.get(f"/runs/{self.run}/frame", params={"panels": held}, headers=self.headers).text
 
     def text(self, panel):
         return " ".join(html.unescape(re.sub(r"<[^>]+>", " ", self.markup(panel))).split())
