@@ -15,6 +15,7 @@ from app.plots.arithmetic import MOST_UNITS, Arithmetic, conventions, is_single_
 from app.plots.formulas import Equation
 from app.plots.phases import Phase, phases_of
 from app.plots.steps import StepColumns
+from app.runs.recent import worked_moment
 from app.runs.run import Run
 from app.training.trace import ExampleWork
 
@@ -47,19 +48,19 @@ def steps_text(run: Run, markup: Markup, first: int | None = None, count: int = 
 
 
 def arithmetic_text(run: Run, markup: Markup) -> str:
-    sums = Arithmetic(run.moment, run.head.view.fitted(run.plan))
+    sums = Arithmetic(worked_moment(run), run.head.view.fitted(run.plan))
     with np.errstate(all="ignore"):
         if sums.work is None:
             raise Refusal("run", "There is no step to work through here. Take a step, or go back to one.", 409)
         return render_text(
             f"exports/arithmetic.{markup}.jinja",
-            step=run.timeline.now.step if run.moment.trace else None,
-            point=int(run.plan.rows[sums.work.position]) + 1,
+            step=run.timeline.now.step if sums.moment.trace else None,
+            point=int(sums.plan.rows[sums.work.position]) + 1,
             given=sums.given(sums.work),
-            batch=sums.choices if run.moment.trace else 1,
+            batch=sums.choices if sums.moment.trace else 1,
             sections=[section for section in _sections(sums, sums.work) if section.lines],
             first_units=MOST_UNITS if max(units for units, _ in run.plan.network.shapes) > MOST_UNITS else None,
-            conventions=conventions(run.plan),
+            conventions=conventions(sums.plan),
         )
 
 

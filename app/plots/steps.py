@@ -1,5 +1,7 @@
 """The table of the latest steps, laid out as a student would keep it by hand."""
 
+from dataclasses import replace
+from itertools import pairwise
 from typing import NamedTuple
 
 import numpy as np
@@ -7,8 +9,9 @@ import numpy as np
 from app.numerals import show, subscript
 from app.plots.arithmetic import is_single_unit, unit_name
 from app.plots.formulas import number, plain, vector, with_threshold
+from app.runs.commands import points_in
 from app.runs.planning import Plan
-from app.runs.recent import recent_steps
+from app.runs.recent import Event, recent_events
 from app.runs.run import Run
 from app.training.progress import Progress
 from app.training.scores import Scorer, weight_norm
@@ -22,6 +25,7 @@ class StepRow(NamedTuple):
     step: int
     updated: bool
     cells: list[str]
+    edit: str = ""  # What was changed after this step. Such a row has no cells.
 
 
 class StepTable(NamedTuple):
@@ -81,11 +85,27 @@ class StepColumns(NamedTuple):
 def step_table(run: Run) -> StepTable:
     plan, columns = run.plan, StepColumns(run.plan, run.head.view.threshold)
     count = _ROWS if plan.network.size * plan.task.examples.training_count < 500_000 else 3
-    rows = [
-        StepRow(past.after.step, past.updated, columns.cells(past.epoch, plan, past.after))
-        for past in reversed(recent_steps(run, count, _SECONDS))
-    ]
-    return StepTable(columns.headings, rows)
+    rows = []
+    for before, event in pairwise(recent_events(run, count, _SECONDS)):
+        if event.kind == "edit":
+            rows.append(StepRow(event.after.step, False, [], _what_changed(before, event)))
+        else:
+            cells = columns.cells(event.epoch, event.plan, event.after)
+            rows.append(StepRow(event.after.step, event.after.updates > before.after.updates, cells))
+    return StepTable(columns.headings, rows[::-1])
+
+
+def _what_changed(before: Event, edit: Event) -> str:
+    old, new = before.plan, edit.plan
+    rates = old.recipe.learning_rate, new.recipe.learning_rate
+    changes = {
+        "the weights": not np.array_equal(before.after.params, edit.after.params),
+        "the points": points_in(old) != points_in(new),
+        "η from {} to {}".format(*(plain(number(rate)) for rate in rates)): rates[0] != rates[1],
+        "the settings": (old.network, replace(old.recipe, learning_rate=rates[1])) != (new.network, new.recipe),
+    }
+    said = " and ".join(words for words, is_changed in changes.items() if is_changed)
+    return f"Changed here: {said}." if said else "An edit was made here."
 
 
 def _example(plan: Plan, after: Progress) -> list[str]:

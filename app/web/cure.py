@@ -1,6 +1,6 @@
 """The command behind a diagnosis's button."""
 
-from typing import Any
+from typing import Any, Literal
 
 from pydantic import Field
 
@@ -12,6 +12,7 @@ from app.runs.setup import MAX_COUNT
 class ApplyCure(Command):
     """Repeat the cure's trial on the run itself: change the settings, start again, and train as far as it did."""
 
+    do: Literal["cure"] = "cure"
     changes: dict[str, Any]
     epochs: int = Field(ge=0, le=MAX_COUNT)
 

@@ -36,9 +36,16 @@ def _all_of_it(scene: Scene) -> object:
     return (
         scene.now.parts,
         scene.run.timeline.last_edit.progress,
+        scene.run.timeline.edit_just_ended,
         scene.run.head.ghost,
         tuple(value for name, value in vars(scene.view).items() if name != "drawing"),
     )
+
+
+def _with_the_past(scene: Scene) -> object:
+    return _all_of_it(scene), [
+        mark for mark in scene.run.timeline.marks if mark.is_edit and mark.step <= scene.now.step
+    ]
 
 
 def _diagram(scene: Scene) -> object:
@@ -92,11 +99,6 @@ def _older_points(scene: Scene) -> object:
     return _points(scene) if _points_move(scene) else _older_input_points(scene)
 
 
-def _later_points(scene: Scene) -> object:
-    last = scene.run.timeline.marks[-1].dataset
-    return last != scene.now.dataset and (last, _points(scene))
-
-
 def _diagram_frame(scene: Scene) -> object:
     return _shape(scene), scene.view.unit, scene.view.weight, scene.view.threshold
 
@@ -132,7 +134,7 @@ def _view_options(scene: Scene) -> object:
 
 
 def _timeline(scene: Scene) -> object:
-    marks = scene.run.timeline.marks
+    marks = scene.run.timeline.as_recorded.marks
     return scene.now.step, marks[0].step, marks[-1].step
 
 
@@ -143,7 +145,6 @@ def _status(scene: Scene) -> object:
         run.timeline.last_edit.progress,
         bool(run.head.undo),
         run.timeline.next_edit(scene.now.step),
-        run.timeline.marks[-1].dataset,
         run.head.hand_set,
     )
 
@@ -162,7 +163,6 @@ PLAYGROUND_PANELS = {
     "plane-field": Panel("plots/plane_field.html", lambda scene: (_all_of_it(scene), scene.rough)),
     "plane-points": Panel("plots/plane_points.html", _older_points),
     "plane-newest": Panel("plots/plane_newest.html", _points),
-    "plane-later": Panel("plots/plane_later.html", _later_points),
     "plane-marks": Panel("plots/plane_marks.html", _all_of_it),
     "tools": Panel(
         "playground/tools.html", lambda scene: (scene.plan.dataset.classes, len(scene.plan.dataset.columns))
@@ -175,14 +175,16 @@ PLAYGROUND_PANELS = {
     "layout": Panel("playground/layout.html", _layout),
     "diagram-frame": Panel("plots/diagram_frame.html", _diagram_controls),
     "diagram-live": Panel("plots/diagram_live.html", _diagram, secondary=True),
-    "detail": Panel("playground/detail.html", _all_of_it, slow=True),
+    "detail": Panel("playground/detail.html", _with_the_past, slow=True),
     "arithmetic": Panel("playground/arithmetic.html", _all_of_it, slow=True),
-    "steps": Panel("playground/steps.html", _all_of_it, slow=True),
+    "steps": Panel("playground/steps.html", _with_the_past, slow=True),
     "weights": Panel("playground/weights.html", _all_of_it, slow=True),
     "layers": Panel("playground/layers.html", _all_of_it, slow=True),
     "scores": Panel("playground/scores.html", lambda scene: (_position(scene), scene.view.cell), slow=True),
     "curves": Panel(
-        "playground/curves.html", lambda scene: (_all_of_it(scene), scene.run.timeline.history), secondary=True
+        "playground/curves.html",
+        lambda scene: (_all_of_it(scene), scene.run.timeline.as_recorded.history),
+        secondary=True,
     ),
     "curve-options": Panel(
         "playground/curve_options.html", lambda scene: (scene.view.log_loss, scene.view.log_time, scene.view.norm)

@@ -15,6 +15,7 @@ from app.deadlines import has_passed
 from app.folders import STATIC
 from app.limits import MAX_WORK_SECONDS
 from app.plots.arithmetic import is_single_unit
+from app.runs.entries import as_recorded
 from app.runs.parts import size_of
 from app.runs.run import Run
 from app.runs.time_budget import hindrance
@@ -45,7 +46,7 @@ def replay(run_id: str, runs: TheRuns) -> Response:
 
 def replay_html(run: Run) -> str:
     offload.leave_the_worker()
-    began, run = monotonic(), run.fork()
+    began, run = monotonic(), as_recorded(run)
     if not run.timeline.marks[-1].step and not hindrance(run.plan):
         run.travel(Goal("epoch", EPOCHS_AHEAD), began + _AHEAD * MAX_WORK_SECONDS)
     tour, recording = Tour(run), Recording(PARTS, ["verdict"])
