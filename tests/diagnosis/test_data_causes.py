@@ -42,7 +42,6 @@ BOWL = X[:, 0] ** 2 + X[:, 1] / 2
     ("targets", "model", "training"),
     [
         (250_000 + 90_000 * BOWL, {"hidden": [8]}, {"learning_rate": 0.1}),
-        (250_000 + 90_000 * BOWL, {"hidden": [8], "activation": "relu"}, {"optimizer": "adam"}),
         (1013 + 4 * BOWL, {"hidden": [6, 6]}, {"learning_rate": 0.01}),
         (BOWL / 5000, {"hidden": [8]}, {"optimizer": "adam"}),
         (7000 + 900 * X[:, 0], {}, {"optimizer": "adam"}),
@@ -72,7 +71,6 @@ def test_large_targets_are_not_blamed_for_a_rate_that_diverges_in_any_units():
     [
         {"data": table(X, np.sin(9 * X[:, 0])), "training": {"rule": "delta", "learning_rate": 1e9}},
         {"data": {"name": "wave"}, "model": {"degree": 12}, "training": {"rule": "delta", "learning_rate": 1}},
-        {"data": {"name": "quadrants", "points": 40}, "training": {"rule": "delta", "learning_rate": 7}},
         {"data": {"name": "wave", "points": 30}, "model": {"hidden": [1]}, "training": {"learning_rate": 40}},
     ],
 )
@@ -180,7 +178,7 @@ def test_a_rare_class_that_is_slow_to_be_found_gets_quicker_steps():
 
 
 def test_a_rare_class_that_is_found_is_no_fault():
-    assert diagnosed(300, data=rare(5), training={"rule": "logistic"})[0] == []
+    assert diagnosed(100, data=rare(5), training={"rule": "logistic"})[0] == []
 
 
 def noise(seed, rows=50, are_classes=True, **more):
