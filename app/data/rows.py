@@ -1,9 +1,13 @@
 """How a row, as its file had it, becomes a row of numbers. Exported models and notebooks carry this very code."""
 
 from collections.abc import Sequence
+from contextlib import suppress
+from math import isfinite
 from typing import Any, NamedTuple
 
-GAP_MARKS = {"", "?", "-", ".", "na", "n/a", "nan", "none", "null", "<na>"}
+import numpy as np
+
+GAP_MARKS = {"", "?", "-", "--", ".", "na", "n/a", "#n/a", "missing", "nan", "none", "null", "<na>"}
 
 
 class FileColumn(NamedTuple):
@@ -25,10 +29,10 @@ class FileColumn(NamedTuple):
             return [0.0] * len(self.marked) if self.fill is None else [self.fill]
         if len(self.marked) > 1 or (self.words and text not in ("0", "1") and isinstance(cell, str)):
             raise ValueError(f"“{self.name}” is one of {', '.join(self.words)}, and not “{text}”.")
-        try:
-            return [float(cell)]
-        except (TypeError, ValueError):
-            raise ValueError(f"“{self.name}” needs a number, and not “{text}”.") from None
+        with suppress(TypeError, ValueError):
+            if isfinite(number := float(cell)):
+                return [number]
+        raise ValueError(f"“{self.name}” needs a number, and not “{text}”.")
 
     def word_in(self, text: str) -> str | None:
         """Unless two words differ only in case, the case does not matter. The number 3.0 is the word 3."""
@@ -52,3 +56,12 @@ def numbers_in(row: Any, columns: Sequence[FileColumn]) -> list[float]:
             raise ValueError(f"A row needs a cell for each of {', '.join(names[:20])}{', …' * (len(names) > 20)}.")
     cells = [row[column.name] for column in columns] if by_name else row
     return [number for column, cell in zip(columns, cells, strict=True) for number in column.numbers(cell)]
+
+
+def table_of(rows: Any, columns: Sequence[FileColumn]) -> np.ndarray:
+    """The same for a list of rows, an array or a pandas DataFrame."""
+    width = sum(len(column.marked) or 1 for column in columns)
+    if isinstance(rows, np.ndarray) and rows.dtype == float and rows.shape[1:] == (width,) and np.isfinite(rows).all():
+        return rows
+    rows = rows.to_dict("records") if hasattr(rows, "columns") else rows
+    return np.array([numbers_in(row, columns) for row in rows]).reshape(-1, width)

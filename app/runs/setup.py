@@ -148,7 +148,7 @@ class DataOptions(Strict):
     )
     target_scale: Literal["none", "standard"] = Field(
         "none",
-        title="Target scaling",
+        title="Targets",
         description="With `standard`, weights and losses are in scaled units, and predictions in the targets' own.",
     )
     image: tuple[Side, Side] | None = Field(

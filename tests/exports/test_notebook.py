@@ -28,6 +28,7 @@ MORE = {
         "model": {"tie": "silent", "bias": "frozen"},
         "training": {"learning_rate": 0.1, "order": "shuffled", "batch_size": 3},
     },
+    "averaged mistakes": {"data": AND, "training": {"order": "random_mistake", "keep": "average"}},
     "equal units": {
         "data": CIRCLE,
         "model": {
@@ -64,6 +65,8 @@ def assert_repeats(run):
     names = trained_in_its_notebook(run)
     for layer, W in zip(names["layers"], run.moment.layers, strict=True):
         np.testing.assert_allclose(np.column_stack([layer["weights"], layer["bias"]]), W, rounding(run), atol=1e-10)
+    if "end" in names:
+        np.testing.assert_allclose(names["end"].kept, run.progress.kept, rounding(run), atol=1e-10)
     assert names.get("reached", True)
     return names
 
@@ -109,8 +112,8 @@ def test_it_says_what_it_does_not_repeat(monkeypatch):
 
 def test_it_notices_other_weights(capsys):
     names = trained_in_its_notebook(started(SETUPS["adam"], epochs(3)))
-    params, curves = names["train"](names["task"], names["start"], 5, names["descent_step"])
-    assert not names["compare"](params, names["params"], curves, names["run_curves"])
+    end, curves = names["train"](names["task"], names["start"], 5, names["descent_step"])
+    assert not names["compare"](end.params, names["params"], curves, names["run_curves"])
     assert "up to epoch 2." in capsys.readouterr().out
 
 

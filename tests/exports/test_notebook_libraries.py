@@ -7,12 +7,13 @@ from sklearn.neural_network import MLPClassifier, MLPRegressor
 from sklearn.pipeline import make_pipeline
 from sklearn.preprocessing import StandardScaler
 
+from app import limits
 from app.data import builtin
 from app.exports.notebook.cells import libraries
-from app.exports.notebook.cells.way_back import save_run
+from app.exports.notebook.cells.way_back import PLAYGROUND_LIMITS, save_run
 from app.exports.predicting import predict
 from app.exports.reading import read_run
-from tests.exports.samples import SETUPS, epochs, started
+from tests.exports.samples import AND, SETUPS, epochs, started
 
 pytestmark = pytest.mark.filterwarnings("ignore::sklearn.exceptions.ConvergenceWarning")
 IRIS = builtin.load("iris")
@@ -33,17 +34,31 @@ def brought_back(tmp_path):
     return bring
 
 
-@pytest.mark.parametrize("name", ["and", "three perceptrons", "softmax", "adam", "regression", "diverges"])
-def test_scikit_learn_answers_as_the_run_does(name):
+@pytest.mark.parametrize("name", ["softmax", "adam", "regression", "diverges", "relu output"])
+def test_scikit_learn_gives_the_runs_outputs(name):
     run, x, model = model_of(libraries.in_scikit_learn, name, list(started(SETUPS[name]).plan.dataset.classes))
-    if isinstance(model, Perceptron):
-        np.testing.assert_allclose(
-            model.decision_function(x).T.squeeze(),
-            (run.moment.layers[0][:, :-1] @ x.T + run.moment.layers[0][:, -1:]).squeeze(),
-        )
-    else:
-        theirs = model.predict(x)[:, None] if isinstance(model, MLPRegressor) else model.predict_proba(x)
-        np.testing.assert_allclose(theirs[:, -run.plan.network.outputs :], run.moment.outputs)
+    theirs = model.predict(x)[:, None] if isinstance(model, MLPRegressor) else model.predict_proba(x)
+    np.testing.assert_allclose(theirs[:, -run.plan.network.outputs :], run.moment.outputs)
+
+
+@pytest.mark.parametrize("training", [{}, {"learning_rate": 0.1}, {"multiclass": "argmax"}])
+@pytest.mark.parametrize("tie", ["fires", "silent"])
+@pytest.mark.parametrize("y", [[0, 0, 0, 1], [0, 1, 1, 1], [1, 1, 1, 0], [1, 0, 0, 0]])
+def test_scikit_learns_perceptron_gets_the_gates_right_and_comes_back_exact(y, tie, training, brought_back):
+    run = started({"data": AND | {"y": y}, "model": {"tie": tie}, "training": training}, epochs(30))
+    x = run.plan.dataset.x
+    model = libraries.in_scikit_learn(run.plan.network, run.progress.params, x, [0, 1])
+    assert model.predict(x).tolist() == y
+    twin = brought_back(model, x, y)
+    assert twin.moment.predicted.tolist() == y
+    if not run.plan.network.argmax:
+        assert (twin.progress.params.tolist(), twin.plan.network.tie) == (run.progress.params.tolist(), tie)
+
+
+def test_a_disagreement_is_reported(capsys, monkeypatch):
+    monkeypatch.setattr(libraries, "_tie_breaker", lambda *_: np.zeros(1))
+    model_of(libraries.in_scikit_learn, "and", [0, 1])
+    assert "on 1 of the 4 rows" in capsys.readouterr().out
 
 
 def test_what_cannot_be_had_is_skipped_with_a_reason(capsys, monkeypatch):
@@ -76,6 +91,56 @@ def test_a_fitted_classifier_opens_with_its_answers_and_trains_on(model, classes
         np.testing.assert_allclose(outputs, model.predict_proba(IRIS.x)[:, -outputs.shape[1] :])
     epochs(1).apply(run)
     assert run.progress.epoch == 1
+
+
+@pytest.mark.parametrize("y", [IRIS.x[:, 3], IRIS.x[:, 2:], IRIS.labels])
+def test_a_regressor_takes_y_as_its_targets(y, brought_back):
+    model = MLPRegressor(hidden_layer_sizes=(3,), max_iter=3, random_state=0).fit(IRIS.x[:, :2], y)
+    run = brought_back(model, IRIS.x[:, :2], y, columns=["length", "width"])
+    np.testing.assert_allclose(run.moment.outputs.squeeze(), model.predict(IRIS.x[:, :2]))
+    assert (run.plan.dataset.classes, run.plan.dataset.columns) == ((), ("length", "width"))
+
+
+@pytest.mark.parametrize("classes", [2, 3])
+def test_one_hot_labels_become_classes(classes, brought_back):
+    labels = IRIS.labels % classes
+    model = MLPClassifier((3,), max_iter=3, random_state=0).fit(IRIS.x, np.eye(classes)[labels])
+    run = brought_back(model, IRIS.x, np.eye(classes)[labels])
+    assert run.plan.dataset.labels.tolist() == labels.tolist()
+    assert run.moment.predicted.tolist() == model.predict_proba(IRIS.x).argmax(axis=1).tolist()
+
+
+def test_several_labels_for_a_row_become_targets(brought_back):
+    y = IRIS.x[:, :2] > [5.5, 3]
+    model = MLPClassifier((3,), max_iter=3, random_state=0).fit(IRIS.x, y)
+    np.testing.assert_allclose(brought_back(model, IRIS.x, y).moment.outputs, model.predict_proba(IRIS.x))
+
+
+@pytest.mark.parametrize("rows", [[False, False, True, True], np.arange(4) > 1, [0, 0, 1, 1], [-1, 2], range(2, 4)])
+def test_rows_are_held_out_by_number_or_by_mask(rows, brought_back):
+    run = brought_back(Perceptron().fit(AND["x"], AND["y"]), AND["x"], AND["y"], validation=rows)
+    assert run.plan.dataset.validation_rows.tolist() == [2, 3]
+
+
+@pytest.mark.parametrize(
+    ("fitted_to", "x", "y", "cause"),
+    [
+        (IRIS.labels, IRIS.x[:, :3], IRIS.labels, "reads 4"),
+        (IRIS.labels, IRIS.x, IRIS.labels[1:], "149 answers"),
+        (IRIS.labels, IRIS.x, IRIS.labels + 1, "not fitted to"),
+        (IRIS.labels, IRIS.x * [1, 1, 1, np.nan], IRIS.labels, "missing"),
+        (np.arange(150) % 11, IRIS.x, np.arange(150) % 11, "up to 10 classes"),
+    ],
+)
+def test_what_the_playground_would_refuse_is_not_saved(fitted_to, x, y, cause, tmp_path):
+    with pytest.raises(ValueError, match=cause):
+        save_run(tmp_path / "run.json", Perceptron(max_iter=2).fit(IRIS.x, fitted_to), x, y)
+    assert not list(tmp_path.iterdir())
+
+
+def test_the_cell_knows_the_servers_limits():
+    names = ["ROWS", "COLUMNS", "CELLS", "CLASSES", "HIDDEN_LAYERS", "UNITS", "NAME_LENGTH"]
+    assert list(PLAYGROUND_LIMITS.values()) == [getattr(limits, f"MAX_{name}") for name in names]
 
 
 def test_a_model_that_is_not_fitted_says_so(brought_back):

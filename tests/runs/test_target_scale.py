@@ -15,6 +15,7 @@ from app.runs.parts import DATASET
 from app.runs.view import View
 from tests.exports.samples import document, opened
 from tests.runs.making import AND, new_run, place, plan, step, trained
+from tests.web.visitor import Visitor
 
 # The training rows' targets have mean 300 and deviation 100.
 PRICES = {"x": [[0], [1], [3]], "targets": [[200], [400], [900]], "validation": [2], "target_scale": "standard"}
@@ -91,3 +92,11 @@ def test_what_cannot_be_scaled_is_refused(setup):
     with pytest.raises(Refusal) as refusal:
         plan(**setup)
     assert refusal.value.field == "data.target_scale"
+
+
+def test_the_page_says_which_numbers_are_scaled(client):
+    visitor = Visitor(client)
+    visitor.do("configure", changes={"data": PRICES, "training": DELTA})
+    visitor.do("step", unit="epoch", count=1)
+    for panel in ("curves", "scores", "weights", "arithmetic"):
+        assert "scaled units" in visitor.text(panel), panel

@@ -6,6 +6,7 @@ import textwrap
 import zlib
 from collections.abc import Sequence
 from dataclasses import MISSING, fields
+from pprint import pformat
 from typing import Any
 
 import numpy as np
@@ -45,6 +46,10 @@ def file_columns(columns: Sequence[FileColumn]) -> str:
         return f"    FileColumn({column.name!r}{more}),\n"
 
     return f"[\n{''.join(map(call, columns))}]"
+
+
+def mapping(fields: dict[str, Any]) -> str:
+    return pformat(fields, width=_WIDTH, compact=True, sort_dicts=False)
 
 
 def arguments(record: Any, skipped: tuple[str, ...] = ()) -> list[str]:

@@ -11,6 +11,8 @@ from app.exports.notebook import literals
 from app.exports.notebook.source import source
 from app.exports.notebook.stretch import stretch_of
 from app.exports.templating import render_text
+from app.runs.planning import Plan
+from app.runs.points import data_fields, scaling_fields
 from app.runs.run import Run
 from app.training.history import column
 
@@ -35,6 +37,8 @@ def notebook_text(run: Run) -> str:
         axes=run.head.view.fitted(plan).axes,
         stretch=stretch_of(run),
         curves=np.column_stack([column(history[kept], name) for name in _CURVES]),
+        about=literals.mapping(_about(plan)),
+        file_columns=literals.file_columns(plan.file_columns),
         source=source,
         array=literals.array,
         arguments=literals.arguments,
@@ -42,6 +46,18 @@ def notebook_text(run: Run) -> str:
     cells = [cell | {"id": f"cell-{index}"} for index, cell in enumerate(_cells(text), 1)]
     notebook = {"cells": cells, "metadata": _METADATA, "nbformat": 4, "nbformat_minor": 5}
     return json.dumps(notebook, ensure_ascii=False, indent=1) + "\n"
+
+
+def _about(plan: Plan) -> dict[str, Any]:
+    """What a model that has been to another library no longer knows of its data."""
+    data = data_fields(plan.dataset.keeping(np.arange(0)), plan.settings.data)
+    data = {name: value for name, value in data.items() if name not in ("x", "y", "targets", "seed")}
+    return {
+        "data": data | scaling_fields(plan.dataset, plan.settings.data),
+        "inputs": plan.network.inputs,
+        "model": plan.settings.model.model_dump(include={"features", "degree"}),
+        "training": plan.settings.training.model_dump(include={"coding", "multiclass"}),
+    }
 
 
 def _cells(text: str) -> list[dict[str, Any]]:

@@ -4,14 +4,14 @@ from collections.abc import Callable
 
 import numpy as np
 
-from app.engine.activations import exact_sum
+from app.engine.activations import argmax, exact_scores, exact_sum
 from app.engine.arrays import Flags, Floats, Indices
 from app.engine.backprop import backward as engine_backward
 from app.engine.backprop import gradient
 from app.engine.losses import example_losses
 from app.engine.network import forward as engine_forward
 from app.engine.optimizers import adam, descend, momentum
-from app.engine.perceptron import learn, predict
+from app.engine.perceptron import average, learn, learn_argmax, pocket, predict
 from app.randomness import uniform
 from app.training.memory import DescentMemory, PerceptronMemory
 from app.training.progress import Progress
@@ -23,11 +23,11 @@ from app.training.task import Task
 TakeStep = Callable[[Task, Progress, Indices], bool]
 
 
-def train(task: Task, start: Progress, steps: int, take_step: TakeStep) -> tuple[Floats, Floats]:
-    """The weights after that many steps, and a row of `scores` for each epoch."""
+def train(task: Task, start: Progress, steps: int, take_step: TakeStep) -> tuple[Progress, Floats]:
+    """Where training stands after that many steps, and a row of `scores` for each epoch."""
     now, recipe = start.copy(), task.recipe
     order, curves = task.order(now.epoch), [scores(task, now)]
-    best_epoch, best_loss, best_params = now.epoch, curves[0][2], now.params.copy()
+    best_epoch, best_loss, best_params = now.epoch, curves[0][2], now.kept.copy()
     if now.best_loss is not None and now.best_params is not None:
         best_epoch, best_loss, best_params = now.best_epoch, now.best_loss, now.best_params
     for _ in range(steps):
@@ -40,16 +40,17 @@ def train(task: Task, start: Progress, steps: int, take_step: TakeStep) -> tuple
         if recipe.stop_loss is not None and training_loss <= recipe.stop_loss:
             break
         if validation_loss < best_loss:
-            best_epoch, best_loss, best_params = now.epoch, validation_loss, now.params.copy()
+            best_epoch, best_loss, best_params = now.epoch, validation_loss, now.kept.copy()
         elif recipe.patience and now.epoch - best_epoch >= recipe.patience:
-            return best_params, np.array(curves)
-    return now.params, np.array(curves)
+            now.kept[...] = best_params
+            break
+    return now, np.array(curves)
 
 
 def scores(task: Task, now: Progress) -> list[float]:
     """The epoch, the training and validation losses, and the training and validation errors."""
     network, examples, y = task.network, task.examples, task.examples.targets.T
-    _, z, a, _ = engine_forward(network, now.params, examples.inputs.T)[-1]
+    _, z, a, _ = engine_forward(network, now.kept, examples.inputs.T)[-1]
     if network.output == "step" and network.tie == "mistake":
         a = np.where(z == 0, network.off + 1 - y, a)
     losses = example_losses(network.loss, network.output, z, a, y)
@@ -85,29 +86,50 @@ def descent_step(task: Task, now: Progress, order: Indices) -> bool:
 
 def perceptron_step(task: Task, now: Progress, order: Indices) -> bool:
     recipe, tie, (W,) = task.recipe, task.network.tie, task.network.layers(now.params)
+    assert isinstance(now.memory, PerceptronMemory)
+    counts_per_one = now.memory.counts_per_one[0]
 
     def batch(rows: Indices) -> tuple[Floats, Floats]:
         return task.examples.inputs[rows].T, np.where(task.examples.targets[rows].T == 1, 1.0, 0.0)
 
     def are_wrong(x: Floats, y: Floats) -> Flags:
-        return np.asarray((predict(exact_sum(W, x), y, tie) != y).any(axis=0))
+        y_hat = argmax(exact_scores(W, x)) if task.network.argmax else predict(exact_sum(W, x), y, tie)
+        return np.asarray((y_hat != y).any(axis=0))
+
+    def count_mistakes(params: Floats) -> int:
+        z = engine_forward(task.network, params, task.examples.training_inputs.T)[-1].z
+        return int(mistakes(task.network, z, classes_of(task.network, task.examples.training_targets)).sum())
 
     if recipe.order == "random_mistake":
         wrong = order[are_wrong(*batch(order))]
-        if not len(wrong):
-            return True
-        rows = wrong[[int(uniform(task.seed, "mistake", 1, now.updates).item() * len(wrong))]]
+        pick = int(uniform(task.seed, "mistake", 1, now.updates).item() * len(wrong))
+        rows = wrong[pick : pick + 1]
+        if not len(wrong):  # The step that finds none left ends the epoch.
+            now.cursor = len(order)
     else:
         rows = order[now.cursor : now.cursor + task.batch_size]
         now.cursor += len(rows)
 
-    if are_wrong(*batch(rows)).any():
-        learnt = learn(W, *batch(rows), recipe.learning_rate * task.share(len(rows)), tie)
-        if isinstance(now.memory, PerceptronMemory):
-            # By hand each weight is a whole number of some small unit. Rounding to it keeps every tie a tie.
-            learnt = np.rint(learnt * now.memory.counts_per_one[0]) / now.memory.counts_per_one[0]
+    x, y = batch(rows)
+    is_mistake = bool(are_wrong(x, y).any())
+    now.add_steps(1, is_mistake)
+    if is_mistake:
+        eta = recipe.learning_rate * task.share(len(rows))
+        learnt = learn_argmax(W, x, y, eta) if task.network.argmax else learn(W, x, y, eta, tie)
+        # By hand each weight is a whole number of some small unit. Rounding to it keeps every tie a tie.
+        learnt = np.rint(learnt * counts_per_one) / counts_per_one
         now.params = np.where(task.movable, learnt.ravel(), now.params)
-        now.add_steps(1, 1)
         if recipe.order == "first_mistake":
             now.cursor = 0
+
+    if recipe.keep == "best" and is_mistake:
+        now.kept_params = pocket(now.kept, now.params, count_mistakes).copy()
+    elif recipe.keep == "average":
+        t = now.step - now.kept_step
+        mean = average(now.kept, now.params, t).reshape(W.shape)
+        # So is the sum of t of them, unless an edit changed the unit.
+        total = mean * t * counts_per_one
+        now.kept_params = np.where(
+            abs(total - np.rint(total)) < 1e-6, np.rint(total) / (t * counts_per_one), mean
+        ).ravel()
     return max(now.cursor, now.updates_this_epoch) >= len(order)

@@ -4,8 +4,10 @@ from typing import Any
 
 import numpy as np
 
+from app.engine.activations import exact_sum
 from app.engine.arrays import Floats
-from app.engine.network import Network
+from app.engine.network import Network, with_ones
+from app.engine.network import forward as engine_forward
 
 
 def params_of(layers: list[dict[str, Any]]) -> Floats:
@@ -14,6 +16,12 @@ def params_of(layers: list[dict[str, Any]]) -> Floats:
 
 def layers_of(network: Network, params: Floats) -> list[dict[str, Any]]:
     return [{"weights": W[:, :-1].tolist(), "bias": W[:, -1].tolist()} for W in network.layers(params)]
+
+
+def last_layer(network: Network, params: Floats, x: Floats) -> tuple[Floats, Floats]:
+    """Its z and a, each (outputs, rows), for rows of inputs. A point that is on a lone unit's line by hand is on it."""
+    inputs, z, a, _ = engine_forward(network, params, with_ones(x).T)[-1]
+    return exact_sum(params[None], inputs) if network.outputs == 1 and not network.hidden else z, a
 
 
 def compare(params: Floats, run_params: Floats, curves: Floats, run_curves: Floats) -> bool:

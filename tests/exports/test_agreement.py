@@ -1,0 +1,128 @@
+"""On a file's own rows, the page, /predict, model.py, points.csv, the notebook and its way back give one answer."""
+
+import csv
+import io
+import json
+
+import numpy as np
+import pytest
+
+from app.exports.predicting import predict
+from app.exports.reading import read_run
+from tests.web.test_your_data import loaded, preview
+
+ROWS = 24
+FOR_CLASSES = [
+    {"training": {"rule": "perceptron"}},
+    {"training": {"rule": "perceptron", "keep": "average", "coding": "-1/+1"}},
+    {"training": {"rule": "perceptron", "keep": "best"}, "model": {"tie": "silent"}},
+    {"training": {"rule": "perceptron", "multiclass": "argmax"}},
+    {"training": {"rule": "perceptron", "multiclass": "argmax", "keep": "average"}},
+    {"training": {"rule": "logistic"}, "model": {"features": ["inputs", "squares"]}},
+    {"training": {"rule": "delta", "coding": "-1/+1"}},
+    {"training": {"rule": "delta"}, "model": {"output": "relu"}},
+    {"model": {"hidden": [3]}},
+]
+FOR_TARGETS = [{"training": {"rule": "delta"}}, {"model": {"hidden": [3]}}, {"model": {"output": "relu"}}]
+
+
+def people(random):
+    """Gaps, two words, more words in mixed case, and a column in large units."""
+    columns = {
+        "age": np.where(
+            random.random(ROWS) < 0.3, random.choice(["", "NA", "?"]), random.integers(1, 80, ROWS).astype(str)
+        ),
+        "sex": random.choice(["female", "male"], ROWS),
+        "port": random.choice(["Cobh", "cobh", "Brest", "Oslo", ""], ROWS),
+        "fare": random.lognormal(6, 1, ROWS).round(2),
+    }
+    return columns, {"scale": bool(random.integers(2))}
+
+
+def pictures(random):
+    pixels = random.choice([0, 0, 90, 255], (12, ROWS))
+    choices = {"picture": random.choice(["4x3", "4x3 by columns"]), "scale": True}
+    return {f"p{index}": column for index, column in enumerate(pixels)}, choices
+
+
+def csv_of(columns):
+    return "".join(",".join(map(str, row)) + "\n" for row in [columns, *zip(*columns.values(), strict=True)])
+
+
+def notebook_of(text):
+    """Every cell is run but those that draw."""
+    names = {}
+    for cell in json.loads(text)["cells"]:
+        if cell["cell_type"] == "code" and "draw_plane(" not in (code := "".join(cell["source"])):
+            exec(code, names)
+    return names
+
+
+def assert_same(answers, expected):
+    if isinstance(expected[0], str):
+        assert list(answers) == expected
+    else:
+        np.testing.assert_allclose(np.reshape(answers, (ROWS, -1)), expected, rtol=1e-9)
+
+
+@pytest.mark.parametrize("table", [people, pictures])
+@pytest.mark.parametrize(("seed", "changes"), list(enumerate(FOR_CLASSES + FOR_TARGETS)))
+def test_all_that_leaves_predicts_as_the_page_does(seed, changes, table, client, tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    random, has_classes = np.random.default_rng(seed), seed < len(FOR_CLASSES)
+    columns, choices = table(random)
+    kinds = ["ash", "birch", "cedar"][: 2 + (seed + (table is people)) % 2]
+    answers = random.choice(kinds, ROWS) if has_classes else random.normal(3e5, 5e4, ROWS).round(1)
+    content = csv_of(columns | {"answer": answers})
+    visitor = loaded(client, content, label="answer", held_out=0.2, **choices)
+    visitor.do("configure", changes=changes)
+    visitor.do("step", unit="epoch", count=3)
+
+    def exported(name):
+        return client.get(f"/api/v1/runs/{visitor.run}/{name}")
+
+    def predicted(rows):
+        reply = client.post(f"/api/v1/runs/{visitor.run}/predict", json={"x": rows}).json()
+        return reply["predictions" if has_classes else "outputs"]
+
+    run = read_run(exported("export").content)
+    page = [kinds[label] for label in run.moment.predicted] if has_classes else run.moment.outputs
+    model, notebook = {}, notebook_of(exported("notebook.ipynb").text)
+    exec(exported("model.py").text, model)
+    back = read_run((tmp_path / "back-to-halfplane.json").read_bytes())
+    by_name = list(csv.DictReader(io.StringIO(content)))
+    in_order = [[row[name] for name in columns] for row in by_name]
+    points = [[*map(float, row[:-2])] for row in [*csv.reader(io.StringIO(exported("points.csv").text))][1:]]
+
+    assert run.progress.epoch > 0
+    assert notebook["reached"]
+    for rows in (in_order, points, *[by_name] * (table is people)):
+        assert_same(predicted(rows), page)
+        assert_same(model["predict"](rows), page)
+        assert_same(notebook["predict_rows"](rows), page)
+        assert_same(predict(back.moment, rows)[has_classes], page)
+    scikit = notebook["scikit_model"]
+    if hasattr(scikit, "classes_") or (not has_classes and run.plan.network.output == "identity"):
+        assert_same(scikit.predict(notebook["inputs_for"](in_order)), page)
+    assert back.plan.file_columns == run.plan.file_columns
+    assert (back.plan.image, back.plan.pixels_by_columns) == (run.plan.image, run.plan.pixels_by_columns)
+    for part in ("x", "targets", "held_out"):
+        assert np.array_equal(getattr(back.plan.dataset, part), getattr(run.plan.dataset, part))
+
+
+def test_a_missing_age_is_the_mean_of_the_others(client):
+    data = preview(client, "age,sex,class\n10,f,a\n,m,b\n50,m,a\n")["data"]
+    assert (data["x"][1], data["fill"]) == ([30, 1], [30, None])
+
+
+def test_divided_pixels_keep_the_files_values(client):
+    columns, _ = pictures(np.random.default_rng(0))
+    visitor = loaded(client, csv_of(columns | {"label": [0, 1] * (ROWS // 2)}), picture="4x3")
+    plan = read_run(client.get(f"/api/v1/runs/{visitor.run}/export").content).plan
+    assert (plan.dataset.x.max(), np.unique(plan.task.examples.inputs).tolist()) == (255, [0, 90 / 255, 1])
+
+
+def test_a_networks_diagram_names_the_columns(client):
+    visitor = loaded(client, csv_of(people(np.random.default_rng(0))[0]), label="sex")
+    visitor.do("configure", changes={"model": {"hidden": [2]}})
+    assert "port: Oslo x₄" in visitor.text("diagram-frame")
