@@ -59,6 +59,8 @@ class Experiment:
         self.run, self.form = run, form
         self.view = View(axes=run.head.view.axes)
         self.notes: list[str] = []  # Shown under the controls.
+        if run.plan.dataset.target_scaling is not None:
+            self.notes.append("The targets are standardised, so losses are in scaled units.")
         if self.follows_a_gradient and self.with_a_gradient:
             stand_in = "tanh units stand" if run.plan.network.hidden else "a sigmoid stands"
             self.notes.append(f"A step has no gradient, so {stand_in} in for it.")

@@ -76,7 +76,7 @@ class Diagram:
     @cached_property
     def layout(self) -> Layout:
         plan = self.moment.plan
-        return layout_of(plan.network, plan.features if self.has_controls else None)
+        return layout_of(plan.network, plan.features if self.has_controls else None, any(plan.input_titles))
 
     @cached_property
     def phase(self) -> Phase | None:

@@ -11,7 +11,8 @@ from app.plots.features import Switch, switches_of
 MOST_UNITS_DRAWN = 8
 _WIDTH, _HEIGHT = 560, 352
 _CONTROLS = 48  # The height of each layer's buttons and activation.
-_LEFT, _RIGHT, _RIGHT_WITH_NAMES = 56, 44, 116
+_LEFT, _LEFT_WITH_NAMES, _RIGHT, _RIGHT_WITH_NAMES = 56, 124, 44, 116
+_MOST_COLUMNS_WITH_NAMES = 6  # A deeper network needs the room.
 _LARGEST_CELL, _LARGEST_GAP = 44, 28
 _MOST_CURVED_EDGES = 160
 MOST_LABELLED_EDGES, _LABEL_WIDTH, _LABEL_HEIGHT = 9, 44, 16
@@ -62,6 +63,10 @@ class Layout:
         return self.columns[1].x - self.columns[0].x
 
     @property
+    def names_inputs(self) -> bool:
+        return self.columns[0].x >= _LEFT_WITH_NAMES
+
+    @property
     def names_outputs(self) -> bool:
         return self.width - self.columns[-1].x - self.cell >= _RIGHT_WITH_NAMES
 
@@ -76,18 +81,19 @@ def _even(length: float) -> int:
 
 
 @lru_cache(maxsize=64)
-def layout_of(network: Network, features: Features | None = None) -> Layout:
+def layout_of(network: Network, features: Features | None = None, has_names: bool = False) -> Layout:
     """With `features` it has room for the controls that change the network. Without, it is as small as it can be."""
     sizes = [network.inputs, *network.hidden, network.outputs]
     switches = switches_of(features) if features else []
     slots = [min(units, MOST_UNITS_DRAWN) for units in (len(switches) or sizes[0], *sizes[1:])]
+    left = _LEFT_WITH_NAMES if has_names and len(sizes) <= _MOST_COLUMNS_WITH_NAMES else _LEFT
     right = _RIGHT_WITH_NAMES if network.outputs > 1 and len(sizes) < 4 else _RIGHT
     if features:
         width, height, top = _WIDTH, _HEIGHT, _CONTROLS
     else:
-        width, top = min(_WIDTH, _LEFT + right + 160 * len(sizes) - 140), 4
+        width, top = min(_WIDTH, left + right + 160 * len(sizes) - 140), 4
         height = top + min(max(*slots, 2) * (_LARGEST_CELL + _LARGEST_GAP), _HEIGHT - _CONTROLS)
-    room, across = height - top, width - _LEFT - right
+    room, across = height - top, width - left - right
     share = 2.6 if max(sizes) > MOST_UNITS_DRAWN else 1.75
     cell = _even(min(_LARGEST_CELL, room // max(slots) - 4, across / (share * len(sizes))))
 
@@ -96,7 +102,7 @@ def layout_of(network: Network, features: Features | None = None) -> Layout:
         pitch = _even(min(cell + _LARGEST_GAP, room / count))
         first = _even(top + (room - pitch * (count - 1) - cell) / 2)
         tops = [first + slot * pitch for slot in range(count - (units > MOST_UNITS_DRAWN))]
-        columns.append(Column(_even(_LEFT + index * (across - cell) / (len(sizes) - 1)), tops, units))
+        columns.append(Column(_even(left + index * (across - cell) / (len(sizes) - 1)), tops, units))
     # The squares go first, so that the plain inputs, which are usually the only ones on, come near the middle.
     places = dict(zip(sorted(switches, key=lambda one: "^" not in one.name), columns[0].tops, strict=False))
     if switches:

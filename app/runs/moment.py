@@ -6,6 +6,7 @@ from typing import Self
 
 import numpy as np
 
+from app.engine.activations import exact_sum
 from app.engine.arrays import Flags, Floats, Indices
 from app.runs.planning import Plan
 from app.runs.time_budget import hindrance
@@ -90,6 +91,8 @@ class Moment:
         """The net inputs, and the outputs in the targets' units, each (outputs, rows), for `Plan.inputs_for`."""
         with np.errstate(all="ignore"):
             z, a = Model(self.plan.network, self.progress.kept).forward(inputs)
+            if self.plan.is_one_line:
+                z = exact_sum(self.drawn_params[None], inputs)
             a = self.plan.dataset.in_target_units(a.T).T
         return np.nan_to_num(z, copy=False), np.nan_to_num(a, copy=False)
 

@@ -68,6 +68,11 @@ class Plan:
         return file_columns(self.dataset, self.settings.data)
 
     @property
+    def is_one_line(self) -> bool:
+        """Whether a lone unit parts two classes. A point that is on its line by hand is on it here too."""
+        return bool(self.dataset.classes) and not self.network.hidden and self.network.outputs == 1
+
+    @property
     def pixels_by_columns(self) -> bool:
         return self.settings.data.pixel_order == "columns"
 
