@@ -17,7 +17,7 @@ from app.classroom.tables import CLASSES, classes, students
 from app.errors import Refusal
 from app.lessons.lesson import LessonStep
 from app.lessons.library import Library
-from app.storage import pruning, sqlite_file
+from app.storage import pruning
 from app.storage.tables import runs as run_rows
 
 Page = Literal["playground", "lesson"]
@@ -180,7 +180,7 @@ class Classes:
                 connection.execute(update(classes).where(classes.c.code == code).values(size=size))
         self._forget(code)
         if size < row.size:  # Someone has left, and their nickname must too.
-            sqlite_file.empty_the_log(self.engine)
+            pruning.clear_traces(self.engine, CLASSES)
 
     def _forget(self, code: str) -> None:
         with self._lock:

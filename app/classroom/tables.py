@@ -21,7 +21,6 @@ classes = Table(
     Column("size", BigInteger, nullable=False),  # With its students.
     Index("classes_by_key", "key_hash"),
 )
-CLASSES = Kind("class", "classes", classes.c.code, classes.c.led_at)
 
 students = Table(
     "students",
@@ -48,3 +47,5 @@ attempts = Table(
     ForeignKeyConstraint(["code", "student"], ["students.code", "students.id"], ondelete="CASCADE"),
     Index("attempts_by_run", "run_id"),
 )
+
+CLASSES = Kind("class", "classes", classes.c.code, classes.c.led_at, people=students)

@@ -19,8 +19,6 @@ homework = Table(
     Column("size", BigInteger, nullable=False),  # With its papers, and room for their answers.
     Index("homework_by_key", "key_hash"),
 )
-# It holds marks, so it is pruned only on request. While it is open it does not age.
-HOMEWORK = Kind("set of homework", "sets of homework", homework.c.id, homework.c.closed_at)
 
 papers = Table(
     "papers",
@@ -41,3 +39,6 @@ papers = Table(
     Index("papers_by_homework", "homework", "number", unique=True),
     Index("papers_by_key", "key_hash"),
 )
+
+# It holds marks, so it is pruned only on request. While it is open it does not age.
+HOMEWORK = Kind("set of homework", "sets of homework", homework.c.id, homework.c.closed_at, people=papers)

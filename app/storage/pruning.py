@@ -5,7 +5,7 @@ from contextlib import suppress
 from dataclasses import dataclass
 from typing import Any, NamedTuple
 
-from sqlalchemy import Column, ColumnElement, Engine, delete, func, select, true
+from sqlalchemy import Column, ColumnElement, Engine, Table, delete, func, select, true
 from sqlalchemy.exc import IntegrityError
 
 from app.numerals import counted
@@ -26,6 +26,7 @@ class Kind:
     id: Column[str]
     aged_from: Column[Any]  # While this is null, it does not age.
     rows: ColumnElement[bool] = true()  # noqa: RUF009 (a constant)
+    people: Table | None = None  # Where the names of its students are.
 
     def is_older_than(self, cutoff: float) -> ColumnElement[bool]:
         return self.rows & (self.aged_from < cutoff)
@@ -85,14 +86,23 @@ def prune(
                 break
             # Their age is asked again, in case an owner has come back meanwhile.
             counts[kind] += _delete(engine, kind, candidates[start : start + _ROWS_AT_A_TIME], is_old)
+        if counts[kind]:
+            clear_traces(engine, kind)
     return counts
 
 
 def erase(engine: Engine, kind: Kind, its_id: str) -> bool:
-    """Delete one thing, and leave no trace of it in SQLite's files. False if there was no such thing."""
+    """Delete one thing, from the disk too. False if there was no such thing."""
     was_there = bool(_delete(engine, kind, [its_id], kind.rows))
-    sqlite_file.empty_the_log(engine)
+    clear_traces(engine, kind)
     return was_there
+
+
+def clear_traces(engine: Engine, kind: Kind) -> None:
+    """After a deletion, so that SQLite's files no longer hold what was deleted."""
+    if kind.people is not None:
+        sqlite_file.write_afresh(engine, kind.people)
+    sqlite_file.empty_the_log(engine)
 
 
 def _delete(engine: Engine, kind: Kind, ids: Collection[str], condition: ColumnElement[bool]) -> int:

@@ -4,6 +4,7 @@ Commits go to a log beside the file, named `-wal`, and reach the file itself onl
 after its own files, so for it there is nothing to do here.
 """
 
+import logging
 import os
 import sqlite3
 import tempfile
@@ -11,13 +12,16 @@ import time
 from contextlib import closing, suppress
 from pathlib import Path
 
-from sqlalchemy import Engine
+from sqlalchemy import Engine, Table
 
 from app.storage import blobs
 
 _PAGES_AT_A_TIME = 500
 # A checkpoint holds up every writer while it waits for readers, so it waits briefly and often.
 _WAIT_SECONDS = 0.1
+_LOCK_SECONDS = 5
+
+_log = logging.getLogger(__name__)
 
 
 def empty_the_log(engine: Engine, tries: int = 5) -> bool:
@@ -32,6 +36,24 @@ def empty_the_log(engine: Engine, tries: int = 5) -> bool:
                 return True
             time.sleep(_WAIT_SECONDS)
     return False
+
+
+def write_afresh(engine: Engine, table: Table) -> None:
+    """`secure_delete` wipes a deleted row, but not the copies that it left behind when it moved from page to page."""
+    if engine.dialect.name != "sqlite":
+        return
+    try:
+        # This connection does not heed foreign keys, so the rows of other tables stay.
+        with closing(_opened(Path(engine.url.database or ""), _LOCK_SECONDS)) as sqlite:
+            sqlite.executescript(
+                f"""PRAGMA secure_delete = ON; BEGIN IMMEDIATE;
+                CREATE TEMPORARY TABLE living AS SELECT * FROM {table.name};
+                DELETE FROM {table.name};
+                INSERT INTO {table.name} SELECT * FROM living;
+                COMMIT"""
+            )
+    except sqlite3.Error as error:  # The deletion itself has succeeded.
+        _log.warning("Traces of deleted %s may be left in the database's file: %s", table.name, error)
 
 
 def shrink(engine: Engine) -> None:
@@ -54,7 +76,7 @@ def back_up(database: Path, copy: Path) -> None:
     with tempfile.TemporaryDirectory(dir=copy.parent, prefix=f"{copy.name}.unfinished-") as folder:
         unfinished = Path(folder, copy.name)
         unfinished.touch(0o600)
-        with closing(_opened(database, 5)) as sqlite:
+        with closing(_opened(database, _LOCK_SECONDS)) as sqlite:
             sqlite.execute("VACUUM INTO ?", [str(unfinished.absolute())])
         with unfinished.open("r+b") as file:
             os.fsync(file.fileno())

@@ -1,6 +1,7 @@
 import os
 import signal
 import socket
+import sqlite3
 import sys
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import ExitStack, closing
@@ -132,17 +133,24 @@ def test_the_browser_opens_on_a_server_that_is_ready(sqlite, tmp_path):
 
 
 @on_linux
-@pytest.mark.parametrize("ending", [signal.SIGTERM, signal.SIGKILL], ids=["stopped", "killed"])
-def test_no_process_outlives_the_command(sqlite, ending):
-    with Server(sqlite, "--workers", "2") as server, server.client() as client:
-        Remote(client, LARGE)
-        workers = children_of(server.process.pid)
-        background = [child for worker in workers for child in children_of(worker)]
-        assert background
-        server.process.send_signal(ending)
-        wait_until(lambda: not any(map(is_running, [server.process.pid, *workers, *background])), seconds=20)
+@pytest.mark.parametrize(
+    ("workers", "ending"), [(1, signal.SIGTERM), (2, signal.SIGTERM), (2, signal.SIGINT), (2, signal.SIGKILL)]
+)
+def test_no_process_outlives_the_command_and_a_clean_stop_leaves_one_whole_file(sqlite, tmp_path, workers, ending):
+    with Server(sqlite, "--workers", str(workers)) as server, server.client() as client:
+        run = Remote(client, LARGE)
+        children = children_of(server.process.pid)
+        grandchildren = [process for child in children for process in children_of(child)]
+        assert children if workers == 1 else grandchildren  # A background process is alive.
+        # A terminal sends Ctrl+C to every process.
+        (os.killpg if ending == signal.SIGINT else os.kill)(server.process.pid, ending)
+        wait_until(lambda: not any(map(is_running, [server.process.pid, *children, *grandchildren])), seconds=20)
         assert not is_listening(server.port)
         assert "Traceback" not in server.log
+    if ending != signal.SIGKILL:
+        assert [path.name for path in tmp_path.iterdir()] == ["halfplane.db"]
+        with closing(sqlite3.connect(tmp_path / "halfplane.db")) as database:
+            assert database.execute("SELECT id FROM runs").fetchall() == [(run.id,)]
 
 
 @on_linux
