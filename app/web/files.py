@@ -14,6 +14,7 @@ from app.exports.frozen import freeze
 from app.exports.links import link_to
 from app.exports.predicting import example_row, predict
 from app.runs.run import Run
+from app.storage.store import FROZEN
 from app.web import slides
 from app.web.options import HIDEABLE
 from app.web.recording import PARTS
@@ -26,10 +27,8 @@ router = APIRouter(prefix="/files")
 @router.get("/share/{run_id}")
 def share(run_id: str, request: Request, runs: TheRuns) -> Response:
     def dialog(run: Run) -> Response:
-        public_url = request.app.state.settings.public_url
-        return fragment(
-            request, "files/share.html", run=run, link=link_to(run), hideable=HIDEABLE, public_url=public_url
-        )
+        about = {"public_url": request.app.state.settings.public_url, "is_frozen": run.key_hash == FROZEN}
+        return fragment(request, "files/share.html", run=run, link=link_to(run), hideable=HIDEABLE, **about)
 
     return runs.read(run_id, dialog)
 

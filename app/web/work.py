@@ -15,10 +15,11 @@ from app.classroom.thumbnail import Thumbnail, thumbnail_of
 from app.deadlines import has_passed
 from app.runs.planning import Plan
 from app.runs.setup import Strict
+from app.storage.pruning import FROZEN_COPIES
 from app.web.caching import NEVER_CACHED
 from app.web.rendering import fragment, page
 from app.work.belongings import LONGEST_NAME, OwnRun
-from app.work.keys import Bookmarks, bookmarks_of, hand_over
+from app.work.keys import Bookmarks, Standing, bookmarks_of, hand_over, note_restored, standing_of
 
 router = APIRouter(prefix="/work")
 
@@ -34,6 +35,7 @@ class Card(NamedTuple):
 
 class SavedKey(Strict):
     key: Annotated[str, Field(max_length=200, pattern=r"^[!-~]+$")]
+    move: bool = False  # Whether it is to take over the work of the key that asks.
 
 
 @router.get("")
@@ -67,9 +69,22 @@ def class_list(request: Request, mine: Mine) -> Response:
     return _private(fragment(request, "work/classes.html", classes=mine.classes(), spelled=spelled))
 
 
+@router.get("/frozen")
+def frozen_copies(request: Request, mine: Mine) -> Response:
+    return _private(fragment(request, "work/frozen.html", copies=mine.runs(kind=FROZEN_COPIES)))
+
+
+@router.get("/key")
+def present_key(runs: TheRuns, key: OwnersKey, response: Response) -> Standing:
+    _private(response)
+    return standing_of(runs.store.engine, key)
+
+
 @router.post("/key")
 def restore_key(saved: SavedKey, classes: TheClasses, key: OwnersKey) -> Bookmarks:
-    hand_over(classes.engine, key, saved.key)
+    note_restored(classes.engine, saved.key)
+    if saved.move:
+        hand_over(classes.engine, key, saved.key)
     return bookmarks_of(classes, saved.key)
 
 

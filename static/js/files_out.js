@@ -53,16 +53,17 @@ function writeLinks() {
   frame.value = `<iframe src="${address.href.replaceAll("&", "&amp;")}" title="Halfplane" width="100%" height="680"></iframe>`;
 }
 
-/** A run that is too large for a link is frozen only once someone asks how to embed it. */
-async function freeze() {
-  const holder = share.querySelector("#share-options[open] #share-freezing");
-  if (!(holder instanceof HTMLElement) || holder.querySelector("input")) return;
-  say(holder, "Making a frozen copy…", "hint");
+/** @param {HTMLElement} button */
+async function freeze(button) {
+  const holder = byId("share-freezing");
+  const status = /** @type {HTMLElement} */ (holder.lastElementChild);
+  say(status, "Making a frozen copy…", "hint");
   try {
-    holder.innerHTML = await ask(holder.dataset.url ?? "", { method: "POST" });
+    holder.innerHTML = await ask(button.dataset.freeze ?? "", { method: "POST" });
     writeLinks();
+    holder.querySelector("input")?.focus();
   } catch (error) {
-    say(holder, `${wordsOf(error)} To try again, close this section and open it.`, "problem");
+    say(status, wordsOf(error), "problem");
   }
 }
 
@@ -99,9 +100,9 @@ byId("share").addEventListener("click", async () => {
   if (await show(share, "share")) writeLinks();
 });
 byId("share-body").addEventListener("change", writeLinks);
-byId("share-body").addEventListener("toggle", freeze, { capture: true });
 byId("share-body").addEventListener("click", ({ target }) => {
   if (target instanceof HTMLElement && target.dataset.copy) copy(target);
+  else if (target instanceof HTMLElement && target.dataset.freeze) freeze(target);
   else if (target instanceof HTMLInputElement && target.readOnly) target.select();
 });
 

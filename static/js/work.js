@@ -41,14 +41,16 @@ async function rename(field) {
 /** @param {HTMLElement} button */
 async function remove(button) {
   const card = /** @type {HTMLElement} */ (button.closest("li"));
-  if (!confirm(`Delete “${card.querySelector("input")?.value}”? This cannot be undone.`)) return;
+  const list = /** @type {HTMLElement} */ (card.closest("[data-fragment]"));
+  const question = card.dataset.question ?? `Delete “${card.querySelector("input")?.value}”?`;
+  if (!confirm(`${question} This cannot be undone.`)) return;
   const reply = await persist(root + pathOf(button), { method: "DELETE" });
   if (!reply.response.ok && reply.response.status !== 404) return showProblem(refusalIn(reply).cause, button);
   forgetRun(card.dataset.id ?? "");
   const neighbour = card.nextElementSibling ?? card.previousElementSibling;
   card.remove();
   if (neighbour) /** @type {HTMLElement | null} */ (neighbour.querySelector("a, button"))?.focus();
-  else await fill(runs);
+  else await fill(list);
 }
 
 runs.addEventListener("change", ({ target }) => target instanceof HTMLInputElement && rename(target));

@@ -185,6 +185,7 @@ def test_a_run_too_large_for_a_link_is_offered_as_a_file_and_embedded_frozen(pag
     path = downloaded(page, page.get_by_role("link", name="Download the run"))
     assert len(json.loads(path.read_bytes())["setup"]["data"]["x"]) == 200
     page.get_by_text("For slides and course pages").click()
+    button(page, "Make a frozen copy").click()
     embedded = re.search('src="(.*?)"', page.locator("#share-frame").input_value())[1]
     page.keyboard.press("Escape")
     button(page, "Step").click()

@@ -40,7 +40,7 @@ def test_a_key_lists_names_and_deletes_its_own_runs_on_either_database(database)
         assert (client.get(f"{API}/runs/{xor}").status_code, len(names(ada))) == (404, 2)
         assert client.get(f"{API}/runs/{copy}").json()["step"] == 2
 
-        assert call(other, "POST", "/work/key", {"key": ada.key}).json()["steps"] == {"gates/1": step}
+        assert call(other, "POST", "/work/key", {"key": ada.key, "move": True}).json()["steps"] == {"gates/1": step}
         assert (len(names(ada)), names(other)) == (3, [])
 
 
@@ -80,7 +80,7 @@ def test_cards_come_a_page_at_a_time_and_names_stay_text(client):
     )
 
 
-def test_a_restored_key_takes_over_the_present_ones_work_and_finds_its_ticks(client):
+def test_a_restored_key_takes_over_the_present_ones_work_if_asked_and_finds_its_ticks(client):
     first, second = Lecturer(client), Lecturer(client)
     saved, present = Student(first, "Ada"), Student(first, "Ada again")
     call(present, "POST", f"{API}/classes/{second.code}/students", {"nickname": "Ada"})
@@ -92,7 +92,19 @@ def test_a_restored_key_takes_over_the_present_ones_work_and_finds_its_ticks(cli
 
     assert call(present, "POST", "/work/key", {"key": saved.key[:-1]}).json()["field"] == "key"
     assert names(present) == ["XOR"]
-    found = call(present, "POST", "/work/key", {"key": saved.key}).json()
+    found = call(present, "POST", "/work/key", {"key": saved.key, "move": True}).json()
     assert found == {"run": latest, "steps": {"gates/1": solved, "gates/2": tried}, "solved": ["gates/1"]}
     assert roles(saved) == {first.code: "Ada", second.code: "Ada"}
     assert saved.touch(latest) == latest
+
+
+def test_two_lecturers_who_restore_their_keys_on_one_computer_keep_their_own_work(database):
+    with TestClient(create_app(ServerSettings(database=database))) as client:
+        lectern, first, second = Person(client), Lecturer(client), Lecturer(client)
+        for person, preset in ((lectern, "and"), (first, "or"), (second, "xor")):
+            person.touch(f"preset.{preset}")
+        for present, saved in ((lectern, first), (first, second), (second, first)):
+            assert call(present, "POST", "/work/key", {"key": saved.key}).status_code == 200
+        assert call(first, "POST", "/work/key", {"key": second.key, "move": True}).status_code == 409
+        assert [names(person) for person in (lectern, first, second)] == [["AND"], ["OR"], ["XOR"]]
+        assert [roles(first), roles(second)] == [{first.code: None}, {second.code: None}]
