@@ -25,7 +25,7 @@ _CROWD = 30
 
 @dataclass
 class _Audience:
-    key_hash: str | None = None
+    stamp: asyncio.Task[tuple[int, str | None]] | None = None  # The latest look at who owns the run.
     second: int = 0
     requests_this_second: int = 0
     requests_last_second: int = 0
@@ -62,13 +62,15 @@ class SharedFrames:
         audience = self._audiences.setdefault(run_id, _Audience())
         if not audience.is_a_crowd_with_one_more():
             return False
-        if audience.key_hash is None:  # A run's key never changes.
-            try:
-                audience.key_hash = (await run_in_threadpool(scope["app"].state.runs.stamp, run_id))[1]
-            except Refusal:
-                return False
+        # A run can pass to another key, so only those who come while the database is being asked share its answer.
+        if audience.stamp is None or audience.stamp.done():
+            audience.stamp = asyncio.create_task(run_in_threadpool(scope["app"].state.runs.stamp, run_id))
+        try:
+            _, key_hash = await asyncio.shield(audience.stamp)
+        except Refusal:
+            return False
         key = dict(scope["headers"]).get(b"authorization", b"").decode("latin-1").partition(" ")[2].strip()
-        return not holds_key(audience.key_hash, key)
+        return not holds_key(key_hash, key)
 
     async def _ask(self, scope: Scope) -> WholeReply:
         reply: WholeReply = []

@@ -1,6 +1,10 @@
 // What the browser keeps for us, as JSON. A framed page may be denied storage, and storage may be full.
 
 const PREFIX = "halfplane.";
+/** Changes each time that the browser passes to someone else. It is absent until it first does. */
+const VISITOR = "visitor";
+/** @type {string | null} */
+let visitor = null;
 
 /** @param {() => Storage} storage */
 function jsonIn(storage) {
@@ -16,9 +20,10 @@ function jsonIn(storage) {
     /** @type {(name: string) => any} Null if there is none. */
     get: (name) => tryTo(() => JSON.parse(storage().getItem(PREFIX + name) ?? "null"), null),
     /** @type {(name: string, value: unknown) => boolean} Whether it was kept. */
-    set: (name, value) => tryTo(() => storage().setItem(PREFIX + name, JSON.stringify(value)) === undefined, false),
-    /** @type {(name: string) => void} */
-    remove: (name) => tryTo(() => storage().removeItem(PREFIX + name), undefined),
+    set: (name, value) =>
+      hasVisitorLeft() || tryTo(() => storage().setItem(PREFIX + name, JSON.stringify(value)) === undefined, false),
+    /** @type {(name: string) => unknown} */
+    remove: (name) => hasVisitorLeft() || tryTo(() => storage().removeItem(PREFIX + name), undefined),
     /** @type {(start: string) => string[]} */
     namesFrom: (start) =>
       tryTo(() => Object.keys(storage()), [])
@@ -29,3 +34,34 @@ function jsonIn(storage) {
 
 export const inBrowser = jsonIn(() => localStorage);
 export const inTab = jsonIn(() => sessionStorage);
+
+/** @returns {boolean} Whether this page belongs to someone who has been forgotten, and so may store nothing more. */
+export function hasVisitorLeft() {
+  const present = inBrowser.get(VISITOR);
+  return present !== null && present !== visitor;
+}
+
+/** Call this as a page starts. A tab's own storage, and its history, may be an earlier visitor's. */
+export function meetVisitor() {
+  visitor = inBrowser.get(VISITOR);
+  if (visitor !== null && inTab.get(VISITOR) !== visitor) {
+    for (const name of inTab.namesFrom("")) inTab.remove(name);
+    inTab.set(VISITOR, visitor);
+  }
+  // Back, or a reload, has come to a page that an earlier visitor opened.
+  if (history.state && VISITOR in history.state) visitor = history.state[VISITOR];
+  else history.replaceState({ ...history.state, [VISITOR]: visitor }, "");
+}
+
+/**
+ * Erase all that is kept, and tell every other tab.
+ * @param {string} next Any text that has not been used before.
+ * @param {string[]} spared
+ */
+export function forgetVisitor(next, spared) {
+  inBrowser.set(VISITOR, next);
+  visitor = next;
+  inTab.set(VISITOR, next);
+  for (const kept of [inBrowser, inTab])
+    for (const name of kept.namesFrom("")) if (![VISITOR, ...spared].includes(name)) kept.remove(name);
+}

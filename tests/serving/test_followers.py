@@ -51,3 +51,10 @@ def test_followers_who_ask_different_things_get_different_replies(client):
     assert frame(client, run, **{"If-None-Match": '"1"'}).status_code == 304
     assert frame(client, run, panels="curves:old").headers["content-encoding"] == "gzip"
     assert "content-encoding" not in frame(client, run, panels="curves:old", **{"Accept-Encoding": "identity"}).headers
+
+
+def test_a_run_that_passes_to_another_key_is_that_keys_at_once(client):
+    run, heir = Remote(client), Remote(client)
+    gather_a_crowd(client, run)
+    client.post("/work/key", json={"key": heir.key, "move": True}, headers={"Authorization": f"Bearer {run.key}"})
+    assert [frame(client, run, key).headers["x-owner"] for key in (heir.key, run.key)] == ["true", "false"]
