@@ -25,7 +25,5 @@ pointLinks();
 // On the window, so that a page's own listeners come first.
 addEventListener("click", followLink);
 document.addEventListener("halfplane:delivered", (event) => noteDelivery(/** @type {CustomEvent} */ (event).detail));
-// Another tab has restored a saved key, and this one's no longer owns anything.
-addEventListener("storage", ({ key, newValue }) => key === "halfplane.key" && newValue && location.reload());
 if (document.querySelector("[data-missing-run]"))
   forgetRun(new URLSearchParams(location.search).get("run") ?? location.pathname.split("/").pop() ?? "");
