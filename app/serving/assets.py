@@ -19,6 +19,7 @@ from app.web.edition import static_edition
 # Windows may have them registered as plain text, which a browser refuses to run or apply.
 mimetypes.add_type("text/javascript", ".js")
 mimetypes.add_type("text/css", ".css")
+mimetypes.add_type("font/woff2", ".woff2")
 
 
 class Assets(StaticFiles):

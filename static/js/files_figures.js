@@ -1,4 +1,5 @@
 // Any plot as a file. A button names an element in `data-figure` and the file in `data-file`.
+import { embedFonts } from "./files_fonts.js";
 import { imageOf, pictureOf, pngOf } from "./files_picture.js";
 import { save } from "./files_saving.js";
 
@@ -25,5 +26,6 @@ document.addEventListener("click", async ({ target }) => {
   element.classList.add("being-pictured");
   const svg = pictureOf(element, document.getElementById(legend));
   element.classList.remove("being-pictured");
+  await embedFonts(svg);
   save(file.endsWith(".png") ? await asPng(svg) : asSvg(svg), file);
 });

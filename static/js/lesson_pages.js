@@ -18,6 +18,7 @@ export function turnTo(wanted) {
 }
 
 new ResizeObserver(() => turnTo(page)).observe(pages);
+document.fonts.addEventListener("loadingdone", () => turnTo(page));
 document.addEventListener("halfplane:frame", () => turnTo(page));
 // Tab can reach a link on another page.
 pages.addEventListener("keyup", ({ key, target }) => {

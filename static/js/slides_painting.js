@@ -1,4 +1,5 @@
 // Painting an animation's frames. The server's panels are laid out off the screen, and pictured as a still would be.
+import { embedFonts } from "./files_fonts.js";
 import { imageOf, pictureOf } from "./files_picture.js";
 import { ask } from "./network.js";
 
@@ -48,10 +49,14 @@ function fitArithmetic(slide) {
  */
 async function paint(canvas, slide) {
   fitArithmetic(slide);
+  // Laying the frame out may have asked for a rare character, whose width is not yet known.
+  slide.getBoundingClientRect();
+  await document.fonts.ready;
   const [svg, { x, y, width, height }] = [pictureOf(slide, null), slide.getBoundingClientRect()];
   svg.setAttribute("viewBox", `${x} ${y} ${width} ${height}`);
   svg.setAttribute("width", String(canvas.width));
   svg.setAttribute("height", String(canvas.height));
+  await embedFonts(svg);
   canvas.getContext("2d", { willReadFrequently: true })?.drawImage(await imageOf(svg), 0, 0);
 }
 
