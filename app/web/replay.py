@@ -2,6 +2,7 @@
 
 import base64
 import hashlib
+import re
 from collections.abc import Sequence
 from time import monotonic
 
@@ -30,8 +31,9 @@ router = APIRouter(prefix="/runs", tags=["files"])
 
 MOST_FRAMES = 300
 EPOCHS_AHEAD = 100
-# No frame is added past this. What is left of 3 MB holds the last one added, the styles and the script.
-_FRAME_BYTES = 2_600_000
+# No frame is added past this. What is left of 3 MB holds the last one added, the styles, the font and the script.
+_FRAME_BYTES = 2_520_000
+_FONT = re.compile(r'url\("[./]*(vendor/[\w-]+\.woff2)"\)')
 _WEIGHT_BYTES = 64 * 2**20
 _FEW_EPOCHS = 30
 # When each stage must be over, as a share of a request's time.
@@ -65,7 +67,7 @@ def replay_html(run: Run) -> str:
         is_unit=is_single_unit(run.plan),
         steps=tour.last.step - tour.first.step,
         has_every_update=_has_every_update(sorted(shown)),
-        styles="".join(_static(f"css/{name}.css") for name in (*STYLES, "replay")),
+        styles=_FONT.sub(_inlined, "".join(_static(f"css/{name}.css") for name in (*STYLES, "replay"))),
         script=script,
         script_hash=base64.b64encode(hashlib.sha256(script.encode()).digest()).decode(),
     )
@@ -73,6 +75,10 @@ def replay_html(run: Run) -> str:
 
 def _static(path: str) -> str:
     return (STATIC / path).read_text(encoding="utf-8")
+
+
+def _inlined(font: re.Match[str]) -> str:
+    return f'url("data:font/woff2;base64,{base64.b64encode((STATIC / font[1]).read_bytes()).decode()}")'
 
 
 def _positions(run: Run, tour: Tour, deadline: float) -> list[Mark]:
