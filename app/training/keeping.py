@@ -6,7 +6,7 @@ from app.engine.activations import NEGLIGIBLE
 from app.engine.arrays import Floats
 from app.training.memory import PerceptronMemory
 from app.training.progress import Progress
-from app.training.scores import classes_of, mistakes
+from app.training.scores import classes_of, largest_sizes, mistakes
 from app.training.task import Task
 
 
@@ -24,11 +24,19 @@ class Pocket:
         self._network, self._progress = task.network, progress
         self._x = task.examples.training_inputs.T
         self._classes = classes_of(task.network, task.examples.training_targets)
+        self._reach = 4 * NEGLIGIBLE * largest_sizes(task.examples.training_inputs)
         self._kept = _kept_array(progress)
         self.fewest = self.count_mistakes(self._kept)
 
     def count_mistakes(self, params: Floats) -> int:
-        z = self._network.net_input(0)(params.reshape(self._network.shapes[0]), self._x)
+        """Adding up exactly costs several times as much, so it is done only for the rows that are near a tie."""
+        W = params.reshape(self._network.shapes[0])
+        z, doubt = W @ self._x, (abs(W) @ self._reach).max()
+        is_near = (abs(z) <= doubt).any(axis=0)
+        if self._network.argmax:
+            is_near |= (z >= z.max(axis=0) - doubt).sum(axis=0) > 1
+        if is_near.any():
+            z[:, is_near] = self._network.net_input(0)(W, self._x[:, is_near])
         return int(np.count_nonzero(mistakes(self._network, z, self._classes)))
 
     def offer(self, params: Floats, step: int) -> None:

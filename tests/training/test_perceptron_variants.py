@@ -14,6 +14,7 @@ from app.exports.reading import read_run
 from app.exports.writing import document_text
 from app.runs.commands import AddPoint, SetWeights
 from app.runs.configuring import configure
+from app.runs.separability import mistake_bound
 from app.training.history import column
 from app.training.lockstep import Lockstep
 from app.training.loop import Goal
@@ -77,6 +78,16 @@ def test_argmax_learns_a_middle_class_that_no_line_cuts_off():
     data = {"x": [[-1], [0], [1]], "y": [0, 1, 2]}
     assert trained(99, data=data).progress.status == "cycling"
     assert trained(99, data=data, training={"multiclass": "argmax"}).progress.status == "converged"
+
+
+@given(st.integers(0, 999), st.sampled_from([0.01, 1, 30]))
+@settings(max_examples=20)
+def test_argmax_on_two_classes_keeps_within_the_mistake_bound(seed, rate):
+    data = {"name": "margin", "points": 12, "margin": 0.2, "seed": seed}
+    training = {"multiclass": "argmax", "learning_rate": rate}
+    moment = trained(10**6, data=data, model={"init": "uniform"}, training=training, seed=seed)
+    assert moment.progress.status == "converged"
+    assert moment.progress.updates <= mistake_bound(moment)
 
 
 def test_the_average_runs_on_after_the_last_mistake():
