@@ -39,6 +39,7 @@ def every_learner():
         {"model": {"hidden": [2]}, "training": {"momentum": 0.5, "patience": 1}, "seed": seed} for seed in (1, 2)
     ]
     variants += [{"training": {"order": order}} for order in ("given", "first_mistake", "random_mistake")]
+    variants += [{"training": {"keep": "average"}}, {"training": {"keep": "best", "multiclass": "argmax"}}]
     return side_by_side(setup.settings(), dataset_of(setup.data), variants, 4)
 
 

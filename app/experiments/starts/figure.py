@@ -110,6 +110,9 @@ def _separators(study: Study, view: View, separates: Flags) -> Separators | None
     if plan.recipe.rule != "perceptron" or not evidence or not isinstance(found := evidence.finding, Separator):
         return None
     examples, units = plan.task.examples, np.array([member.kept for member in study.lockstep.members])
+    if plan.network.outputs == 2:
+        # Two units that compete have the boundary of their difference.
+        units = np.diff(plan.network.layers(units)[0], axis=1)[:, 0]
     # A point that lies on a line by hand should give a margin of 0, and not of rounding error.
     z = exact_sum(units, examples.training_inputs.T)
     gaps = zip(np.abs(z).min(axis=1), np.linalg.norm(units[:, :-1], axis=1), separates, strict=True)
