@@ -5,6 +5,12 @@ import { persist, refusalIn } from "./network.js";
 import { drive, isAllKept, open, waiting } from "./outbox.js";
 import { showProblem } from "./problem.js";
 
+/** @param {Response} response To a command. */
+export function sayIfOvertaken({ headers }) {
+  if (headers.has("X-Overtaken"))
+    showProblem("The run had been changed in another tab or device, so this went into a copy. Both are under My work.");
+}
+
 /**
  * It links to no paper: whoever is at this computer now may be someone else.
  * @param {import("./outbox.js").Change} change
@@ -13,7 +19,7 @@ import { showProblem } from "./problem.js";
 function report({ json, isMinor }, reply) {
   if (isMinor) return;
   if (!reply.response.ok) return showProblem(`An earlier change was not saved. ${refusalIn(reply).cause}`);
-  if (!json.answers) return;
+  if (!json.answers) return sayIfOvertaken(reply.response);
   const { set_aside } = JSON.parse(reply.text);
   if (Object.entries(json.answers).some(([cell, text]) => set_aside[cell]?.includes(text)))
     showProblem(

@@ -2,6 +2,7 @@
 // what was on screen when it was given. A command waits in the outbox, and is released when its turn comes.
 // The document hears `halfplane:command` when one is given, `halfplane:frame` after each redraw, and
 // `halfplane:ended` when Play can go no further.
+import { sayIfOvertaken } from "./delivery.js";
 import { randomToken, root } from "./identity.js";
 import { stay } from "./navigation.js";
 import { persist, refusalIn, wait } from "./network.js";
@@ -199,6 +200,8 @@ async function pump() {
     const isFrame = !job.change;
     const { response, text } = await flight.reply;
     hasPlayed ||= isFrame;
+    if (!isFrame && response.ok) clearProblem();
+    sayIfOvertaken(response);
     if (response.ok) take(response);
     else showProblem(refusalIn({ response, text }).cause, job.source);
     if (job.eager && response.ok) {
@@ -211,7 +214,6 @@ async function pump() {
     const goesOn = response.headers.get("X-Arrived") === "false" && isReturn(job.command) && !queue.length;
     if (goesOn) enqueue({ ...job });
     flight = launch();
-    if (!isFrame && response.ok) clearProblem();
     const settled = !queue.length && (!flight || (!flight.job.change && !isFrame));
     await paint({ response, text: response.ok ? text : "" }, settled, job);
     if (!goesOn) job.done?.(response.ok);

@@ -6,7 +6,7 @@ import pytest
 from playwright.sync_api import expect
 
 from tests.browser.accessibility import violations
-from tests.browser.visitor import PHONE
+from tests.browser.visitor import PHONE, counter, on_screen, press
 from tests.homework.by_hand import work
 
 
@@ -114,3 +114,20 @@ def test_two_tabs_of_one_practice_problem_keep_each_others_answers(page):
     page.reload()
     expect(page.locator(".cell input").nth(0)).to_have_value("1")
     expect(page.locator(".cell input").nth(1)).to_have_value("2")
+
+
+def test_a_late_command_that_goes_into_a_copy_is_reported(page):
+    page.goto("/runs/preset.xor")
+    press(page, "Step")
+    counter(page, "step", 1)
+    expect(page.locator("#problem")).to_be_hidden()
+    other = page.context.new_page()
+    other.goto(page.url)
+    on_their_way = []
+    page.route("**/commands", lambda route: on_their_way.append(route))
+    page.mouse.click(*on_screen(page, 500, 500))
+    press(other, "Spiral")
+    counter(other, "points", 300)
+    on_their_way[0].continue_()
+    expect(page.locator("#problem")).to_contain_text("went into a copy")
+    counter(page, "points", 5)
