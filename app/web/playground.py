@@ -95,6 +95,11 @@ def command(run_id: str, sent: Sent, runs: TheRuns, library: TheLibrary, key: Ow
         lambda run: _reply(Scene(with_entries(run), library), key, sent.panels, root, burst),
         action.needs_a_copy,
     )
+    leaves_a_lesson = action.is_in_playground and seen and seen.view.lesson
+    if response.headers.get("X-Run") != run_id and not leaves_a_lesson:
+        _, key_hash = runs.store.revision(run_id) or (0, None)
+        if holds_key(key_hash, key):  # Its owner gets a copy only when it has been changed elsewhere.
+            response.headers["X-Overtaken"] = "true"
     response.headers["X-Worked"] = str(not asked.only_looks).lower()
     return response
 
