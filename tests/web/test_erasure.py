@@ -1,5 +1,7 @@
 """What is erased does not travel."""
 
+import re
+
 import pytest
 
 from tests.web.visitor import Visitor
@@ -62,6 +64,13 @@ def test_no_copy_or_link_holds_the_row(client, owner, back):
     for copy in (copy_of(owner), made_by_the_page, copy_of(link)):
         api(copy, "seek", json={"step": 0}, headers=copy.headers)
         assert (SECRET in own_file(copy), copy.state["step"]) == (False, 2 + back)
+
+
+def test_a_frozen_copy_does_not_hold_the_row_even_for_its_owner(client, owner):
+    made = client.post(f"/files/frozen/{owner.run}", headers=owner.headers).text
+    frozen = owner.other_tab()
+    frozen.run = re.search(r"/runs/([a-z2-7]{20})", made)[1]
+    assert (frozen.run != owner.run, SECRET in own_file(frozen)) == (True, False)
 
 
 def test_a_follower_is_not_shown_the_row_in_history_or_the_arithmetic(client, owner):
