@@ -9,6 +9,7 @@ from app.diagnosis.causes.suspect import Cause
 from app.diagnosis.stored import diagnosis_of
 from app.runs.assessment import findings as found
 from app.runs.assessment.standing import standing
+from app.runs.entries import with_entries
 from app.runs.run import Run
 from app.web.caching import NEVER_CACHED
 from app.web.rendering import fragment
@@ -49,6 +50,6 @@ def in_the_status(run_id: str, request: Request, runs: TheRuns) -> Response:
             shows_in_layers=finding.cause in _SEEN_IN_THE_LAYERS,
         )
 
-    response = runs.read(run_id, present)
+    response = runs.read(run_id, lambda run: present(with_entries(run)))
     response.headers.update(NEVER_CACHED)
     return response
