@@ -9,7 +9,6 @@ from app.diagnosis.layers import LayerState, layer_states
 from app.engine.arrays import Floats
 from app.runs.assessment.fit import Fit
 from app.runs.assessment.learning import Learning
-from app.runs.assessment.standing import one_class_predicted
 from app.runs.moment import Moment
 from app.runs.time_budget import hindrance
 
@@ -37,8 +36,7 @@ class Symptoms:
             return None
         if learning.overfitting:
             return None if learning.overfitting.is_mild or recipe.rule == "perceptron" else "overfitting"
-        is_poor = learning.underfitting or learning.no_pattern or one_class_predicted(self.moment)
-        return "underfitting" if is_poor else None
+        return "underfitting" if learning.underfitting or learning.no_pattern else None
 
     @property
     def fit(self) -> Fit:

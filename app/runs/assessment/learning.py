@@ -8,19 +8,47 @@ from functools import cached_property
 import numpy as np
 
 from app.runs.assessment.curves import LossCurves
-from app.runs.assessment.findings import Diverging, NoPattern, Overfitting, Turn, Underfitting, Unsteady, Verdict
+from app.runs.assessment.findings import (
+    Diverging,
+    NoPattern,
+    OneClassPredicted,
+    Overfitting,
+    Turn,
+    Underfitting,
+    Unsteady,
+    Verdict,
+)
 from app.runs.assessment.fit import Fit, Standard, fit_of
 from app.runs.moment import Moment
 from app.runs.planning import Plan
 
 _BLOWN_UP = 10
+# On fewer points, a perceptron passes through one class for all as a matter of course.
+_FEWEST_FOR_A_PERCEPTRON = 20
 
 
 def is_diverging(plan: Plan, status: str, first_loss: float, loss: float) -> bool:
     """A loss can be astronomical for thousands of epochs before the weights overflow and the status says so."""
-    takes_steps = plan.recipe.follows_batches and plan.recipe.rule != "perceptron"
-    has_grown = takes_steps and loss > _BLOWN_UP * first_loss and loss > _BLOWN_UP * Standard(plan).constant_loss
-    return status == "diverged" or bool(has_grown)
+    has_grown = loss > _BLOWN_UP * first_loss and loss > _BLOWN_UP * Standard(plan).constant_loss
+    return _can_overshoot(plan) and (status == "diverged" or bool(has_grown))
+
+
+def _can_overshoot(plan: Plan) -> bool:
+    return plan.recipe.follows_batches and plan.recipe.rule != "perceptron"
+
+
+def one_class_predicted(moment: Moment) -> OneClassPredicted | None:
+    """Only after an epoch of training: before that it is how most runs begin."""
+    plan, dataset = moment.plan, moment.plan.dataset
+    is_young = moment.progress.epoch <= moment.origin.first_whole_epoch
+    is_small = plan.recipe.rule == "perceptron" and plan.task.examples.training_count < _FEWEST_FOR_A_PERCEPTRON
+    if not dataset.classes or is_young or is_small or (moment.predicted != moment.predicted[0]).any():
+        return None
+    said = int(moment.predicted[0])
+    counts = np.bincount(dataset.labels[dataset.training_rows], minlength=len(dataset.classes))
+    if np.count_nonzero(counts) < 2:
+        return None
+    return OneClassPredicted(dataset.classes[said], is_majority=int((counts >= counts[said]).sum()) == 1)
 
 
 class Learning:
@@ -28,7 +56,11 @@ class Learning:
 
     def __init__(self, moment: Moment) -> None:
         self._moment, self._plan = moment, moment.plan
-        self.curves, self.standard = LossCurves(moment), Standard(moment.plan)
+        self.standard = Standard(moment.plan)
+
+    @cached_property
+    def curves(self) -> LossCurves:
+        return LossCurves(self._moment)
 
     @cached_property
     def fit(self) -> Fit:
@@ -50,6 +82,8 @@ class Learning:
     @cached_property
     def diverging(self) -> Diverging | None:
         """Cheap enough for every frame."""
+        if not _can_overshoot(self._plan):
+            return None
         curves, loss = self.curves, float(self._moment.scores[0][0])
         first = curves.training[0] if curves.age else np.inf
         if not is_diverging(self._plan, self._moment.progress.status, first, loss):
@@ -97,7 +131,9 @@ class Learning:
 
     @cached_property
     def underfitting(self) -> Underfitting | None:
-        if self._fits_poorly and not self._may_be_noise:
+        if not self._can_be_judged or self.overfitting or self.no_pattern:
+            return None
+        if (self._fits_poorly and not self._may_be_noise) or one_class_predicted(self._moment):
             return Underfitting(self.fit.loss, self.standard.constant_loss)
         return None
 
@@ -122,8 +158,6 @@ class Learning:
 
     @cached_property
     def _fits_poorly(self) -> bool:
-        if not self._can_be_judged or self.overfitting:
-            return False
         if self._plan.recipe.rule == "perceptron":
             return self.fit.error > 0
         return not (self.standard.is_met_by(self.fit) and self.has_learned)

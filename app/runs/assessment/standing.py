@@ -10,7 +10,7 @@ from app.engine.backprop import backward, layer_gradient
 from app.engine.losses import scale
 from app.engine.network import forward
 from app.runs.assessment import findings as found
-from app.runs.assessment.learning import Learning
+from app.runs.assessment.learning import Learning, one_class_predicted
 from app.runs.moment import Moment
 from app.runs.planning import Plan
 from app.runs.separability import evidence_for, is_separable, least_squares_mistakes, mistake_bound
@@ -18,8 +18,6 @@ from app.runs.separability import evidence_for, is_separable, least_squares_mist
 # Beside the sizes that went into it, a sum this small is nothing.
 _NOTHING = 1e-6
 _LARGE_INPUT = 20
-# On fewer points, a perceptron passes through one class for all as a matter of course.
-_FEWEST_FOR_A_PERCEPTRON = 20
 
 
 def standing(moment: Moment) -> list[found.Finding]:
@@ -62,20 +60,6 @@ def score(moment: Moment) -> found.Mistakes | found.Losses:
         return found.Mistakes(wrong, examples.training_count, held_out_wrong, examples.validation_count)
     training, validation = moment.scores[0].tolist()
     return found.Losses(training, validation if examples.validation_count else None)
-
-
-def one_class_predicted(moment: Moment) -> found.OneClassPredicted | None:
-    """Only after an epoch of training: before that it is how most runs begin."""
-    plan, dataset = moment.plan, moment.plan.dataset
-    is_young = moment.progress.epoch <= moment.origin.first_whole_epoch
-    is_small = plan.recipe.rule == "perceptron" and plan.task.examples.training_count < _FEWEST_FOR_A_PERCEPTRON
-    if not dataset.classes or is_young or is_small or (moment.predicted != moment.predicted[0]).any():
-        return None
-    said = int(moment.predicted[0])
-    counts = np.bincount(dataset.labels[dataset.training_rows], minlength=len(dataset.classes))
-    if np.count_nonzero(counts) < 2:
-        return None
-    return found.OneClassPredicted(dataset.classes[said], is_majority=int((counts >= counts[said]).sum()) == 1)
 
 
 def _reason(moment: Moment, end: found.Ending | None) -> found.Reason | None:

@@ -135,6 +135,8 @@ def test_underfitting_is_a_fit_that_the_noise_does_not_explain(runs):
     for run in runs:
         if run.diverges or run.learning.overfitting:
             assert not run.learning.underfitting, run.seed
+        elif found.OneClassPredicted in run.found:
+            assert run.learning.underfitting or run.learning.no_pattern, run.seed
         elif run.is_perceptron:
             assert bool(run.learning.underfitting) == bool(run.wrong(~run.held_out)), run.seed
         elif run.loss > 0.99 * run.constant:
