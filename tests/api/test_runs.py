@@ -67,7 +67,7 @@ def test_a_runs_setup_can_be_posted_again(client, setup, point):
 def test_a_blank_run_becomes_trainable_point_by_point(client):
     run = RemoteRun(client, data={"name": "empty"})
     assert "no training points" in run.send("POST", "/step").json()["detail"]
-    run.change("POST", "/points", {"x": [0, 1], "y": 1})
+    assert "one class" in run.change("POST", "/points", {"x": [0, 1], "y": 1})["message"]
     assert RemoteRun(client, **run.read()["setup"]).read()["setup"] == run.read()["setup"]
     run.change("POST", "/points", {"x": [1, 0], "y": 0})
     assert run.step(9, "epoch")["status"] == "converged"
