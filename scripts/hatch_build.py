@@ -3,6 +3,7 @@
 import shutil
 import tempfile
 from pathlib import Path
+from types import SimpleNamespace
 from typing import Any
 
 from fontTools.subset import Options, Subsetter, parse_unicodes
@@ -30,9 +31,9 @@ INTER = "inter-ui/variable/InterVariable.woff2"
 NOTO_SANS_MATH = "@fontsource/noto-sans-math/files/noto-sans-math-latin-400-normal.woff2"
 
 # Every first visit fetches these, so a rare character belongs in the next set.
-COMMON = {*parse_unicodes("20-7E A0 2080-2089"), *map(ord, "±²·½×ŷΔΣδηθσ–‖’“”…′‹›←→∂−≈≤≥✓")}
+COMMON = {*parse_unicodes("20-7E A0 2080-2089"), *map(ord, "±²·½×ŷΔΣδηθσ–‖’“”…′‹›←→∂−≈≤≥✓✗↳")}
 # Fetched when a page needs one: accented Latin, Greek, Cyrillic, punctuation, currencies, arrows and operators.
-RARE = {*parse_unicodes("A1-17F 1A0-1B0 218-233 384-3CE 400-45F 490-491 1EA0-1EF9 2010-22FF 2717")} - COMMON
+RARE = {*parse_unicodes("A1-17F 1A0-1B0 218-233 384-3CE 400-45F 490-491 1EA0-1EF9 2010-22FF")} - COMMON
 # The same kinds of symbol, with accents, brackets, and the bold, italic, script and double-struck alphabets.
 IN_FORMULAS = {
     *parse_unicodes("20-7E A0-F7 2C6-2DC 300-30C 391-3F5 2016-2044 2061-2064 20D7 2102-2138 2190-2195 21A6 21D0-21D4"),
@@ -51,11 +52,19 @@ def cut_down(font: TTFont, characters: set[int], features: list[str]) -> TTFont:
     return font
 
 
+def kern_only_words(font: TTFont) -> None:
+    """Kerning squeezes a formula such as w·x, and every pair adds to the file."""
+    in_words = {name for code, name in font.getBestCmap().items() if chr(code).isalpha() and not 0x370 <= code < 0x400}
+    for lookup in font["GPOS"].table.LookupList.Lookup:
+        lookup.SubTable = [pairs for pairs in lookup.SubTable if pairs.subset_glyphs(SimpleNamespace(glyphs=in_words))]
+
+
 def inter(source: Path, characters: set[int]) -> TTFont:
     """Regular to semibold, in the design for small sizes."""
     font = TTFont(source, recalcTimestamp=False)
     for table in font["cmap"].tables:
         table.cmap = {code: ALTERNATIVES.get(name, name) for code, name in table.cmap.items()}
+    kern_only_words(cut_down(font, characters, ["kern"]))
     font = instantiateVariableFont(cut_down(font, characters, ["kern"]), {"opsz": 14, "wght": (400, 600)})
     # A grid half as fine looks the same, and packs smaller.
     scale_upem(font, 1024)

@@ -164,6 +164,7 @@ export function pictureOf(element, legend) {
   const width = Math.ceil(Math.max(...boxes.map((box) => box.right))) + MARGIN - x;
   const height = Math.ceil(Math.max(...boxes.map((box) => box.bottom))) + MARGIN - y;
   const svg = made("svg", { width, height, viewBox: `${x} ${y} ${width} ${height}` });
+  svg.setAttribute("text-rendering", "geometricPrecision");
   svg.append(made("rect", { x, y, width, height, fill: groundBehind(element) }), ...picture.parts);
   return svg;
 }

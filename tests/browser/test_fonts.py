@@ -39,7 +39,7 @@ def test_a_first_visit_fetches_one_small_font(new_page):
     page.goto("/")
     page.evaluate("() => document.fonts.ready")
     fetched = page.evaluate("performance.getEntriesByType('resource').filter(({name}) => name.endsWith('.woff2'))")
-    assert [one["encodedBodySize"] < 16_500 for one in fetched] == [True]
+    assert [one["encodedBodySize"] < 14_500 for one in fetched] == [True]
 
 
 def test_a_replay_carries_the_font(page, tmp_path):
