@@ -18,8 +18,7 @@ from app.diagnosis.symptoms import Symptoms
 from app.diagnosis.unseen import Unseen, cross_validated, is_a_sample, shows_a_pattern
 from app.errors import Refusal
 from app.runs.assessment.fit import Fit, fit_of
-from app.runs.assessment.learning import is_diverging
-from app.runs.assessment.standing import one_class_predicted
+from app.runs.assessment.learning import is_diverging, one_class_predicted
 from app.runs.planning import Plan, passes_in_an_epoch, work_for_a_row
 from app.runs.time_budget import hindrance
 from app.training.lockstep import Lockstep, milestones

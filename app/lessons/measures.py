@@ -17,6 +17,7 @@ from app.images.reading import Reading, drawn_row
 from app.lessons import rivals
 from app.lessons.schema import SETTINGS
 from app.lessons.weights import position
+from app.runs.assessment.learning import Learning
 from app.runs.run import Run
 from app.runs.separability import evidence_for, mistake_bound
 from app.training.history import Record, column
@@ -216,6 +217,10 @@ class Measures:
 
     def gradient_size(self, layer: int) -> float:
         return gradient_sizes(self._plan.task, self._params)[layer - 1]
+
+    @property
+    def verdict(self) -> str:
+        return Learning(self._moment).verdict
 
     @cached_property
     def diagnosis(self) -> str | None:
