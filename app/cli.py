@@ -21,10 +21,10 @@ import uvicorn
 from pydantic import ValidationError
 from uvicorn.config import LOGGING_CONFIG
 
-from app import maintenance
-from app.errors import refusal_from
-from app.maintenance import fail, warn
-from app.numerals import counted
+from app.base.errors import refusal_from
+from app.base.numerals import counted
+from app.processes import maintenance
+from app.processes.maintenance import fail, warn
 from app.settings import ServerSettings
 from app.storage import upkeep
 from app.storage.quota import Quota
@@ -139,7 +139,7 @@ def _serve(settings: ServerSettings) -> None:
 
 def _run_workers(address: str, settings: ServerSettings) -> None:
     uvicorn.run(
-        "app.worker:create_worker",
+        "app.processes.worker:create_worker",
         factory=True,
         host=address,
         port=settings.port,
@@ -178,7 +178,7 @@ def _allow_many_connections() -> None:
 def _lessons_in(folder: Path) -> "OwnFolder":
     # Imported here, because they bring the whole engine, which a supervisor of workers has no other use for.
     from app.lessons.own_folder import OwnFolder
-    from app.web.lesson_review import review_step
+    from app.lessons.page_review import review_step
 
     return OwnFolder(folder, review_step)
 

@@ -11,19 +11,35 @@ from sqlalchemy import event
 from starlette.middleware.exceptions import ExceptionMiddleware
 from threadpoolctl import threadpool_limits
 
-from app import offload
-from app.access import Runs
-from app.api import classroom, diagnosis, exports, lessons, runs, tables, training, work
-from app.api.refusals import REFUSALS
+from app.base import offload
+from app.base.errors import Refusal
+from app.base.folders import STATIC
+from app.classroom import api
+from app.classroom import pages as classroom_pages
 from app.classroom.classes import Classes
-from app.errors import Refusal
+from app.diagnosis import api as diagnosis
+from app.diagnosis import pages as diagnosis_pages
 from app.experiments import catalogue
+from app.experiments import pages as experiment_pages
+from app.exports import api as exports
+from app.exports import pages as file_pages
+from app.exports import replay, slides
 from app.exports.links import linked_run
-from app.folders import STATIC
 from app.homework import answers_api, practice
 from app.homework import api as homework
 from app.homework import pages as homework_pages
+from app.http import failures
+from app.http.refusals import REFUSALS
+from app.importing import api as tables
+from app.importing import pages
+from app.lessons import api as lessons
+from app.lessons import pages as lesson_pages
 from app.lessons.library import Library
+from app.my_work import api as work
+from app.my_work import pages as work_pages
+from app.playground import api as runs
+from app.playground import pages as playground
+from app.playground import previews, training_api
 from app.serving import api_docs
 from app.serving.admission import Admission, with_body_limit
 from app.serving.assets import Assets
@@ -32,25 +48,19 @@ from app.serving.headers import SafetyHeaders
 from app.serving.pool import Pool
 from app.serving.prefix import PathPrefix
 from app.settings import ServerSettings
+from app.storage.access import Runs
 from app.storage.database import connect
 from app.storage.store import Store
-from app.web import classroom as classroom_pages
-from app.web import diagnosis as diagnosis_pages
-from app.web import experiments as experiment_pages
-from app.web import failures, files_in, playground, previews, replay, slides
-from app.web import files as file_pages
-from app.web import lessons as lesson_pages
-from app.web import work as work_pages
 
 API_ROUTERS = [
-    training.router,
+    training_api.router,
     diagnosis.router,
     catalogue.api_router(),
     tables.router,
     exports.router,
     replay.router,
     lessons.router,
-    classroom.router,
+    api.router,
     homework.router,
     runs.router,
     work.router,
@@ -62,7 +72,7 @@ PAGE_ROUTERS = [
     experiment_pages.router,
     file_pages.router,
     slides.router,
-    files_in.router,
+    pages.router,
     lesson_pages.router,
     classroom_pages.router,
     practice.router,

@@ -1,6 +1,6 @@
 """A room full of students, against a real server with two workers on this machine. It takes about 80 s.
 
-Each student sends what the page sends (static/js/session.js). The students share the server's cores, so they speak
+Each student sends what the page sends (static/js/run/session.js). The students share the server's cores, so they speak
 HTTP in a few lines here rather than through a client library that would cost more than the server does.
 """
 
@@ -19,7 +19,7 @@ from time import perf_counter, sleep
 
 import numpy as np
 
-from app.web.burst import BETWEEN_FRAMES, LONGEST
+from app.playground.burst import BETWEEN_FRAMES, LONGEST
 from tests.servers import Server
 
 FOLLOWER_INTERVAL, SLOW_PANEL_INTERVAL, DISPLAY_FRAME, SHORTEST_BURST = 0.25, 0.25, 1 / 60, 3

@@ -11,7 +11,7 @@ from time import process_time
 import numpy as np
 from threadpoolctl import threadpool_limits
 
-from app.deadlines import NEVER
+from app.base.deadlines import NEVER
 from app.diagnosis.search import diagnose
 from app.runs.moment import Moment
 from benchmarks._diagnosis_cases import cases, merged, trained

@@ -18,7 +18,6 @@ from sklearn.linear_model import Perceptron
 from sklearn.neural_network import MLPClassifier
 from threadpoolctl import threadpool_limits
 
-from app.access import Runs, Submission
 from app.engine.arrays import Floats
 from app.runs.commands import Command, Seek, Step
 from app.runs.moment import Moment
@@ -26,6 +25,7 @@ from app.runs.parts import size_of
 from app.runs.planning import Plan
 from app.runs.run import Run
 from app.runs.setup import Setup
+from app.storage.access import Runs, Submission
 from app.storage.database import connect
 from app.storage.store import Store
 

@@ -5,7 +5,7 @@ from time import perf_counter
 
 from threadpoolctl import threadpool_limits
 
-from app.experiments.resampling.route import Resampling, resample
+from app.experiments.resampling.api import Resampling, resample
 
 SETUP = {"training": {"order": "random_mistake"}, "epochs": 10_000, "count": 1000}
 

@@ -9,12 +9,12 @@ from time import process_time
 import numpy as np
 from sqlalchemy import Engine
 
-from app.access import Runs, Submission
 from app.data.dataset import Dataset
 from app.runs.commands import AddPoint, ChangePoint, Command, ErasePoints, PointChange, Step
 from app.runs.run import Run
 from app.runs.setup import Setup
 from app.storage import encoding
+from app.storage.access import Runs, Submission
 from app.storage.database import connect
 from app.storage.store import Store
 from tests.servers import PostgreSQL

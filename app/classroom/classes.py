@@ -11,13 +11,13 @@ from urllib.parse import quote
 from cachetools import TTLCache
 from sqlalchemy import Connection, Row, Text, bindparam, cast, func, insert, select, update
 
-from app.access import START, Runs, hash_key, holds_key
+from app.base.errors import Refusal
 from app.classroom.codes import new_code, no_such_class
 from app.classroom.tables import CLASSES, classes, students
-from app.errors import Refusal
 from app.lessons.lesson import LessonStep
 from app.lessons.library import Library
 from app.storage import pruning
+from app.storage.access import START, Runs, hash_key, holds_key
 from app.storage.tables import runs as run_rows
 
 Page = Literal["playground", "lesson"]

@@ -4,8 +4,8 @@ import re
 import secrets
 import unicodedata
 
-from app.errors import Refusal
-from app.numerals import in_ascii
+from app.base.errors import Refusal
+from app.base.numerals import in_ascii
 
 # Of characters that look alike, codes use one, and the others are read as it. 28¹⁰ is about 3 × 10¹⁴.
 ALPHABET = "0123456789ACDEFHJKMNPQRTVWXY"

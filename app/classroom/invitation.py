@@ -7,8 +7,8 @@ from urllib.parse import urlsplit
 
 import segno
 
+from app.base.errors import Refusal
 from app.classroom.codes import spelled
-from app.errors import Refusal
 from app.settings import ServerSettings
 
 _LONGEST_ADDRESS = 1000

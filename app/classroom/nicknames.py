@@ -2,7 +2,7 @@
 
 import unicodedata
 
-from app.errors import Refusal
+from app.base.errors import Refusal
 
 LONGEST = 24
 # Controls, direction overrides, halves of surrogate pairs and private characters.

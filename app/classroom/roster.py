@@ -5,11 +5,11 @@ from dataclasses import dataclass
 from sqlalchemy import delete, insert, select, update
 from sqlalchemy.exc import IntegrityError
 
-from app.access import hash_key, holds_key
+from app.base.errors import Refusal
 from app.classroom.classes import BYTES_FOR_A_PERSON, Classes
 from app.classroom.nicknames import likeness, read_nickname
 from app.classroom.tables import attempts, students
-from app.errors import Refusal
+from app.storage.access import hash_key, holds_key
 
 MOST_STUDENTS = 1000
 

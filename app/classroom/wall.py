@@ -9,11 +9,11 @@ from typing import NamedTuple
 from cachetools import LRUCache
 from sqlalchemy import func, select
 
+from app.base.deadlines import has_passed
+from app.base.errors import Refusal
 from app.classroom.classes import Classes, Status
 from app.classroom.roster import not_in_class
 from app.classroom.tables import attempts, students
-from app.deadlines import has_passed
-from app.errors import Refusal
 from app.lessons.lesson import LessonStep
 from app.runs.run import Run
 from app.storage.tables import runs as run_rows

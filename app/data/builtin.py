@@ -10,11 +10,11 @@ from typing import Literal
 
 import numpy as np
 
+from app.base.errors import Refusal
 from app.data import generators
 from app.data.dataset import Dataset, Label
 from app.data.formula import formula_of
 from app.data.generators import Draw
-from app.errors import Refusal
 
 
 @dataclass(frozen=True)

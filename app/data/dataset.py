@@ -7,8 +7,8 @@ from typing import Self
 
 import numpy as np
 
+from app.base.numerals import subscript
 from app.engine.arrays import Flags, Floats, Indices
-from app.numerals import subscript
 
 Label = int | float | str
 

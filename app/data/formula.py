@@ -17,12 +17,12 @@ from typing import Any
 import numpy as np
 from simpleeval import SimpleEval
 
+from app.base.errors import Refusal
+from app.base.limits import MAX_MAGNITUDE
+from app.base.numerals import in_ascii
 from app.data.dataset import Dataset
 from app.data.generators import Draw
 from app.engine.arrays import Flags, Floats
-from app.errors import Refusal
-from app.limits import MAX_MAGNITUDE
-from app.numerals import in_ascii
 
 LONGEST = 200
 REACH = 3

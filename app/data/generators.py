@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from app import randomness
+from app.base import randomness
 from app.data.dataset import Dataset
 from app.engine.arrays import Floats
 

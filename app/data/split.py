@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from app import randomness
+from app.base import randomness
 from app.data.dataset import Dataset
 from app.engine.arrays import Flags, Indices
 

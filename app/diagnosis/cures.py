@@ -3,9 +3,9 @@
 from math import floor, log10
 from typing import Any, NamedTuple
 
+from app.base.limits import MAX_UNITS
+from app.base.numerals import counted, percent, show
 from app.engine.activations import ACTIVATIONS
-from app.limits import MAX_UNITS
-from app.numerals import counted, percent, show
 from app.runs.planning import Plan, plan_of
 from app.runs.points import prepared, rescaled_for_change
 

@@ -4,6 +4,7 @@ from collections.abc import Iterator
 from itertools import combinations
 from typing import NamedTuple
 
+from app.base.numerals import counted, percent, show
 from app.diagnosis import cures
 from app.diagnosis.causes.order import suspects_of, with_the_shape
 from app.diagnosis.causes.rate import lower_rates
@@ -14,7 +15,6 @@ from app.diagnosis.grades import Grade, has_other_units
 from app.diagnosis.symptoms import Symptoms
 from app.diagnosis.trials import Trial, Trials
 from app.diagnosis.unseen import shows_a_pattern
-from app.numerals import counted, percent, show
 from app.runs.moment import Moment
 
 # Before this many epochs, being slow is no fault.

@@ -4,8 +4,8 @@ from threading import Lock
 
 from cachetools import LRUCache
 
-from app import offload
-from app.deadlines import has_passed
+from app.base import offload
+from app.base.deadlines import has_passed
 from app.diagnosis.search import Finding, diagnose, is_worth_a_look
 from app.diagnosis.symptoms import Symptoms
 from app.runs.run import Run

@@ -5,10 +5,10 @@ from typing import Literal
 
 import numpy as np
 
-from app.diagnosis.layers import LayerState, layer_states
 from app.engine.arrays import Floats
 from app.runs.assessment.fit import Fit
 from app.runs.assessment.learning import Learning
+from app.runs.layer_states import LayerState, layer_states
 from app.runs.moment import Moment
 from app.runs.time_budget import hindrance
 

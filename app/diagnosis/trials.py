@@ -11,12 +11,12 @@ from typing import NamedTuple
 
 import numpy as np
 
-from app.deadlines import has_passed
+from app.base.deadlines import has_passed
+from app.base.errors import Refusal
 from app.diagnosis.cures import Cure, cured
 from app.diagnosis.grades import Aim, Grade, grade_of
 from app.diagnosis.symptoms import Symptoms
 from app.diagnosis.unseen import Unseen, cross_validated, is_a_sample, shows_a_pattern
-from app.errors import Refusal
 from app.runs.assessment.fit import Fit, fit_of
 from app.runs.assessment.learning import is_diverging, one_class_predicted
 from app.runs.planning import Plan, passes_in_an_epoch, work_for_a_row

@@ -2,14 +2,14 @@
 
 from fastapi import APIRouter
 
-from app.experiments.cross_validation.page import CrossValidating
-from app.experiments.optimisers.page import Optimisers
-from app.experiments.overfitting.page import Overfitting
-from app.experiments.page import Experiment
-from app.experiments.resampling.page import ManyDataSets
-from app.experiments.side_by_side.page import SideBySide
-from app.experiments.starts.page import Starts
-from app.experiments.surface.page import ErrorSurface
+from app.experiments.cross_validation.experiment import CrossValidating
+from app.experiments.experiment import Experiment
+from app.experiments.optimisers.experiment import Optimisers
+from app.experiments.overfitting.experiment import Overfitting
+from app.experiments.resampling.experiment import ManyDataSets
+from app.experiments.side_by_side.experiment import SideBySide
+from app.experiments.starts.experiment import Starts
+from app.experiments.surface.experiment import ErrorSurface
 
 EXPERIMENTS: dict[str, type[Experiment]] = {
     kind.slug: kind

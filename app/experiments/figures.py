@@ -9,8 +9,8 @@ from typing import Self
 import numpy as np
 
 from app.analysis.separability import Overlap
+from app.base.numerals import show
 from app.engine.arrays import Floats
-from app.numerals import show
 from app.plots.axes import Axis, Tick
 from app.runs.planning import Plan
 from app.runs.separability import evidence_for

@@ -4,8 +4,8 @@ from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field
 from typing import Literal, NamedTuple
 
-from app import numerals
-from app.errors import Refusal
+from app.base import numerals
+from app.base.errors import Refusal
 
 Choices = Mapping[str, str]
 

@@ -7,9 +7,9 @@ from typing import Any, Literal
 import numpy as np
 from pydantic import BaseModel, Field
 
+from app.base.limits import MAX_WORK_SECONDS
+from app.base.numerals import counted
 from app.experiments.study import Study
-from app.limits import MAX_WORK_SECONDS
-from app.numerals import counted
 from app.runs.planning import Plan, plan_of
 from app.runs.points import dataset_of
 from app.runs.setup import Setup

@@ -14,9 +14,9 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from app import packing
-from app.deadlines import NEVER, has_passed
-from app.errors import Refusal
+from app.base import packing
+from app.base.deadlines import NEVER, has_passed
+from app.base.errors import Refusal
 from app.experiments.study import Study
 from app.runs.parts import DATASET
 from app.training import codec

@@ -5,10 +5,10 @@ from dataclasses import dataclass
 from time import monotonic
 from typing import Any, Literal, Self
 
-from app.deadlines import has_passed
-from app.errors import Refusal
-from app.limits import MAX_WORK_SECONDS
-from app.numerals import counted
+from app.base.deadlines import has_passed
+from app.base.errors import Refusal
+from app.base.limits import MAX_WORK_SECONDS
+from app.base.numerals import counted
 from app.runs.assessment.learning import is_diverging
 from app.runs.planning import Plan, passes_in_an_epoch, work_for_a_row
 from app.runs.setup import Settings

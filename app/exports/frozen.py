@@ -7,9 +7,9 @@ import base64
 import hashlib
 from contextlib import suppress
 
-from app.access import copy_of, hash_key
 from app.runs.run import Run
 from app.runs.timeline import TIMELINE
+from app.storage.access import copy_of, hash_key
 from app.storage.store import Conflict, Store
 
 

@@ -8,7 +8,7 @@ from typing import Literal, NamedTuple
 
 import numpy as np
 
-from app.errors import Refusal
+from app.base.errors import Refusal
 from app.exports.step_events import events_of
 from app.exports.templating import render_text
 from app.plots.arithmetic import MOST_UNITS, Arithmetic, conventions, is_single_unit, source_name, unit_name

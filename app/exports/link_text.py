@@ -6,7 +6,7 @@ import zlib
 
 import numpy as np
 
-from app.errors import Refusal
+from app.base.errors import Refusal
 from app.exports.writing import compact
 
 MOST_UNPACKED_BYTES = 256 * 1024

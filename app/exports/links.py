@@ -8,9 +8,9 @@ from typing import Literal
 
 import numpy as np
 
-from app import offload
+from app.base import offload
+from app.base.errors import Refusal
 from app.engine.arrays import Floats
-from app.errors import Refusal
 from app.exports.link_text import DAMAGED, dense_text, from_dense, plain_text, unpacked
 from app.exports.positions import Fields, filled, saved_history
 from app.exports.reading import read_run

@@ -2,13 +2,13 @@
 
 from inspect import getsource
 
+from app.base.numerals import counted
 from app.data.features import Features
 from app.engine.activations import ACTIVATIONS, NEGLIGIBLE
 from app.engine.network import Network
 from app.exports.notebook import literals
 from app.exports.notebook.source import source
 from app.exports.predicting import example_row
-from app.numerals import counted
 from app.runs.moment import Moment
 from app.runs.planning import Plan
 

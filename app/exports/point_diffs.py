@@ -4,12 +4,12 @@ from dataclasses import replace
 
 import numpy as np
 
+from app.base.errors import Refusal
+from app.base.limits import MAX_CELLS, MAX_ROWS
 from app.data.dataset import Dataset
 from app.engine.arrays import Flags, Floats
-from app.errors import Refusal
 from app.exports.positions import Fields, filled
 from app.exports.schema import Extent, Splice
-from app.limits import MAX_CELLS, MAX_ROWS
 
 
 def splice_between(old: Dataset, new: Dataset) -> Fields | None:

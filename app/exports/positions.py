@@ -5,8 +5,8 @@ from typing import Any
 
 import numpy as np
 
+from app.base.errors import Refusal
 from app.engine.arrays import Floats, Indices
-from app.errors import Refusal
 from app.exports.schema import LastStep, Position, SavedHistory, SavedLayer
 from app.runs.planning import Plan, layers_of, params_of
 from app.runs.setup import Layer

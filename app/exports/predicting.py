@@ -5,12 +5,12 @@ from typing import Any
 
 import numpy as np
 
+from app.base.errors import Refusal
+from app.base.limits import MAX_CELLS, MAX_MAGNITUDE
+from app.base.numerals import counted
 from app.data.dataset import Label
 from app.data.rows import numbers_in
 from app.engine.arrays import Floats
-from app.errors import Refusal
-from app.limits import MAX_CELLS, MAX_MAGNITUDE
-from app.numerals import counted
 from app.runs.moment import Moment
 from app.runs.planning import Plan
 from app.training.scores import predictions

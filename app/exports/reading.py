@@ -6,15 +6,15 @@ from contextlib import suppress
 from itertools import pairwise
 from time import monotonic
 
+from app.base.deadlines import has_passed
+from app.base.errors import Refusal, within
+from app.base.limits import MAX_WORK_SECONDS
 from app.data.dataset import Dataset
 from app.data.tables.document import parse_json
-from app.deadlines import has_passed
-from app.errors import Refusal, within
 from app.exports.point_diffs import spliced, with_extent
 from app.exports.positions import progress_of, records_of
 from app.exports.schema import FORMAT, Edit, Position, RunDocument
 from app.exports.writing import MOST_TABLE_BYTES, NOT_OF_ORIGIN, SECTIONS
-from app.limits import MAX_WORK_SECONDS
 from app.runs.parts import DATASET, PROGRESS, SETTINGS, Parts, size_of
 from app.runs.planning import plan_of
 from app.runs.points import dataset_of

@@ -7,7 +7,7 @@ from typing import Annotated, Any, Literal
 
 from pydantic import Field
 
-from app.limits import MAX_COLUMNS, MAX_HIDDEN_LAYERS, MAX_UNITS
+from app.base.limits import MAX_COLUMNS, MAX_HIDDEN_LAYERS, MAX_UNITS
 from app.runs.setup import DataOptions, Label, PerRow, Row, Setup, Strict, Whole
 from app.runs.view import View
 

@@ -11,9 +11,9 @@ from typing import Any
 
 from pydantic import Field
 
+from app.base.errors import Refusal
 from app.data import builtin
 from app.data.split import hold_out
-from app.errors import Refusal
 from app.exports.positions import Fields, filled
 from app.exports.schema import Splice
 from app.runs.planning import Plan, layers_of, plan_of

@@ -3,9 +3,9 @@
 from collections.abc import Iterator
 from time import monotonic
 
-from app.deadlines import has_passed
-from app.errors import Refusal
-from app.limits import MAX_WORK_SECONDS
+from app.base.deadlines import has_passed
+from app.base.errors import Refusal
+from app.base.limits import MAX_WORK_SECONDS
 from app.runs.recent import Event, events_between
 from app.runs.run import Run
 

@@ -4,9 +4,9 @@ from typing import Any
 
 from jinja2 import Environment, FileSystemLoader, StrictUndefined
 
-from app import numerals
+from app.base import numerals
+from app.base.folders import TEMPLATES
 from app.exports import latex
-from app.folders import TEMPLATES
 from app.plots.formulas import plain
 
 _environment = Environment(

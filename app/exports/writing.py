@@ -6,12 +6,12 @@ from time import monotonic
 
 import numpy as np
 
-from app.deadlines import has_passed
-from app.errors import Refusal
+from app.base.deadlines import has_passed
+from app.base.errors import Refusal
+from app.base.limits import MAX_WORK_SECONDS
 from app.exports.point_diffs import saved_extent, splice_between
 from app.exports.positions import Fields, filled, saved_history, saved_position
 from app.exports.schema import FORMAT
-from app.limits import MAX_WORK_SECONDS
 from app.runs.parts import PROGRESS, size_of
 from app.runs.planning import Plan
 from app.runs.points import ROW_RECORD, data_fields, scaling_fields

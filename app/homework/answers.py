@@ -8,12 +8,12 @@ from typing import NamedTuple
 from pydantic import TypeAdapter
 from sqlalchemy import Engine, bindparam, exists, update
 
-from app.access import hash_key
-from app.errors import Refusal
+from app.base.errors import Refusal
 from app.homework.cell_history import CellHistory, Origin
 from app.homework.marking import Marked, mark
 from app.homework.store import HomeworkStore, Paper
 from app.homework.tables import homework, papers
+from app.storage.access import hash_key
 
 _HISTORIES, _MARKED = TypeAdapter(dict[str, CellHistory]), TypeAdapter(list[Marked])
 _MOST_ATTEMPTS = 20

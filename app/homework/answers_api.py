@@ -5,14 +5,14 @@ from typing import Annotated
 from fastapi import APIRouter, Depends, Header, Request, Response
 from pydantic import BaseModel, BeforeValidator, Field
 
-from app.api.dependencies import OwnersKey
-from app.errors import Refusal
+from app.base.errors import Refusal
 from app.homework.answers import Answered, AnswerStore
 from app.homework.api import TheStore
 from app.homework.cell_history import Origin
 from app.homework.feedback import Result, result_of
+from app.http.caching import NEVER_CACHED, etag, is_unchanged
+from app.http.dependencies import OwnersKey
 from app.runs.setup import Positive, Strict
-from app.web.caching import NEVER_CACHED, etag, is_unchanged
 
 LONGEST_ANSWER = 80
 

@@ -8,9 +8,8 @@ from typing import Annotated, Any
 from fastapi import APIRouter, Depends, Request, Response
 from pydantic import BaseModel, BeforeValidator, Field
 
-from app.access import new_key
-from app.api.dependencies import Key, Root, owners_key
-from app.errors import within
+from app.base.errors import within
+from app.base.limits import MAX_WORK_SECONDS
 from app.homework import report
 from app.homework.class_list import MOST_STUDENTS, Line, Student, require_distinct_ids
 from app.homework.feedback import Result, result_of
@@ -18,9 +17,10 @@ from app.homework.generation import Generator
 from app.homework.kinds import Conventions, ProblemOptions
 from app.homework.problem import Numbers, Outline
 from app.homework.store import Feedback, Homework, HomeworkStore
-from app.limits import MAX_WORK_SECONDS
+from app.http.caching import NEVER_CACHED
+from app.http.dependencies import Key, Root, owners_key
 from app.runs.setup import Seed, Strict
-from app.web.caching import NEVER_CACHED
+from app.storage.access import new_key
 
 MOST_PROBLEMS = 10
 _CSV: dict[str, Any] = {

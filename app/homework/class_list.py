@@ -7,8 +7,8 @@ from typing import Annotated
 
 from pydantic import AfterValidator, Field
 
-from app.errors import Refusal
-from app.limits import MAX_NAME_LENGTH
+from app.base.errors import Refusal
+from app.base.limits import MAX_NAME_LENGTH
 from app.runs.setup import Strict
 
 MOST_STUDENTS = 2_000

@@ -5,10 +5,10 @@ from typing import NamedTuple
 
 import numpy as np
 
+from app.base.numerals import show
 from app.engine.arrays import Floats
 from app.homework.layout import points_used
 from app.homework.problem import Problem
-from app.numerals import show
 from app.plots import paths
 from app.plots.arithmetic import unit_name
 

@@ -7,16 +7,16 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from app import randomness
-from app.deadlines import NEVER, has_passed
+from app.base import randomness
+from app.base.deadlines import NEVER, has_passed
+from app.base.errors import Refusal
+from app.base.numerals import counted
 from app.engine.arrays import Flags, Floats
 from app.engine.network import Network, with_ones
-from app.errors import Refusal
 from app.homework.kinds import KINDS, Conventions, Dimensions, ProblemOptions, dimensions_of
 from app.homework.problem import Block, Numbers, Outline, outline_of, plan_for
 from app.homework.slips import slipped
 from app.homework.worksheet import Worksheet
-from app.numerals import counted
 from app.training.task import Examples, Task
 
 _CANDIDATES = 1024

@@ -4,8 +4,8 @@ from typing import Literal, NamedTuple
 
 from pydantic import Field
 
+from app.base.errors import Refusal
 from app.engine.activations import Tie
-from app.errors import Refusal
 from app.lessons.schema import PracticeKind
 from app.runs.setup import Strict
 from app.training.task import Reduction, Rule

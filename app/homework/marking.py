@@ -10,7 +10,7 @@ from typing import Literal
 
 import numpy as np
 
-from app import numerals
+from app.base import numerals
 from app.engine.arrays import Floats
 from app.homework.problem import Block, Cell, Problem
 from app.homework.slips import slipped

@@ -8,10 +8,9 @@ from fastapi import APIRouter, Query, Request, Response
 from fastapi.responses import RedirectResponse
 from pydantic import Field
 
-from app import offload
-from app.api.dependencies import Key, OwnersKey, Root
+from app.base import offload
+from app.base.errors import Refusal
 from app.classroom.invitation import reach_warning
-from app.errors import Refusal
 from app.homework import report
 from app.homework.answers import Answered
 from app.homework.api import (
@@ -31,8 +30,9 @@ from app.homework.kinds import KINDS, SIZE_TITLES, Conventions
 from app.homework.playground import run_in_question
 from app.homework.problem import Problem
 from app.homework.store import Paper
-from app.web.caching import NEVER_CACHED
-from app.web.rendering import fragment, page
+from app.http.caching import NEVER_CACHED
+from app.http.dependencies import Key, OwnersKey, Root
+from app.http.rendering import fragment, page
 
 # A browser's print preview copes with this many, and the server makes their keys in a few seconds.
 PRINTED_AT_A_TIME = 200

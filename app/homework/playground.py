@@ -3,7 +3,7 @@
 from collections.abc import Mapping
 from contextlib import suppress
 
-from app.deadlines import NEVER
+from app.base.deadlines import NEVER
 from app.exports.links import link_to
 from app.homework.marking import mark, read_answer
 from app.homework.problem import Problem

@@ -6,9 +6,7 @@ from typing import Annotated
 from fastapi import APIRouter, Depends, Path, Request, Response
 from fastapi.responses import RedirectResponse
 
-from app.api.dependencies import Root
-from app.api.lessons import TheLibrary
-from app.errors import Refusal
+from app.base.errors import Refusal
 from app.homework.answers_api import Answers
 from app.homework.api import new_seed
 from app.homework.display import Shown
@@ -18,8 +16,10 @@ from app.homework.kinds import KINDS, Conventions, KindName, ProblemOptions
 from app.homework.marking import mark
 from app.homework.playground import run_in_question
 from app.homework.problem import Problem
-from app.web.caching import NEVER_CACHED
-from app.web.rendering import fragment, page
+from app.http.caching import NEVER_CACHED
+from app.http.dependencies import Root
+from app.http.rendering import fragment, page
+from app.lessons.api import TheLibrary
 
 router = APIRouter(prefix="/practice")
 

@@ -8,8 +8,8 @@ from typing import Any, Literal, NamedTuple
 
 from pydantic import BaseModel, Field
 
+from app.base.numerals import subscript
 from app.homework.kinds import KINDS, BiasName, Kind, KindName
-from app.numerals import subscript
 from app.plots.arithmetic import source_name, unit_name
 from app.runs.planning import Plan, plan_of
 from app.runs.points import dataset_of

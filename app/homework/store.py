@@ -13,13 +13,13 @@ from typing import Any, Literal, NamedTuple
 from pydantic import TypeAdapter
 from sqlalchemy import Row, bindparam, func, insert, select, update
 
-from app.access import Runs, hash_key, holds_key
-from app.errors import Refusal
+from app.base.errors import Refusal
 from app.homework.class_list import Student
 from app.homework.marking import Marked
 from app.homework.problem import Numbers, Outline, Problem
 from app.homework.tables import HOMEWORK, homework, papers
 from app.storage import pruning
+from app.storage.access import Runs, hash_key, holds_key
 
 Feedback = Literal["at_once", "after_close"]
 _ID = re.compile(r"[a-z2-7]{24}")

@@ -7,17 +7,17 @@ from typing import NamedTuple
 
 import numpy as np
 
-from app.diagnosis.layers import Condition, conditions
+from app.base.numerals import show
 from app.engine.arrays import Floats
 from app.images.ink import upright
 from app.images.reading import Answer, Reading
 from app.images.sums import Sum, products
 from app.images.tiles import Sheet, largest
-from app.numerals import show
 from app.plots.chart import Series
 from app.plots.diagram import condition_mark
 from app.plots.phases import Phase, phase_of
 from app.plots.worked_example import worked_example, worked_position
+from app.runs.layer_states import Condition, conditions
 from app.runs.moment import Moment
 from app.runs.view import View
 from app.training.trace import ExampleWork

@@ -6,12 +6,12 @@ from typing import NamedTuple, Self
 
 import numpy as np
 
+from app.base.limits import MAX_CLASSES
+from app.base.numerals import show
 from app.engine.arrays import Floats
 from app.engine.network import LayerValues, forward
 from app.images.drawing import framing_of, row_of
 from app.images.tiles import Tile, inked
-from app.limits import MAX_CLASSES
-from app.numerals import show
 from app.plots.arithmetic import unit_name
 from app.runs.moment import Moment
 from app.runs.planning import Plan

@@ -2,10 +2,10 @@
 
 from typing import NamedTuple
 
+from app.base.numerals import show
 from app.engine.arrays import Floats
 from app.images.ink import ink_of
 from app.images.tiles import Tile, inked, largest, signed
-from app.numerals import show
 from app.plots.formulas import number, plain
 from app.runs.planning import Plan
 

@@ -5,7 +5,7 @@ from contextlib import suppress
 from typing import Any
 
 from app.analysis.circuits import compile_table, is_truth_table
-from app.errors import Refusal
+from app.base.errors import Refusal
 from app.lessons.schema import Action, Script, Slider
 from app.lessons.weights import position
 from app.runs import commands

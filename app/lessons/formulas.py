@@ -11,7 +11,7 @@ import numpy as np
 from jinja2 import StrictUndefined, TemplateSyntaxError, meta
 from jinja2.sandbox import ImmutableSandboxedEnvironment
 
-from app import numerals
+from app.base import numerals
 
 
 def near(first: Any, second: Any, within: float = 1e-6) -> bool:

@@ -8,7 +8,7 @@ from threading import Lock
 from time import monotonic
 from typing import Self
 
-from app.errors import Refusal
+from app.base.errors import Refusal
 from app.lessons.lesson import Lesson, LessonStep
 from app.lessons.mistakes import LessonError
 from app.lessons.own_folder import OwnFolder, StagedLesson, lesson_files, staged

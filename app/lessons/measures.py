@@ -5,19 +5,19 @@ from typing import Any
 
 import numpy as np
 
-from app import numerals
 from app.analysis import circuits
 from app.analysis.separability import Guarantee, Separator, separate
+from app.base import numerals
+from app.base.errors import Refusal
 from app.data.dataset import Label
-from app.diagnosis.layers import conditions, gradient_sizes
 from app.diagnosis.search import diagnose
 from app.engine.arrays import Floats
-from app.errors import Refusal
 from app.images.reading import Reading, drawn_row
 from app.lessons import rivals
 from app.lessons.schema import SETTINGS
 from app.lessons.weights import position
 from app.runs.assessment.learning import Learning
+from app.runs.layer_states import conditions, gradient_sizes
 from app.runs.run import Run
 from app.runs.separability import evidence_for, mistake_bound
 from app.training.history import Record, column

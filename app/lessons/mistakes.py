@@ -7,7 +7,7 @@ from pathlib import Path
 
 from jinja2 import TemplateError
 
-from app.errors import Refusal
+from app.base.errors import Refusal
 
 # What a formula can raise when it asks a run for something that the run does not have.
 FORMULA_ERRORS = (Refusal, TemplateError, LookupError, ArithmeticError, TypeError, ValueError)

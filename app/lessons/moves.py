@@ -5,7 +5,7 @@ from typing import Self
 
 from pydantic import Field, PrivateAttr
 
-from app.errors import Refusal
+from app.base.errors import Refusal
 from app.lessons import actions
 from app.lessons.lesson import LessonStep
 from app.lessons.library import Library

@@ -10,7 +10,7 @@ from typing import Literal, TypeVar
 import yaml
 from pydantic import ValidationError
 
-from app.errors import refusal_from
+from app.base.errors import refusal_from
 from app.lessons.lesson import Choice, Lesson, LessonStep, Route, Text, nearest_place
 from app.lessons.mistakes import LessonError, Place
 from app.lessons.schema import SETTINGS, TOOLS, FrontMatter, Script, Staging

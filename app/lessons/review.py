@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterator
 
+from app.base.numerals import show
 from app.lessons.actions import slider_value
 from app.lessons.formulas import flaw_in
 from app.lessons.lesson import Text
@@ -11,7 +12,6 @@ from app.lessons.prose import figures_in, latex_flaws, place_of
 from app.lessons.schema import Action, Script, Span
 from app.lessons.stage import Stage
 from app.lessons.validation import texts_of
-from app.numerals import show
 
 # Weights can be typed or dragged in these, with no control.
 _EDITABLE_FIGURES = {"plane", "diagram", "weights"}

@@ -8,9 +8,9 @@ import numpy as np
 from numpy.polynomial import chebyshev
 
 from app.analysis import tree
+from app.base.errors import Refusal
 from app.data.dataset import Dataset
 from app.engine.arrays import Floats
-from app.errors import Refusal
 from app.experiments.cross_validation.study import CrossValidation
 from app.experiments.starts.study import many_starts
 from app.runs.planning import Plan

@@ -9,8 +9,8 @@ from typing import Any, Literal, TypeVar
 import numpy as np
 from markupsafe import Markup
 
+from app.base.errors import Refusal
 from app.engine.arrays import Flags
-from app.errors import Refusal
 from app.lessons import formulas
 from app.lessons.actions import perform
 from app.lessons.lesson import LessonStep, Text

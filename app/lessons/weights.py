@@ -6,8 +6,8 @@ from typing import Annotated
 import numpy as np
 from pydantic import AfterValidator
 
+from app.base.errors import Refusal
 from app.engine.network import Network
-from app.errors import Refusal
 
 _NAME = re.compile(r"(?:([1-9]\d?)\.([1-9]\d{0,2})\.)?(?:b|w([1-9]\d{0,3}))")
 

@@ -3,8 +3,8 @@
 from dataclasses import dataclass
 from functools import cached_property
 
+from app.base.numerals import show, subscript
 from app.engine.arrays import Floats
-from app.numerals import show, subscript
 from app.plots.formulas import (
     Equation,
     bracketed,

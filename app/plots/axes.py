@@ -7,8 +7,8 @@ from typing import NamedTuple, Self
 
 import numpy as np
 
+from app.base.numerals import show
 from app.engine.arrays import Floats
-from app.numerals import show
 
 _MOST_CHARACTERS = 36  # Of labels in a row, on a phone.
 

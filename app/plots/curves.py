@@ -6,8 +6,8 @@ from typing import NamedTuple
 
 import numpy as np
 
+from app.base.numerals import percent, show
 from app.engine.arrays import Floats
-from app.numerals import percent, show
 from app.plots.axes import Axis
 from app.plots.chart import Chart
 from app.runs.moment import Moment

@@ -8,9 +8,8 @@ from typing import NamedTuple
 
 import numpy as np
 
-from app.diagnosis.layers import Condition, conditions
+from app.base.numerals import show
 from app.engine.arrays import Floats, Indices
-from app.numerals import show
 from app.plots import paths, pictures
 from app.plots.chart import Series
 from app.plots.field import centred, confidence, grid_inputs, sample, target_scale
@@ -18,6 +17,7 @@ from app.plots.layout import MOST_LABELLED_EDGES, Layout, layout_of
 from app.plots.phases import Phase, phase_of
 from app.plots.plane import axes_of
 from app.plots.worked_example import worked_example
+from app.runs.layer_states import Condition, conditions
 from app.runs.moment import Moment
 from app.runs.view import View
 

@@ -5,8 +5,8 @@ from typing import NamedTuple
 
 import numpy as np
 
+from app.base.numerals import show, shows_exactly
 from app.engine.arrays import Floats
-from app.numerals import show, shows_exactly
 
 _MOST_TERMS = 9
 _DIGITS, _EXACT_DIGITS = 4, 7

@@ -5,14 +5,14 @@ from typing import NamedTuple
 
 import numpy as np
 
-from app.diagnosis.gradient_history import gradient_history
-from app.diagnosis.layers import LayerState, layer_states
+from app.base.numerals import show
 from app.engine.activations import ACTIVATIONS
 from app.engine.arrays import Floats
-from app.numerals import show
 from app.plots import paths
 from app.plots.axes import Axis, Tick
 from app.plots.chart import Chart
+from app.runs.gradient_history import gradient_history
+from app.runs.layer_states import LayerState, layer_states
 from app.runs.run import Run
 
 _REPLAY_SECONDS = 0.3

@@ -8,10 +8,10 @@ from typing import NamedTuple
 import numpy as np
 
 from app.analysis.separability import Overlap, Separator
+from app.base.numerals import percent, show
 from app.data import projection
 from app.engine.arrays import Floats, Indices
 from app.engine.network import forward
-from app.numerals import percent, show
 from app.plots import paths
 from app.plots.axes import Axis
 from app.plots.chart import Series

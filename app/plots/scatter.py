@@ -6,7 +6,7 @@ from functools import lru_cache
 import numpy as np
 from numpy.typing import NDArray
 
-from app import randomness
+from app.base import randomness
 from app.data.dataset import Dataset
 from app.engine.arrays import Floats, Indices
 from app.plots import paths

@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from app.numerals import show, subscript
+from app.base.numerals import show, subscript
 from app.plots.arithmetic import is_single_unit, unit_name
 from app.plots.formulas import number, plain, vector, with_threshold
 from app.runs.commands import points_in

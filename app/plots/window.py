@@ -6,10 +6,10 @@ from math import copysign, floor, log10
 
 import numpy as np
 
+from app.base.limits import MAX_MAGNITUDE
 from app.data.dataset import ROOM_AROUND_POINTS, Dataset
 from app.data.projection import Basis
 from app.engine.arrays import Floats
-from app.limits import MAX_MAGNITUDE
 from app.plots.axes import Axis
 from app.plots.paths import SIDE
 

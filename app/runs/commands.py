@@ -7,13 +7,13 @@ from typing import Any, ClassVar, Literal
 import numpy as np
 from pydantic import Field
 
-from app.crowding import fair_share
+from app.base.crowding import fair_share
+from app.base.errors import Refusal
+from app.base.limits import MAX_CELLS, MAX_MAGNITUDE, MAX_ROWS, MAX_WORK_SECONDS
+from app.base.numerals import counted
 from app.data.builtin import BUILTINS
 from app.data.dataset import Dataset
 from app.engine.arrays import Floats
-from app.errors import Refusal
-from app.limits import MAX_CELLS, MAX_MAGNITUDE, MAX_ROWS, MAX_WORK_SECONDS
-from app.numerals import counted
 from app.runs import presets
 from app.runs.configuring import configure, load
 from app.runs.erasure import without_their_extremes

@@ -4,8 +4,8 @@ from contextlib import suppress
 from dataclasses import replace
 from typing import Any
 
+from app.base.errors import Refusal
 from app.data.dataset import Dataset
-from app.errors import Refusal
 from app.runs.patience import best_so_far
 from app.runs.planning import Plan, plan_of
 from app.runs.points import dataset_of, prepared, rescaled_for_change

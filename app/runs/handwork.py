@@ -6,9 +6,9 @@ from contextlib import contextmanager
 
 import numpy as np
 
+from app.base.limits import MAX_ROWS
 from app.data.dataset import Dataset
 from app.engine.arrays import Floats, Indices
-from app.limits import MAX_ROWS
 from app.runs.commands import set_params
 from app.runs.parts import PROGRESS
 from app.runs.points import dataset_of

@@ -12,10 +12,10 @@ from typing import Any, Generic, TypeVar
 import numpy as np
 from cachetools import LRUCache
 
-from app import offload
+from app.base import offload
+from app.base.packing import pack, unpack
 from app.data.dataset import Dataset
 from app.engine.arrays import Floats
-from app.packing import pack, unpack
 from app.runs.planning import Plan, plan_of
 from app.runs.setup import Settings
 from app.training.codec import decode, encode

@@ -5,7 +5,7 @@ from time import monotonic
 
 import numpy as np
 
-from app.limits import MAX_WORK_SECONDS
+from app.base.limits import MAX_WORK_SECONDS
 from app.runs.planning import Plan
 from app.runs.run import BestEpoch, Run
 from app.runs.timeline import Mark

@@ -6,7 +6,10 @@ from math import floor, log10
 
 import numpy as np
 
-from app import offload, randomness
+from app.base import offload, randomness
+from app.base.errors import Refusal
+from app.base.limits import MAX_CELLS, MAX_COLUMNS, MAX_MAGNITUDE
+from app.base.numerals import counted
 from app.data.dataset import Dataset, symbols
 from app.data.features import Features
 from app.data.rows import FileColumn
@@ -14,9 +17,6 @@ from app.engine.activations import OutputName
 from app.engine.arrays import Floats, Indices
 from app.engine.losses import LossName, scale
 from app.engine.network import Network, Start, starting_params, with_ones
-from app.errors import Refusal
-from app.limits import MAX_CELLS, MAX_COLUMNS, MAX_MAGNITUDE
-from app.numerals import counted
 from app.runs.points import check_row_record, file_columns, image_of
 from app.runs.setup import Layer, Settings
 from app.training.full_batch import newton, searches

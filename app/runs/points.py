@@ -7,16 +7,16 @@ from typing import Any
 
 import numpy as np
 
-from app import offload
+from app.base import offload
+from app.base.errors import Refusal
+from app.base.limits import MAX_CELLS, MAX_CLASSES, MAX_MAGNITUDE, MAX_UNITS
+from app.base.numerals import counted
 from app.data import builtin
 from app.data.dataset import Dataset, Label, symbols
 from app.data.rows import FileColumn
 from app.data.split import hold_out
 from app.data.words import WordColumn
 from app.engine.arrays import Floats
-from app.errors import Refusal
-from app.limits import MAX_CELLS, MAX_CLASSES, MAX_MAGNITUDE, MAX_UNITS
-from app.numerals import counted
 from app.runs.setup import Data, DataOptions, Scaling
 
 # With `scale`, these options are the record of how a file's row becomes what the model reads and answers.

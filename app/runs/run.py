@@ -7,9 +7,9 @@ from typing import Literal, NamedTuple, Self
 
 import numpy as np
 
+from app.base.errors import Refusal
 from app.data.dataset import Dataset
 from app.engine.arrays import Floats
-from app.errors import Refusal
 from app.runs.moment import Moment
 from app.runs.parts import DATASET, PROGRESS, RECORDS, SETTINGS, Parts
 from app.runs.planning import Plan

@@ -8,7 +8,7 @@ from typing import Self
 
 from pydantic import Field
 
-from app.errors import Refusal
+from app.base.errors import Refusal
 from app.runs.commands import Seek
 from app.runs.entries import moving_only_the_training
 from app.runs.erasure import erases, start_after_the_last_erasure

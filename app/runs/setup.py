@@ -16,14 +16,8 @@ from pydantic import (
     WrapValidator,
 )
 
-from app.data.builtin import BUILTINS, Builtin, from_formula
-from app.data.features import ONE_FEATURE, Kind
-from app.data.formula import LONGEST, formula_of
-from app.engine.activations import HiddenName, OutputName, Tie
-from app.engine.losses import LossName
-from app.engine.network import Start
-from app.errors import Refusal, refusal_from
-from app.limits import (
+from app.base.errors import Refusal, refusal_from
+from app.base.limits import (
     MAX_CLASSES,
     MAX_COLUMNS,
     MAX_HIDDEN_LAYERS,
@@ -33,6 +27,12 @@ from app.limits import (
     MAX_ROWS,
     MAX_UNITS,
 )
+from app.data.builtin import BUILTINS, Builtin, from_formula
+from app.data.features import ONE_FEATURE, Kind
+from app.data.formula import LONGEST, formula_of
+from app.engine.activations import HiddenName, OutputName, Tie
+from app.engine.losses import LossName
+from app.engine.network import Start
 from app.training.task import Keep, Optimizer, Order, Reduction, Rule
 
 MAX_COUNT = 10**9

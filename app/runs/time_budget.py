@@ -1,7 +1,7 @@
 """How much of a request's time can go to training, once the work that cannot be interrupted is set aside."""
 
-from app.errors import Refusal
-from app.limits import MAX_WORK_SECONDS
+from app.base.errors import Refusal
+from app.base.limits import MAX_WORK_SECONDS
 from app.runs.planning import Plan
 
 # What is left of a request's allowance goes to saving and replying.

@@ -2,7 +2,7 @@
 
 from typing import Literal, NamedTuple, assert_never
 
-from app.numerals import counted, show
+from app.base.numerals import counted, show
 from app.runs.assessment import findings as found
 from app.runs.assessment.standing import standing
 from app.runs.moment import Moment

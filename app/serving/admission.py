@@ -11,9 +11,9 @@ from starlette.middleware.body_limit import RequestBodyLimitMiddleware
 from starlette.requests import ClientDisconnect, Request
 from starlette.types import ASGIApp, Message, Receive, Scope, Send
 
-from app import crowding, offload
-from app.errors import Refusal
-from app.limits import MAX_BODY_BYTES, MAX_DOCUMENT_BYTES
+from app.base import crowding, offload
+from app.base.errors import Refusal
+from app.base.limits import MAX_BODY_BYTES, MAX_DOCUMENT_BYTES
 from app.serving.exchange import WholeReply, WholeRequest
 from app.serving.pool import Pool, busy
 

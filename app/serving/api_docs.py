@@ -3,11 +3,11 @@
 from fastapi import APIRouter, Request
 from fastapi.responses import HTMLResponse
 
-from app.web.rendering import page
+from app.http.rendering import page
 
 router = APIRouter()
 
 
 @router.get("/docs")
 def api_docs(request: Request) -> HTMLResponse:
-    return page(request, "api_docs.html")
+    return page(request, "serving/api_docs.html")

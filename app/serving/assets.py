@@ -14,7 +14,7 @@ from starlette.responses import FileResponse, Response
 from starlette.staticfiles import NotModifiedResponse, PathLike, StaticFiles
 from starlette.types import Scope
 
-from app.web.edition import static_edition
+from app.http.edition import static_edition
 
 # Windows may have them registered as plain text, which a browser refuses to run or apply.
 mimetypes.add_type("text/javascript", ".js")

@@ -13,9 +13,9 @@ from cachetools import LRUCache, TTLCache
 from starlette.concurrency import run_in_threadpool
 from starlette.types import ASGIApp, Message, Receive, Scope, Send
 
-from app.access import holds_key
-from app.errors import Refusal
+from app.base.errors import Refusal
 from app.serving.exchange import WholeReply, WholeRequest
+from app.storage.access import holds_key
 
 _FRAME = re.compile(r"/runs/([a-z2-7]{20})/frame")
 _FRESH_SECONDS = 0.1

@@ -12,7 +12,7 @@ from contextlib import asynccontextmanager, nullcontext, suppress
 
 from starlette.requests import ClientDisconnect
 
-from app.errors import Refusal
+from app.base.errors import Refusal
 from app.serving.exchange import WholeReply, WholeRequest
 from app.settings import ServerSettings
 
@@ -35,7 +35,7 @@ def busy() -> Refusal:
 class _Process:
     def __init__(self, settings: ServerSettings) -> None:
         # -P, so that a folder named app in the working directory is not taken for this package.
-        command = [sys.executable, "-P", "-m", "app.background"]
+        command = [sys.executable, "-P", "-m", "app.processes.background"]
         self._child = subprocess.Popen(command, stdin=subprocess.PIPE, stdout=subprocess.PIPE)
         self.retirement: asyncio.TimerHandle | None = None
         self._send(settings)

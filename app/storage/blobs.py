@@ -10,7 +10,7 @@ from contextlib import contextmanager, suppress
 
 from sqlalchemy import Connection, Engine, delete, insert, select
 
-from app.errors import Refusal
+from app.base.errors import Refusal
 from app.storage.tables import parts, pieces
 
 PIECE_BYTES = 512 * 1024

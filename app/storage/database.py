@@ -10,7 +10,7 @@ from sqlalchemy import URL, Connection, Engine, create_engine, event, inspect, m
 from sqlalchemy.engine import ExceptionContext
 from sqlalchemy.exc import ArgumentError, DBAPIError, InterfaceError, OperationalError
 
-from app.errors import Refusal
+from app.base.errors import Refusal
 from app.storage import sqlite_file
 
 _MIGRATIONS = Path(__file__).parent / "migrations"

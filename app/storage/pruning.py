@@ -8,7 +8,7 @@ from typing import Any, NamedTuple
 from sqlalchemy import Column, ColumnElement, Engine, Table, delete, func, select, true
 from sqlalchemy.exc import IntegrityError
 
-from app.numerals import counted
+from app.base.numerals import counted
 from app.storage import blobs, shared_parts, sqlite_file
 from app.storage.quota import stored_bytes
 from app.storage.tables import parts, run_parts, runs

@@ -11,7 +11,7 @@ from pydantic import TypeAdapter
 from sqlalchemy import Connection, Engine, bindparam, case, delete, insert, select, update
 from sqlalchemy.exc import IntegrityError
 
-from app.errors import Refusal
+from app.base.errors import Refusal
 from app.runs.parts import Parts, size_of
 from app.runs.run import Head, Run
 from app.storage import blobs, encoding, pruning, shared_parts

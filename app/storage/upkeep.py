@@ -5,7 +5,7 @@ import time
 from collections.abc import Sequence
 from itertools import count
 
-from app.errors import Refusal
+from app.base.errors import Refusal
 from app.storage import pruning, sqlite_file
 from app.storage.pruning import RUNS, Kind
 from app.storage.quota import NEARLY_FULL, Quota

@@ -5,9 +5,9 @@ from typing import get_args
 
 import numpy as np
 
+from app.base.errors import Refusal
+from app.base.packing import pack, unpack
 from app.engine.arrays import Floats
-from app.errors import Refusal
-from app.packing import pack, unpack
 from app.training.loop import make_learner
 from app.training.memory import RANGES, DescentMemory, Memory, PerceptronMemory, entries_of, memory_of
 from app.training.progress import Progress, Status

@@ -9,7 +9,7 @@ from typing import Literal, NamedTuple
 
 import numpy as np
 
-from app.deadlines import has_passed
+from app.base.deadlines import has_passed
 from app.engine.arrays import Floats
 from app.training.descent import is_symmetric
 from app.training.loop import UNLIMITED, Goal, Trainer

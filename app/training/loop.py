@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from app.deadlines import NEVER, has_passed
+from app.base.deadlines import NEVER, has_passed
 from app.engine.arrays import Floats
 from app.training.descent import Descent
 from app.training.fast.perceptron import PerceptronRule

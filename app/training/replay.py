@@ -3,7 +3,7 @@
 from collections.abc import Callable, Iterator
 from typing import NamedTuple
 
-from app.deadlines import NEVER, has_passed
+from app.base.deadlines import NEVER, has_passed
 from app.training.loop import Goal, Trainer
 from app.training.progress import Progress
 from app.training.task import Task

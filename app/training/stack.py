@@ -9,7 +9,7 @@ from dataclasses import replace
 
 import numpy as np
 
-from app.deadlines import has_passed
+from app.base.deadlines import has_passed
 from app.training.loop import Goal, Trainer, stop_if_asked
 from app.training.memory import DescentMemory
 from app.training.progress import Progress

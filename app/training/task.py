@@ -6,7 +6,7 @@ from typing import Literal
 
 import numpy as np
 
-from app import randomness
+from app.base import randomness
 from app.engine.arrays import Floats, Indices
 from app.engine.losses import Penalty
 from app.engine.network import Network, dropout_mask

@@ -5,9 +5,9 @@ from playwright.sync_api import expect
 from app.images.drawing import strokes_of
 
 # The page's own instance of one of its modules, by name.
-MODULE = """((name) => import(new URL(`${name}.js`, document.querySelector("script[src$='/site.js']").src)))"""
+MODULE = """((name) => import(new URL(`../${name}.js`, document.querySelector("script[src$='/site.js']").src)))"""
 IDLE = f"""async () => {{
-  const session = await {MODULE}("session");
+  const session = await {MODULE}("run/session");
   do await new Promise((done) => setTimeout(done, 10)); while (!session.isIdle());
 }}"""
 

@@ -60,7 +60,7 @@ def test_a_painted_picture_has_text_as_wide_as_the_page_has(page):
     page.goto("/")
     painted, on_the_page = page.evaluate(f"""async () => {{
         const [{{ made }}, {{ embedFonts }}, {{ imageOf }}] = await Promise.all(
-            ["files_svg", "files_fonts", "files_picture"].map({MODULE}));
+            ["exports/svg", "exports/fonts", "exports/picture"].map({MODULE}));
         const svg = made("svg", {{ width: 900, height: 1 }});
         const text = made("text", {{ y: 10, "font-family": "Inter", "font-size": 40 }});
         text.textContent = "Half a plane, half a plane: H";

@@ -22,7 +22,7 @@ CELL = 100
 CELLS = list(product(range(200, 900, CELL), repeat=2))
 # Two steps that follow each other, with the field of each and what may go in it.
 FIELDS = {"unit/2": ("#guess", ["0.1", "2.1", "3/4", "-7"]), "unit/3": ("#slider-w1", ["-1", "0", "0.5", "1"])}
-ON_THE_PLANE = f"{MODULE}('handles').then((handles) => handles.points().map((point) => point.at))"
+ON_THE_PLANE = f"{MODULE}('run/handles').then((handles) => handles.points().map((point) => point.at))"
 
 
 def cell_of(spot):

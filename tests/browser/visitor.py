@@ -13,7 +13,7 @@ PHONE = {"viewport": {"width": 390, "height": 664}, "has_touch": True, "is_mobil
 
 def command(page, **fields):
     """Sends what a control would send, and waits until the page shows the result."""
-    page.evaluate(f"async (command) => (await {MODULE}('session')).send(command)", fields)
+    page.evaluate(f"async (command) => (await {MODULE}('run/session')).send(command)", fields)
 
 
 def button(page, name):

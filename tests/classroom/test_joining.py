@@ -5,9 +5,9 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
+from app.base.errors import Refusal
 from app.classroom import codes, roster
 from app.classroom.nicknames import LONGEST, read_nickname
-from app.errors import Refusal
 from tests.classroom.people import API, Lecturer, Person, Student
 
 

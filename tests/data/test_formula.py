@@ -1,9 +1,9 @@
 import numpy as np
 import pytest
 
+from app.base.errors import Refusal
 from app.data import builtin
 from app.data.formula import Mistake, formula_of
-from app.errors import Refusal
 
 
 def points(text, **options):

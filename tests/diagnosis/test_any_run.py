@@ -2,10 +2,10 @@ from contextlib import suppress
 from random import Random
 from time import monotonic
 
+from app.base.errors import Refusal
 from app.diagnosis.cures import cured
 from app.diagnosis.search import diagnose
-from app.errors import Refusal
-from tests.api.test_any_setup import a_setup
+from tests.playground.test_any_setup import a_setup
 from tests.runs.making import trained
 
 

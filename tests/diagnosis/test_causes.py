@@ -4,12 +4,12 @@ import re
 
 import pytest
 
-from app.deadlines import NEVER
+from app.base.deadlines import NEVER
+from app.base.numerals import show
 from app.diagnosis.search import diagnose
 from app.diagnosis.trials import Trials
-from app.numerals import show
 from app.runs.commands import Configure, Reset
-from tests.api.calling import RemoteRun
+from tests.playground.calling import RemoteRun
 from tests.runs.making import AND, CORNERS, XOR, layers, new_run, step, trained
 
 QUADRANTS = {"name": "quadrants", "points": 60, "seed": 3}

@@ -8,11 +8,11 @@ import pytest
 from sklearn import datasets
 from sklearn.metrics import r2_score
 
-from app.deadlines import NEVER
+from app.base.deadlines import NEVER
+from app.base.numerals import percent, show
+from app.diagnosis.commands import ApplyCure
 from app.diagnosis.search import diagnose
 from app.diagnosis.unseen import cross_validated, is_a_sample, shows_a_pattern
-from app.numerals import percent, show
-from app.web.cure import ApplyCure
 from tests.runs.making import new_run, plan, step, trained
 
 

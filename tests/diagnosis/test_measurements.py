@@ -2,8 +2,8 @@ import numpy as np
 import pytest
 from sklearn.metrics import r2_score
 
-from app.diagnosis.layers import conditions, layer_states
 from app.runs.assessment.fit import Standard, fit_of
+from app.runs.layer_states import conditions, layer_states
 from app.training.objective import Objective
 from tests.runs.making import XOR, layers, plan, trained
 

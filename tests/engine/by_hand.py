@@ -5,7 +5,7 @@ from itertools import groupby
 
 import numpy as np
 
-from app import randomness
+from app.base import randomness
 
 
 def exact(value):

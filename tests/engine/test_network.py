@@ -2,7 +2,7 @@ import numpy as np
 import pytest
 from scipy.stats import kstest
 
-from app import randomness
+from app.base import randomness
 from app.engine.network import Network, starting_params
 
 

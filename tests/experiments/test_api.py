@@ -12,11 +12,11 @@ from sklearn.preprocessing import StandardScaler
 
 from app.data import builtin
 from app.experiments import replies
-from app.experiments.cross_validation import route as cross_validation
-from app.experiments.overfitting import route as overfitting
-from app.experiments.side_by_side import route as side_by_side
-from app.experiments.starts import route as starts
-from app.experiments.surface import route as surface
+from app.experiments.cross_validation import api as cross_validation
+from app.experiments.overfitting import api as overfitting
+from app.experiments.side_by_side import api as side_by_side
+from app.experiments.starts import api as starts
+from app.experiments.surface import api as surface
 
 MOONS = builtin.load("moons", 53, 0.4)
 POINTS = {"x": (MOONS.x * [1, 30]).tolist(), "y": MOONS.labels.tolist(), "scale": "standard"}

@@ -3,7 +3,7 @@
 import numpy as np
 import pytest
 
-from app.deadlines import NEVER
+from app.base.deadlines import NEVER
 from app.experiments.catalogue import EXPERIMENTS
 from app.experiments.form import Form
 from app.runs.run import Run

@@ -8,8 +8,8 @@ import pytest
 
 from app.experiments import slices
 from app.experiments.catalogue import EXPERIMENTS
-from app.experiments.optimisers.page import OPTIMIZERS
-from app.experiments.side_by_side.page import VARIANTS
+from app.experiments.optimisers.experiment import OPTIMIZERS
+from app.experiments.side_by_side.experiment import VARIANTS
 from app.experiments.side_by_side.study import side_by_side
 from app.runs.points import dataset_of
 from app.runs.setup import Setup

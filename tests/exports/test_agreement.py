@@ -9,7 +9,7 @@ import pytest
 
 from app.exports.predicting import predict
 from app.exports.reading import read_run
-from tests.web.test_your_data import loaded, preview
+from tests.importing.test_pages import loaded, preview
 
 ROWS = 24
 FOR_CLASSES = [

@@ -9,13 +9,13 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from app.api.runs import setup_fields
-from app.api.state import State, state_of
-from app.api.trace import step_trace
-from app.errors import Refusal
+from app.base.errors import Refusal
 from app.exports import writing
 from app.exports.reading import read_run
 from app.exports.spreadsheets import curves_csv, steps_csv
+from app.playground.api import setup_fields
+from app.playground.state import State, state_of
+from app.playground.trace import step_trace
 from app.runs import commands
 from app.runs.commands import ErasePoints
 from app.runs.parts import size_of

@@ -6,8 +6,8 @@ from pathlib import Path
 import numpy as np
 import pytest
 
+from app.base.errors import Refusal
 from app.data.builtin import BUILTINS
-from app.errors import Refusal
 from app.exports.link_text import dense_text
 from app.exports.links import LONGEST_ID, SHORT_PREFIX, link_to, linked_run
 from app.exports.short_form import shortened

@@ -7,7 +7,7 @@ from sklearn.neural_network import MLPClassifier, MLPRegressor
 from sklearn.pipeline import make_pipeline
 from sklearn.preprocessing import StandardScaler
 
-from app import limits
+from app.base import limits
 from app.data import builtin
 from app.exports.notebook.cells import libraries
 from app.exports.notebook.cells.way_back import PLAYGROUND_LIMITS, save_run

@@ -2,7 +2,7 @@
 
 import pytest
 
-from app.errors import Refusal
+from app.base.errors import Refusal
 from app.homework.class_list import read_class_list
 
 

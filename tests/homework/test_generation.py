@@ -6,7 +6,7 @@ from itertools import product
 import pytest
 from sklearn.svm import SVC
 
-from app.errors import Refusal
+from app.base.errors import Refusal
 from app.exports.links import linked_run
 from app.homework.kinds import KINDS
 from app.homework.playground import run_in_question

@@ -9,13 +9,13 @@ import pytest
 from PIL import Image
 
 from app.data import builtin
+from app.playground.scene import Scene
 from app.runs.commands import Step
 from app.runs.run import Run
 from app.runs.setup import Setup
 from app.runs.view import View
-from app.web.scene import Scene
 from tests.images.handwriting import plainly
-from tests.web.visitor import Visitor
+from tests.playground.visitor import Visitor
 
 DIGITS = builtin.load("digits")
 

@@ -6,10 +6,10 @@ import pytest
 
 from app.lessons.actions import perform
 from app.lessons.library import Library
+from app.lessons.page_review import review_step
 from app.lessons.schema import Action
 from app.lessons.validation import rehearse
 from app.training.loop import Trainer
-from app.web.lesson_review import review_step
 
 LIBRARY = Library.load()
 STEPS = [step for lesson in LIBRARY.lessons.values() for step in lesson.steps]

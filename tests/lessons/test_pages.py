@@ -4,11 +4,11 @@ from typing import get_args
 import pytest
 
 from app.data.builtin import BUILTINS
+from app.lessons.figures import FIGURES
 from app.lessons.library import Library
 from app.lessons.schema import Figure
-from app.web.lesson_figures import FIGURES
-from app.web.panels import PANELS
-from tests.web.visitor import Visitor
+from app.playground.panels import PANELS
+from tests.playground.visitor import Visitor
 
 STEPS = [step for lesson in Library.load().lessons.values() for step in lesson.steps]
 LESSON_PANELS = ",".join(f"{name}:" for name in PANELS if name.startswith("lesson-"))

@@ -3,7 +3,7 @@
 import pytest
 
 from app.lessons.own_folder import OwnFolder
-from app.web.lesson_review import review_step
+from app.lessons.page_review import review_step
 from tests.lessons.nor import LESSON
 
 

@@ -10,10 +10,10 @@ from app.exports.spreadsheets import steps_csv
 from app.plots.arithmetic import Arithmetic
 from app.plots.plane import Plane
 from app.runs.view import View
+from tests.playground.visitor import Visitor
 from tests.plots.test_arithmetic import check, stepped
 from tests.runs.making import XOR, layers, new_run, step
 from tests.training.test_perceptron_variants import STRAY
-from tests.web.visitor import Visitor
 
 THREE = {"x": [[0.1, 0.7], [-0.3, 0.2], [0.6, -0.4], [0.2, 0.1]], "y": [1, 2, 0, 2]}
 

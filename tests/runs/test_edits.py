@@ -1,6 +1,6 @@
 import pytest
 
-from app.errors import Refusal
+from app.base.errors import Refusal
 from app.runs.commands import (
     AddPoint,
     ChangePoint,

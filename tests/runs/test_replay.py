@@ -7,11 +7,11 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from app.access import Runs, Submission
 from app.runs import parts
 from app.runs.commands import AddPoint, Configure, ErasePoints, Reset, Seek, SetWeights, Step, Undo
 from app.runs.planning import layers_of
 from app.runs.recent import recent_events
+from app.storage.access import Runs, Submission
 from app.storage.database import connect
 from app.storage.store import Store
 from app.training.task import Optimizer, Order

@@ -4,7 +4,7 @@ import numpy as np
 import pytest
 from sklearn.linear_model import LinearRegression
 
-from app.errors import Refusal
+from app.base.errors import Refusal
 from app.exports.links import link_to, linked_run
 from app.exports.model_code import model_code
 from app.exports.predicting import predict
@@ -14,8 +14,8 @@ from app.runs import commands
 from app.runs.parts import DATASET
 from app.runs.view import View
 from tests.exports.samples import document, opened
+from tests.playground.visitor import Visitor
 from tests.runs.making import AND, new_run, place, plan, step, trained
-from tests.web.visitor import Visitor
 
 # The training rows' targets have mean 300 and deviation 100.
 PRICES = {"x": [[0], [1], [3]], "targets": [[200], [400], [900]], "validation": [2], "target_scale": "standard"}

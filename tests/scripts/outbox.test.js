@@ -1,7 +1,7 @@
 import assert from "node:assert/strict";
 import { test } from "node:test";
 import { setImmediate as settled } from "node:timers/promises";
-import { createOutbox } from "../../static/js/outbox.js";
+import { createOutbox } from "../../static/js/lib/outbox.js";
 
 let names = 0;
 

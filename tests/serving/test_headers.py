@@ -46,7 +46,7 @@ def test_a_browser_must_ask_before_reusing_a_static_file(client):
 
 
 def test_a_page_names_an_edition_that_may_be_kept_and_another_edition_may_not(client):
-    named = re.search(r'src="(/static/edition/(\w+)/js/site.js)"', client.get("/").text)
+    named = re.search(r'src="(/static/edition/(\w+)/js/lib/site.js)"', client.get("/").text)
     own, other = client.get(named[1]), client.get(named[1].replace(named[2], "older"))
     assert "immutable" in own.headers["cache-control"]
     assert (other.text, other.headers["cache-control"]) == (own.text, "no-cache")

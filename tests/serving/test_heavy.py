@@ -12,10 +12,9 @@ from pathlib import Path
 import httpx2
 import pytest
 
-from app import offload
-from app.access import Submission
+from app.base import offload
+from app.base.limits import MAX_BODY_BYTES, MAX_CELLS, MAX_DOCUMENT_BYTES, MAX_ROWS
 from app.exports.writing import MOST_EDIT_BYTES
-from app.limits import MAX_BODY_BYTES, MAX_CELLS, MAX_DOCUMENT_BYTES, MAX_ROWS
 from app.main import create_app
 from app.runs.commands import Step
 from app.runs.run import Run
@@ -23,6 +22,7 @@ from app.runs.setup import Setup
 from app.serving import admission, pool
 from app.serving.exchange import WholeRequest
 from app.settings import ServerSettings
+from app.storage.access import Submission
 from tests.servers import wait_until
 from tests.serving.remote import ENDLESS, LARGE, Remote, children_of, is_running
 

@@ -4,7 +4,7 @@ import re
 
 import pytest
 
-from app.folders import STATIC
+from app.base.folders import STATIC
 
 TOO_NEW = {
     "css": [
@@ -28,7 +28,7 @@ TOO_NEW = {
 def test_nothing_is_newer_than_safari_16(kind):
     pattern = re.compile("|".join(TOO_NEW[kind]), re.MULTILINE)
     sources = {
-        path.name: re.sub(r"/\*.*?\*/", "", path.read_text(encoding="utf-8"), flags=re.DOTALL)
+        path: re.sub(r"/\*.*?\*/", "", path.read_text(encoding="utf-8"), flags=re.DOTALL)
         for path in (STATIC / kind).rglob(f"*.{kind}")
     }
     assert sources

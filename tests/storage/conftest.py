@@ -1,6 +1,6 @@
 import pytest
 
-from app.access import Runs
+from app.storage.access import Runs
 from app.storage.store import Store
 
 

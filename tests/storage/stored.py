@@ -5,10 +5,10 @@ import time
 
 from sqlalchemy import func, select, update
 
-from app.access import Submission
 from app.runs.parts import DATASET
 from app.runs.run import Run
 from app.runs.setup import Setup
+from app.storage.access import Submission
 from app.storage.tables import runs
 from tests.serving.remote import ENDLESS, LARGE
 

@@ -7,8 +7,9 @@ from contextlib import closing
 import pytest
 from fastapi.testclient import TestClient
 
-from app import cli, maintenance
+from app import cli
 from app.main import create_app
+from app.processes import maintenance
 from app.settings import ServerSettings
 from app.storage import pruning, quota, upkeep
 from tests.classroom.people import Lecturer, Student

@@ -5,7 +5,7 @@ import numpy as np
 from hypothesis import given
 from hypothesis import strategies as st
 
-from app.packing import pack
+from app.base.packing import pack
 from app.storage import patches
 
 # Few values, so that unrelated stretches often look alike.

@@ -3,10 +3,10 @@ import time
 import pytest
 from sqlalchemy import delete, update
 
-from app.access import Runs
-from app.errors import Refusal
+from app.base.errors import Refusal
 from app.runs.commands import AddPoint, Configure
 from app.storage import blobs, pruning, quota, upkeep
+from app.storage.access import Runs
 from app.storage.store import Store
 from app.storage.tables import parts, pieces, runs
 from tests.serving.remote import LARGE

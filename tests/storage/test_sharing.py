@@ -4,13 +4,13 @@ from concurrent.futures import ThreadPoolExecutor
 
 from sqlalchemy import func, select
 
-from app.access import Runs, Submission
 from app.exports.reading import read_run
 from app.exports.writing import document_text
 from app.runs.commands import AddPoint, ChangePoint, ErasePoints, PointChange, Reset, Step, Undo
 from app.runs.run import Run
 from app.runs.setup import Setup
 from app.storage import encoding, pruning
+from app.storage.access import Runs, Submission
 from app.storage.store import Store
 from app.storage.tables import parts, pieces
 from tests.serving.remote import LARGE

@@ -5,11 +5,11 @@ from concurrent.futures import ThreadPoolExecutor
 import numpy as np
 import pytest
 
-from app.access import Runs, hash_key
 from app.runs.commands import Configure, Step, Undo
 from app.runs.parts import PartGone
 from app.runs.run import Run
 from app.runs.setup import Setup
+from app.storage.access import Runs, hash_key
 from app.storage.store import Conflict, Store
 from app.storage.tables import parts, pieces
 from tests.serving.remote import ENDLESS, LARGE

@@ -8,8 +8,8 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 from sklearn.linear_model import SGDClassifier
 
+from app.base.errors import Refusal
 from app.engine import perceptron
-from app.errors import Refusal
 from app.exports.reading import read_run
 from app.exports.writing import document_text
 from app.runs.commands import AddPoint, SetWeights

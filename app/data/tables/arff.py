@@ -4,10 +4,10 @@ import re
 from collections.abc import Iterator
 from itertools import islice
 
+from app.base.errors import Refusal
+from app.base.limits import MAX_COLUMNS
 from app.data.tables.source import Source, check_size, collect
 from app.data.tables.wording import quoted
-from app.errors import Refusal
-from app.limits import MAX_COLUMNS
 
 # A quoted value, a brace, a comment, or a bare value. Commas and blanks only stand between them.
 _TOKEN = re.compile(r"""'(?:\\.|[^'\\])*+'|"(?:\\.|[^"\\])*+"|[{}]|%.*|[^\s,{}%]+""")

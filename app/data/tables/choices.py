@@ -5,10 +5,10 @@ from typing import Annotated, Literal
 
 from pydantic import BaseModel, ConfigDict, Field, field_validator
 
+from app.base.errors import Refusal
+from app.base.limits import MAX_COLUMNS, MAX_NAME_LENGTH
+from app.base.numerals import in_ascii
 from app.data.tables.wording import fold, listed, quoted
-from app.errors import Refusal
-from app.limits import MAX_COLUMNS, MAX_NAME_LENGTH
-from app.numerals import in_ascii
 
 Prediction = Literal["classes", "regression"]
 Decimal = Literal["point", "comma"]

@@ -6,12 +6,12 @@ from dataclasses import dataclass
 import numpy as np
 from numpy.typing import NDArray
 
+from app.base.errors import Refusal
+from app.base.limits import MAX_CLASSES, MAX_MAGNITUDE
 from app.data.dataset import Label
 from app.data.tables.choices import pick_one
 from app.data.tables.columns import Column
 from app.data.tables.wording import listed, quoted, shorten
-from app.errors import Refusal
-from app.limits import MAX_CLASSES, MAX_MAGNITUDE
 
 MOST_LISTED = 100
 

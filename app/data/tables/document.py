@@ -2,10 +2,10 @@
 
 import json
 
+from app.base.errors import Refusal
+from app.base.limits import MAX_CELLS
 from app.data.tables.choices import Prediction
 from app.data.tables.source import MAX_LINES, Source, cell_text, check_size, collect, split_cells, too_large
-from app.errors import Refusal
-from app.limits import MAX_CELLS
 
 
 def read_document(text: str, with_split: bool) -> Source:

@@ -9,6 +9,8 @@ from dataclasses import replace
 
 import charset_normalizer
 
+from app.base.errors import Refusal
+from app.base.limits import MAX_BODY_BYTES
 from app.data.tables import libsvm
 from app.data.tables.arff import read_arff
 from app.data.tables.choices import Choices
@@ -18,8 +20,6 @@ from app.data.tables.matrices import read_arrays
 from app.data.tables.saved_arrays import mat_arrays, npz_arrays
 from app.data.tables.source import MAX_LINES, Source, check_unpacked, too_large
 from app.data.tables.workbook import DAMAGE, read_workbook
-from app.errors import Refusal
-from app.limits import MAX_BODY_BYTES
 
 _SAVE = "save the table as CSV, TSV, xlsx, ARFF, LIBSVM, .mat, .npz or JSON"
 _NOT_TABLES = {

@@ -4,11 +4,11 @@ from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from itertools import zip_longest
 
+from app.base.errors import Refusal
 from app.data.tables.choices import Choices
 from app.data.tables.layout import Layout, find_table
 from app.data.tables.source import Dropped, Source, check_size
 from app.data.tables.wording import distinct_names, listed, quoted, tidy, unguarded
-from app.errors import Refusal
 
 
 @dataclass(frozen=True)

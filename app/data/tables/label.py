@@ -4,9 +4,9 @@ from itertools import takewhile
 
 import numpy as np
 
+from app.base.limits import MAX_CLASSES
 from app.data.tables.columns import Column
 from app.data.tables.wording import LABEL_NAMES, fold, listed, quoted
-from app.limits import MAX_CLASSES
 
 _ROWS_BEYOND_CHANCE = 12
 # With more columns than this the rows are likely pictures, of which a sample has too few for its classes to repeat.

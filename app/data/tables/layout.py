@@ -7,11 +7,11 @@ from functools import cached_property
 from itertools import filterfalse, pairwise, zip_longest
 from statistics import multimode
 
+from app.base.errors import Refusal
+from app.base.limits import MAX_CLASSES
 from app.data.tables.numbers import are_categories, is_gap, is_gap_among_numbers, is_number, parse, split_unit, unit_of
 from app.data.tables.source import SPARE_ROWS, Dropped, Row
 from app.data.tables.wording import Doubt, fold, is_label_name, quoted
-from app.errors import Refusal
-from app.limits import MAX_CLASSES
 
 _SUMMARY = re.compile(r"(grand |sub)?totals?|sum(me)?|gesamt|mean|average|avg|median|min|max|count|std\.? ?(dev)?")
 

@@ -2,8 +2,8 @@
 
 import re
 
+from app.base.errors import Refusal
 from app.data.tables.source import Source, check_size, collect
-from app.errors import Refusal
 
 _ROW = re.compile(r"\s*([^\s:,;]+)(?:\s+qid:\d+)?((?:\s+\d{1,9}:[-+.\deE]+)*+)\s*")
 OPENING = re.compile(r"(?m)(?:\s*(?:#.*|[-+.\d]+)\n)*+\s*[-+.\deE]+(?: +qid:\d+)?(?:[ \t]+\d+:[-+.\deE]+)+ *(?:#.*)?$")

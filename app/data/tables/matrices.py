@@ -7,11 +7,11 @@ from typing import Any
 
 import numpy as np
 
+from app.base.errors import Refusal
 from app.data.tables.choices import Choices, pick_one
 from app.data.tables.saved_arrays import Variables
 from app.data.tables.source import Numbers, Row, Source, check_size, fits, split_cells
 from app.data.tables.wording import Doubt, is_label_name, listed, quoted, tidy
-from app.errors import Refusal
 
 _PARTS = ("train", "val", "test")
 # As in X_train, trainX, Xval, test_set_y and Xte, but not in strain or values.

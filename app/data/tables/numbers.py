@@ -5,8 +5,8 @@ import re
 from collections import Counter
 from collections.abc import Iterable
 
+from app.base.numerals import in_ascii
 from app.data.tables.choices import Decimal
-from app.numerals import in_ascii
 
 _GAPS = {"", "?", "na", "n/a", "n.a.", "nan", "-nan", "null", "<na>", "\\n"}
 _SPREADSHEET_ERRORS = {"#n/a", "#div/0!", "#value!", "#ref!", "#num!", "#name?", "#null!", "#nv", "#wert!"}

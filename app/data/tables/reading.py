@@ -5,6 +5,9 @@ from dataclasses import dataclass
 import numpy as np
 from numpy.typing import NDArray
 
+from app.base.errors import Refusal
+from app.base.limits import MAX_MAGNITUDE
+from app.base.numerals import counted, show
 from app.data.dataset import Label
 from app.data.tables.choices import Choices, pick_many
 from app.data.tables.classes import find_classes, label_rows
@@ -14,9 +17,6 @@ from app.data.tables.roles import Roles
 from app.data.tables.source import Dropped, check_size
 from app.data.tables.wording import distinct_names, listed, quoted
 from app.data.words import WordColumn
-from app.errors import Refusal
-from app.limits import MAX_MAGNITUDE
-from app.numerals import counted, show
 
 
 @dataclass(frozen=True, eq=False)

@@ -4,14 +4,14 @@ from dataclasses import dataclass
 
 import numpy as np
 
+from app.base.errors import Refusal
+from app.base.limits import MAX_UNITS
 from app.data.tables.choices import Choices, Decimal, Prediction, pick_many
 from app.data.tables.columns import Column, columns_of
 from app.data.tables.features import default_features, identifiers, marks_the_split
 from app.data.tables.grid import Grid
 from app.data.tables.label import WIDE, guess_label, holds_classes, one_hot_doubt
 from app.data.tables.wording import Doubt, quoted
-from app.errors import Refusal
-from app.limits import MAX_UNITS
 
 
 @dataclass(frozen=True, eq=False)

@@ -10,9 +10,9 @@ from typing import Any
 
 import numpy as np
 
+from app.base.errors import Refusal
 from app.data.tables.source import MAX_UNPACKED_BYTES, check_size, check_unpacked, too_large
 from app.data.tables.wording import tidy
-from app.errors import Refusal
 
 # By name: an array, or else the words for what the variable is.
 Variables = dict[str, Any]

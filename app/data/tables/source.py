@@ -7,11 +7,11 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
+from app.base.errors import Refusal
+from app.base.limits import MAX_CELLS, MAX_COLUMNS, MAX_ROWS
+from app.base.numerals import counted
 from app.data.tables.choices import Decimal, Delimiter, Prediction
 from app.data.tables.wording import series
-from app.errors import Refusal
-from app.limits import MAX_CELLS, MAX_COLUMNS, MAX_ROWS
-from app.numerals import counted
 
 # Titles, comments, a header and a footer come on top of the rows that the limits count.
 SPARE_ROWS = 200

@@ -5,7 +5,7 @@ import unicodedata
 from collections.abc import Iterable, Sequence
 from typing import Self
 
-from app.limits import MAX_NAME_LENGTH
+from app.base.limits import MAX_NAME_LENGTH
 
 # Colour codes, control characters, halves of surrogate pairs and invisible marks: none can stand in an SVG or a name.
 _UNPRINTABLE = re.compile(r"\x1b\[[0-9;]*m|[\x00-\x08\x0e-\x1f\x7f-\x9f\ud800-\udfff\u200b\ufeff\ufffe\uffff]")

@@ -10,11 +10,11 @@ from zipfile import BadZipFile, ZipFile
 
 from python_calamine import CalamineError, CalamineSheet, CalamineWorkbook, SheetTypeEnum, SheetVisibleEnum
 
+from app.base.errors import Refusal
 from app.data.tables.choices import Choices, pick_one
 from app.data.tables.delimited import holds_a_row, spread_out
 from app.data.tables.source import SPARE_ROWS, Source, cell_text, check_size, check_unpacked, collect
 from app.data.tables.wording import tidy
-from app.errors import Refusal
 
 DAMAGE = (CalamineError, BadZipFile, zlib.error, EOFError, OSError, ValueError, OverflowError, RuntimeError)
 _ROW = re.compile(rb"""<(?:\w{1,20}:)?row(?=[\s/>])(?:[^<>]{0,200}?\sr=["'](\d{1,10}))?""")

@@ -2,12 +2,12 @@
 
 from collections.abc import Iterator
 
+from app.base.numerals import percent, show
 from app.diagnosis import cures
 from app.diagnosis.causes.suspect import Suspect, so_many
 from app.diagnosis.cures import Cure
-from app.diagnosis.layers import FLAT_SLOPE, LayerState
 from app.diagnosis.symptoms import Symptoms
-from app.numerals import percent, show
+from app.runs.layer_states import FLAT_SLOPE, LayerState
 
 
 def dead_count(layers: list[LayerState]) -> int:

@@ -5,12 +5,12 @@ from collections.abc import Iterator
 import numpy as np
 
 from app.analysis.separability import Separator
+from app.base.numerals import counted, percent, show
 from app.diagnosis import cures
 from app.diagnosis.capacity import best_fit_of_the_shape, best_linear_fit, overlapping_classes
 from app.diagnosis.causes.scaling import worst_input, worst_target
 from app.diagnosis.causes.suspect import Suspect, trend
 from app.diagnosis.symptoms import Symptoms
-from app.numerals import counted, percent, show
 from app.runs.separability import evidence_for, is_separable, least_squares_mistakes
 from app.runs.verdict import divider
 

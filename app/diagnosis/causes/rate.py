@@ -4,12 +4,12 @@ from collections.abc import Iterator
 
 import numpy as np
 
+from app.base.numerals import counted, show
 from app.diagnosis import cures
 from app.diagnosis.causes.gradient import dead_count, saturation
 from app.diagnosis.causes.suspect import Suspect, follows_a_rate, trend, usual_rate
 from app.diagnosis.cures import Cure
 from app.diagnosis.symptoms import Symptoms
-from app.numerals import counted, show
 
 _LEAST_RATE = 1e-100
 

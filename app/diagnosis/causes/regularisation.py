@@ -4,10 +4,10 @@ from collections.abc import Iterator
 
 import numpy as np
 
+from app.base.numerals import percent, show
 from app.diagnosis import cures
 from app.diagnosis.causes.suspect import Suspect, trend
 from app.diagnosis.symptoms import Symptoms
-from app.numerals import percent, show
 from app.training.scores import weight_norm
 
 

@@ -4,13 +4,13 @@ from collections.abc import Iterator
 
 import numpy as np
 
+from app.base.numerals import counted, percent, show
 from app.data.dataset import Dataset
 from app.diagnosis import cures
 from app.diagnosis.causes.suspect import Suspect, follows_a_rate
 from app.diagnosis.symptoms import Symptoms
 from app.diagnosis.unseen import is_a_sample, shows_a_pattern
 from app.engine.arrays import Indices
-from app.numerals import counted, percent, show
 
 _FEWEST_SORTED, _FEWEST_HELD_OUT = 12, 5
 _LARGE_MAJORITY = 0.85

@@ -5,13 +5,13 @@ from typing import NamedTuple
 
 import numpy as np
 
+from app.base.numerals import percent, show
 from app.diagnosis import cures
 from app.diagnosis.causes.suspect import Suspect, follows_a_rate
 from app.diagnosis.cures import Cure
-from app.diagnosis.layers import layer_states
 from app.diagnosis.symptoms import Symptoms
 from app.engine.arrays import Floats
-from app.numerals import percent, show
+from app.runs.layer_states import layer_states
 
 # How many times off a column must be to be suspected, and to be convicted.
 _SUSPECT, _EVIDENT = 4, 15

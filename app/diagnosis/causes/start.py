@@ -4,12 +4,12 @@ from collections.abc import Iterator
 
 import numpy as np
 
+from app.base.numerals import show
 from app.diagnosis import cures
 from app.diagnosis.causes.gradient import saturation, saturation_in_words
 from app.diagnosis.causes.suspect import Suspect, trend
 from app.diagnosis.cures import Cure
 from app.diagnosis.symptoms import Symptoms
-from app.numerals import show
 
 
 def _fresh_starts(s: Symptoms) -> list[Cure | list[Cure]]:

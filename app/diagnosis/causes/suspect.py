@@ -3,11 +3,11 @@
 from collections.abc import Sequence
 from typing import Literal, NamedTuple
 
+from app.base.numerals import show
 from app.diagnosis import cures
 from app.diagnosis.cures import Cure
 from app.diagnosis.grades import Aim
 from app.diagnosis.symptoms import Symptoms
-from app.numerals import show
 
 Cause = Literal[
     "not_separable", "bias_frozen", "unscaled_inputs", "dead_units", "saturated_units", "vanishing_gradient",

@@ -10,12 +10,12 @@ from typing import NamedTuple, Self
 
 import numpy as np
 
+from app.base.errors import Refusal, within
+from app.base.numerals import counted
 from app.data.dataset import Dataset
 from app.data.split import shuffled_by_class
 from app.engine.arrays import Floats, Indices
-from app.errors import Refusal, within
 from app.experiments.study import Changes, Study, trainable, varied
-from app.numerals import counted
 from app.runs.planning import Plan, plan_of
 from app.runs.points import rescaled
 from app.runs.setup import Settings

@@ -5,7 +5,7 @@ from dataclasses import replace
 
 import numpy as np
 
-from app.errors import Refusal
+from app.base.errors import Refusal
 from app.experiments.study import Study, trainable
 from app.runs.assessment.learning import Learning
 from app.runs.moment import Moment

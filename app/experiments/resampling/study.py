@@ -6,8 +6,8 @@ from typing import NamedTuple
 
 import numpy as np
 
+from app.base.errors import Refusal
 from app.engine.arrays import Floats
-from app.errors import Refusal
 from app.experiments.starts.study import seed_after
 from app.experiments.study import Study
 from app.runs.assessment.learning import is_diverging

@@ -4,10 +4,10 @@ from contextlib import suppress
 
 from pydantic import BaseModel, ConfigDict, Field, JsonValue, TypeAdapter, ValidationError
 
-from app.errors import Refusal
+from app.base.errors import Refusal
+from app.base.numerals import show
 from app.experiments.form import Form
 from app.experiments.study import Changes
-from app.numerals import show
 from app.runs.setup import Settings
 
 _MOST_EPOCHS, _USUAL_EPOCHS = 100_000, 200

@@ -2,8 +2,8 @@
 
 from collections.abc import Iterable, Iterator, Sequence
 
+from app.base.errors import within
 from app.data.dataset import Dataset
-from app.errors import within
 from app.experiments.study import Changes, Study, trainable, varied
 from app.runs.planning import Plan, plan_of
 from app.runs.points import rescaled_for_change

@@ -7,11 +7,11 @@ from typing import NamedTuple
 
 import numpy as np
 
-from app.deadlines import has_passed
+from app.base.deadlines import has_passed
+from app.base.errors import Refusal
+from app.base.limits import MAX_WORK_SECONDS
 from app.engine.arrays import Floats
 from app.engine.network import Network
-from app.errors import Refusal
-from app.limits import MAX_WORK_SECONDS
 from app.runs.planning import Plan, work_for_a_row
 from app.training.full_batch.landscape import Landscape
 from app.training.loop import Goal

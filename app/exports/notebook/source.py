@@ -4,7 +4,7 @@ import ast
 import re
 from functools import cache
 
-from app.folders import PACKAGE
+from app.base.folders import PACKAGE
 
 _OWN_IMPORT = re.compile(r"^from app\b.* import (\([^)]*\)|.*)\n", re.MULTILINE)
 

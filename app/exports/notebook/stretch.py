@@ -4,7 +4,7 @@ from dataclasses import dataclass
 from time import monotonic
 from typing import Literal
 
-from app.limits import MAX_WORK_SECONDS
+from app.base.limits import MAX_WORK_SECONDS
 from app.runs.planning import Plan, passes_in_an_epoch, work_for_a_row
 from app.runs.run import Run
 from app.training.loop import Goal, make_learner

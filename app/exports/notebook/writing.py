@@ -6,7 +6,7 @@ from typing import Any
 
 import numpy as np
 
-from app import offload
+from app.base import offload
 from app.exports.notebook import literals
 from app.exports.notebook.source import source
 from app.exports.notebook.stretch import stretch_of

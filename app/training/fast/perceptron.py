@@ -9,7 +9,7 @@ from math import lcm
 
 import numpy as np
 
-from app import randomness
+from app.base import randomness
 from app.engine.activations import argmax, exact_scores, exact_sum
 from app.engine.arrays import Flags, Floats, Indices
 from app.training.fast.lookahead import ArgmaxLookahead, Lookahead

@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from app import randomness
+from app.base import randomness
 from app.engine.arrays import Floats, Indices
 from app.training.full_batch.landscape import FullBatch, M
 from app.training.memory import AnnealingMemory, ClimbingMemory, GeneticMemory

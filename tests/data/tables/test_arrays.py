@@ -7,7 +7,7 @@ import numpy as np
 import pytest
 from scipy.io import savemat
 
-from app.errors import Refusal
+from app.base.errors import Refusal
 from tests.data.tables.samples import label, read, says
 
 X = np.array([[0.5, 7], [1.5, 3], [2.5, 9], [4, 1], [-1, 2], [3, 3]])

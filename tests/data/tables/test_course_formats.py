@@ -8,8 +8,8 @@ from scipy.io import savemat
 from scipy.sparse import csc_array
 from sklearn.datasets import dump_svmlight_file
 
+from app.base.errors import Refusal
 from app.data.tables import saved_arrays, source
-from app.errors import Refusal
 from tests.data.tables.samples import label, read
 
 X = np.array([[0.5, 0, -1.25], [0, 0, 2], [3, 1e-3, 0], [0, 0, 0], [-4, 7, 0.1]])

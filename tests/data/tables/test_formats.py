@@ -2,7 +2,7 @@ import json
 
 import pytest
 
-from app.errors import Refusal
+from app.base.errors import Refusal
 from tests.data.tables.samples import ARFF, BARE, CLEAN, NAMES, ROWS, X, Y, grid, label, read, says, text, workbook
 
 TABLE = [NAMES, *ROWS]

@@ -7,9 +7,9 @@ from collections import Counter
 import numpy as np
 import pytest
 
+from app.base.errors import Refusal
+from app.base.limits import MAX_CLASSES, MAX_MAGNITUDE, MAX_NAME_LENGTH
 from app.data.tables import Reading
-from app.errors import Refusal
-from app.limits import MAX_CLASSES, MAX_MAGNITUDE, MAX_NAME_LENGTH
 from tests.data.tables.samples import ARFF, BARE, CLEAN, NAMES, ROWS, X, Y, label, read, text, workbook
 
 ROUNDS = 300

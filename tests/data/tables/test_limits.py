@@ -5,9 +5,9 @@ import zipfile
 import openpyxl
 import pytest
 
+from app.base.errors import Refusal
+from app.base.limits import MAX_BODY_BYTES, MAX_COLUMNS, MAX_ROWS
 from app.data.tables import workbook as workbook_reader
-from app.errors import Refusal
-from app.limits import MAX_BODY_BYTES, MAX_COLUMNS, MAX_ROWS
 from tests.data.tables.samples import ARFF, NAMES, ROWS, read, saved, workbook
 
 

@@ -7,7 +7,7 @@ import re
 import openpyxl
 import pytest
 
-from app.errors import Refusal
+from app.base.errors import Refusal
 from tests.data.tables.samples import CLEAN, NAMES, ROWS, X, Y, read, saved, says, text, workbook
 
 

@@ -1,9 +1,9 @@
 import pytest
 from pydantic import ValidationError
 
+from app.base.errors import Refusal
 from app.data.scaling import suggests_scaling
 from app.data.tables import Choices
-from app.errors import Refusal
 from tests.data.tables.samples import CLEAN, NAMES, ROWS, X, Y, grid, label, read, says, text
 
 

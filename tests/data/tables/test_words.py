@@ -3,7 +3,7 @@
 import pytest
 from sklearn.impute import SimpleImputer
 
-from app.errors import Refusal
+from app.base.errors import Refusal
 from tests.data.tables.samples import read, says, text
 
 ROWS = [

@@ -4,7 +4,7 @@ import numpy as np
 import pytest
 from sklearn.linear_model import LogisticRegression
 
-from app.errors import Refusal
+from app.base.errors import Refusal
 from app.runs.commands import Configure, Step
 from app.runs.moment import Moment
 from app.runs.planning import plan_of

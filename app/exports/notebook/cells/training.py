@@ -4,6 +4,7 @@ from collections.abc import Callable
 
 import numpy as np
 
+from app.base.randomness import uniform
 from app.engine.activations import argmax, exact_scores, exact_sum
 from app.engine.arrays import Flags, Floats, Indices
 from app.engine.backprop import backward as engine_backward
@@ -12,7 +13,6 @@ from app.engine.losses import example_losses
 from app.engine.network import forward as engine_forward
 from app.engine.optimizers import adam, descend, momentum
 from app.engine.perceptron import average, learn, learn_argmax, pocket, predict
-from app.randomness import uniform
 from app.training.memory import DescentMemory, PerceptronMemory
 from app.training.progress import Progress
 from app.training.scores import classes_of, mistakes

@@ -1,0 +1,1 @@
+"""What any floor may use: refusals, limits, numerals, packing, randomness and time budgets."""

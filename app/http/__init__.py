@@ -1,0 +1,1 @@
+"""What routes share: their dependencies, refusals, caching, and the Jinja environment."""

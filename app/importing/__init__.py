@@ -1,0 +1,1 @@
+"""“Your data”: a user's table, typed points or a formula, from its preview to a run."""

@@ -1,0 +1,123 @@
+"""The routes of “Your data”: a file, typed points, or a formula."""
+
+from typing import Annotated, get_args
+
+import numpy as np
+from fastapi import APIRouter, Query, Request, Response
+from fastapi.responses import JSONResponse
+from pydantic_core import to_json
+
+from app.base import numerals
+from app.base.errors import Refusal
+from app.data import formula
+from app.data.tables.choices import Delimiter
+from app.exports.reading import fields_of, run_of
+from app.http.dependencies import OwnersKey, TheRuns
+from app.http.rendering import fragment, render
+from app.importing.api import Content
+from app.importing.preview import ENCODINGS, PageChoices, preview_of
+from app.lessons.api import TheLibrary
+from app.playground import typed_points
+from app.playground.action import PageAction
+from app.playground.commands import Load
+from app.plots.small_plane import CARD, small_plane
+from app.plots.true_curve import true_curve
+from app.plots.window import Window
+from app.runs.entries import with_entries
+from app.runs.run import Run
+from app.runs.setup import Name, Setup, Strict
+from app.storage.access import Submission
+
+router = APIRouter(prefix="/files")
+
+_MOST_CELLS_SENT_BACK = 20_000
+
+
+@router.post("/preview")
+def preview(content: Content, choices: Annotated[PageChoices, Query()]) -> Response:
+    """A small table's points come with it, to be sent as any command is. A large one goes to `use` as the file."""
+    shown = preview_of(content, choices)
+    html = render("importing/preview.html", preview=shown, separators=get_args(Delimiter), encodings=ENCODINGS)
+    reading = shown.reading
+    data = shown.data(reading) if reading and reading.x.size <= _MOST_CELLS_SENT_BACK else None
+    return Response(to_json({"html": html, "data": data}), media_type="application/json")
+
+
+@router.post("/use/{run_id}/{visit}")
+def use(
+    run_id: str,
+    visit: Name,
+    content: Content,
+    choices: Annotated[PageChoices, Query()],
+    runs: TheRuns,
+    library: TheLibrary,
+    key: OwnersKey,
+) -> Response:
+    """As JSON, a file's points can be several times its size, and past the limit on a request."""
+    shown = preview_of(content, choices)
+    if not shown.reading:
+        raise shown.refusal or AssertionError
+    action = PageAction(Load(changes={"data": shown.data(shown.reading)}), library, is_in_playground=True)
+    return runs.change_or_copy(
+        run_id, key, visit, Submission(action, id=visit), lambda run: JSONResponse({"id": run.id}), action.needs_a_copy
+    )
+
+
+@router.post("/open")
+def open_document(content: Content, runs: TheRuns, key: OwnersKey) -> Response:
+    """Unlike the API's import, this gives the run to the browser's own key, and takes a bare set-up too."""
+    fields = fields_of(content)
+    return JSONResponse({"id": runs.create(_from_setup(fields) or run_of(fields), key).id}, 201)
+
+
+def _from_setup(fields: object) -> Run | None:
+    setup = fields.get("setup", fields) if isinstance(fields, dict) and "format" not in fields else None
+    if not isinstance(setup, dict):
+        return None
+    # A request to /train is a set-up with its epochs.
+    return Run.from_setup(Setup.read({name: value for name, value in setup.items() if name != "epochs"}))
+
+
+@router.get("/points/{run_id}")
+def points(run_id: str, request: Request, runs: TheRuns) -> Response:
+    table = runs.read(run_id, lambda run: typed_points.table_of(with_entries(run)))
+    limits = {"most_rows": typed_points.MOST_ROWS, "most_columns": typed_points.MOST_COLUMNS}
+    return fragment(request, "importing/points.html", table=table or typed_points.BLANK, fits=bool(table), **limits)
+
+
+class TypedFormula(Strict):
+    formula: Name
+    points: Name = ""
+    noise: Name = ""
+
+
+@router.post("/formula")
+def preview_formula(typed: TypedFormula) -> Response:
+    """What is wrong with it, or else a picture of its points and the `data` that gives them."""
+    try:
+        formula.formula_of(typed.formula)
+        data = {"formula": typed.formula} | _amounts(typed)
+        plan = Run.from_setup(Setup.read({"data": data})).plan
+    except (formula.Mistake, Refusal) as fault:
+        place = fault.place if isinstance(fault, formula.Mistake) else None
+        name = fault.field.removeprefix("data.") if isinstance(fault, Refusal) else "formula"
+        cause = fault.cause if name == "formula" else f"{name.capitalize()}: {fault.cause}"
+        return JSONResponse(
+            {"html": render("importing/formula_fault.html", text=typed.formula, place=place, cause=cause)}
+        )
+    picture = small_plane(plan, np.zeros(plan.network.size), (0, 1), CARD)._replace(fit="")
+    curve = true_curve(plan, Window.onto(plan.dataset, (0, 1)))
+    html = render("importing/formula_picture.html", picture=picture, curve=curve, dataset=plan.dataset)
+    return JSONResponse({"html": html, "data": data})
+
+
+def _amounts(typed: TypedFormula) -> dict[str, object]:
+    amounts: dict[str, object] = {}
+    for name in ("points", "noise"):
+        if text := getattr(typed, name).strip():
+            try:
+                number = numerals.parse(text)
+            except ValueError as error:
+                raise Refusal(name, str(error)) from None
+            amounts[name] = int(number) if number.is_integer() else number
+    return amounts

@@ -1,0 +1,95 @@
+"""My work. A navigation cannot send the key, so the page is a frame that asks for its lists afterwards."""
+
+from time import monotonic
+from typing import Annotated, NamedTuple
+
+from fastapi import APIRouter, Request, Response
+from fastapi.responses import RedirectResponse
+from pydantic import Field
+
+from app.base.deadlines import has_passed
+from app.classroom.api import TheClasses
+from app.classroom.codes import spelled
+from app.classroom.thumbnail import Thumbnail, thumbnail_of
+from app.http.caching import NEVER_CACHED
+from app.http.dependencies import OwnersKey, Root, TheRuns
+from app.http.rendering import fragment, page
+from app.my_work.api import Mine, Offset
+from app.my_work.belongings import LONGEST_NAME, OwnRun
+from app.my_work.keys import Bookmarks, Standing, bookmarks_of, hand_over, note_restored, standing_of
+from app.runs.planning import Plan
+from app.runs.setup import Strict
+from app.storage.pruning import FROZEN_COPIES
+
+router = APIRouter(prefix="/work")
+
+_CARDS_AT_A_TIME = 24
+_SECONDS = 2.0  # Large tables are slow to load. What does not fit waits for Show more.
+
+
+class Card(NamedTuple):
+    run: OwnRun
+    plan: Plan
+    picture: Thumbnail
+
+
+class SavedKey(Strict):
+    key: Annotated[str, Field(max_length=200, pattern=r"^[!-~]+$")]
+    move: bool = False  # Whether it is to take over the work of the key that asks.
+
+
+@router.get("")
+def my_work(request: Request) -> Response:
+    return page(request, "my_work/page.html")
+
+
+@router.get("/runs")
+def run_cards(request: Request, mine: Mine, runs: TheRuns, classes: TheClasses, offset: Offset = 0) -> Response:
+    def card(own: OwnRun) -> Card:
+        return runs.read(own.place.run, lambda run: Card(own, run.plan, thumbnail_of(run)))
+
+    cards, deadline = [], monotonic() + _SECONDS
+    for own in mine.runs(offset, _CARDS_AT_A_TIME):
+        cards.append(card(own))
+        if has_passed(deadline):
+            break
+    more = max(mine.run_count() - offset - len(cards), 0)
+    lessons = classes.library.lessons
+    return _private(
+        fragment(request, "my_work/runs.html", cards=cards, more=more, lessons=lessons, longest=LONGEST_NAME)
+    )
+
+
+@router.get("/runs/{run_id}")
+def open_run(run_id: str, classes: TheClasses, root: Root) -> Response:
+    """On its lesson step's page, if it has one."""
+    return RedirectResponse(root + classes.place_of(run_id).path, 303)
+
+
+@router.get("/classes")
+def class_list(request: Request, mine: Mine) -> Response:
+    return _private(fragment(request, "my_work/classes.html", classes=mine.classes(), spelled=spelled))
+
+
+@router.get("/frozen")
+def frozen_copies(request: Request, mine: Mine) -> Response:
+    return _private(fragment(request, "my_work/frozen.html", copies=mine.runs(kind=FROZEN_COPIES)))
+
+
+@router.get("/key")
+def present_key(runs: TheRuns, key: OwnersKey, response: Response) -> Standing:
+    _private(response)
+    return standing_of(runs.store.engine, key)
+
+
+@router.post("/key")
+def restore_key(saved: SavedKey, classes: TheClasses, key: OwnersKey) -> Bookmarks:
+    note_restored(classes.engine, saved.key)
+    if saved.move:
+        hand_over(classes.engine, key, saved.key)
+    return bookmarks_of(classes, saved.key)
+
+
+def _private(response: Response) -> Response:
+    response.headers.update(NEVER_CACHED)
+    return response

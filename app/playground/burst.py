@@ -1,0 +1,65 @@
+"""Several frames of Play in one reply.
+
+Most of a lone frame's cost is the request, and loading and saving the run. A burst pays that once, and the page shows
+its frames one after another while the next burst is on its way. So the run is a little ahead of the picture, and Pause
+rewinds it.
+"""
+
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+from time import thread_time
+
+from app.http.rendering import frame
+from app.images.tiles import has_weight_pictures
+from app.playground.scene import Scene
+from app.runs.commands import Step
+from app.runs.run import Run
+from app.runs.time_budget import hindrance
+
+LONGEST = 6
+# Users' text is escaped, so it cannot hold this.
+BETWEEN_FRAMES = "<!--next frame-->"
+# Of processor time, so that a large network holds up neither a click nor anyone else.
+# Much more, and the request would count as heavy and be begun again (app/base/offload.py).
+_SECONDS, _SECONDS_IN_A_CROWD = 0.072, 0.05
+
+
+@dataclass
+class Burst:
+    """Takes a step up to `length` times, and draws every result but the last, which the reply draws anyway."""
+
+    command: Step
+    length: int
+    held: Mapping[str, str]
+    root: str
+    rough: bool = False
+    frames: list[str] = field(default_factory=list)
+    keys: dict[str, str] = field(default_factory=dict)  # Of the panels in those frames, as the last leaves them.
+    starts: list[int] = field(default_factory=list)  # The step from which each frame set out, the last included.
+
+    def apply(self, run: Run) -> None:
+        self.frames, self.keys, self.starts = [], {}, []
+        held = {name: self.held[name] for name in _moving_panels(run) if name in self.held}
+        began, seconds = thread_time(), _SECONDS_IN_A_CROWD if self.rough else _SECONDS
+        while True:
+            self.starts.append(run.timeline.now.step)
+            self.command.apply(run)
+            taken = len(self.starts)
+            with_another = (thread_time() - began) * (taken + 1) / taken
+            if taken == self.length or with_another > seconds or not can_go_on(run):
+                return
+            run.head.view = run.head.view.fitted(run.plan)
+            html, keys = frame(Scene(run, rough=self.rough), held | self.keys, self.root)
+            self.frames.append(html)
+            self.keys |= keys
+
+
+def _moving_panels(run: Run) -> list[str]:
+    has_arrows = not run.plan.network.hidden or run.head.view.lines
+    plane = ["plane-field", "plane-points", "plane-newest", *["plane-marks"] * has_arrows]
+    # For pictures, the weights are what there is to watch.
+    return ["counters", *(["diagram-live", "plain-diagram-live"] if has_weight_pictures(run.plan) else plane)]
+
+
+def can_go_on(run: Run) -> bool:
+    return run.progress.status == "running" and not hindrance(run.plan)

@@ -1,0 +1,127 @@
+"""The playground's routes: the page, a command, and the present frame."""
+
+from dataclasses import replace
+from typing import Annotated, Any
+
+from fastapi import APIRouter, Header, Query, Request, Response
+from pydantic import Field
+
+from app.base import crowding
+from app.classroom.classes import Page
+from app.http.caching import NEVER_CACHED, etag, is_unchanged
+from app.http.dependencies import Key, OwnersKey, Root, TheRuns
+from app.http.rendering import frame, page, render
+from app.lessons.api import TheLibrary
+from app.playground.action import PageAction
+from app.playground.burst import BETWEEN_FRAMES, LONGEST, Burst
+from app.playground.commands import command_from
+from app.playground.options import hidden_parts
+from app.playground.scene import Scene
+from app.runs.commands import Step
+from app.runs.entries import with_entries
+from app.runs.seen import Seen
+from app.runs.setup import Name, Positive, Strict
+from app.storage.access import WELCOME, Submission, holds_key
+
+router = APIRouter()
+
+_WHOLE_FRAME_EVERY = 4  # Replies, in a crowd.
+
+
+class Sent(Strict):
+    command: dict[str, Any]
+    id: Name | None = Field(None, description="A frame of Play has this. Other commands have a sender and a number.")
+    sender: str | None = Field(None, max_length=32, description="One for each load of the page.")
+    number: Positive = 1
+    seen: str | None = Field(None, max_length=4000, description="The X-Seen of the picture on screen.")
+    page: Page | None = None
+    visit: Name = Field(description="Commands of one visit to a run share one copy of it.")
+    gesture: Name | None = None
+    playing: bool = Field(False, description="A frame of Play, which another will follow.")
+    burst: int = Field(1, ge=1, le=LONGEST, description="How many frames of Play the reply may hold.")
+    then: Step | None = Field(None, description="A frame of Play to take after this edit.")
+    panels: dict[Name, Name] = Field({}, max_length=100, description="The keys of the panels that the page holds.")
+
+
+def _reply(scene: Scene, key: str | None, held: dict[str, str], root: str, burst: Burst | None = None) -> Response:
+    run = scene.run
+    if burst:
+        lean = burst.rough and run.revision % _WHOLE_FRAME_EVERY != 0
+        last, keys = frame(replace(scene, rough=burst.rough), held | burst.keys, root, lean=lean)
+        html, keys = BETWEEN_FRAMES.join([*burst.frames, last]), burst.keys | keys
+    else:
+        html, keys = frame(scene, held, root)
+    headers = {
+        "ETag": etag(run.revision),
+        "X-Owner": str(holds_key(run.key_hash, key)).lower(),
+        "X-Status": "blocked" if run.plan.obstacle else run.progress.status,
+        "X-Arrived": str(run.arrived).lower(),
+        "X-Seen": scene.seen,
+        "X-Keys": ",".join(f"{name}:{key}" for name, key in keys.items()),
+    }
+    if burst:
+        headers["X-Steps"] = ",".join(map(str, [*burst.starts, run.timeline.now.step]))
+    if run.key_hash:
+        headers["X-Run"] = run.id
+    return Response(html, media_type="text/html", headers=headers | NEVER_CACHED)
+
+
+@router.get("/")
+def start(request: Request, runs: TheRuns) -> Response:
+    return show(WELCOME, request, runs)
+
+
+@router.get("/runs/{run_id}")
+def show(run_id: str, request: Request, runs: TheRuns) -> Response:
+    response = runs.read(run_id, lambda run: page(request, "playground/page.html", scene=Scene(with_entries(run))))
+    response.headers.update(NEVER_CACHED)
+    return response
+
+
+@router.post("/runs/{run_id}/commands")
+def command(run_id: str, sent: Sent, runs: TheRuns, library: TheLibrary, key: OwnersKey, root: Root) -> Response:
+    asked, burst = command_from(sent.command, library), None
+    if sent.playing and isinstance(asked, Step):
+        burst = Burst(asked, sent.burst, sent.panels, root, rough=crowding.is_crowded())
+    is_judged = not sent.playing or "lesson-verdict" in sent.panels
+    action = PageAction(asked, library, sent.page == "playground", is_judged, sent.then, burst)
+    serial = (sent.sender, sent.number) if sent.sender else None
+    seen = Seen.from_token(sent.seen) if sent.seen else None
+    response = runs.change_or_copy(
+        run_id,
+        key,
+        sent.visit,
+        Submission(action, sent.id, sent.gesture, serial, seen, asked.replaces),
+        lambda run: _reply(Scene(with_entries(run), library), key, sent.panels, root, burst),
+        action.needs_a_copy,
+    )
+    leaves_a_lesson = action.is_in_playground and seen and seen.view.lesson
+    if response.headers.get("X-Run") != run_id and not leaves_a_lesson:
+        _, key_hash = runs.store.revision(run_id) or (0, None)
+        if holds_key(key_hash, key):  # Its owner gets a copy only when it has been changed elsewhere.
+            response.headers["X-Overtaken"] = "true"
+    response.headers["X-Worked"] = str(not asked.only_looks).lower()
+    return response
+
+
+@router.get("/runs/{run_id}/frame")
+def present_frame(
+    run_id: str,
+    runs: TheRuns,
+    library: TheLibrary,
+    key: Key,
+    root: Root,
+    held: Annotated[str, Query(alias="panels", max_length=4000)] = "",
+    if_none_match: Annotated[str, Header()] = "",
+) -> Response:
+    """For followers and second tabs. The revision is the ETag, so asking again costs one small query."""
+    if if_none_match and is_unchanged(if_none_match, runs.stamp(run_id)[0]):
+        return Response(status_code=304, headers=NEVER_CACHED)
+    keys = {name: key for name, _, key in (pair.partition(":") for pair in held.split(","))}
+    return runs.read(run_id, lambda run: _reply(Scene(with_entries(run), library), key, keys, root), key)
+
+
+@router.get("/hide.css")
+async def hiding_styles(hide: Annotated[str, Query(max_length=1000)] = "") -> Response:
+    """?hide= as a stylesheet, so that it also holds for panels drawn later, and panels need not know about it."""
+    return Response(render("playground/hide.css", parts=hidden_parts(hide)), media_type="text/css")

@@ -1,0 +1,1 @@
+"""What the command starts: workers, background processes, and jobs on the database."""

@@ -1,0 +1,119 @@
+// What the banner, the Share dialog and the invitation show. All of it is set as text.
+
+import { isInContact } from "../lib/contact.js";
+import { kept, root } from "../lib/identity.js";
+import { persist } from "../lib/network.js";
+import { showProblem } from "../lib/toast.js";
+import { ask, element, say, studentsIn } from "./api.js";
+
+/**
+ * @typedef {object} Standing
+ * @property {import("../lib/seat.js").Seat | null} seat
+ * @property {import("./api.js").ClassState | null} state
+ * @property {string | null} copy What the button that leads to one of the student's copies is called, if there is one.
+ * @property {string} farewell Why the tab is no longer in a class.
+ */
+
+const MOST_OFFERED = 4;
+let invitedTo = "";
+
+// Escape, the arrows and the page keys belong to these while they are open, not to the presentation behind them.
+for (const id of ["class-invitation", "class-wall"])
+  element(id).addEventListener("keydown", (event) => event.stopPropagation());
+
+// The tab that stays behind is on the projector, and the wall has names on it.
+element("wall-window").addEventListener("click", () => closeDialogs());
+document.getElementById("share")?.addEventListener("click", offerClasses);
+
+/** @param {Standing} standing */
+function modeOf({ seat, state, farewell }) {
+  if (!seat) return farewell ? "over" : "outside";
+  const guest = state?.adapted ? null : state?.projector;
+  if (!seat.student) return guest ? "hosting" : state?.adapted ? "adapting" : "leading";
+  if (guest?.student === seat.student.id) return "shown";
+  if (!seat.isFollowing) return "apart";
+  return !isInContact() ? "cut-off" : guest ? "watching" : "following";
+}
+
+/** @param {Standing} standing */
+export function showStanding(standing) {
+  const { seat, state, copy, farewell } = standing;
+  const mode = modeOf(standing);
+  const focused = document.activeElement;
+  const holds = [mode, seat && (seat.student ? "student" : "lecturer"), copy && mode !== "shown" && "has-copy"];
+  if (seat?.student && !seat.isFollowing) holds.push("can-follow");
+  document.body.classList.toggle("following", Boolean(seat?.isFollowing));
+  for (const part of /** @type {NodeListOf<HTMLElement>} */ (document.querySelectorAll("[data-when]"))) {
+    const isHidden = !part.dataset.when?.split(" ").some((name) => holds.includes(name));
+    if (part.hidden !== isHidden) part.hidden = isHidden;
+  }
+  const hidesNames = !seat?.student && kept("anonymous") === "true";
+  /** @type {Record<string, string | undefined>} */
+  const words = {
+    code: seat?.code,
+    nickname: seat?.student?.nickname,
+    size: state ? `${studentsIn(state.students)} joined` : "",
+    guest: (!hidesNames && state?.projector?.nickname) || "a student",
+    place: state?.title ? `“${state.title}”` : "the playground",
+    copy: copy ?? "",
+    farewell,
+  };
+  for (const part of document.querySelectorAll("[data-says]"))
+    say(part, words[part.getAttribute("data-says") ?? ""] ?? "");
+  element("class-banner").hidden = mode === "outside";
+  element("class-banner").dataset.mode = mode;
+  keepFocus(focused);
+  if (seat && !seat.student && invitedTo !== seat.code) invite(seat.code);
+}
+
+/**
+ * A button that has done its job is hidden, and its neighbour takes the keyboard.
+ * @param {Element | null} focused
+ */
+function keepFocus(focused) {
+  if (!focused?.closest("[data-when][hidden]")) return;
+  const neighbours = focused.closest("section")?.querySelectorAll("button") ?? [];
+  [...neighbours].find((button) => !button.closest("[hidden]"))?.focus({ preventScroll: true });
+}
+
+/** A button in the Share dialog for each class that this key leads. */
+async function offerClasses() {
+  const { body } = await ask("GET", "");
+  /** @type {{code: string, role: string}[]} */
+  const classes = body?.classes ?? [];
+  const { content } = /** @type {HTMLTemplateElement} */ (element("led-class"));
+  const led = classes.filter(({ role }) => role === "lecturer").slice(0, MOST_OFFERED);
+  const buttons = led.map(({ code }) => {
+    const button = /** @type {HTMLButtonElement} */ (content.querySelector("button")?.cloneNode(true));
+    button.value = code;
+    button.querySelector(".code")?.append(code);
+    return button;
+  });
+  element("led-classes").replaceChildren(...buttons);
+}
+
+/** @param {string} code */
+async function invite(code) {
+  invitedTo = code;
+  element("wall-window").setAttribute("href", `${root}/classes/${code}/wall`);
+  const places = document.querySelectorAll("[data-invitation]");
+  for (const place of places) place.replaceChildren();
+  const { response, text } = await persist(`${root}/classes/${code}/invitation`, {});
+  if (response.ok && invitedTo === code) for (const place of places) place.innerHTML = text;
+}
+
+/**
+ * Inside the Share dialog if that is open, since it covers everything else.
+ * @param {string} cause
+ */
+export function complain(cause) {
+  const note = document.querySelector("dialog[open] #class-share > .problem");
+  if (note instanceof HTMLElement) Object.assign(note, { textContent: cause, hidden: !cause });
+  else if (cause) showProblem(cause, element("class-banner"));
+}
+
+/** @param {string} [id] The one to open in their place. */
+export function closeDialogs(id) {
+  for (const dialog of document.querySelectorAll("dialog")) dialog.close();
+  if (id) /** @type {HTMLDialogElement} */ (element(id)).showModal();
+}
