@@ -7,7 +7,7 @@ from fastapi.exceptions import RequestValidationError
 from starlette.exceptions import HTTPException
 
 from app.base.errors import Refusal, refusal_from
-from app.http.rendering import page, render
+from app.http.rendering import page
 
 EXPLAINED = (Refusal, RequestValidationError, HTTPException)
 _HEADERS = {401: {"WWW-Authenticate": "Bearer"}, 503: {"Retry-After": "1"}}
@@ -31,8 +31,6 @@ async def explain(request: Request, error: Exception) -> Response:
     if is_api or "text/html" not in request.headers.get("accept", ""):
         body = json.dumps(refusal.reply)
         return Response(body, refusal.status, headers, "application/json")
-    if "hx-request" in request.headers:
-        return Response(render("http/problem.html", refusal=refusal), refusal.status, headers, "text/html")
     response = page(request, "http/failure.html", refusal=refusal)
     response.status_code = refusal.status
     response.headers.update(headers)

@@ -98,21 +98,32 @@ export async function persist(url, options = {}) {
 }
 
 /**
+ * Ask once. If Halfplane does not answer, the reply is a refusal that says so.
+ * @param {string} url
+ * @param {Options} [options]
+ * @returns {Promise<Reply>}
+ */
+export async function once(url, options = {}) {
+  const cause = "The server could not be reached. Nothing was changed; try again.";
+  const unanswered = { response: new Response(null, { status: 504 }), text: JSON.stringify({ cause }) };
+  return (await attempt(url, options)) ?? unanswered;
+}
+
+/**
  * Ask once, on behalf of something that shows a failure and offers another try.
  * @param {string} url
  * @param {Options} [options]
  * @returns {Promise<string>} The text of a successful reply. Anything else is thrown, in words for the user.
  */
 export async function ask(url, options = {}) {
-  const reply = await attempt(url, options);
-  if (!reply) throw new Error("The server could not be reached. Nothing was changed; try again.");
+  const reply = await once(url, options);
   if (reply.response.ok) return reply.text;
   const { field, cause } = refusalIn(reply);
   throw new Error(/[.[]/.test(field) && !/^x\b/.test(field) ? `${field}: ${cause}` : cause);
 }
 
 /**
- * @param {Reply} reply
+ * @param {{text: string}} reply
  * @returns {{field: string, cause: string}}
  */
 export function refusalIn({ text }) {

@@ -1,5 +1,6 @@
 // What every page needs: the way back to the student's work, sending what is left unsent, and the theme.
 import "./delivery.js";
+import { guardExchanges } from "./exchanges.js";
 import { kept } from "./identity.js";
 import { followLink } from "./navigation.js";
 import { forgetRun, noteDelivery, pointLinks } from "./places.js";
@@ -21,6 +22,7 @@ menu?.addEventListener("click", () => {
   menu.setAttribute("aria-expanded", String(menu.getAttribute("aria-expanded") === "false"));
 });
 
+guardExchanges();
 pointLinks();
 // On the window, so that a page's own listeners come first.
 addEventListener("click", followLink);

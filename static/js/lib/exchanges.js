@@ -1,0 +1,44 @@
+// What every htmx request gets: the browser's key, another try where that is safe, and never a proxy's page.
+// A refusal is not swapped in. Its cause goes to the first `[data-refusal]` of the nearest element that has one inside
+// it and is marked `data-exchange`, or else to a toast beside the control.
+import { once, persist, refusalIn } from "./network.js";
+import { showProblem } from "./toast.js";
+
+/**
+ * @typedef {object} Exchange The part of htmx's context that is used here.
+ * @property {Element} sourceElement
+ * @property {RequestInit & {headers: Record<string, string>, timeout?: number, retry?: boolean}} request
+ * @property {(url: string, request: RequestInit) => Promise<Response>} [fetch]
+ * @property {{status: number}} response
+ * @property {string} text
+ */
+
+/** @type {(event: Event) => Exchange} */
+const exchangeOf = (event) => /** @type {CustomEvent} */ (event).detail.ctx;
+
+/** A GET is sent until it is answered, and anything else once. `hx-config="retry:…"` says otherwise. @param {Event} event */
+function prepare(event) {
+  const exchange = exchangeOf(event);
+  const { retry = exchange.request.method === "GET" } = exchange.request;
+  exchange.request.timeout = 0;
+  exchange.request.headers.Accept = "*/*"; // So that a refusal comes as JSON, and not as a page.
+  exchange.fetch = async (url, { method, headers, body, signal }) => {
+    const { response, text } = await (retry ? persist : once)(url, { method, headers, body, signal });
+    return new Response(text || null, response);
+  };
+}
+
+/** @param {Event} event */
+function explain(event) {
+  const { sourceElement, response, text } = exchangeOf(event);
+  const cause = response.status < 400 ? "" : refusalIn({ text }).cause;
+  const note = sourceElement.closest("[data-exchange]")?.querySelector("[data-refusal]");
+  if (note instanceof HTMLElement) Object.assign(note, { textContent: cause, hidden: !cause });
+  else if (cause) showProblem(cause, sourceElement);
+  if (cause) event.preventDefault();
+}
+
+export function guardExchanges() {
+  document.addEventListener("htmx:config:request", prepare);
+  document.addEventListener("htmx:after:request", explain);
+}
