@@ -203,7 +203,7 @@ async function pump() {
     if (!isFrame && response.ok) clearProblem();
     sayIfOvertaken(response);
     if (response.ok) take(response);
-    else showProblem(refusalIn({ response, text }).cause, job.source);
+    else showProblem(refusalIn({ text }).cause, job.source);
     if (job.eager && response.ok) {
       await play({ response, text }, performance.now() - sentAt);
       flight = launch();
