@@ -46,7 +46,7 @@ ALTERNATIVES = {name: f"{name}.tf" for name in _DIGITS} | {"l": "l.ss02", "I": "
 
 
 def cut_down(font: TTFont, characters: set[int], features: list[str]) -> TTFont:
-    subsetter = Subsetter(Options(layout_features=features, hinting=False))
+    subsetter = Subsetter(Options(layout_features=features, hinting=False, name_IDs=[0, 1, 2, 6]))
     subsetter.populate(unicodes=characters)
     subsetter.subset(font)
     return font
@@ -64,6 +64,7 @@ def inter(source: Path, characters: set[int]) -> TTFont:
     font = TTFont(source, recalcTimestamp=False)
     for table in font["cmap"].tables:
         table.cmap = {code: ALTERNATIVES.get(name, name) for code, name in table.cmap.items()}
+    font["fvar"].instances = []
     kern_only_words(cut_down(font, characters, ["kern"]))
     font = instantiateVariableFont(cut_down(font, characters, ["kern"]), {"opsz": 14, "wght": (400, 600)})
     # A grid half as fine looks the same, and packs smaller.
