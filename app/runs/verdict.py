@@ -123,6 +123,8 @@ def _overshoot(overshoot: found.Overshoot, plan: Plan) -> str:
 def _reason(reason: found.Reason, plan: Plan) -> str:
     is_perceptron, has_held_out = plan.recipe.rule == "perceptron", plan.task.examples.validation_count > 0
     match reason:
+        case found.OneClassInTraining(label):
+            return f"Training sees only one class, {label}. To learn a boundary, it needs a point of another."
         case found.NotSeparable():
             proof = f"the classes' convex hulls overlap, so no {divider(plan)} can separate them"
             if is_perceptron:

@@ -138,6 +138,11 @@ class OneClassPredicted:
 
 
 @dataclass(frozen=True)
+class OneClassInTraining:
+    label: Label
+
+
+@dataclass(frozen=True)
 class NotSeparable:
     """The two classes' convex hulls overlap."""
 
@@ -206,7 +211,8 @@ class LeastSquaresErrs:
 
 
 Reason = (
-    NotSeparable
+    OneClassInTraining
+    | NotSeparable
     | FrozenOut
     | Separable
     | AwaitsCleanPass

@@ -63,7 +63,9 @@ def score(moment: Moment) -> found.Mistakes | found.Losses:
 
 
 def _reason(moment: Moment, end: found.Ending | None) -> found.Reason | None:
-    plan = moment.plan
+    plan, dataset = moment.plan, moment.plan.dataset
+    if dataset.classes and not np.ptp(labels := dataset.labels[dataset.training_rows]):
+        return found.OneClassInTraining(dataset.classes[labels[0]])
     if end:
         return None if isinstance(end, found.Converged) else _why_no_boundary(moment)
     if plan.recipe.rule == "perceptron":
