@@ -3,6 +3,7 @@
 from collections.abc import AsyncIterator
 from contextlib import asynccontextmanager
 from importlib.metadata import version
+from itertools import chain
 
 from anyio.to_thread import current_default_thread_limiter
 from fastapi import FastAPI
@@ -14,32 +15,22 @@ from threadpoolctl import threadpool_limits
 from app.base import offload
 from app.base.errors import Refusal
 from app.base.folders import STATIC
-from app.classroom import api
-from app.classroom import pages as classroom_pages
 from app.classroom.classes import Classes
-from app.diagnosis import api as diagnosis
-from app.diagnosis import pages as diagnosis_pages
-from app.experiments import catalogue
-from app.experiments import pages as experiment_pages
-from app.exports import api as exports
-from app.exports import pages as file_pages
-from app.exports import replay, slides
+from app.classroom.feature import FEATURE as CLASSROOM
+from app.diagnosis.feature import FEATURE as DIAGNOSIS
+from app.experiments.feature import FEATURE as EXPERIMENTS
+from app.exports.feature import FEATURE as EXPORTS
 from app.exports.links import linked_run
-from app.homework import answers_api, practice
-from app.homework import api as homework
-from app.homework import pages as homework_pages
+from app.homework.feature import FEATURE as HOMEWORK
 from app.http import failures
 from app.http.refusals import REFUSALS
-from app.importing import api as tables
-from app.importing import pages
-from app.lessons import api as lessons
-from app.lessons import pages as lesson_pages
+from app.images.feature import FEATURE as IMAGES
+from app.importing.feature import FEATURE as IMPORTING
+from app.lessons.feature import FEATURE as LESSONS
 from app.lessons.library import Library
-from app.my_work import api as work
-from app.my_work import pages as work_pages
-from app.playground import api as runs
-from app.playground import pages as playground
-from app.playground import previews, training_api
+from app.my_work.feature import FEATURE as MY_WORK
+from app.playground.feature import FEATURE as PLAYGROUND
+from app.playground.hosting import install
 from app.serving import api_docs
 from app.serving.admission import Admission, with_body_limit
 from app.serving.assets import Assets
@@ -52,34 +43,10 @@ from app.storage.access import Runs
 from app.storage.database import connect
 from app.storage.store import Store
 
-API_ROUTERS = [
-    training_api.router,
-    diagnosis.router,
-    catalogue.api_router(),
-    tables.router,
-    exports.router,
-    replay.router,
-    lessons.router,
-    api.router,
-    homework.router,
-    runs.router,
-    work.router,
-]
-PAGE_ROUTERS = [
-    playground.router,
-    diagnosis_pages.router,
-    previews.router,
-    experiment_pages.router,
-    file_pages.router,
-    slides.router,
-    pages.router,
-    lesson_pages.router,
-    classroom_pages.router,
-    practice.router,
-    homework_pages.router,
-    work_pages.router,
-    api_docs.router,
-]
+# Routes are tried in this order, and prepared when first tried. Most requests are frames.
+FEATURES = (PLAYGROUND, DIAGNOSIS, CLASSROOM, LESSONS, IMAGES, EXPERIMENTS, IMPORTING, EXPORTS, HOMEWORK, MY_WORK)
+install(FEATURES)
+
 # Threads share one interpreter, so more of them only make each request dearer, unless they wait on a network.
 _THREADS = {"sqlite": 2, "postgresql": 6}
 
@@ -92,7 +59,7 @@ async def _lifespan(app: FastAPI) -> AsyncIterator[None]:
     engine = connect(settings.database)
     event.listen(engine, "commit", lambda _: offload.forbid_restart())
     current_default_thread_limiter().total_tokens = _THREADS[engine.dialect.name]
-    library = app.state.lessons = Library.despite_mistakes(settings.lessons)
+    library = app.state.lessons = app.state.tutor = Library.despite_mistakes(settings.lessons)
     runs = app.state.runs = Runs(Store(engine, settings.max_storage_mb * 2**20), [linked_run, library.figure])
     app.state.classes = Classes(runs, library)
     try:
@@ -106,6 +73,15 @@ async def _lifespan(app: FastAPI) -> AsyncIterator[None]:
 async def health() -> dict[str, str]:
     """Answers once the server is ready."""
     return {"status": "ok"}
+
+
+def _include_routes(app: FastAPI) -> None:
+    for router in chain.from_iterable(feature.busy_api for feature in FEATURES):
+        app.include_router(router, prefix="/api/v1", responses=REFUSALS)
+    for router in chain(*(feature.pages for feature in FEATURES), [api_docs.router]):
+        app.include_router(router, include_in_schema=False)
+    for router in chain.from_iterable(feature.api for feature in FEATURES):
+        app.include_router(router, prefix="/api/v1", responses=REFUSALS)
 
 
 def create_app(settings: ServerSettings | None = None, pool: Pool | None = None) -> FastAPI:
@@ -128,14 +104,9 @@ def create_app(settings: ServerSettings | None = None, pool: Pool | None = None)
     app.add_middleware(ExceptionMiddleware, handlers={Refusal: failures.explain})
     app.add_middleware(SafetyHeaders)
     app.add_middleware(PathPrefix, prefix=app.state.settings.prefix)
-    # Routes are tried in order, and prepared when first tried. Most requests are frames.
     app.add_api_route("/healthz", health, tags=["server"])
     assets = GZipMiddleware(Assets(directory=STATIC), compresslevel=6)  # Unlike a frame, each is sent only once.
     app.mount("/static/edition/{edition}", assets)
     app.mount("/static", assets)
-    app.include_router(answers_api.router, prefix="/api/v1", responses=REFUSALS)
-    for router in PAGE_ROUTERS:
-        app.include_router(router, include_in_schema=False)
-    for router in API_ROUTERS:
-        app.include_router(router, prefix="/api/v1", responses=REFUSALS)
+    _include_routes(app)
     return app

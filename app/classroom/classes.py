@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass
 from threading import Lock
-from typing import Any, Literal
+from typing import Any
 from urllib.parse import quote
 
 from cachetools import TTLCache
@@ -16,11 +16,10 @@ from app.classroom.codes import new_code, no_such_class
 from app.classroom.tables import CLASSES, classes, students
 from app.lessons.lesson import LessonStep
 from app.lessons.library import Library
+from app.runs.view import Page
 from app.storage import pruning
 from app.storage.access import START, Runs, hash_key, holds_key
 from app.storage.tables import runs as run_rows
-
-Page = Literal["playground", "lesson"]
 
 BYTES_FOR_A_PERSON = 400
 # However many follow a class, a worker asks the database about it only this often.

@@ -4,11 +4,12 @@ from typing import Annotated
 
 from pydantic import BaseModel, Field
 
-from app.classroom.classes import Page, Status
+from app.classroom.classes import Status
 from app.classroom.codes import spelled
 from app.classroom.nicknames import LONGEST
 from app.exports.links import LONGEST_ID
 from app.runs.setup import Name, Strict
+from app.runs.view import Page
 
 RunId = Annotated[str, Field(max_length=LONGEST_ID, pattern=r"^[\w.-]+$")]
 Code = Annotated[str, Field(examples=["K7M2X-94DPA"])]

@@ -1,7 +1,5 @@
 """Every experiment, in the order of the gallery."""
 
-from fastapi import APIRouter
-
 from app.experiments.cross_validation.experiment import CrossValidating
 from app.experiments.experiment import Experiment
 from app.experiments.optimisers.experiment import Optimisers
@@ -15,11 +13,3 @@ EXPERIMENTS: dict[str, type[Experiment]] = {
     kind.slug: kind
     for kind in (Overfitting, CrossValidating, Starts, ManyDataSets, SideBySide, ErrorSurface, Optimisers)
 }
-
-
-def api_router() -> APIRouter:
-    router = APIRouter(tags=["experiments"])
-    for kind in EXPERIMENTS.values():
-        if kind.router:
-            router.include_router(kind.router)
-    return router

@@ -15,8 +15,7 @@ from app.exports.notebook.writing import notebook_text
 from app.exports.reading import read_run
 from app.exports.schema import RunDocument
 from app.exports.writing import document_text
-from app.http.dependencies import Key, Root, TheRuns
-from app.importing.api import Content
+from app.http.dependencies import Content, Key, Root, TheRuns
 from app.playground.api import Created, created
 from app.playground.training_api import AND_GATE
 from app.runs.run import Run

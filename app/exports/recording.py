@@ -5,8 +5,8 @@ from typing import Literal, NamedTuple
 
 from markupsafe import Markup
 
-from app.http.rendering import draw
-from app.playground.panels import PANEL_STYLES, key_of
+from app.playground.frames import draw, key_of
+from app.playground.panels import PANEL_STYLES
 from app.playground.scene import Scene
 from app.runs.run import Run
 

@@ -25,9 +25,14 @@ async def _root(request: Request) -> str:
     return str(request.scope.get("root_path", ""))
 
 
+async def _content(request: Request) -> bytes:
+    return await request.body()
+
+
 TheRuns = Annotated[Runs, Depends(_runs)]
 Key = Annotated[str | None, Depends(_key)]
 Root = Annotated[str, Depends(_root)]  # The path prefix that the server is reached under; usually empty.
+Content = Annotated[bytes, Depends(_content)]  # An upload as it came, so that it is parsed off the event loop.
 
 
 def owners_key(key: Key) -> str:

@@ -24,11 +24,6 @@ class Tile(NamedTuple):
     url: str = ""
 
 
-def has_weight_pictures(plan: Plan) -> bool:
-    """Whether a first-layer unit has one weight for each pixel."""
-    return plan.image is not None and plan.features.are_plain
-
-
 def inked(plan: Plan, pixels: Floats) -> Tile:
     assert plan.image
     levels = np.rint(_GREYS * ink_of(plan.dataset).shares(pixels).clip(0, 1))

@@ -86,13 +86,16 @@ class Library:
             raise Refusal("lesson", "There is no lesson step at this address.", 404)
         return self._stages[address]
 
+    def find_stage(self, run: Run) -> Stage | None:
+        return self._stages.get(run.head.view.lesson or "")
+
     def stage_of(self, run: Run) -> Stage:
-        if run.head.view.lesson not in self._stages:
+        if not (stage := self.find_stage(run)):
             raise Refusal("id", "This run belongs to no lesson on this server.", 404)
-        return self._stages[run.head.view.lesson]
+        return stage
 
     def step_of(self, run: Run) -> LessonStep | None:
-        stage = self._stages.get(run.head.view.lesson or "")
+        stage = self.find_stage(run)
         return stage.step if stage else None
 
     def neighbours(self, step: LessonStep) -> tuple[LessonStep | None, LessonStep | None]:
@@ -112,6 +115,10 @@ class Library:
         """None if the run belongs to no step, or to one that asks nothing."""
         verdict = self.stage_of(run).judge(run) if self.step_of(run) else None
         return None if verdict is None else verdict.state == "solved"
+
+    def is_out_of_reach(self, run: Run) -> bool:
+        stage = self.find_stage(run)
+        return bool(stage and stage.is_out_of_reach(run))
 
     def keep_tick(self, run: Run) -> None:
         """Before a run is changed, so that trying something else costs no tick. A new copy's is not its owner's own."""

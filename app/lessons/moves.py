@@ -1,9 +1,9 @@
 """What a student can do in a lesson step, beyond what the playground offers."""
 
 from time import monotonic
-from typing import Self
+from typing import Any, Literal, Self, cast
 
-from pydantic import Field, PrivateAttr
+from pydantic import Field, PrivateAttr, ValidationInfo, model_validator
 
 from app.base.errors import Refusal
 from app.lessons import actions
@@ -57,3 +57,20 @@ class Move(Command):
         is_own_answer = self.answer is not None and step.kind != "task" and not step.script.dial
         if run.head.tick != "earned" and (self.solve or self.restart or is_own_answer):
             run.head.tick = "shown" if self.solve else None
+
+
+class PageMove(Move):
+    """A move as the page sends it."""
+
+    sees_to_the_tick = True
+
+    do: Literal["lesson"] = "lesson"
+
+    @model_validator(mode="before")
+    @classmethod
+    def _typed_text_is_the_answer(cls, sent: dict[str, Any]) -> dict[str, Any]:
+        return {"answer" if field == "text" else field: value for field, value in sent.items()}
+
+    @model_validator(mode="after")
+    def _within_the_library(self, info: ValidationInfo) -> Self:
+        return self.within(cast(Library, info.context))

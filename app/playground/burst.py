@@ -9,8 +9,7 @@ from collections.abc import Mapping
 from dataclasses import dataclass, field
 from time import thread_time
 
-from app.http.rendering import frame
-from app.images.tiles import has_weight_pictures
+from app.playground.frames import frame
 from app.playground.scene import Scene
 from app.runs.commands import Step
 from app.runs.run import Run
@@ -58,7 +57,7 @@ def _moving_panels(run: Run) -> list[str]:
     has_arrows = not run.plan.network.hidden or run.head.view.lines
     plane = ["plane-field", "plane-points", "plane-newest", *["plane-marks"] * has_arrows]
     # For pictures, the weights are what there is to watch.
-    return ["counters", *(["diagram-live", "plain-diagram-live"] if has_weight_pictures(run.plan) else plane)]
+    return ["counters", *(["diagram-live", "plain-diagram-live"] if run.plan.has_weight_pictures else plane)]
 
 
 def can_go_on(run: Run) -> bool:

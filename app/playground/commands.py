@@ -2,19 +2,15 @@
 
 import re
 from contextlib import nullcontext
-from typing import Annotated, Any, Literal, Self, cast
+from typing import Any, Literal
 
 import numpy as np
-from pydantic import Field, TypeAdapter, ValidationError, ValidationInfo, model_validator
+from pydantic import Field
 
 from app.base import numerals
-from app.base.errors import Refusal, refusal_from
+from app.base.errors import Refusal
 from app.data.features import Features
-from app.diagnosis.commands import ApplyCure
 from app.engine.activations import HiddenName
-from app.images.commands import AddDrawing
-from app.lessons.library import Library
-from app.lessons.moves import Move
 from app.playground import gestures, moves
 from app.playground.controls import CONTROLS, control_for
 from app.playground.typed_points import TypePoints
@@ -228,37 +224,10 @@ class ChangeView(Look):
     do: Literal["look"] = "look"
 
 
-class LessonMove(Move):
-    sees_to_the_tick = True
-
-    do: Literal["lesson"] = "lesson"
-
-    @model_validator(mode="before")
-    @classmethod
-    def _typed_text_is_the_answer(cls, sent: dict[str, Any]) -> dict[str, Any]:
-        return {"answer" if field == "text" else field: value for field, value in sent.items()}
-
-    @model_validator(mode="after")
-    def _within_the_library(self, info: ValidationInfo) -> Self:
-        return self.within(cast(Library, info.context))
-
-
-PageCommand = Annotated[
-    (moves.Step | moves.Seek | moves.Rewind | moves.Walk | moves.Undo | Reset | Reseed)
-    | (Load | Preset | Suggest | TypePoints | AddDrawing | ApplyCure | LessonMove)
-    | (Set | Toggle | Pick | Resize | ChooseActivation | TypeWeight | ChangeView)
-    | (gestures.Place | gestures.Move | gestures.Erase | gestures.Relabel | gestures.NewClass | gestures.Clear)
-    | (gestures.Aim | gestures.Slide | gestures.UseHandSetWeights),
-    Field(discriminator="do"),
-]
-_PAGE_COMMAND = TypeAdapter[PageCommand](PageCommand)
-
-
-def command_from(sent: dict[str, Any], library: Library) -> Command:
-    try:
-        return _PAGE_COMMAND.validate_python(sent, context=library)
-    except ValidationError as invalid:
-        error = invalid.errors()[0]
-        if not error["loc"]:
-            raise Refusal("do", "The server does not know this command. Reload the page.") from None
-        raise refusal_from([{**error, "loc": error["loc"][1:]}]) from None
+COMMANDS = (
+    *(moves.Step, moves.Seek, moves.Rewind, moves.Walk, moves.Undo, Reset, Reseed),
+    *(Load, Preset, Suggest, TypePoints),
+    *(Set, Toggle, Pick, Resize, ChooseActivation, TypeWeight, ChangeView),
+    *(gestures.Place, gestures.Move, gestures.Erase, gestures.Relabel, gestures.NewClass, gestures.Clear),
+    *(gestures.Aim, gestures.Slide, gestures.UseHandSetWeights),
+)

@@ -1,18 +1,10 @@
-"""The pieces that a page is made of. Each has a template, and a key that changes whenever its picture would.
+"""The playground's own panels, and what each one's key is made of."""
 
-A key is made only of contents and their hashes, so equal keys mean equal HTML on any run. That lets a frame leave out
-what the page already shows, and lets everyone who follows a run share one rendering.
-"""
-
-import hashlib
-from collections.abc import Callable
-from dataclasses import dataclass
 from threading import Lock
 
 from cachetools import LRUCache, cached
 
-from app.lessons.figures import FIGURES
-from app.playground.controls import CONTROLS
+from app.playground.frames import Panel
 from app.playground.scene import Scene
 from app.plots.arithmetic import is_single_unit
 
@@ -30,19 +22,11 @@ PANEL_STYLES = (
 )
 
 
-@dataclass(frozen=True)
-class Panel:
-    template: str  # Rendered with `scene`, `root` and `name`.
-    key: Callable[[Scene], object]  # Its repr is hashed.
-    slow: bool = False  # Too detailed to read at speed, so during Play it is redrawn only a few times a second.
-    secondary: bool = False  # Left out of most of Play's frames, so that the plane keeps moving.
-
-
-def _position(scene: Scene) -> object:
+def position_key(scene: Scene) -> object:
     return scene.now.parts
 
 
-def _all_of_it(scene: Scene) -> object:
+def whole_key(scene: Scene) -> object:
     return (
         scene.now.parts,
         scene.run.timeline.last_edit.progress,
@@ -53,36 +37,25 @@ def _all_of_it(scene: Scene) -> object:
 
 
 def _with_the_past(scene: Scene) -> object:
-    return _all_of_it(scene), [
-        mark for mark in scene.run.timeline.marks if mark.is_edit and mark.step <= scene.now.step
-    ]
+    return whole_key(scene), [mark for mark in scene.run.timeline.marks if mark.is_edit and mark.step <= scene.now.step]
 
 
 def _diagram(scene: Scene) -> object:
-    return _all_of_it(scene), scene.view.drawing
+    return whole_key(scene), scene.view.drawing
 
 
-def _gallery(scene: Scene) -> object:
-    return scene.view.shows == "gallery" and _all_of_it(scene)
-
-
-def _reading(scene: Scene) -> object:
-    view = scene.view
-    return view.drawing, view.shows == "pad" and (_position(scene), view.picture)
-
-
-def _shape(scene: Scene) -> object:
+def shape_key(scene: Scene) -> object:
     plan = scene.plan
     return plan.network, plan.features, plan.dataset.columns, plan.dataset.classes, plan.image, plan.pixels_by_columns
 
 
-def _settings(scene: Scene) -> object:
+def settings_key(scene: Scene) -> object:
     """Adding a point changes no control but, now and then, the share held out or a default rate."""
     plan, examples = scene.plan, scene.plan.task.examples
     share = plan.settings.data.validation or (examples.validation_count and examples.training_count)
     return (
         scene.now.settings,
-        _shape(scene),
+        shape_key(scene),
         plan.recipe,
         share,
         bool(examples.validation_count),
@@ -92,7 +65,7 @@ def _settings(scene: Scene) -> object:
 
 def _points(scene: Scene) -> object:
     view = scene.view
-    moving = _points_move(scene) and (_position(scene), view.space, view.space_axes)
+    moving = _points_move(scene) and (position_key(scene), view.space, view.space_axes)
     return scene.now.dataset, view.axes, view.projection, moving
 
 
@@ -110,7 +83,7 @@ def _older_points(scene: Scene) -> object:
 
 
 def _diagram_frame(scene: Scene) -> object:
-    return _shape(scene), scene.view.unit, scene.view.weight, scene.view.threshold
+    return shape_key(scene), scene.view.unit, scene.view.weight, scene.view.threshold
 
 
 def _diagram_controls(scene: Scene) -> object:
@@ -119,9 +92,9 @@ def _diagram_controls(scene: Scene) -> object:
     return _diagram_frame(scene), window.low.tobytes(), window.span.tobytes()
 
 
-def _key(scene: Scene) -> object:
+def _legend(scene: Scene) -> object:
     plan = scene.plan
-    return _shape(scene), bool(plan.task.examples.validation_count), plan.recipe.keep, scene.view.space
+    return shape_key(scene), bool(plan.task.examples.validation_count), plan.recipe.keep, scene.view.space
 
 
 def _layout(scene: Scene) -> object:
@@ -131,7 +104,7 @@ def _layout(scene: Scene) -> object:
 def _view_options(scene: Scene) -> object:
     view = scene.view
     return (
-        _shape(scene),
+        shape_key(scene),
         view.shading,
         view.axes,
         view.projection,
@@ -148,10 +121,10 @@ def _timeline(scene: Scene) -> object:
     return scene.now.step, marks[0].step, marks[-1].step
 
 
-def _status(scene: Scene) -> object:
+def status_key(scene: Scene) -> object:
     run = scene.run
     return (
-        _position(scene),
+        position_key(scene),
         run.timeline.last_edit.progress,
         bool(run.head.undo),
         run.timeline.next_edit(scene.now.step),
@@ -159,41 +132,30 @@ def _status(scene: Scene) -> object:
     )
 
 
-def _lesson_text(scene: Scene) -> object:
-    return scene.stage and (scene.stage.step.place(), scene.stage.step.edition)
-
-
-def _lesson(scene: Scene) -> object:
-    return scene.now.parts, scene.run.timeline.last_edit.progress, scene.view, _lesson_text(scene)
-
-
 PLAYGROUND_PANELS = {
-    "status": Panel("playground/status.html", _status, secondary=True),
-    "counters": Panel("playground/counters.html", _position),
-    "plane-field": Panel("plots/plane_field.html", lambda scene: (_all_of_it(scene), scene.rough)),
+    "status": Panel("playground/status.html", status_key, secondary=True),
+    "counters": Panel("playground/counters.html", position_key),
+    "plane-field": Panel("plots/plane_field.html", lambda scene: (whole_key(scene), scene.rough)),
     "plane-points": Panel("plots/plane_points.html", _older_points),
     "plane-newest": Panel("plots/plane_newest.html", _points),
-    "plane-marks": Panel("plots/plane_marks.html", _all_of_it),
+    "plane-marks": Panel("plots/plane_marks.html", whole_key),
     "tools": Panel(
         "playground/tools.html", lambda scene: (scene.plan.dataset.classes, len(scene.plan.dataset.columns))
     ),
     "view-options": Panel("playground/view_options.html", _view_options),
-    "plane-key": Panel("playground/key.html", _key),
-    "image-tabs": Panel("images/tabs.html", lambda scene: (_shape(scene), scene.view.shows)),
-    "gallery": Panel("images/shown_gallery.html", _gallery, slow=True),
-    "reading": Panel("images/reading.html", _reading),
+    "plane-key": Panel("playground/key.html", _legend),
     "layout": Panel("playground/layout.html", _layout),
     "diagram-frame": Panel("plots/diagram_frame.html", _diagram_controls),
     "diagram-live": Panel("plots/diagram_live.html", _diagram, secondary=True),
     "detail": Panel("playground/detail.html", _with_the_past, slow=True),
-    "arithmetic": Panel("playground/arithmetic.html", _all_of_it, slow=True),
+    "arithmetic": Panel("playground/arithmetic.html", whole_key, slow=True),
     "steps": Panel("playground/steps.html", _with_the_past, slow=True),
-    "weights": Panel("playground/weights.html", _all_of_it, slow=True),
-    "layers": Panel("playground/layers.html", _all_of_it, slow=True),
-    "scores": Panel("playground/scores.html", lambda scene: (_position(scene), scene.view.cell), slow=True),
+    "weights": Panel("playground/weights.html", whole_key, slow=True),
+    "layers": Panel("playground/layers.html", whole_key, slow=True),
+    "scores": Panel("playground/scores.html", lambda scene: (position_key(scene), scene.view.cell), slow=True),
     "curves": Panel(
         "playground/curves.html",
-        lambda scene: (_all_of_it(scene), scene.run.timeline.as_recorded.history),
+        lambda scene: (whole_key(scene), scene.run.timeline.as_recorded.history),
         secondary=True,
     ),
     "curve-options": Panel(
@@ -201,22 +163,14 @@ PLAYGROUND_PANELS = {
     ),
     "scrubber": Panel("playground/scrubber.html", _timeline, slow=True),
     "presets": Panel("playground/presets.html", lambda scene: scene.plan.settings.data.name),
-    "data-controls": Panel("playground/data_controls.html", _settings),
-    "model-controls": Panel("playground/model_controls.html", lambda scene: (_settings(scene), scene.view.threshold)),
-    "training-controls": Panel("playground/training_controls.html", _settings),
+    "data-controls": Panel("playground/data_controls.html", settings_key),
+    "model-controls": Panel(
+        "playground/model_controls.html", lambda scene: (settings_key(scene), scene.view.threshold)
+    ),
+    "training-controls": Panel("playground/training_controls.html", settings_key),
 }
-LESSON_PANELS = {
+# Without its controls, for lessons and recordings.
+PLAIN_DIAGRAM_PANELS = {
     "plain-diagram-frame": Panel("plots/diagram_frame.html", _diagram_frame),
     "plain-diagram-live": Panel("plots/diagram_live.html", _diagram, secondary=True),
-    "lesson-question": Panel("lessons/question.html", lambda scene: (scene.view.answer, _lesson_text(scene))),
-    "lesson-verdict": Panel("lessons/verdict.html", lambda scene: (_lesson(scene), scene.run.head.tick), slow=True),
-    "lesson-buttons": Panel("lessons/buttons.html", lambda scene: (scene.now.settings, _lesson_text(scene))),
-    "lesson-sliders": Panel("lessons/sliders.html", _lesson),
-    **{f"lesson-{name}": Panel("lessons/figure.html", _lesson) for name in FIGURES},
-    **{field: Panel("playground/one_control.html", _settings) for field in CONTROLS},
 }
-PANELS = PLAYGROUND_PANELS | LESSON_PANELS | {"verdict": Panel("exports/recording/verdict.html", _status)}
-
-
-def key_of(scene: Scene, name: str) -> str:
-    return hashlib.blake2b(repr(PANELS[name].key(scene)).encode(), digest_size=6).hexdigest()

@@ -8,12 +8,7 @@ import numpy as np
 
 from app.data.builtin import BUILTINS, Builtin
 from app.engine.arrays import Floats, Indices
-from app.images.arithmetic import ImageArithmetic
-from app.images.diagram import ImageDiagram
-from app.images.reading import Reading
-from app.images.tiles import has_weight_pictures
-from app.lessons.library import Library
-from app.lessons.stage import Stage
+from app.playground.tutor import Tutor
 from app.plots.arithmetic import Arithmetic
 from app.plots.curves import Curves, curves_of
 from app.plots.diagram import Diagram
@@ -47,7 +42,7 @@ class GroupScore(NamedTuple):
 @dataclass(frozen=True, eq=False)
 class Scene:
     run: Run
-    library: Library | None = None  # Only a lesson's panels need it.
+    tutor: Tutor | None = None  # Only a lesson's panels need it.
     rough: bool = False  # A frame of Play in a crowd, whose shading is sampled more coarsely.
     is_recorded: bool = False  # For a replay or slides, where nothing can be clicked.
 
@@ -84,9 +79,9 @@ class Scene:
         return self.run.head.view.fitted(self.plan)
 
     @property
-    def stage(self) -> Stage | None:
+    def stage(self) -> object | None:
         """The lesson step that the run belongs to."""
-        return self.library.stage_of(self.run) if self.library and self.library.step_of(self.run) else None
+        return self.tutor.find_stage(self.run) if self.tutor else None
 
     @cached_property
     def ghost(self) -> Floats | None:
@@ -127,13 +122,6 @@ class Scene:
     def plain_diagram(self) -> Diagram:
         return Diagram(self.diagrammed, self.view)
 
-    def image_diagram(self, *, has_controls: bool) -> ImageDiagram:
-        return ImageDiagram(self.diagrammed, self.view, has_controls)
-
-    @property
-    def pad_reading(self) -> Reading | None:
-        return Reading.asked_for(self.moment, self.view) if self.view.shows == "pad" else None
-
     @property
     def has_long_working(self) -> bool:
         """Whether the working needs more room than it usually has."""
@@ -146,7 +134,7 @@ class Scene:
 
     @cached_property
     def arithmetic(self) -> Arithmetic:
-        return (ImageArithmetic if has_weight_pictures(self.plan) else Arithmetic)(self.worked, self.view)
+        return Arithmetic(self.worked, self.view)
 
     @property
     def unit_work(self) -> LayerWork | None:

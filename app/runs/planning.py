@@ -73,6 +73,11 @@ class Plan:
         return bool(self.dataset.classes) and not self.network.hidden and self.network.outputs == 1
 
     @property
+    def has_weight_pictures(self) -> bool:
+        """Whether a first-layer unit has one weight for each pixel."""
+        return self.image is not None and self.features.are_plain
+
+    @property
     def pixels_by_columns(self) -> bool:
         return self.settings.data.pixel_order == "columns"
 

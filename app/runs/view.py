@@ -10,6 +10,7 @@ from app.runs.setup import Number, Strict
 
 Index = Annotated[int, Field(ge=0, le=1_000_000)]
 Enlargeable = Literal["plane", "diagram", "detail", "curves"]
+Page = Literal["playground", "lesson"]  # Where a run can be shown.
 PAD_SIDE = 200
 Drawing = Annotated[str, Field(max_length=8000, pattern=r"^(M[0-9]{1,3} [0-9]{1,3}(L[0-9]{1,3} [0-9]{1,3})*)*$")]
 

@@ -5,7 +5,7 @@ import re
 import pytest
 
 from app.exports import replay
-from app.http.rendering import draw
+from app.playground.frames import draw
 from app.playground.scene import Scene
 from app.runs import commands, presets
 from app.runs.run import Run

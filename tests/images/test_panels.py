@@ -9,6 +9,8 @@ import pytest
 from PIL import Image
 
 from app.data import builtin
+from app.images.arithmetic import ImageArithmetic
+from app.images.diagram import ImageDiagram
 from app.playground.scene import Scene
 from app.runs.commands import Step
 from app.runs.run import Run
@@ -53,7 +55,7 @@ def visitor_with(client, **setup):
 
 def test_each_tile_is_one_units_weights_row_by_row():
     scene = scene_of({"data": own_table(5, 7), "model": {"hidden": [6]}}, "epoch", 1)
-    diagram = scene.image_diagram(has_controls=True)
+    diagram = ImageDiagram(scene.diagrammed, scene.view, has_controls=True)
     sheet, shown = diagram.sheet, values_in(diagram.weight_pictures)
     for (x, y), unit in zip(sheet.corners, scene.moment.layers[0], strict=True):
         left, top = round((x - sheet.left) / sheet.pixel), round((y - sheet.top) / sheet.pixel)
@@ -66,7 +68,8 @@ def test_each_tile_is_one_units_weights_row_by_row():
 def test_the_old_weights_and_the_mistaken_picture_add_up_to_the_new(classes, coding, mistakes):
     setup = {"data": {"name": "digits", "classes": classes}, "training": {"coding": coding}}
     scene = scene_of(setup, "mistake", mistakes)
-    sums, before = scene.arithmetic.pictured(scene.arithmetic.work), scene.moment.trace.before.reshape(-1, 65)
+    arithmetic = ImageArithmetic(scene.worked, scene.view)
+    sums, before = arithmetic.pictured(arithmetic.work), scene.moment.trace.before.reshape(-1, 65)
     changed = np.flatnonzero((before != scene.moment.layers[0]).any(axis=1))
     assert len(sums) == len(changed) > 0
     for figure in sums:
@@ -80,8 +83,9 @@ def test_the_old_weights_and_the_mistaken_picture_add_up_to_the_new(classes, cod
 
 def test_the_products_for_and_against_add_up_to_z():
     scene = scene_of({"data": {"name": "digits", "classes": [0, 1]}}, "mistake", 3)
-    line = scene.arithmetic.single_unit(scene.arithmetic.work)[0]
-    products = scene.moment.trace.before[:-1] * scene.plan.dataset.x[scene.plan.rows[scene.arithmetic.work.position]]
+    arithmetic = ImageArithmetic(scene.worked, scene.view)
+    line = arithmetic.single_unit(arithmetic.work)[0]
+    products = scene.moment.trace.before[:-1] * scene.plan.dataset.x[scene.plan.rows[arithmetic.work.position]]
     numbers = [float(one) for one in re.findall(r"-?\d+", line.working.replace("− ", "-"))]
     assert numbers[:2] == [products.clip(0).sum(), products.clip(None, 0).sum()]
     assert sum(numbers) == float(line.result.replace("−", "-"))

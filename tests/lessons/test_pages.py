@@ -7,7 +7,7 @@ from app.data.builtin import BUILTINS
 from app.lessons.figures import FIGURES
 from app.lessons.library import Library
 from app.lessons.schema import Figure
-from app.playground.panels import PANELS
+from app.playground.frames import PANELS
 from tests.playground.visitor import Visitor
 
 STEPS = [step for lesson in Library.load().lessons.values() for step in lesson.steps]

@@ -4,11 +4,10 @@ import re
 import pytest
 
 from app.data.builtin import BUILTINS
-from app.http import rendering
-from app.playground import panels
+from app.playground import frames
 from app.playground.controls import CONTROLS, control_for
 from app.playground.scene import Scene
-from tests.playground.visitor import Visitor
+from tests.playground.visitor import ON_THE_PAGE, Visitor
 
 NOT_A_NUMBER = re.compile(r"(?<![a-z+/=])(nan|inf)(?![a-z+/])")
 IMAGES = re.compile(r'href="data:[^"]*"')
@@ -85,9 +84,9 @@ def test_whatever_is_done_every_panel_draws_and_its_key_tells_the_truth(client, 
         command = some_command(chance, runs.load(visitor.run).plan)
         assert visitor.send(**command).status_code in (200, 409, 422), command
         scene = Scene(runs.load(visitor.run))
-        for panel in panels.PLAYGROUND_PANELS:
-            key = panels.key_of(scene, panel)
-            markup = rendering.draw(scene, panel, "", key)
+        for panel in ON_THE_PAGE:
+            key = frames.key_of(scene, panel)
+            markup = frames.draw(scene, panel, "", key)
             assert not NOT_A_NUMBER.search(IMAGES.sub("", markup)), (panel, command)
             if "too long to replay" not in markup:
                 assert drawn.setdefault((panel, key), markup) == markup, (panel, command)
@@ -112,7 +111,7 @@ def test_extreme_data_still_gets_a_picture(client, data, hidden):
     )
     for command in ({"do": "step"}, {"do": "place", "at": [200, 300]}, {"do": "step", "unit": "epoch", "count": 3}):
         assert visitor.send(**command).status_code in (200, 422)
-        markup = IMAGES.sub("", visitor.markup(*panels.PLAYGROUND_PANELS))
+        markup = IMAGES.sub("", visitor.markup(*ON_THE_PAGE))
         assert 'class="point ' in markup
         assert not NOT_A_NUMBER.search(markup)
 
@@ -146,9 +145,9 @@ def test_a_click_among_many_points_resends_only_the_newest(client):
     visitor.do("configure", changes={"data": {"points": 318}})
     resent = []
     for count in range(319, 323):
-        before = panels.key_of(Scene(client.app.state.runs.load(visitor.run)), "plane-points")
+        before = frames.key_of(Scene(client.app.state.runs.load(visitor.run)), "plane-points")
         visitor.do("place", at=[count, 500])
-        resent.append(before != panels.key_of(Scene(client.app.state.runs.load(visitor.run)), "plane-points"))
+        resent.append(before != frames.key_of(Scene(client.app.state.runs.load(visitor.run)), "plane-points"))
         markup = visitor.markup(*layers)
         assert [int(row) for row in re.findall(r"\[(\d+),-?\d+,-?\d+\]", markup)] == list(range(count))
         assert "".join(re.findall(r'class="point[^"]*" d="([^"]*)"', markup)).count("M") == count

@@ -9,8 +9,7 @@ from PIL import Image
 
 from app.base import crowding
 from app.playground import burst
-from app.playground.panels import PLAYGROUND_PANELS
-from tests.playground.visitor import Visitor
+from tests.playground.visitor import ON_THE_PAGE, Visitor
 
 
 @pytest.fixture(autouse=True)
@@ -99,7 +98,7 @@ def test_a_rewound_run_is_one_that_never_went_further(client, preset, unit, show
     stepped.do("step", unit=unit, count=shown)
 
     def without_keys(visitor):
-        return re.sub(r'data-key="\w+"', "", visitor.markup(*PLAYGROUND_PANELS))
+        return re.sub(r'data-key="\w+"', "", visitor.markup(*ON_THE_PAGE))
 
     assert paused.state["layers"] == stepped.state["layers"]
     if preset == "circle":  # A perceptron's faint earlier line is the one before its last move, which differs here.

@@ -5,7 +5,11 @@ import json
 import re
 import secrets
 
-from app.playground.panels import PANELS
+from app.images.feature import FEATURE as IMAGES
+from app.playground.frames import PANELS
+from app.playground.panels import PLAYGROUND_PANELS
+
+ON_THE_PAGE = [*PLAYGROUND_PANELS, *IMAGES.panels]
 
 
 class Visitor:

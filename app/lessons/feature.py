@@ -1,0 +1,16 @@
+"""What lessons bring to the application."""
+
+from app.lessons import api, pages
+from app.lessons.actions import is_in_force, slider_values
+from app.lessons.figures import FIGURES
+from app.lessons.moves import PageMove
+from app.lessons.panels import LESSON_PANELS
+from app.playground.hosting import Feature
+
+FEATURE = Feature(
+    pages=[pages.router],
+    api=[api.router],
+    panels=LESSON_PANELS,
+    commands=[PageMove],
+    words={"lesson_figures": FIGURES, "is_in_force": is_in_force, "slider_values": slider_values},
+)

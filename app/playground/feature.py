@@ -1,0 +1,25 @@
+"""What the playground itself brings to the application."""
+
+from app.playground import api, glossary, pages, previews, training_api
+from app.playground.commands import COMMANDS
+from app.playground.controls import control_for
+from app.playground.frames import panel
+from app.playground.hosting import Feature
+from app.playground.options import SPEEDS, hidden_parts
+from app.playground.panels import PANEL_STYLES, PLAIN_DIAGRAM_PANELS, PLAYGROUND_PANELS
+
+FEATURE = Feature(
+    pages=[pages.router, previews.router],
+    api=[training_api.router, api.router],
+    panels=PLAYGROUND_PANELS | PLAIN_DIAGRAM_PANELS,
+    commands=COMMANDS,
+    words={
+        "panel": panel,
+        "panel_styles": PANEL_STYLES,
+        "control_for": control_for,
+        "speeds": SPEEDS,
+        "hidden_parts": hidden_parts,
+        "glossary": glossary.TERMS,
+        "with_terms": glossary.with_terms,
+    },
+)
