@@ -2,7 +2,7 @@
 
 from typing import Annotated, Any, Literal
 
-from fastapi import APIRouter, Depends, Query, Request, Response
+from fastapi import APIRouter, Query, Response
 from fastapi.responses import JSONResponse
 from pydantic import BaseModel, Field
 
@@ -12,17 +12,11 @@ from app.data.tables import Choices, Reading, read_table
 from app.data.tables.classes import WrongClassCount
 from app.data.tables.source import Dropped
 from app.data.words import WordColumn
+from app.http.dependencies import Content
 from app.http.refusals import Refused
 
 router = APIRouter(tags=["files"])
 
-
-async def _content(request: Request) -> bytes:
-    return await request.body()
-
-
-# The body as it came, so that parsing happens in the route, off the event loop.
-Content = Annotated[bytes, Depends(_content)]
 
 _EXAMPLE = "length,width,kind\n1.5,0.2,ash\n4.5,1.5,birch\n1.3,0.3,ash\n"
 _FILE = {"schema": {"type": "string", "format": "binary"}, "example": _EXAMPLE}

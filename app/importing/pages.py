@@ -12,9 +12,8 @@ from app.base.errors import Refusal
 from app.data import formula
 from app.data.tables.choices import Delimiter
 from app.exports.reading import fields_of, run_of
-from app.http.dependencies import OwnersKey, TheRuns
+from app.http.dependencies import Content, OwnersKey, TheRuns
 from app.http.rendering import fragment, render
-from app.importing.api import Content
 from app.importing.preview import ENCODINGS, PageChoices, preview_of
 from app.lessons.api import TheLibrary
 from app.playground import typed_points

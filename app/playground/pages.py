@@ -7,20 +7,21 @@ from fastapi import APIRouter, Header, Query, Request, Response
 from pydantic import Field
 
 from app.base import crowding
-from app.classroom.classes import Page
 from app.http.caching import NEVER_CACHED, etag, is_unchanged
 from app.http.dependencies import Key, OwnersKey, Root, TheRuns
-from app.http.rendering import frame, page, render
-from app.lessons.api import TheLibrary
+from app.http.rendering import page, render
 from app.playground.action import PageAction
 from app.playground.burst import BETWEEN_FRAMES, LONGEST, Burst
-from app.playground.commands import command_from
+from app.playground.frames import PANELS, frame
+from app.playground.hosting import command_from
 from app.playground.options import hidden_parts
 from app.playground.scene import Scene
+from app.playground.tutor import TheTutor
 from app.runs.commands import Step
 from app.runs.entries import with_entries
 from app.runs.seen import Seen
 from app.runs.setup import Name, Positive, Strict
+from app.runs.view import Page
 from app.storage.access import WELCOME, Submission, holds_key
 
 router = APIRouter()
@@ -79,12 +80,12 @@ def show(run_id: str, request: Request, runs: TheRuns) -> Response:
 
 
 @router.post("/runs/{run_id}/commands")
-def command(run_id: str, sent: Sent, runs: TheRuns, library: TheLibrary, key: OwnersKey, root: Root) -> Response:
-    asked, burst = command_from(sent.command, library), None
+def command(run_id: str, sent: Sent, runs: TheRuns, tutor: TheTutor, key: OwnersKey, root: Root) -> Response:
+    asked, burst = command_from(sent.command, tutor), None
     if sent.playing and isinstance(asked, Step):
         burst = Burst(asked, sent.burst, sent.panels, root, rough=crowding.is_crowded())
-    is_judged = not sent.playing or "lesson-verdict" in sent.panels
-    action = PageAction(asked, library, sent.page == "playground", is_judged, sent.then, burst)
+    is_judged = not sent.playing or any(PANELS[name].judges for name in sent.panels.keys() & PANELS.keys())
+    action = PageAction(asked, tutor, sent.page == "playground", is_judged, sent.then, burst)
     serial = (sent.sender, sent.number) if sent.sender else None
     seen = Seen.from_token(sent.seen) if sent.seen else None
     response = runs.change_or_copy(
@@ -92,7 +93,7 @@ def command(run_id: str, sent: Sent, runs: TheRuns, library: TheLibrary, key: Ow
         key,
         sent.visit,
         Submission(action, sent.id, sent.gesture, serial, seen, asked.replaces),
-        lambda run: _reply(Scene(with_entries(run), library), key, sent.panels, root, burst),
+        lambda run: _reply(Scene(with_entries(run), tutor), key, sent.panels, root, burst),
         action.needs_a_copy,
     )
     leaves_a_lesson = action.is_in_playground and seen and seen.view.lesson
@@ -108,7 +109,7 @@ def command(run_id: str, sent: Sent, runs: TheRuns, library: TheLibrary, key: Ow
 def present_frame(
     run_id: str,
     runs: TheRuns,
-    library: TheLibrary,
+    tutor: TheTutor,
     key: Key,
     root: Root,
     held: Annotated[str, Query(alias="panels", max_length=4000)] = "",
@@ -118,7 +119,7 @@ def present_frame(
     if if_none_match and is_unchanged(if_none_match, runs.stamp(run_id)[0]):
         return Response(status_code=304, headers=NEVER_CACHED)
     keys = {name: key for name, _, key in (pair.partition(":") for pair in held.split(","))}
-    return runs.read(run_id, lambda run: _reply(Scene(with_entries(run), library), key, keys, root), key)
+    return runs.read(run_id, lambda run: _reply(Scene(with_entries(run), tutor), key, keys, root), key)
 
 
 @router.get("/hide.css")

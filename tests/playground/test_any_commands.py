@@ -6,7 +6,7 @@ from dataclasses import dataclass, replace
 import pytest
 
 from app.playground.action import PageAction
-from app.playground.commands import command_from
+from app.playground.hosting import command_from
 from app.playground.scene import Scene
 from app.playground.typed_points import table_of
 from app.runs.commands import Seek, Step
