@@ -7,8 +7,8 @@ from app.images.drawing import strokes_of
 # The page's own instance of one of its modules, by name.
 MODULE = """((name) => import(new URL(`../${name}.js`, document.querySelector("script[src$='/site.js']").src)))"""
 IDLE = f"""async () => {{
-  const session = await {MODULE}("run/session");
-  do await new Promise((done) => setTimeout(done, 10)); while (!session.isIdle());
+  await new Promise((done) => setTimeout(done, 10));
+  await (await {MODULE}("run/session")).whenIdle();
 }}"""
 
 

@@ -1,14 +1,16 @@
 // A page's part in a class. A lecturer's page takes the class wherever it goes; a follower's goes where the class is.
 // The run's own frames come through session.js, as for anyone who has its address.
 
-import { runToLead, startUnsolved } from "../lessons/figure.js";
+import { runToLead, showUnsolved } from "../lessons/figure.js";
+import { on } from "../lib/events.js";
 import { root } from "../lib/identity.js";
 import { leaveFor } from "../lib/navigation.js";
-import { persist, wait } from "../lib/network.js";
+import { persist } from "../lib/network.js";
 import { copiesIn, forgetRun } from "../lib/places.js";
+import { poll } from "../lib/polling.js";
 import { keepSeat, keptSeat } from "../lib/seat.js";
 import { drawn, isReload } from "../run/opening.js";
-import { currentRun, isIdle, ownsRun, switchTo } from "../run/session.js";
+import { currentRun, isIdle, ownsRun, switchTo, whenIdle } from "../run/session.js";
 import { setPlaying } from "../run/transport.js";
 import { answerOf, ask, element } from "./api.js";
 import { closeDialogs, complain, showStanding } from "./banner.js";
@@ -21,7 +23,7 @@ import { watchWall } from "./wall.js";
  */
 
 const POLL_INTERVAL = 1000;
-const page = drawn.step ? "lesson" : "playground";
+const page = drawn().step ? "lesson" : "playground";
 
 let seat = keptSeat();
 /** @type {ClassState | null} */
@@ -129,7 +131,7 @@ async function report() {
   if (isAccepted(answer)) state = answer.body;
 }
 
-async function poll() {
+async function catchUp() {
   if (!seat) return;
   const before = state;
   const headers = before ? { "If-None-Match": `"${before.revision}"` } : undefined;
@@ -148,7 +150,7 @@ async function poll() {
 
 /** @param {string} method @param {string} path */
 async function lead(method, path) {
-  await startUnsolved();
+  await showUnsolved();
   const answer = await ask(method, path, { run: runToLead(), page });
   if (!answer.ok) return complain(answer.cause);
   sit({ code: answer.body.code });
@@ -184,8 +186,8 @@ const ACTIONS = {
   async follow() {
     // What they have done is saved first, and becomes My copy.
     setPlaying(false);
-    while (!isIdle()) await wait(20);
-    await poll();
+    await whenIdle();
+    await catchUp();
     if (state) await goWithTheClass(state);
   },
   async resume() {
@@ -213,28 +215,19 @@ document.addEventListener("click", ({ target }) => {
   complain("");
   inTurn(() => action(button.value));
 });
-document.addEventListener("halfplane:projected", (event) =>
-  inTurn(() => project(/** @type {CustomEvent} */ (event).detail)),
-);
-document.addEventListener("halfplane:frame", () => {
+on("projected", (where) => inTurn(() => project(where)));
+on("frame", () => {
   if (hasNews() && !waiting) inTurn(report);
 });
-document.addEventListener("halfplane:command", stopFollowing);
-document.addEventListener("halfplane:contact", show);
+on("command", stopFollowing);
+on("contact", show);
 // A page that the browser kept for its Back button would carry on from what it knew then.
 addEventListener("pageshow", (event) => event.persisted && keptSeat() && location.reload());
 
-function keepUp() {
-  if (!seat || waiting || document.hidden) return;
-  inTurn(async () => {
-    await report();
-    await poll();
-  });
-}
-
 // Opening some other page is leaving the class. A reload is not, though it may ask for the place before the last move.
-if (!isReload && !isAt(seat?.sentTo)) stopFollowing();
+if (!isReload() && !isAt(seat?.sentTo)) stopFollowing();
 show();
-keepUp();
-setInterval(keepUp, POLL_INTERVAL);
-document.addEventListener("visibilitychange", keepUp);
+poll(() => {
+  if (seat && !waiting) inTurn(() => report().then(catchUp));
+  return POLL_INTERVAL;
+});

@@ -1,97 +1,91 @@
 // Present mode. A clicker's "next" goes from the text to the question, to the answer beside the solved figure, and on
 // to the next step. Its "previous" retraces that exactly.
 
+import { inAddress, noteInAddress, withFields } from "../lib/address.js";
 import { leaveFor } from "../lib/navigation.js";
 import { fetchAnswer } from "./answer.js";
-import { currentPage, turnTo } from "./columns.js";
-import { showSolution, startUnsolved } from "./figure.js";
+import { startColumns } from "./columns.js";
+import { showSolution, showUnsolved } from "./figure.js";
 
-const lesson = /** @type {HTMLElement} */ (document.querySelector(".lesson"));
-const answer = /** @type {HTMLDetailsElement | null} */ (document.getElementById("answer"));
-const beats = ["prose", "question", "answer"].filter((id) => document.getElementById(id)?.textContent?.trim());
 /** @type {Record<string, number>} */
 const KEYS = { PageDown: 1, ArrowRight: 1, ArrowDown: 1, PageUp: -1, ArrowLeft: -1, ArrowUp: -1 };
 
-// An answer has to arrive before its pages can be counted, and no press may overtake it.
-let presses = Promise.resolve();
-
 const isPresenting = () => document.documentElement.classList.contains("present");
 
-/** @param {string} address @param {Record<string, string | false>} fields */
-function withFields(address, fields) {
-  const url = new URL(address);
-  for (const [name, value] of Object.entries(fields)) {
-    if (value && isPresenting()) url.searchParams.set(name, value);
-    else url.searchParams.delete(name);
+export function startPresentMode() {
+  const lesson = /** @type {HTMLElement} */ (document.querySelector(".lesson"));
+  const answer = /** @type {HTMLDetailsElement | null} */ (document.getElementById("answer"));
+  const beats = ["prose", "question", "answer"].filter((id) => document.getElementById(id)?.textContent?.trim());
+  const { currentPage, turnTo } = startColumns();
+  // An answer has to arrive before its pages can be counted, and no press may overtake it.
+  let presses = Promise.resolve();
+
+  function notePlace() {
+    const { beat = "" } = lesson.dataset;
+    const [present, page] = [isPresenting() && "1", currentPage() > 0 && `${currentPage() + 1}`];
+    noteInAddress({ present, beat: present && beat !== beats[0] && beat, page: present && page });
   }
-  return url.href;
-}
 
-/** The place lives in the address, so that a reload keeps it and a link can ask for it. */
-function notePlace() {
-  const { beat = "" } = lesson.dataset;
-  const place = { present: "1", beat: beat !== beats[0] && beat, page: currentPage() > 0 && `${currentPage() + 1}` };
-  history.replaceState(null, "", withFields(location.href, place));
-}
-
-/** @param {boolean} wanted */
-function present(wanted, beat = beats[0], page = 0) {
-  document.documentElement.classList.toggle("present", wanted);
-  for (const link of document.querySelectorAll(".way-on a")) {
-    if (link instanceof HTMLAnchorElement) link.href = withFields(link.href, { present: "1" });
+  /** @param {boolean} wanted */
+  function present(wanted, beat = beats[0], page = 0) {
+    document.documentElement.classList.toggle("present", wanted);
+    for (const link of document.querySelectorAll(".way-on a")) {
+      if (link instanceof HTMLAnchorElement) link.href = withFields(link.href, { present: wanted && "1" });
+    }
+    presses = presses.then(() => show(wanted ? beat : "", page));
   }
-  presses = presses.then(() => show(wanted ? beat : "", page));
-}
 
-/** @param {string | undefined} beat @param {number} page */
-async function show(beat, page = 0) {
-  lesson.dataset.beat = beat ?? "";
-  if (answer && beat) answer.open = beat === "answer";
-  showSolution(beat === "answer");
-  turnTo(0);
-  await fetchAnswer();
-  turnTo(page);
-  notePlace();
-}
+  /** @param {string | undefined} beat @param {number} page */
+  async function show(beat, page = 0) {
+    lesson.dataset.beat = beat ?? "";
+    if (answer && beat) answer.open = beat === "answer";
+    showSolution(beat === "answer");
+    turnTo(0);
+    await fetchAnswer();
+    turnTo(page);
+    notePlace();
+  }
 
-/** @param {number} by */
-async function advance(by) {
-  if (turnTo(currentPage() + by)) return notePlace();
-  const beat = beats[beats.indexOf(lesson.dataset.beat ?? "") + by];
-  if (beat) return show(beat, by > 0 ? 0 : Infinity);
-  const link = document.querySelector(`.way-on [rel=${by > 0 ? "next" : "prev"}]`);
-  if (link instanceof HTMLAnchorElement) leaveFor(withFields(link.href, { beat: by < 0 && "last" }));
-}
+  /** @param {number} by */
+  async function advance(by) {
+    if (turnTo(currentPage() + by)) return notePlace();
+    const beat = beats[beats.indexOf(lesson.dataset.beat ?? "") + by];
+    if (beat) return show(beat, by > 0 ? 0 : Infinity);
+    const link = document.querySelector(`.way-on [rel=${by > 0 ? "next" : "prev"}]`);
+    if (link instanceof HTMLAnchorElement)
+      leaveFor(withFields(link.href, { beat: isPresenting() && by < 0 && "last" }));
+  }
 
-/** @param {number} by @param {Event} event */
-function press(by, event) {
-  event.preventDefault();
-  presses = presses.then(() => advance(by));
-}
+  /** @param {number} by @param {Event} event */
+  function press(by, event) {
+    event.preventDefault();
+    presses = presses.then(() => advance(by));
+  }
 
-document.getElementById("present-lesson")?.addEventListener("click", () => {
-  startUnsolved();
-  present(true);
-});
-document.getElementById("leave-present")?.addEventListener("click", () => present(false));
-document.getElementById("next")?.addEventListener("click", (event) => isPresenting() && press(1, event));
-document.getElementById("previous")?.addEventListener("click", (event) => isPresenting() && press(-1, event));
-answer?.addEventListener("toggle", () => {
-  if (isPresenting() && answer.open !== (lesson.dataset.beat === "answer")) show(answer.open ? "answer" : beats.at(-2));
-});
+  document.getElementById("present-lesson")?.addEventListener("click", () => {
+    showUnsolved();
+    present(true);
+  });
+  document.getElementById("leave-present")?.addEventListener("click", () => present(false));
+  document.getElementById("next")?.addEventListener("click", (event) => isPresenting() && press(1, event));
+  document.getElementById("previous")?.addEventListener("click", (event) => isPresenting() && press(-1, event));
+  answer?.addEventListener("toggle", () => {
+    if (isPresenting() && answer.open !== (lesson.dataset.beat === "answer"))
+      show(answer.open ? "answer" : beats.at(-2));
+  });
 
-document.addEventListener("keydown", (event) => {
-  if (!isPresenting() || event.ctrlKey || event.metaKey || event.altKey) return;
-  if (event.key === "Escape") return present(false);
-  const by = KEYS[event.key];
-  // A focused slider keeps its arrows, but never the page keys: the clicker must still work after a demonstration.
-  const ownsArrows = event.target instanceof Element && event.target.closest("input, select, #plane");
-  if (by && !(ownsArrows && event.key.startsWith("Arrow"))) press(by, event);
-});
+  document.addEventListener("keydown", (event) => {
+    if (!isPresenting() || event.ctrlKey || event.metaKey || event.altKey) return;
+    if (event.key === "Escape") return present(false);
+    const by = KEYS[event.key];
+    // A focused slider keeps its arrows, but never the page keys: the clicker must still work after a demonstration.
+    const ownsArrows = event.target instanceof Element && event.target.closest("input, select, #plane");
+    if (by && !(ownsArrows && event.key.startsWith("Arrow"))) press(by, event);
+  });
 
-const asked = new URLSearchParams(location.search);
-if (asked.get("present") === "1") {
-  const beat = beats.find((name) => name === asked.get("beat"));
-  if (asked.get("beat") === "last") present(true, beats.at(-1), Infinity);
-  else present(true, beat, Math.floor(Number(asked.get("page")) || 1) - 1);
+  if (inAddress("present") === "1") {
+    const beat = beats.find((name) => name === inAddress("beat"));
+    if (inAddress("beat") === "last") present(true, beats.at(-1), Infinity);
+    else present(true, beat, Math.floor(Number(inAddress("page")) || 1) - 1);
+  }
 }

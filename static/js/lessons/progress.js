@@ -1,13 +1,12 @@
 // Which steps this browser has solved, shown on every link to a step.
-import { kept } from "../lib/identity.js";
 import { inBrowser } from "../lib/storage.js";
 
-const solved = () => new Set((kept("solved") ?? "").split(" ").filter(Boolean));
+const solved = () => new Set((inBrowser.get("solved") ?? "").split(" ").filter(Boolean));
 
 /** @param {string} address */
 export function markSolved(address) {
   if (solved().has(address)) return;
-  kept("solved", [...solved(), address].join(" "));
+  inBrowser.set("solved", [...solved(), address].join(" "));
   showProgress();
 }
 
@@ -30,12 +29,14 @@ function showProgress() {
   carryOn.textContent = finished.length && next ? `Carry on: ${next.title}` : "Start the first lesson";
 }
 
-document.getElementById("forget")?.addEventListener("click", () => {
-  if (!confirm("Forget which steps you have solved, and open each afresh? Your copies stay in My work.")) return;
-  kept("solved", "");
-  for (const name of inBrowser.namesFrom("step.")) inBrowser.remove(name);
+export function startProgress() {
+  document.getElementById("forget")?.addEventListener("click", () => {
+    if (!confirm("Forget which steps you have solved, and open each afresh? Your copies stay in My work.")) return;
+    inBrowser.set("solved", "");
+    for (const name of inBrowser.namesFrom("step.")) inBrowser.remove(name);
+    showProgress();
+  });
+  // This also fires when Back brings the page out of the browser's cache.
+  addEventListener("pageshow", showProgress);
   showProgress();
-});
-// This also fires when Back brings the page out of the browser's cache.
-addEventListener("pageshow", showProgress);
-showProgress();
+}

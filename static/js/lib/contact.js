@@ -1,14 +1,14 @@
 // Whether the server can be reached, and the notice that says when it cannot.
 // The document hears `halfplane:contact` when that changes.
+import { announce, on } from "./events.js";
 import { root } from "./identity.js";
 
-const notice = /** @type {HTMLElement} */ (document.getElementById("connection"));
 const PROBE_PATIENCE = 2000;
 
 /** The requests that are failing. Contact is lost while there is one. @type {Set<unknown>} */
 const troubles = new Set();
-/** @type {Promise<boolean> | null} */
-let probing = null;
+/** All who ask at one time share a probe. @type {{underWay?: Promise<boolean>}} */
+const probes = {};
 
 export const isInContact = () => !troubles.size;
 
@@ -30,31 +30,26 @@ export function noteTrouble(request, isFailing) {
   const before = isInContact();
   if (isFailing) troubles.add(request);
   else troubles.delete(request);
-  if (before === isInContact()) return;
-  notice.hidden = isInContact();
-  keepOnTop();
-  document.dispatchEvent(new Event("halfplane:contact"));
+  if (before !== isInContact()) announce("contact");
 }
 
-/** Whether the server answers the smallest of requests promptly. That tells a slow request from a dead line. */
+/** Whether the server answers the smallest of requests promptly. That tells a slow request from lost contact. */
 export function probe() {
-  if (probing) return probing;
-  const line = new AbortController();
-  const timer = setTimeout(() => line.abort(), PROBE_PATIENCE);
-  probing = fetch(`${root}/healthz`, { signal: line.signal, cache: "no-store" })
+  probes.underWay ??= fetch(`${root}/healthz`, { signal: AbortSignal.timeout(PROBE_PATIENCE), cache: "no-store" })
     .then((response) => response.ok && isOurs(response))
     .catch(() => false)
-    .finally(() => {
-      clearTimeout(timer);
-      probing = null;
-    });
-  return probing;
+    .finally(() => delete probes.underWay);
+  return probes.underWay;
 }
 
-/** A modal dialog covers everything that is not inside it. */
-function keepOnTop() {
-  const top = (!notice.hidden && document.querySelector("dialog[open]")) || document.body;
-  if (notice.parentElement !== top) top.append(notice);
+export function startContactNotice() {
+  const notice = /** @type {HTMLElement} */ (document.getElementById("connection"));
+  function show() {
+    notice.hidden = isInContact();
+    // A modal dialog covers everything that is not inside it.
+    const top = (!notice.hidden && document.querySelector("dialog[open]")) || document.body;
+    if (notice.parentElement !== top) top.append(notice);
+  }
+  on("contact", show);
+  new MutationObserver(show).observe(document.body, { subtree: true, attributeFilter: ["open"] });
 }
-
-new MutationObserver(keepOnTop).observe(document.body, { subtree: true, attributeFilter: ["open"] });

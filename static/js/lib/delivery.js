@@ -1,5 +1,6 @@
 // Starts the outbox on this page, and says what became of changes that other pages left in it.
 // The document hears `halfplane:delivered`, with the change and the response.
+import { announce } from "./events.js";
 import { randomToken, root } from "./identity.js";
 import { persist, refusalIn } from "./network.js";
 import { drive, isAllKept, open, waiting } from "./outbox.js";
@@ -35,15 +36,17 @@ function describeWaiting() {
   /** @type {HTMLElement} */ (document.getElementById("waiting-changes")).textContent = count ? words : "";
 }
 
-open({
-  newName: randomToken,
-  send: ({ method, path, json }) => persist(root + path, { method, json }),
-  onDelivery(change, reply, isAwaited) {
-    document.dispatchEvent(new CustomEvent("halfplane:delivered", { detail: { change, response: reply.response } }));
-    if (!isAwaited) report(change, reply);
-  },
-  onChange: describeWaiting,
-});
-// By then every script has had its chance to hold some back.
-document.addEventListener("DOMContentLoaded", drive);
-addEventListener("beforeunload", (event) => isAllKept() || event.preventDefault());
+export function startDelivery() {
+  open({
+    newName: randomToken,
+    send: ({ method, path, json }) => persist(root + path, { method, json }),
+    onDelivery(change, reply, isAwaited) {
+      announce("delivered", { change, response: reply.response });
+      if (!isAwaited) report(change, reply);
+    },
+    onChange: describeWaiting,
+  });
+  // By then every script has had its chance to hold some back.
+  document.addEventListener("DOMContentLoaded", drive);
+  addEventListener("beforeunload", (event) => isAllKept() || event.preventDefault());
+}

@@ -1,24 +1,27 @@
 // What every htmx request gets: the browser's key, another try where that is safe, and never a proxy's page.
-// A refusal is not swapped in. Its cause goes to the first `[data-refusal]` of the nearest element that has one inside
-// it and is marked `data-exchange`, or else to a toast beside the control.
-import { once, persist, refusalIn } from "./network.js";
+// A hidden tab does not poll. Neither JSON nor a refusal is swapped in. A refusal's cause goes to the first
+// `[data-refusal]` in the nearest `[data-exchange]`, or else to a toast beside the control.
+import { once, persist, refusalInWords } from "./network.js";
 import { showProblem } from "./toast.js";
 
 /**
  * @typedef {object} Exchange The part of htmx's context that is used here.
  * @property {Element} sourceElement
+ * @property {Event} [sourceEvent]
+ * @property {Element} target
  * @property {RequestInit & {headers: Record<string, string>, timeout?: number, retry?: boolean}} request
  * @property {(url: string, request: RequestInit) => Promise<Response>} [fetch]
- * @property {{status: number}} response
+ * @property {{status: number, headers: Headers}} response
  * @property {string} text
  */
 
 /** @type {(event: Event) => Exchange} */
-const exchangeOf = (event) => /** @type {CustomEvent} */ (event).detail.ctx;
+export const exchangeOf = (event) => /** @type {CustomEvent} */ (event).detail.ctx;
 
 /** A GET is sent until it is answered, and anything else once. `hx-config="retry:…"` says otherwise. @param {Event} event */
 function prepare(event) {
   const exchange = exchangeOf(event);
+  if (exchange.sourceEvent?.type === "every" && document.hidden) return event.preventDefault();
   const { retry = exchange.request.method === "GET" } = exchange.request;
   exchange.request.timeout = 0;
   exchange.request.headers.Accept = "*/*"; // So that a refusal comes as JSON, and not as a page.
@@ -31,11 +34,11 @@ function prepare(event) {
 /** @param {Event} event */
 function explain(event) {
   const { sourceElement, response, text } = exchangeOf(event);
-  const cause = response.status < 400 ? "" : refusalIn({ text }).cause;
+  const cause = response.status < 400 ? "" : refusalInWords({ text });
   const note = sourceElement.closest("[data-exchange]")?.querySelector("[data-refusal]");
   if (note instanceof HTMLElement) Object.assign(note, { textContent: cause, hidden: !cause });
   else if (cause) showProblem(cause, sourceElement);
-  if (cause) event.preventDefault();
+  if (cause || response.headers.get("Content-Type")?.includes("json")) event.preventDefault();
 }
 
 export function guardExchanges() {

@@ -5,6 +5,13 @@
  *   swap(context: object): Promise<void>,
  *   ajax(verb: string, path: string, options?: object): Promise<void>,
  *   process(element: Element): void,
+ *   trigger(element: Element, name: string, detail?: object, bubbles?: boolean): boolean,
  * }}
  */
-export const htmx = Reflect.get(window, "htmx");
+export const htmx = Reflect.get(globalThis, "htmx");
+
+/** For `hx-trigger="refresh"`. htmx starts late, and may not have met it yet. @param {Element} element */
+export function refresh(element) {
+  htmx.process(element);
+  htmx.trigger(element, "refresh", {}, false);
+}

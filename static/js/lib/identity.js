@@ -2,34 +2,23 @@
 import { hasVisitorLeft, inBrowser, meetVisitor } from "./storage.js";
 
 /** The path prefix that the server is reached under. */
-export const root = document.documentElement.dataset.root ?? "";
+export const root = globalThis.document?.documentElement.dataset.root ?? "";
+
+/** A page keeps the key that it opened with, even where it is denied storage. */
+const opened = { key: "" };
+export const ownKey = () => opened.key;
 
 /** crypto.randomUUID is missing over plain HTTP, which is how a class reaches the server. */
 export function randomToken(bytes = 12) {
-  return Array.from(crypto.getRandomValues(new Uint8Array(bytes)), (byte) => byte.toString(16).padStart(2, "0")).join(
-    "",
-  );
-}
-
-/**
- * Read, or with a value write, something that the browser keeps. A framed page may be denied storage.
- * @param {string} name
- * @param {string} [value]
- */
-export function kept(name, value) {
-  try {
-    if (value !== undefined && !hasVisitorLeft()) localStorage.setItem(`halfplane.${name}`, value);
-    return localStorage.getItem(`halfplane.${name}`);
-  } catch {
-    return value ?? null;
-  }
+  const numbers = crypto.getRandomValues(new Uint8Array(bytes));
+  return Array.from(numbers, (byte) => byte.toString(16).padStart(2, "0")).join("");
 }
 
 /** Give this browser a key that nothing else has ever held. */
 export function takeNewKey() {
   const fresh = randomToken(24);
   inBrowser.set("key-copies", { [fresh]: "none" });
-  kept("key", fresh);
+  inBrowser.set("key", fresh);
   return fresh;
 }
 
@@ -43,12 +32,18 @@ export function leavePage() {
 /** Another tab may have forgotten the visitor, whose page must then go, or moved their work to another key. */
 function keepUpWithOtherTabs() {
   if (hasVisitorLeft()) leavePage();
-  else if ((kept("key") ?? key) !== key) location.reload();
+  else if ((inBrowser.get("key") ?? ownKey()) !== ownKey()) location.reload();
 }
 
-meetVisitor();
-export const key = kept("key") ?? takeNewKey();
-export const authorization = { Authorization: `Bearer ${key}` };
-if (hasVisitorLeft()) leavePage();
-addEventListener("storage", keepUpWithOtherTabs);
-addEventListener("pageshow", keepUpWithOtherTabs);
+export function startIdentity() {
+  meetVisitor();
+  opened.key = inBrowser.get("key") ?? takeNewKey();
+  [key, authorization] = [ownKey(), { Authorization: `Bearer ${ownKey()}` }];
+  if (hasVisitorLeft()) leavePage();
+  addEventListener("storage", keepUpWithOtherTabs);
+  addEventListener("pageshow", keepUpWithOtherTabs);
+}
+
+export let [key, authorization] = ["", { Authorization: "" }];
+/** @type {(name: string, value?: string) => string | null} */
+export const kept = (name, value) => (value === undefined || inBrowser.set(name, value) ? inBrowser.get(name) : value);

@@ -1,7 +1,7 @@
 // Going to another page without meeting the browser's error page: a link waits until the server can be reached.
 // Another site may frame only an address with ?embed=1, so in an embed a page either keeps that or opens in a new tab.
 import { root } from "./identity.js";
-import { persist, wait } from "./network.js";
+import { persist } from "./network.js";
 import { allSent, isAllKept } from "./outbox.js";
 
 // The next page would send them, but it might be drawn from before they arrived.
@@ -9,7 +9,7 @@ const WAIT_FOR_CHANGES = 1500;
 
 const EMBED_OPTIONS = ["embed", "hide"];
 
-let departure = new AbortController();
+const departure = { control: new AbortController() };
 
 const isEmbedded = () => document.body.classList.contains("embedded");
 
@@ -43,7 +43,7 @@ function aimAtNewTab(link) {
 }
 
 /** Someone who carries on working here has changed their mind. */
-export const stay = () => departure.abort();
+export const stay = () => departure.control.abort();
 
 /**
  * @param {string | HTMLAnchorElement} destination A link is read at the last moment: a change may give it a new run.
@@ -52,10 +52,10 @@ export const stay = () => departure.abort();
  */
 export async function leaveFor(destination, how = "assign") {
   stay();
-  departure = new AbortController();
-  const { signal } = departure;
+  departure.control = new AbortController();
+  const { signal } = departure.control;
   await persist(`${root}/healthz`, { prompt: true, cache: "no-store", signal }).catch(() => null);
-  await (isAllKept() ? Promise.race([allSent(), wait(WAIT_FOR_CHANGES)]) : allSent());
+  await allSent(isAllKept() ? WAIT_FOR_CHANGES : undefined);
   if (!signal.aborted) location[how](keepingTheEmbed(String(destination)));
   return !signal.aborted;
 }

@@ -1,7 +1,8 @@
 // Every request to the server, with the browser's key. `persist` waits out a failure and `ask` reports it.
 // Neither hands on a page that a proxy wrote.
 import { isInContact, isOurs, noteTrouble, probe } from "./contact.js";
-import { authorization } from "./identity.js";
+import { ownKey } from "./identity.js";
+import { poll } from "./polling.js";
 
 const TRY_AGAIN = [429, 503];
 /** What a proxy may say of the request itself, and would say again. */
@@ -23,41 +24,40 @@ const SMALL_BODY = 16_000;
 export const wait = (milliseconds) => new Promise((resolve) => setTimeout(resolve, milliseconds));
 
 /** @param {RequestInit["body"]} body */
-const sizeOf = (body) => (body instanceof Blob ? body.size : typeof body === "string" ? body.length : 0);
+const sizeOf = (body) => (body instanceof Blob ? body.size : String(body ?? "").length);
 
 /**
- * One try. While it is unanswered the server is probed, so that a dead line shows long before the try is given up.
+ * One try. While it is unanswered the server is probed, so that lost contact shows long before the try is given up.
  * @param {string} url
  * @param {Options} options
  * @param {number} tries How many came before. Each is given longer than the last.
- * @param {boolean} wasLost Whether it is sent into a line that is known to be down.
+ * @param {boolean} wasLost Whether it is sent when contact is known to be lost.
  * @returns {Promise<Reply | null>} Null if no answer came from Halfplane.
  */
 async function attempt(url, { json, prompt, signal, ...options }, tries = 0, wasLost = false) {
   const body = json === undefined ? options.body : JSON.stringify(json);
   const type = json === undefined ? undefined : { "Content-Type": "application/json" };
-  const line = new AbortController();
-  const hangUp = () => line.abort();
+  const connection = new AbortController();
+  const hangUp = () => connection.abort();
   const timer = setTimeout(hangUp, ((prompt ? PROMPT_PATIENCE : PATIENCE) + sizeOf(body)) * Math.min(tries + 1, 4));
   let isOver = false;
 
   async function watch() {
-    for (await wait(PROBE_INTERVAL); !isOver; await wait(PROBE_INTERVAL)) {
-      const isReachable = await probe();
-      if (isOver) return;
-      noteTrouble(line, !isReachable);
-      // It probably went down with the line, and if it is small, sending it again is quicker than finding out.
-      if (wasLost && isReachable && sizeOf(body) < SMALL_BODY) hangUp();
-      wasLost = !isReachable;
-    }
+    const isReachable = !isOver && (await probe());
+    if (isOver) return null;
+    noteTrouble(connection, !isReachable);
+    // It probably went down with the connection, and if it is small, sending it again is quicker than finding out.
+    if (wasLost && isReachable && sizeOf(body) < SMALL_BODY) hangUp();
+    wasLost = !isReachable;
+    return PROBE_INTERVAL;
   }
 
   signal?.throwIfAborted();
   signal?.addEventListener("abort", hangUp);
-  watch();
+  const watcher = setTimeout(poll, PROBE_INTERVAL, watch);
   try {
-    const headers = { ...authorization, ...type, ...options.headers };
-    const response = await fetch(url, { ...options, headers, body, signal: line.signal });
+    const headers = { Authorization: `Bearer ${ownKey()}`, ...type, ...options.headers };
+    const response = await fetch(url, { ...options, headers, body, signal: connection.signal });
     clearTimeout(timer);
     if (isOurs(response)) return { response, text: await response.text() };
     const cause = "It is too large for the proxy in front of the server. Nothing was changed.";
@@ -67,10 +67,11 @@ async function attempt(url, { json, prompt, signal, ...options }, tries = 0, was
     return null;
   } finally {
     isOver = true;
+    clearTimeout(watcher);
     clearTimeout(timer);
     signal?.removeEventListener("abort", hangUp);
     // Later, so that the notice does not blink between this try and the next.
-    setTimeout(() => noteTrouble(line, false));
+    setTimeout(() => noteTrouble(connection, false));
   }
 }
 
@@ -118,8 +119,13 @@ export async function once(url, options = {}) {
 export async function ask(url, options = {}) {
   const reply = await once(url, options);
   if (reply.response.ok) return reply.text;
+  throw new Error(refusalInWords(reply));
+}
+
+/** A field deep inside a file is named, since no control stands for it. @param {{text: string}} reply */
+export function refusalInWords(reply) {
   const { field, cause } = refusalIn(reply);
-  throw new Error(/[.[]/.test(field) && !/^x\b/.test(field) ? `${field}: ${cause}` : cause);
+  return /[.[]/.test(field) && !/^x\b/.test(field) ? `${field}: ${cause}` : cause;
 }
 
 /**

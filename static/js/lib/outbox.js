@@ -5,14 +5,14 @@ import { upgraded } from "./outbox_upgrade.js";
 import { inBrowser } from "./storage.js";
 
 /**
- * @typedef {object} Request
+ * @typedef {object} Sendable
  * @property {string} method
  * @property {string} path Without the server's prefix.
  * @property {Record<string, any>} json
  * @property {string} [topic] A change that is still waiting gives way to a later one on its topic.
  * @property {boolean} [isMinor] Nobody need be told if it is refused.
  * @property {Record<string, any>} [context] For whoever hears of its delivery, perhaps on another page.
- * @typedef {Request & {name: string, turn: number}} Change
+ * @typedef {Sendable & {name: string, turn: number}} Change
  * @typedef {import("./network.js").Reply} Reply
  * @typedef {object} Entry
  * @property {Change} change
@@ -22,7 +22,7 @@ import { inBrowser } from "./storage.js";
  * @property {(reply: Reply | null) => void} [answer] Absent if nothing on this page waits for the reply.
  * @typedef {object} Carrier
  * @property {() => string} newName
- * @property {(request: Request) => Promise<Reply>} send It keeps trying until the server answers.
+ * @property {(request: Sendable) => Promise<Reply>} send It keeps trying until the server answers.
  * @property {(change: Change, reply: Reply, isAwaited: boolean) => void} onDelivery
  * @property {() => void} onChange Something has joined or left the outbox.
  */
@@ -36,7 +36,7 @@ export function createOutbox(storage) {
   const entries = new Map();
   /** @type {Carrier} */
   let carrier;
-  /** @type {((isEmpty: true) => void)[]} */
+  /** @type {((isEmpty: boolean) => void)[]} */
   const whenEmpty = [];
   let lastTurn = 0;
   let isDriving = false;
@@ -44,8 +44,15 @@ export function createOutbox(storage) {
   const waiting = () => [...entries.values()].map(({ change }) => change);
   /** Whether closing the page now would lose nothing. */
   const isAllKept = () => [...entries.values()].every(({ isStored }) => isStored);
-  /** @returns {Promise<true>} */
-  const allSent = () => new Promise((resolve) => (entries.size ? whenEmpty.push(resolve) : resolve(true)));
+
+  /** @param {number} [patience] In milliseconds. @returns {Promise<boolean>} False if that ran out first. */
+  function allSent(patience) {
+    return new Promise((resolve) => {
+      if (!entries.size) return resolve(true);
+      whenEmpty.push(resolve);
+      if (patience !== undefined) setTimeout(resolve, patience, false);
+    });
+  }
 
   /** Take in what other pages have left. Nothing is sent yet, so that this one can `hold` some. @param {Carrier} by */
   function open(by) {
@@ -60,7 +67,7 @@ export function createOutbox(storage) {
     carrier.onChange();
   }
 
-  /** Store a change, and hold it back until it is released. @param {Request} request */
+  /** Store a change, and hold it back until it is released. @param {Sendable} request */
   function keep(request) {
     lastTurn += 1;
     const change = { ...request, name: FOLDER + carrier.newName(), turn: lastTurn };
@@ -92,7 +99,7 @@ export function createOutbox(storage) {
     });
   }
 
-  /** @param {Request} request */
+  /** @param {Sendable} request */
   const post = (request) => release(keep(request));
 
   /** @param {Change} change */
@@ -111,12 +118,7 @@ export function createOutbox(storage) {
   function sendWaiting(patience = PATIENCE) {
     open(carrier);
     drive();
-    return new Promise((resolve) => {
-      const timer = setTimeout(resolve, patience, false);
-      allSent()
-        .then(resolve)
-        .then(() => clearTimeout(timer));
-    });
+    return allSent(patience);
   }
 
   async function drive() {

@@ -1,4 +1,5 @@
 // Where the student's work is: their present run, their copy of each lesson step, and their copies in each class.
+import { inAddress } from "./address.js";
 import { root } from "./identity.js";
 import { post } from "./outbox.js";
 import { inBrowser, inTab } from "./storage.js";
@@ -10,7 +11,8 @@ import { inBrowser, inTab } from "./storage.js";
 
 export const FRESH_START = "preset.welcome";
 const MOST_COPIES = 10;
-let noted = "";
+/** Play changes a run many times a second, and it is noted once. */
+const noted = { work: "" };
 
 /** The run that the playground last showed in this tab, or else last changed in any. @returns {string | null} */
 export const presentRun = () => inTab.get("run") ?? inBrowser.get("run");
@@ -42,8 +44,8 @@ export const workedOn = ({ headers }) => (headers.get("X-Worked") === "true" ? h
  * @param {string | null} run
  */
 export function noteWork({ step, classCode }, run) {
-  if (!run || noted === `${run} ${classCode}`) return;
-  noted = `${run} ${classCode}`;
+  if (!run || noted.work === `${run} ${classCode}`) return;
+  noted.work = `${run} ${classCode}`;
   if (isFreshStart(run)) {
     inTab.remove("looked");
     noteShown(run);
@@ -99,6 +101,6 @@ export function pointLinks(run = runInTheAddress() ?? presentRun()) {
 
 /** The one that an experiment is run on. */
 function runInTheAddress() {
-  const run = location.pathname.startsWith(`${root}/experiments`) && new URLSearchParams(location.search).get("run");
+  const run = location.pathname.startsWith(`${root}/experiments`) && inAddress("run");
   return run ? encodeURIComponent(run) : null;
 }

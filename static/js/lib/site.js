@@ -1,12 +1,24 @@
-// What every page needs: the way back to the student's work, sending what is left unsent, and the theme.
-import "./delivery.js";
+// The entry that every page shares: the key, the way back to the student's work, sending what is left unsent, and the theme.
+
+import { inAddress } from "./address.js";
+import { startContactNotice } from "./contact.js";
+import { startDelivery } from "./delivery.js";
+import { on } from "./events.js";
 import { guardExchanges } from "./exchanges.js";
-import { kept } from "./identity.js";
+import { startIdentity } from "./identity.js";
 import { followLink } from "./navigation.js";
 import { forgetRun, noteDelivery, pointLinks } from "./places.js";
+import { inBrowser } from "./storage.js";
+import { clearProblem } from "./toast.js";
+
+startIdentity();
+startContactNotice();
+startDelivery();
+guardExchanges();
+pointLinks();
 
 const page = document.documentElement;
-const chosen = kept("theme");
+const chosen = inBrowser.get("theme");
 if (chosen) page.dataset.theme = chosen;
 
 document.getElementById("theme")?.addEventListener("click", () => {
@@ -14,7 +26,7 @@ document.getElementById("theme")?.addEventListener("click", () => {
     ? page.dataset.theme === "dark"
     : matchMedia("(prefers-color-scheme: dark)").matches;
   page.dataset.theme = isDark ? "light" : "dark";
-  kept("theme", page.dataset.theme);
+  inBrowser.set("theme", page.dataset.theme);
 });
 
 const menu = document.getElementById("site-menu");
@@ -22,10 +34,9 @@ menu?.addEventListener("click", () => {
   menu.setAttribute("aria-expanded", String(menu.getAttribute("aria-expanded") === "false"));
 });
 
-guardExchanges();
-pointLinks();
 // On the window, so that a page's own listeners come first.
 addEventListener("click", followLink);
-document.addEventListener("halfplane:delivered", (event) => noteDelivery(/** @type {CustomEvent} */ (event).detail));
+on("delivered", noteDelivery);
+document.addEventListener("pointerdown", clearProblem);
 if (document.querySelector("[data-missing-run]"))
-  forgetRun(new URLSearchParams(location.search).get("run") ?? location.pathname.split("/").pop() ?? "");
+  forgetRun(inAddress("run") ?? location.pathname.split("/").pop() ?? "");

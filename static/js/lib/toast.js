@@ -1,12 +1,10 @@
 // A refusal is shown beside the control that caused it.
 
-const note = /** @type {HTMLElement} */ (document.getElementById("problem"));
 const GAP = 6;
-let fading = 0;
+const toast = () => /** @type {HTMLElement} */ (document.getElementById("problem"));
 
 export function clearProblem() {
-  note.hidden = true;
-  note.textContent = "";
+  Object.assign(toast(), { hidden: true, textContent: "" });
   for (const control of document.querySelectorAll("[aria-invalid]")) control.removeAttribute("aria-invalid");
 }
 
@@ -16,8 +14,7 @@ export function clearProblem() {
  */
 export function showProblem(words, source) {
   clearProblem();
-  note.textContent = words;
-  note.hidden = false;
+  const note = Object.assign(toast(), { hidden: false, textContent: words });
   if (source instanceof HTMLInputElement) source.setAttribute("aria-invalid", "true");
   const box = (
     source?.isConnected ? source : (document.getElementById("plane") ?? document.body)
@@ -29,8 +26,6 @@ export function showProblem(words, source) {
   const left = isLarge ? box.left + (box.width - width) / 2 : box.left;
   note.style.top = `${Math.max(GAP, Math.min(top, innerHeight - height - GAP))}px`;
   note.style.left = `${Math.max(GAP, Math.min(left, innerWidth - width - GAP))}px`;
-  clearTimeout(fading);
-  fading = setTimeout(clearProblem, 10_000);
+  clearTimeout(Number(note.dataset.timer));
+  note.dataset.timer = String(setTimeout(clearProblem, 10_000));
 }
-
-document.addEventListener("pointerdown", clearProblem);

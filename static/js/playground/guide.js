@@ -1,11 +1,12 @@
 // A newcomer's first three things to try. Each is ticked off when it is done, in any order.
 
-import { kept } from "../lib/identity.js";
+import { on } from "../lib/events.js";
 import { keptSeat } from "../lib/seat.js";
+import { inBrowser } from "../lib/storage.js";
 
 /** @param {HTMLElement} guide */
-function lead(guide) {
-  const done = new Set((kept("guide") ?? "").split(" "));
+export function startGuide(guide) {
+  const done = new Set((inBrowser.get("guide") ?? "").split(" "));
   const things = [.../** @type {NodeListOf<HTMLElement>} */ (guide.querySelectorAll("[data-try]"))];
   const next = () => things.find((thing) => !done.has(thing.dataset.try ?? ""));
   // In a class the lecturer is the guide, and pressing Step would stop a student following.
@@ -26,13 +27,13 @@ function lead(guide) {
   function tick(thing) {
     if (done.has(thing)) return;
     done.add(thing);
-    kept("guide", [...done].join(" "));
+    inBrowser.set("guide", [...done].join(" "));
     show();
   }
 
   const counts = () => ({ ...document.getElementById("status")?.dataset });
   let before = counts();
-  document.addEventListener("halfplane:frame", () => {
+  on("frame", () => {
     const now = counts();
     if (Number(now.points) === Number(before.points) + 1) tick("point");
     if (document.body.classList.contains("playing")) tick("play");
@@ -43,6 +44,3 @@ function lead(guide) {
   guide.querySelector("button")?.addEventListener("click", () => tick("dismissed"));
   show();
 }
-
-const guide = document.getElementById("guide");
-if (guide) lead(guide);

@@ -1,7 +1,15 @@
-// The playground: a live run, and what arranges it on the screen.
-import "../run/workbench.js";
+// The playground's entry: a live run, and what arranges it on the screen.
 import "../diagnosis/status.js";
-import "./guide.js";
-import "./layout.js";
-import "./present.js";
-import "./sheet.js";
+import { startWorkbench } from "../run/workbench.js";
+import { startGuide } from "./guide.js";
+import { startLayout } from "./layout.js";
+import { startPresentMode } from "./present.js";
+import { startSheet } from "./sheet.js";
+
+const workbench = /** @type {HTMLElement} */ (document.querySelector(".workbench"));
+const guide = document.getElementById("guide");
+
+startWorkbench();
+if (guide) startGuide(guide);
+startPresentMode(workbench, startLayout(workbench));
+startSheet(workbench);

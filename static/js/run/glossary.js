@@ -2,50 +2,53 @@
 
 const LINGER = 250;
 const GAP = 6;
-const note = document.getElementById("meaning");
-const glossary = /** @type {HTMLTemplateElement | null} */ (document.getElementById("glossary"));
-/** @type {HTMLElement | null} */
-let explained = null;
-let leaving = 0;
 
-function close() {
-  explained?.removeAttribute("aria-describedby");
-  explained = null;
-  if (note) note.hidden = true;
-}
+export function startGlossary() {
+  const note = document.getElementById("meaning");
+  const glossary = /** @type {HTMLTemplateElement | null} */ (document.getElementById("glossary"));
+  /** @type {HTMLElement | null} */
+  let explained = null;
+  let leaving = 0;
 
-/** @param {HTMLElement} term */
-function explain(term) {
-  const meaning = glossary?.content.querySelector(`[data-meaning="${term.dataset.term}"]`);
-  if (!note || !meaning || term === explained) return;
-  close();
-  explained = term;
-  term.setAttribute("aria-describedby", note.id);
-  note.replaceChildren(meaning.cloneNode(true));
-  note.hidden = false;
-  const [box, { width, height }] = [term.getBoundingClientRect(), note.getBoundingClientRect()];
-  const fitsBelow = box.bottom + height + 2 * GAP < innerHeight;
-  note.style.top = `${fitsBelow ? box.bottom + GAP : box.top - height - GAP}px`;
-  note.style.left = `${Math.max(GAP, Math.min(box.left - GAP, innerWidth - width - GAP))}px`;
-}
-
-/** @param {Event} event */
-function attend({ target, type }) {
-  const within = target instanceof Element ? target.closest(".term, #meaning") : null;
-  if (within) clearTimeout(leaving);
-  if (within instanceof HTMLElement && within !== note) explain(within);
-  else if (!within && explained) {
-    clearTimeout(leaving);
-    // The pointer may be on its way to the link.
-    leaving = setTimeout(close, type === "pointerover" ? LINGER : 0);
+  function close() {
+    explained?.removeAttribute("aria-describedby");
+    explained = null;
+    if (note) note.hidden = true;
   }
-}
 
-for (const type of ["pointerover", "pointerdown", "focusin"]) document.addEventListener(type, attend);
-document.addEventListener("scroll", () => explained !== document.activeElement && close(), { capture: true });
-document.addEventListener(
-  "keydown",
-  (event) => {
+  /** @param {HTMLElement} term */
+  function explain(term) {
+    const meaning = glossary?.content.querySelector(`[data-meaning="${term.dataset.term}"]`);
+    if (!note || !meaning || term === explained) return;
+    close();
+    explained = term;
+    term.setAttribute("aria-describedby", note.id);
+    note.replaceChildren(meaning.cloneNode(true));
+    note.hidden = false;
+    const [box, { width, height }] = [term.getBoundingClientRect(), note.getBoundingClientRect()];
+    const fitsBelow = box.bottom + height + 2 * GAP < innerHeight;
+    note.style.top = `${fitsBelow ? box.bottom + GAP : box.top - height - GAP}px`;
+    note.style.left = `${Math.max(GAP, Math.min(box.left - GAP, innerWidth - width - GAP))}px`;
+  }
+
+  /** @param {Event} event */
+  function attend({ target, type }) {
+    const within = target instanceof Element ? target.closest(".term, #meaning") : null;
+    if (within) clearTimeout(leaving);
+    if (within instanceof HTMLElement && within !== note) explain(within);
+    else if (!within && explained) {
+      clearTimeout(leaving);
+      // The pointer may be on its way to the link.
+      leaving = setTimeout(close, type === "pointerover" ? LINGER : 0);
+    }
+  }
+
+  for (const type of ["pointerover", "pointerdown", "focusin"]) document.addEventListener(type, attend);
+  document.addEventListener("scroll", () => explained !== document.activeElement && close(), { capture: true });
+  document.addEventListener("keydown", press, { capture: true });
+
+  /** @param {KeyboardEvent} event */
+  function press(event) {
     const term = explained;
     const isLeavingTheLink = event.key === "Tab" && note?.contains(document.activeElement);
     if (term && event.key === "Enter" && event.target === term) {
@@ -56,6 +59,5 @@ document.addEventListener(
       if (event.key === "Escape") event.preventDefault();
       close();
     }
-  },
-  { capture: true },
-);
+  }
+}

@@ -17,7 +17,7 @@ export const inside = (value) => Math.max(0, Math.min(SIDE, value));
 /** @type {(a: Spot, b: Spot) => number} */
 export const distance = (a, b) => Math.hypot(a[0] - b[0], a[1] - b[1]);
 
-let parsed = { text: "", points: /** @type {Point[]} */ ([]) };
+const parsed = { text: "", points: /** @type {Point[]} */ ([]) };
 
 function drawnPoints() {
   const layers = [...document.querySelectorAll("[data-handles]")];
@@ -25,7 +25,7 @@ function drawnPoints() {
   if (text !== parsed.text) {
     /** @type {[number, number, number][]} */
     const rows = JSON.parse(text).flat();
-    parsed = { text, points: rows.map(([row, x, y]) => ({ row, at: [inside(x), inside(y)] })) };
+    Object.assign(parsed, { text, points: rows.map(([row, x, y]) => ({ row, at: [inside(x), inside(y)] })) });
   }
   return parsed.points;
 }

@@ -1,33 +1,32 @@
 // Which run a page opens on. Usually it is the one that the server drew, but the browser may know better.
-import "../lib/delivery.js";
+import { inAddress } from "../lib/address.js";
 import { hold, waiting } from "../lib/outbox.js";
 import { runOfStep } from "../lib/places.js";
 import { isLeading } from "../lib/seat.js";
 import { inTab } from "../lib/storage.js";
 
 const LONGEST_TRAIL = 4;
-const holder = /** @type {HTMLElement | null} */ (document.querySelector("[data-run]"));
-const [navigation] = /** @type {PerformanceNavigationTiming[]} */ (performance.getEntriesByType("navigation"));
+/** The runs that this tab has shown on this page, the latest last. @type {Set<string>} */
+const trail = new Set();
 
-export const isReload = navigation?.type === "reload";
-/** What the server drew: `run`, `stored`, `seen`, and on a lesson's page `step`. */
-export const drawn = holder?.dataset ?? {};
-/** The runs that this tab has shown on this page, the latest last. @type {string[]} */
-let trail = (isReload && inTab.get("trail")) || [];
+export const isReload = () => Reflect.get(performance.getEntriesByType("navigation")[0] ?? {}, "type") === "reload";
+/** What the server drew: `run`, `stored`, `seen`, and on a lesson's page `step`, `start` and `solution`. */
+export const drawn = () => /** @type {HTMLElement | null} */ (document.querySelector("[data-run]"))?.dataset ?? {};
 
 export function openingRun() {
+  const { run = "", step } = drawn();
+  for (const earlier of (isReload() && inTab.get("trail")) || []) trail.add(earlier);
   // A reload asks for the address as it was then, and the page may have moved to another run before it was replaced.
-  if (trail.includes(drawn.run ?? "")) return trail.at(-1) ?? "";
-  const asked = new URLSearchParams(location.search);
+  if (trail.has(run)) return [...trail].at(-1) ?? "";
   // Before an audience a step opens as it was set up, and not as the lecturer left it in rehearsal.
-  const resumes = !asked.has("run") && asked.get("present") !== "1" && !isLeading();
-  return (drawn.step && resumes && runOfStep(drawn.step)) || drawn.run || "";
+  const resumes = inAddress("run") === null && inAddress("present") !== "1" && !isLeading();
+  return (step && resumes && runOfStep(step)) || run;
 }
 
 /** @param {string} run */
 export function noteOnTrail(run) {
-  trail = [...trail.filter((other) => other !== run), run].slice(-LONGEST_TRAIL);
-  inTab.set("trail", trail);
+  trail.delete(run);
+  inTab.set("trail", [...trail.add(run)].slice(-LONGEST_TRAIL));
 }
 
 /**
@@ -36,7 +35,7 @@ export function noteOnTrail(run) {
  */
 export function unsentCommands(run) {
   const here = waiting().filter(
-    ({ path, context }) => path === `/runs/${run}/commands` && context?.step === drawn.step,
+    ({ path, context }) => path === `/runs/${run}/commands` && context?.step === drawn().step,
   );
   return here.filter(({ json }) => json.visit === here.at(-1)?.json.visit).map(hold);
 }

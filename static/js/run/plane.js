@@ -28,7 +28,7 @@ function tool() {
 }
 
 /** @param {HTMLElement} plane */
-function listen(plane) {
+export function startPlane(plane) {
   /** @type {(pixels: number) => number} */
   const inUnits = (pixels) => (pixels * SIDE) / plane.clientWidth;
 
@@ -133,6 +133,3 @@ function listen(plane) {
 
   plane.addEventListener("focus", () => plane.matches(":focus-visible") && showCursor());
 }
-
-const plane = document.getElementById("plane");
-if (plane) listen(plane);

@@ -4,7 +4,6 @@ import { htmx } from "../lib/htmx.js";
 
 const PARTIAL = /<hx-partial hx-target="#([^"]+)"[^>]*>(.*?)<\/hx-partial>/gs;
 const STATEFUL = "[id], input, select, textarea, details, template";
-const parser = document.createElement("template");
 
 /** @typedef {{id: string, html: string, partial: string}} Panel */
 
@@ -14,6 +13,7 @@ export const panelsIn = (frame) =>
 
 /** @param {Panel[]} panels */
 export async function redraw(panels) {
+  const parser = document.createElement("template");
   let text = "";
   for (const { id, html, partial } of panels) {
     const shown = document.getElementById(id);

@@ -1,331 +1,93 @@
-// The page's line to its run. Commands go one at a time and in order, so no click is lost or overtaken, and each says
-// what was on screen when it was given. A command waits in the outbox, and is released when its turn comes.
-// The document hears `halfplane:command` when one is given, `halfplane:frame` after each redraw, and
-// `halfplane:ended` when Play can go no further.
+// The page's session with its run. The document hears `halfplane:command` when one is given, `halfplane:frame` after
+// each redraw, and `halfplane:ended` when Play can go no further.
+import { noteInAddress } from "../lib/address.js";
 import { sayIfOvertaken } from "../lib/delivery.js";
-import { randomToken, root } from "../lib/identity.js";
-import { stay } from "../lib/navigation.js";
-import { persist, refusalIn, wait } from "../lib/network.js";
-import { keep, release, withdraw } from "../lib/outbox.js";
-import { forgetRun, noteShown, noteWork, workedOn } from "../lib/places.js";
-import { inTab } from "../lib/storage.js";
+import { announce } from "../lib/events.js";
+import { root } from "../lib/identity.js";
+import { persist, refusalIn } from "../lib/network.js";
+import * as outbox from "../lib/outbox.js";
+import { forgetRun, noteShown, noteWork } from "../lib/places.js";
+import { poll } from "../lib/polling.js";
+import { keptSeat } from "../lib/seat.js";
 import { clearProblem, showProblem } from "../lib/toast.js";
 import { drawn, noteOnTrail, openingRun, unsentCommands } from "./opening.js";
 import { panelsIn, redraw } from "./redraw.js";
-import * as reel from "./reel.js";
+import { createReel } from "./reel.js";
+import { createSession } from "./sending.js";
 
-/**
- * @typedef {{do: string, [field: string]: unknown}} Command
- * @typedef {object} Options
- * @property {Element | null} [source] The control that a refusal is shown beside.
- * @property {string} [gesture] Commands of one gesture are one edit, and a waiting one gives way to the next.
- * @typedef {Options & {command: Command, done?: (accepted: boolean) => void, eager?: boolean, change?: Change}} Job
- *   One with no change in the outbox is Play's. An eager one wants frames as fast as they can be shown.
- * @typedef {import("../lib/outbox.js").Change} Change
- */
+/** @typedef {import("./sending.js").Command} Command */
 
-const SLOW_PANEL_INTERVAL = 250;
 const FOLLOWER_INTERVAL = 250;
 const OWNER_INTERVAL = 1500;
-const DISPLAY_FRAME = 1000 / 60;
-const SHORTEST_BURST = 3;
-const LONGEST_BURST = 6;
 
-/** With a command's number, this lets the server tell one that it has had before. */
-const sender = randomToken(8);
-let run = openingRun();
-/** @type {Job[]} */
-const queue = unsentCommands(run).map((change) => ({ command: change.json.command, change }));
-/** The user's commands whose result is not on screen yet. */
-let unpainted = [...queue];
-let visit = queue[0]?.change?.json.visit ?? randomToken();
-/** What is on screen, in the server's words. */
-let seen = run === drawn.run ? drawn.seen : undefined;
-let isStored = drawn.stored === "True";
-let owns = false;
-let revision = "";
-let slowPanelsAskedAt = 0;
-let isSending = false;
-let commandsGiven = 0;
-/** How many frames Play asks for next. After anything else it is one, in case the user has more to do. */
-let burst = 1;
-/** Keys of panels that have arrived but are not painted yet. @type {Record<string, string>} */
-let arriving = {};
-/** @type {(frames: number) => Job | null} */
-let feed = () => null;
+/** All that sending commands needs of the page. */
+export const page = {
+  announce,
+  request: persist,
+  forget: forgetRun,
+  name: () => (drawn().step ? "lesson" : "playground"),
+  drawnRun: () => drawn().run ?? "",
+  context: () => ({ step: drawn().step, classCode: keptSeat()?.student && keptSeat()?.code }),
+  /** @type {(run: string | null) => void} */
+  noteWork: (run) => noteWork(page.context(), run),
+  /** @param {string} html */
+  draw: (html) => redraw(panelsIn(html)),
+  sayDeleted: () => showProblem("This run has been deleted."),
+  /** Each one's name and key. @param {string} [leftOut] A selector. */
+  panels(leftOut) {
+    const panels = /** @type {NodeListOf<HTMLElement>} */ (document.querySelectorAll("[data-panel]"));
+    return [...panels].filter((panel) => !(leftOut && panel.matches(leftOut))).map((panel) => panel.dataset);
+  },
+  /** @param {import("../lib/network.js").Reply} reply @param {import("./sending.js").Job} job */
+  report(reply, { change, source }) {
+    if (change && reply.response.ok) clearProblem();
+    sayIfOvertaken(reply.response);
+    if (!reply.response.ok) showProblem(refusalIn(reply).cause, source);
+  },
+  /** The address bar shows the run, with the link's options as they were. @param {string} run */
+  adopt(run) {
+    noteOnScreen(run);
+    if (drawn().step) noteInAddress({ run });
+    else noteInAddress({}, `${root}/runs/${run}${location.search}${location.hash}`);
+  },
+};
 
-export const currentRun = () => run;
-export const ownsRun = () => owns;
-export const isIdle = () => !isSending;
-export const waitingCommands = () => unpainted.map((job) => job.command);
+const reel = createReel({
+  tick: () => new Promise(requestAnimationFrame),
+  mayTrail: (id) => document.getElementById(id)?.matches("[data-slow], [data-secondary]"),
+  draw: (panels) => redraw(panels).then(() => void announce("frame", { settled: false })),
+});
+const session = createSession(page, reel, outbox);
+export const { currentRun, ownsRun, isIdle, whenIdle, waitingCommands, send, keepSending, switchTo } = session;
 
-/**
- * @param {Command} command
- * @param {Options} [options]
- * @returns {Promise<boolean>} Whether it was accepted, once the page shows the result.
- */
-export function send(command, options = {}) {
-  return new Promise((done) => {
-    stay();
-    const replaced = options.gesture && queue.at(-1)?.gesture === options.gesture ? queue.pop() : undefined;
-    // The server never hears of the replaced part of a drag, so this part starts where that one did.
-    const whole = replaced?.command.from ? { ...command, from: replaced.command.from } : command;
-    unpainted = unpainted.filter((job) => job !== replaced);
-    enqueue({ ...options, command: whole, done });
-    if (replaced?.change) withdraw(replaced.change);
-    replaced?.done?.(true);
-    reel.nudge();
-    pump();
-  });
-}
-
-/**
- * Whenever nothing else is waiting, send what `source` gives. That is how Play keeps one request in flight.
- * Frames that came earlier and have not been shown are taken back.
- * @param {(frames: number) => Job | null} source It is told how many frames an eager job would bring.
- */
-export function keepSending(source) {
-  feed = source;
-  reel.stop();
-  pump();
-}
-
-/**
- * Show another run on this page. Commands go to the one on screen until the other's picture is here.
- * @param {string} id
- * @returns {Promise<boolean>} False if there is no such run, or the user has carried on with this one meanwhile.
- */
-export async function switchTo(id) {
-  while (isSending) await wait(20);
-  const before = commandsGiven;
-  const reply = await persist(frameOf(id));
-  if (reply.response.status === 404) forgetRun(id);
-  if (!reply.response.ok || commandsGiven !== before) return false;
-  visit = randomToken();
-  take(reply.response, id);
-  await paint(reply, true);
-  return true;
-}
-
-/** Show what became of this run when the user changed it by another way than a command. @param {string} id */
-export function carryOnIn(id) {
-  document.dispatchEvent(new Event("halfplane:command"));
-  noteWork(context(), id);
-  return switchTo(id);
-}
-
-function context() {
-  const seat = inTab.get("class");
-  return { step: drawn.step, classCode: seat?.student && seat.code };
-}
-
-/** @param {Job} job */
-function bodyOf({ command, gesture }) {
-  commandsGiven += 1;
-  return { command, gesture, visit, seen, page: drawn.step ? "lesson" : "playground" };
-}
-
-/** @param {Job} job */
-function enqueue(job) {
-  const json = { ...bodyOf(job), sender, number: commandsGiven };
-  job.change = keep({ method: "POST", path: `/runs/${run}/commands`, json, context: context() });
-  queue.push(job);
-  unpainted.push(job);
-  document.dispatchEvent(new Event("halfplane:command"));
-}
-
-/** @param {Job} job @param {object} fields */
-async function sendFrame(job, fields) {
-  const json = { ...bodyOf(job), ...fields, id: randomToken(), playing: true, burst: job.eager ? burst : 1 };
-  if (owns) json.seen = undefined;
-  else {
-    stay();
-    document.dispatchEvent(new Event("halfplane:command"));
-  }
-  const reply = await persist(`${root}/runs/${run}/commands`, { method: "POST", json });
-  noteWork(context(), workedOn(reply.response));
-  return reply;
-}
-
-/** @param {string} [leftOut] A selector. */
-function heldPanels(leftOut) {
-  const panels = /** @type {NodeListOf<HTMLElement>} */ (document.querySelectorAll("[data-panel]"));
-  const wanted = [...panels].filter((panel) => !(leftOut && panel.matches(leftOut)));
-  const coming = { ...reel.keysToCome(), ...arriving };
-  return Object.fromEntries(wanted.map(({ dataset: { panel = "", key } }) => [panel, coming[panel] ?? key]));
-}
-
-/** During Play, some panels are asked for only now and then. @param {string} slow A selector. */
-function panelsInPlay(slow) {
-  if (performance.now() - slowPanelsAskedAt < SLOW_PANEL_INTERVAL) return heldPanels(slow);
-  slowPanelsAskedAt = performance.now();
-  return heldPanels();
-}
-
-/** @returns {Job | null} */
-function nextJob() {
-  const overshoot = reel.overshoot();
-  reel.unload(true);
-  const job = overshoot ? { command: { do: "rewind", ...overshoot } } : (queue.shift() ?? feed(burst));
-  if (!job || !("eager" in job && job.eager)) {
-    reel.unload();
-    burst = 1;
-  }
-  return job;
-}
-
-/** @param {Job} job */
-function ask(job) {
-  if (!job.change) return sendFrame(job, { panels: job.eager ? panelsInPlay("[data-slow]") : heldPanels() });
-  // A drag leaves Play no turn of its own, so each move of a point takes a frame along.
-  const frame = job.command.do === "move" && feed(1);
-  const then = frame ? { ...frame.command, do: undefined } : undefined;
-  const fields = { then, panels: then ? panelsInPlay("[data-slow], [data-secondary]") : heldPanels() };
-  // Only a command that is still in the queue is ever withdrawn, so this one has a reply.
-  return /** @type {Promise<import("../lib/network.js").Reply>} */ (release(job.change, fields));
-}
-
-function launch() {
-  const job = nextJob();
-  return job && { job, sentAt: performance.now(), reply: ask(job) };
-}
-
-async function pump() {
-  if (isSending) return;
-  isSending = true;
-  let flight = launch();
-  let hasPlayed = false;
-  while (flight) {
-    const { job, sentAt } = flight;
-    const isFrame = !job.change;
-    const { response, text } = await flight.reply;
-    hasPlayed ||= isFrame;
-    if (!isFrame && response.ok) clearProblem();
-    sayIfOvertaken(response);
-    if (response.ok) take(response);
-    else showProblem(refusalIn({ text }).cause, job.source);
-    if (job.eager && response.ok) {
-      await play({ response, text }, performance.now() - sentAt);
-      flight = launch();
-      continue;
-    }
-    if (isFrame && hasEnded(response)) document.dispatchEvent(new Event("halfplane:ended"));
-    // A long way back is covered in slices, each laying checkpoints for the next.
-    const goesOn = response.headers.get("X-Arrived") === "false" && isReturn(job.command) && !queue.length;
-    if (goesOn) enqueue({ ...job });
-    flight = launch();
-    const settled = !queue.length && (!flight || (!flight.job.change && !isFrame));
-    await paint({ response, text: response.ok ? text : "" }, settled, job);
-    if (!goesOn) job.done?.(response.ok);
-    flight ??= launch();
-  }
-  isSending = false;
-  if (hasPlayed) await refresh(true);
-}
-
-/** @param {Response} response */
-const hasEnded = ({ headers }) => headers.get("X-Status") !== "running";
-
-/**
- * Start to show a burst, and return when it is time for the next request.
- * @param {import("../lib/network.js").Reply} reply
- * @param {number} roundTrip
- */
-async function play({ response, text }, roundTrip) {
-  reel.load(text, listIn(response.headers, "X-Steps").map(Number), arriving, roundTrip);
-  arriving = {};
-  seen = response.headers.get("X-Seen") ?? seen;
-  // Enough to keep the display busy until the next reply, with one to spare.
-  burst = Math.min(Math.max(Math.ceil(roundTrip / DISPLAY_FRAME) + 1, SHORTEST_BURST), LONGEST_BURST);
-  const isShown = await reel.runDownTo(hasEnded(response) ? 0 : burst, () => queue.length);
-  if (isShown && hasEnded(response)) document.dispatchEvent(new Event("halfplane:ended"));
-}
-
-/** @param {Command} command */
-const isReturn = (command) =>
-  (command.do === "seek" && !command.snap) || (command.do === "step" && Number(command.count) < 0);
-
-/** @param {Headers} headers @param {string} name */
-const listIn = (headers, name) => (headers.get(name) ?? "").split(",").filter(Boolean);
-
-/**
- * @param {Response} response
- * @param {string} id The run that was asked for.
- */
-function take({ headers }, id = run) {
-  arriving = Object.fromEntries(listIn(headers, "X-Keys").map((pair) => pair.split(":")));
-  revision = headers.get("ETag") ?? "";
-  owns = headers.get("X-Owner") === "true";
-  isStored = headers.has("X-Run");
-  const next = headers.get("X-Run") ?? id;
-  if (next !== run) adopt(next);
-}
-
-/** The address bar shows the run, with the link's options as they were. @param {string} id */
-function adopt(id) {
-  run = id;
-  note();
-  const address = new URL(location.href);
-  if (drawn.step) address.searchParams.set("run", id);
-  else address.pathname = `${root}/runs/${id}`;
-  history.replaceState(null, "", address);
-}
-
-function note() {
+/** @param {string} run */
+function noteOnScreen(run) {
   noteOnTrail(run);
-  if (!drawn.step) noteShown(run);
+  if (!drawn().step) noteShown(run);
 }
 
-/**
- * @param {import("../lib/network.js").Reply} reply
- * @param {boolean} settled No command of the user is on its way, so controls may be put back to the run's values.
- * @param {Job} [job] The one that this is the result of.
- */
-async function paint({ response, text }, settled, job) {
-  seen = response.headers.get("X-Seen") ?? seen;
-  await redraw(panelsIn(text));
-  arriving = {};
-  unpainted = unpainted.filter((other) => other !== job);
-  document.dispatchEvent(new CustomEvent("halfplane:frame", { detail: { settled } }));
+/** Show what became of this run when the user changed it by another way than a command. @param {string} run */
+export function carryOnIn(run) {
+  announce("command");
+  page.noteWork(run);
+  return switchTo(run);
 }
 
-/** @param {string} id */
-function frameOf(id) {
-  const panels = Object.entries(heldPanels()).map((pair) => pair.join(":"));
-  return `${root}/runs/${id}/frame?panels=${panels.join(",")}`;
-}
-
-/** Catch up with changes made elsewhere: by the run's owner, another tab or a program. */
-export async function refresh(evenIfUnchanged = false) {
-  const [asked, before] = [run, commandsGiven];
-  const headers = revision && !evenIfUnchanged ? { "If-None-Match": revision } : undefined;
-  const reply = await persist(frameOf(run), { headers });
-  if (asked !== run || before !== commandsGiven || isSending) return;
-  if (reply.response.status === 404) {
-    isStored = false;
-    forgetRun(run);
-    if (seen) showProblem("This run has been deleted.");
-    else await switchTo(drawn.run ?? ""); // It was only remembered, and the server's own picture is still here.
-  } else if (reply.response.status === 200) {
-    take(reply.response);
-    await paint(reply, true);
-  }
-}
-
-async function open() {
-  note();
-  pump();
-  if (run !== drawn.run) {
-    adopt(run);
+export async function startSession() {
+  const run = openingRun();
+  const isDrawn = run === drawn().run;
+  noteOnScreen(run);
+  const opening = { run, seen: isDrawn ? drawn().seen : undefined, isStored: drawn().stored === "True" };
+  session.open(opening, unsentCommands(run));
+  if (!isDrawn) {
+    page.adopt(run);
     document.body.classList.add("arriving");
-    while (isSending) await wait(20);
-    await refresh();
+    await whenIdle();
+    await session.refresh();
     document.body.classList.remove("arriving");
   }
-  for (;;) {
-    if (isStored && !isSending && !document.hidden) await refresh();
-    await wait(owns ? OWNER_INTERVAL : FOLLOWER_INTERVAL);
-  }
+  poll(async () => {
+    await session.refreshIfStored();
+    return ownsRun() ? OWNER_INTERVAL : FOLLOWER_INTERVAL;
+  });
 }
-
-if (drawn.run) open();

@@ -1,6 +1,8 @@
 // Step, Back, Play and the scrubber.
 
+import { on } from "../lib/events.js";
 import { randomToken } from "../lib/identity.js";
+import { commandOf } from "./controls.js";
 import { pressIfOffered } from "./hidden.js";
 import { keepSending, send } from "./session.js";
 
@@ -14,12 +16,11 @@ const INTERVALS = { slow: 500, medium: 100 };
 /** Every frame of "speeding up" comes this much sooner, and once they are at the display's rate, holds more. */
 const QUICKENING = 1.22;
 const FIRST_INTERVAL = 650;
+const GOING_BACK = ["reset", "undo", "seek", "walk", "preset"];
 
-const play = document.getElementById("play");
-let isPlaying = false;
-let frames = 0;
-let dueAt = 0;
-let timer = 0;
+/** `frames` and `dueAt` start again with each press of Play, and each change of speed. */
+const play = { isOn: false, frames: 0, dueAt: 0, timer: 0 };
+const playButton = () => document.getElementById("play");
 
 /**
  * @param {string} id
@@ -30,45 +31,41 @@ function chosen(id, otherwise) {
   return select instanceof HTMLSelectElement ? select.value : otherwise;
 }
 
-/** @param {number} count */
-export const step = (count) =>
-  send({ do: "step", unit: chosen("unit", "example"), count, seconds: 1 }, { source: play });
-
 /** @returns {{unit: string, count: number, interval: number}} */
 function pace() {
   const speed = chosen("speed", "auto");
   if (speed in INTERVALS) return { unit: chosen("unit", "example"), count: 1, interval: INTERVALS[speed] ?? 0 };
   if (speed !== "auto") return { unit: "epoch", count: speed === "max" ? AS_MANY_AS_FIT : 1, interval: 0 };
   if (document.querySelector('[data-rule="perceptron"]')) {
-    const interval = FIRST_INTERVAL / QUICKENING ** frames;
-    return { unit: "mistake", count: Math.ceil(Math.min(1.03 ** (frames - 60), 1e6)), interval };
+    const interval = FIRST_INTERVAL / QUICKENING ** play.frames;
+    return { unit: "mistake", count: Math.ceil(Math.min(1.03 ** (play.frames - 60), 1e6)), interval };
   }
-  return { unit: "epoch", count: 1 + Math.floor(frames / 90), interval: 0 };
+  return { unit: "epoch", count: 1 + Math.floor(play.frames / 90), interval: 0 };
 }
 
 /** @param {number} burst How many frames are taken at once, if they are not to be waited for. */
 function nextFrame(burst) {
-  if (!isPlaying) return null;
+  if (!play.isOn) return null;
   const now = performance.now();
-  if (now < dueAt) {
-    clearTimeout(timer);
-    timer = setTimeout(() => keepSending(nextFrame), dueAt - now + 1);
+  if (now < play.dueAt) {
+    clearTimeout(play.timer);
+    play.timer = setTimeout(() => keepSending(nextFrame), play.dueAt - now + 1);
     return null;
   }
   const { unit, count, interval } = pace();
-  dueAt = interval > 20 ? now + interval : 0;
-  frames += dueAt ? 1 : burst;
+  play.dueAt = interval > 20 ? now + interval : 0;
+  play.frames += play.dueAt ? 1 : burst;
   const seconds = count === AS_MANY_AS_FIT ? FLAT_OUT_SECONDS : count > 1 ? FRAME_SECONDS : ONE_UNIT_SECONDS;
-  return { command: { do: "step", unit, count, seconds }, eager: dueAt === 0 };
+  return { command: { do: "step", unit, count, seconds }, eager: play.dueAt === 0 };
 }
 
 /** @param {boolean} wanted */
 export function setPlaying(wanted) {
-  if (!play || wanted === isPlaying) return;
-  isPlaying = wanted;
-  frames = dueAt = 0;
+  if (!playButton() || wanted === play.isOn) return;
+  play.isOn = wanted;
+  play.frames = play.dueAt = 0;
   document.body.classList.toggle("playing", wanted);
-  const words = play.querySelector("span");
+  const words = playButton()?.querySelector("span");
   if (words) words.textContent = wanted ? "Pause" : "Play";
   // A screen reader should hear the outcome, not every frame.
   document.getElementById("status")?.parentElement?.setAttribute("aria-busy", String(wanted));
@@ -78,68 +75,67 @@ export function setPlaying(wanted) {
 /** @param {number} count */
 function stepByHand(count) {
   setPlaying(false);
-  step(count);
+  send({ do: "step", unit: chosen("unit", "example"), count, seconds: 1 }, { source: playButton() });
 }
 
-play?.addEventListener("click", () => setPlaying(!isPlaying));
-document.getElementById("step")?.addEventListener("click", () => stepByHand(1));
-document.getElementById("back")?.addEventListener("click", () => stepByHand(-1));
-document.getElementById("speed")?.addEventListener("change", () => {
-  frames = dueAt = 0;
-  keepSending(nextFrame);
-});
-
-// Whatever goes back or starts again also stops Play, or its result would be gone before it was seen.
-document.addEventListener(
-  "click",
-  ({ target }) => {
-    const command = target instanceof Element ? target.closest("[data-command]")?.getAttribute("data-command") : null;
-    if (command && ["reset", "undo", "seek", "walk", "preset"].includes(JSON.parse(command).do)) setPlaying(false);
-  },
-  { capture: true },
-);
-document.addEventListener("halfplane:ended", () => setPlaying(false));
-
-const scrubbing = randomToken();
-document.addEventListener("input", ({ target }) => {
-  if (!(target instanceof HTMLInputElement) || target.id !== "scrub") return;
-  setPlaying(false);
-  send({ do: "seek", step: target.valueAsNumber, seconds: 0.05, snap: true }, { gesture: scrubbing });
-});
-document.addEventListener("halfplane:frame", (event) => {
-  const scrub = document.getElementById("scrub");
-  const isHeld = scrub?.matches(":active") || !(isPlaying || /** @type {CustomEvent} */ (event).detail.settled);
-  if (scrub instanceof HTMLInputElement && !isHeld && scrub.value !== scrub.defaultValue)
-    scrub.value = scrub.defaultValue;
-});
-
-/**
- * A control that was clicked keeps the focus, but nobody means to press it again with Space. One reached by Tab, yes.
- * @type {Element | null}
- */
-let clicked = null;
-document.addEventListener("click", ({ detail }) => {
-  if (detail) clicked = document.activeElement;
-});
-// Firefox presses a button when Space comes up.
-document.addEventListener("keyup", (event) => event.key === " " && isSpaceForPlay(event) && event.preventDefault());
-
-/** @param {KeyboardEvent} event */
-function isSpaceForPlay({ target }) {
-  if (!play || !(target instanceof Element) || target.closest('input[type="text"], textarea, select, dialog'))
-    return false;
-  return target === document.body || target.id === "plane" || target === clicked;
+/** Or its result would be gone before it was seen. @param {Event} click */
+function stopIfGoingBack({ target }) {
+  if (target instanceof Element && GOING_BACK.includes(commandOf(target).do)) setPlaying(false);
 }
 
-document.addEventListener("keydown", (event) => {
-  if (event.key === "Tab") clicked = null;
-  const { target } = event;
-  if (!(target instanceof Element) || target.closest('input[type="text"], textarea, dialog') || event.altKey) return;
-  if (event.ctrlKey || event.metaKey) {
-    if (event.key === "z" && !event.shiftKey) pressIfOffered("undo");
-  } else if (event.key === " " && isSpaceForPlay(event)) {
-    if (event.repeat || pressIfOffered("play")) event.preventDefault();
-  } else if ([".", ","].includes(event.key)) {
-    pressIfOffered(event.key === "." ? "step" : "back");
+export function startTransport() {
+  playButton()?.addEventListener("click", () => setPlaying(!play.isOn));
+  document.getElementById("step")?.addEventListener("click", () => stepByHand(1));
+  document.getElementById("back")?.addEventListener("click", () => stepByHand(-1));
+  document.getElementById("speed")?.addEventListener("change", () => {
+    play.frames = play.dueAt = 0;
+    keepSending(nextFrame);
+  });
+
+  document.addEventListener("click", stopIfGoingBack, { capture: true });
+  on("ended", () => setPlaying(false));
+
+  const scrubbing = randomToken();
+  document.addEventListener("input", ({ target }) => {
+    if (!(target instanceof HTMLInputElement) || target.id !== "scrub") return;
+    setPlaying(false);
+    send({ do: "seek", step: target.valueAsNumber, seconds: 0.05, snap: true }, { gesture: scrubbing });
+  });
+  on("frame", ({ settled }) => {
+    const scrub = document.getElementById("scrub");
+    const isHeld = scrub?.matches(":active") || !(play.isOn || settled);
+    if (scrub instanceof HTMLInputElement && !isHeld && scrub.value !== scrub.defaultValue)
+      scrub.value = scrub.defaultValue;
+  });
+
+  /**
+   * A control that was clicked keeps the focus, but nobody means to press it again with Space. One reached by Tab, yes.
+   * @type {Element | null}
+   */
+  let clicked = null;
+  document.addEventListener("click", ({ detail }) => {
+    if (detail) clicked = document.activeElement;
+  });
+  // Firefox presses a button when Space comes up.
+  document.addEventListener("keyup", (event) => event.key === " " && isSpaceForPlay(event) && event.preventDefault());
+
+  /** @param {KeyboardEvent} event */
+  function isSpaceForPlay({ target }) {
+    if (!playButton() || !(target instanceof Element) || target.closest('input[type="text"], textarea, select, dialog'))
+      return false;
+    return target === document.body || target.id === "plane" || target === clicked;
   }
-});
+
+  document.addEventListener("keydown", (event) => {
+    if (event.key === "Tab") clicked = null;
+    const { target } = event;
+    if (!(target instanceof Element) || target.closest('input[type="text"], textarea, dialog') || event.altKey) return;
+    if (event.ctrlKey || event.metaKey) {
+      if (event.key === "z" && !event.shiftKey) pressIfOffered("undo");
+    } else if (event.key === " " && isSpaceForPlay(event)) {
+      if (event.repeat || pressIfOffered("play")) event.preventDefault();
+    } else if ([".", ","].includes(event.key)) {
+      pressIfOffered(event.key === "." ? "step" : "back");
+    }
+  });
+}

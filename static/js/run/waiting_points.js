@@ -1,14 +1,14 @@
 // Points that the server has not confirmed yet are drawn faintly, with the mark of the tool that placed them.
+import { on } from "../lib/events.js";
 import { points } from "./handles.js";
 
-const layer = document.getElementById("plane-waiting");
 const MARK_SCALE = 2;
-let shown = "[]";
 
 function draw() {
+  const layer = document.getElementById("plane-waiting");
   const waiting = points().filter((point) => point.isWaiting);
-  if (!layer || JSON.stringify(waiting) === shown) return;
-  shown = JSON.stringify(waiting);
+  if (!layer || JSON.stringify(waiting) === (layer.dataset.shown ?? "[]")) return;
+  layer.dataset.shown = JSON.stringify(waiting);
   const marks = waiting.map(({ at, label }) => {
     const mark = document.querySelector(`#tool-${label} ~ .mark path`)?.cloneNode() ?? ring();
     /** @type {Element} */ (mark).setAttribute("transform", `translate(${at.join(" ")}) scale(${MARK_SCALE})`);
@@ -24,6 +24,8 @@ function ring() {
   return circle;
 }
 
-document.addEventListener("halfplane:command", draw);
-document.addEventListener("halfplane:frame", draw);
-draw();
+export function startWaitingPoints() {
+  on("command", draw);
+  on("frame", draw);
+  draw();
+}

@@ -1,10 +1,24 @@
 // Everything that a page with a live run needs.
-import "./carry_on.js";
-import "./controls.js";
-import "./glossary.js";
-import "../images/pad.js";
-import "./plane.js";
 import "./preview.js";
-import "./transport.js";
-import "./remembered_controls.js";
-import "./waiting_points.js";
+import { startPad } from "../images/pad.js";
+import { startCarryOn } from "./carry_on.js";
+import { startControls } from "./controls.js";
+import { startGlossary } from "./glossary.js";
+import { startPlane } from "./plane.js";
+import { startRememberedControls } from "./remembered_controls.js";
+import { startSession } from "./session.js";
+import { startTransport } from "./transport.js";
+import { startWaitingPoints } from "./waiting_points.js";
+
+export function startWorkbench() {
+  const [plane, pad] = [document.getElementById("plane"), document.getElementById("pad")];
+  if (document.querySelector("[data-run]")) startSession();
+  startCarryOn();
+  startControls();
+  startGlossary();
+  if (pad instanceof SVGSVGElement) startPad(pad);
+  if (plane) startPlane(plane);
+  startTransport();
+  startRememberedControls();
+  startWaitingPoints();
+}

@@ -1,0 +1,4 @@
+// The entry of the list of lessons.
+import { startProgress } from "./progress.js";
+
+startProgress();
