@@ -9,7 +9,7 @@ from PIL import Image
 from playwright.sync_api import Browser
 
 from app.data import builtin
-from app.images.reading import Reading, drawn_row
+from app.images.reading import PictureReading, drawn_row
 from app.runs import presets
 from app.runs.moment import Moment
 from app.runs.run import Run
@@ -80,7 +80,7 @@ def _accuracy() -> dict[str, float]:
         moment = Moment.trained(plan, EPOCHS, float("inf"))
         held_out.append(100 * (1 - moment.scores[1][1]))
         for digit, drawing in handwriting.many(DRAWINGS_OF_EACH, seed + 1):
-            drawn.append(Reading(plan, moment.progress.params, drawn_row(plan, drawing)).said == digit)
+            drawn.append(PictureReading(plan, moment.progress.params, drawn_row(plan, drawing)).said == digit)
     return {
         "held-out digits read rightly, worst seed, %": min(held_out),
         "held-out digits read rightly, mean, %": float(np.mean(held_out)),

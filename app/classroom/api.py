@@ -11,7 +11,7 @@ from app.classroom import models
 from app.classroom.classes import Classes, Status
 from app.classroom.codes import read_code
 from app.classroom.invitation import Invitation, invitation_to
-from app.classroom.roster import Roster, Student
+from app.classroom.roster import Attendee, Roster
 from app.classroom.wall import Wall, in_time
 from app.http.dependencies import Key, Root, owners_key
 from app.storage.access import new_key
@@ -47,7 +47,7 @@ def _own_or_new(key: str | None) -> str:
     return owners_key(key) if key else new_key()
 
 
-def _described(student: Student) -> models.ClassStudent:
+def _described(student: Attendee) -> models.ClassStudent:
     return models.ClassStudent(id=student.id, nickname=student.nickname, run=student.run)
 
 

@@ -38,7 +38,7 @@ _NO_GUEST = {"guest": None, "guest_run": None, "back_run": None, "back_lesson": 
 
 
 @dataclass(frozen=True)
-class Place:
+class ClassPlace:
     """A run, on the playground or on a lesson step's page."""
 
     run: str
@@ -60,10 +60,10 @@ class Status:
     key_hash: str
     revision: int
     members: frozenset[int]
-    place: Place
+    place: ClassPlace
     guest: int | None  # The student whose work is on the projector.
     guest_name: str | None
-    back: Place | None  # Where the lecturer was before that.
+    back: ClassPlace | None  # Where the lecturer was before that.
     is_guests_run: bool  # False once the lecturer has carried on from it in a copy.
 
     @property
@@ -98,7 +98,7 @@ class Classes:
         if row is None:
             raise no_such_class()
         # Ids of runs that are not stored have a dot. One without, and with no row, has been pruned.
-        place = self._stored_place(row.run, row.lesson) if row.is_stored or "." in row.run else Place(START)
+        place = self._stored_place(row.run, row.lesson) if row.is_stored or "." in row.run else ClassPlace(START)
         back = self._stored_place(row.back_run, row.back_lesson) if row.back_run else None
         members, is_guests_run = frozenset(map(int, (row.members or "").split())), row.guest_run == place.run
         status = Status(code, row.key_hash, row.revision, members, place, row.guest, row.nickname, back, is_guests_run)
@@ -111,12 +111,12 @@ class Classes:
         status.require(key)
         return status
 
-    def place_of(self, run_id: str, page: Page | None = None) -> Place:
+    def place_of(self, run_id: str, page: Page | None = None) -> ClassPlace:
         """With no page named, a run that belongs to a lesson step is shown on that step's."""
         step = self.library.step_of(self.runs.load(run_id))
         if page == "lesson" and step is None:
             raise Refusal("page", "This run belongs to no lesson on this server.")
-        return Place(run_id, None if page == "playground" else step)
+        return ClassPlace(run_id, None if page == "playground" else step)
 
     def start(self, key: str, run_id: str, page: Page | None = None) -> Status:
         place, code = self.place_of(run_id, page), new_code()
@@ -144,7 +144,7 @@ class Classes:
             return self.show_guest(status, student, place)
         return self._go(code, place, {} if status.place.run in (run_id, parent) else _NO_GUEST)
 
-    def show_guest(self, status: Status, student: int, place: Place) -> Status:
+    def show_guest(self, status: Status, student: int, place: ClassPlace) -> Status:
         back = status.back or status.place
         guest = {"guest": student, "guest_run": place.run, "back_run": back.run, "back_lesson": back.lesson}
         return self._go(status.code, place, guest)
@@ -157,7 +157,7 @@ class Classes:
         with self.engine.connect() as connection:
             codes = list(connection.scalars(select(classes.c.code).where(classes.c.run == run_id)))
         for code in codes:
-            self._go(code, self.status(code).back or Place(START), _NO_GUEST)
+            self._go(code, self.status(code).back or ClassPlace(START), _NO_GUEST)
 
     def end(self, code: str, key: str | None) -> None:
         """Nicknames go with it. The students' runs stay, with nothing left to say whose they were."""
@@ -185,14 +185,14 @@ class Classes:
         with self._lock:
             self._recent.pop(code, None)
 
-    def _go(self, code: str, place: Place, guest: dict[str, Any]) -> Status:
+    def _go(self, code: str, place: ClassPlace, guest: dict[str, Any]) -> Status:
         with self.changing(code) as (connection, _):
             values = {"run": place.run, "lesson": place.lesson, "led_at": time.time()} | guest
             connection.execute(update(classes).where(classes.c.code == code).values(values))
         return self.status(code)
 
-    def _stored_place(self, run_id: str, lesson: str | None) -> Place:
+    def _stored_place(self, run_id: str, lesson: str | None) -> ClassPlace:
         try:
-            return Place(run_id, self.library.stage(lesson).step if lesson else None)
+            return ClassPlace(run_id, self.library.stage(lesson).step if lesson else None)
         except Refusal:  # The server has been started again without that lesson.
-            return Place(START if "." in run_id else run_id)
+            return ClassPlace(START if "." in run_id else run_id)

@@ -15,7 +15,7 @@ MOST_STUDENTS = 1000
 
 
 @dataclass(frozen=True)
-class Student:
+class Attendee:
     id: int
     nickname: str
     run: str | None  # Their latest copy.
@@ -29,7 +29,7 @@ class Roster:
     def __init__(self, classes: Classes) -> None:
         self._classes, self._runs, self._engine = classes, classes.runs, classes.engine
 
-    def join(self, code: str, key: str, typed: str) -> Student:
+    def join(self, code: str, key: str, typed: str) -> Attendee:
         """Joining again with the same key changes the nickname and keeps the work."""
         if holds_key(self._classes.status(code).key_hash, key):
             cause = "You are this class's lecturer. To see it as a student does, join from a private window."
@@ -44,15 +44,15 @@ class Roster:
             if known:
                 this_one = (students.c.code == code) & (students.c.id == known.id)
                 connection.execute(update(students).where(this_one).values(nickname=nickname))
-                return Student(known.id, nickname, known.run_id)
+                return Attendee(known.id, nickname, known.run_id)
             if len(everyone) >= MOST_STUDENTS:
                 raise Refusal("code", f"This class is full: the limit is {MOST_STUDENTS:,} students.", 409)
             connection.execute(
                 insert(students).values(code=code, id=row.revision, key_hash=key_hash, nickname=nickname)
             )
-        return Student(row.revision, nickname, None)
+        return Attendee(row.revision, nickname, None)
 
-    def student(self, code: str, key: str | None) -> Student:
+    def student(self, code: str, key: str | None) -> Attendee:
         if not key:
             raise Refusal("Authorization", "This takes the key that you joined with, as “Bearer <key>”.", 401)
         with self._engine.connect() as connection:
@@ -61,9 +61,9 @@ class Roster:
         if row is None:
             self._classes.status(code)
             raise Refusal("Authorization", "You are not in this class. Join it with its code.", 403)
-        return Student(row.id, row.nickname, row.run_id)
+        return Attendee(row.id, row.nickname, row.run_id)
 
-    def work_on(self, code: str, key: str | None, run_id: str, run_key: str | None = None) -> Student:
+    def work_on(self, code: str, key: str | None, run_id: str, run_key: str | None = None) -> Attendee:
         """Put one of the student's own runs on the wall."""
         student, run = self.student(code, key), self._runs.load(run_id)
         if not holds_key(run.key_hash, run_key or key):
@@ -79,7 +79,7 @@ class Roster:
                     connection.execute(insert(attempts), attempt | {"run_id": run_id, "solved_before": solved_before})
         except IntegrityError:  # They were removed, or the class ended, in the meantime.
             raise not_in_class() from None
-        return Student(student.id, student.nickname, run_id)
+        return Attendee(student.id, student.nickname, run_id)
 
     def remove(self, code: str, key: str | None, student: int) -> None:
         """The lecturer may remove anyone, and students themselves. Their work leaves the projector with them."""

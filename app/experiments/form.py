@@ -10,7 +10,7 @@ from app.base.errors import Refusal
 Choices = Mapping[str, str]
 
 
-class Control(NamedTuple):
+class FormControl(NamedTuple):
     kind: Literal["one", "several", "number"]
     name: str
     label: str
@@ -23,13 +23,13 @@ class Form:
     """A wrong value gives its default and is refused later, so that the page still opens with controls to mend it."""
 
     given: Mapping[str, str]  # Several values are joined by spaces.
-    controls: list[Control] = field(default_factory=list)
+    controls: list[FormControl] = field(default_factory=list)
     refusals: list[Refusal] = field(default_factory=list)
 
     def one(self, name: str, label: str, choices: Choices, default: str) -> str:
         picked = self.given.get(name, default)
         picked = picked if self._are_among(name, label, [picked], choices) else default
-        self.controls.append(Control("one", name, label, choices, [picked]))
+        self.controls.append(FormControl("one", name, label, choices, [picked]))
         return picked
 
     def count(self, name: str, label: str, counts: Iterable[int], default: int) -> int:
@@ -40,12 +40,12 @@ class Form:
         picked = [value for value in choices if value in given]
         if self._are_among(name, label, given, choices) and not picked:
             self.refusals.append(Refusal(name, f"Tick at least one choice under “{label}”."))
-        self.controls.append(Control("several", name, label, choices, picked))
+        self.controls.append(FormControl("several", name, label, choices, picked))
         return picked or default.split()
 
     def number(self, name: str, label: str) -> float | None:
         typed = self.given.get(name, "").strip()
-        self.controls.append(Control("number", name, label, {}, [typed]))
+        self.controls.append(FormControl("number", name, label, {}, [typed]))
         try:
             return numerals.parse(typed) if typed else None
         except ValueError as error:

@@ -27,7 +27,7 @@ class Outcome(BaseModel):
     epoch: int
 
 
-class Standing(BaseModel):
+class StandingReply(BaseModel):
     """A score that does not exist, such as a regression's error, is null."""
 
     status: Status

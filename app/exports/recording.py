@@ -23,7 +23,7 @@ PARTS: dict[Part, tuple[str, ...]] = {
 _MANY_INPUTS = 32
 
 
-class Frame(NamedTuple):
+class RecordedFrame(NamedTuple):
     step: int
     drawings: list[int]  # For each panel, a place in the recording's drawings.
 
@@ -34,7 +34,7 @@ class Recording:
     def __init__(self, parts: Collection[Part], others: Iterable[str] = ()) -> None:
         self.parts = [part for part in PARTS if part in parts]
         self.panels = [*(name for part in self.parts for name in PARTS[part]), "counters", *others]
-        self.frames: list[Frame] = []
+        self.frames: list[RecordedFrame] = []
         self.drawings: list[Markup] = []
         self.size = 0  # In bytes.
         self._by_key: dict[tuple[str, str], int] = {}
@@ -42,7 +42,7 @@ class Recording:
 
     def add(self, run: Run) -> None:
         scene = Scene(run, rough=run.plan.network.inputs > _MANY_INPUTS, is_recorded=True)
-        self.frames.append(Frame(scene.now.step, [self._drawing(scene, name) for name in self.panels]))
+        self.frames.append(RecordedFrame(scene.now.step, [self._drawing(scene, name) for name in self.panels]))
 
     def opening(self) -> dict[str, Markup]:
         """The earliest frame's panels, by name."""

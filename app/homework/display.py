@@ -30,7 +30,7 @@ class Shown:
         return BIAS_SYMBOLS[self.problem.outline.bias]
 
     @property
-    def given(self) -> list[layout.Table]:
+    def given(self) -> list[layout.ProblemTable]:
         return layout.given_tables(self.problem)
 
     @property

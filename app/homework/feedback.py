@@ -4,7 +4,7 @@ from collections.abc import Mapping, Sequence
 
 from pydantic import BaseModel, Field
 
-from app.homework.marking import Mark, Marked, gate_sheet, read_answer
+from app.homework.marking import CellMark, Marked, gate_sheet, read_answer
 from app.homework.problem import Problem
 from app.homework.slips import SLIPS
 from app.plots.formulas import plain, vector
@@ -15,7 +15,7 @@ class Result(BaseModel):
 
     score: int | None = None
     out_of: int | None = None
-    marks: dict[str, Mark] | None = None
+    marks: dict[str, CellMark] | None = None
     slips: dict[str, str] | None = Field(None, description="For a wrong cell, the usual slip that gives its number.")
     notes: dict[str, str] = Field(description="For a wrong cell, a sentence that may help.")
 
@@ -31,7 +31,7 @@ def result_of(
     }
     if not shows_marks:
         return Result(notes=notes)
-    marks: dict[str, Mark] = {
+    marks: dict[str, CellMark] = {
         cell.id: its.marks.get(cell.id, "blank")
         for problem, its in zip(problems, marked, strict=True)
         for cell in problem.outline.cells

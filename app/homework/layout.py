@@ -8,19 +8,19 @@ from app.homework.problem import Cell, Problem, columns_in_order, rows_of_step, 
 from app.plots.arithmetic import source_name, unit_name
 from app.plots.formulas import plain, vector
 
-Entry = str | Cell
+TableEntry = str | Cell
 
 
-class Table(NamedTuple):
+class ProblemTable(NamedTuple):
     caption: str
     headings: list[str]
-    rows: list[list[Entry]]  # The first entry of each names it.
+    rows: list[list[TableEntry]]  # The first entry of each names it.
     kind: str = ""
 
 
 class Section(NamedTuple):
     title: str
-    tables: list[Table]
+    tables: list[ProblemTable]
 
 
 def points_used(problem: Problem) -> range:
@@ -28,17 +28,17 @@ def points_used(problem: Problem) -> range:
     return range(min(len(plan.dataset.x), problem.outline.steps * plan.task.batch_size))
 
 
-def given_tables(problem: Problem) -> list[Table]:
+def given_tables(problem: Problem) -> list[ProblemTable]:
     """A perceptron's trace holds its own points and starting weights."""
     plan, kind = problem.plan, problem.outline.kind
     if kind == "perceptron":
         return []
     headings = [*(f"x{subscript(column + 1)}" for column in range(plan.network.inputs)), "y"]
-    rows: list[list[Entry]] = [
+    rows: list[list[TableEntry]] = [
         [str(row + 1), *map(show, plan.dataset.x[row]), _target(problem, row)] for row in points_used(problem)
     ]
     end = -1 if kind == "forward" else None
-    points = Table("", ["Row" if kind == "gate" else "Point", *headings][:end], [row[:end] for row in rows])
+    points = ProblemTable("", ["Row" if kind == "gate" else "Point", *headings][:end], [row[:end] for row in rows])
     layers = range(0 if kind == "gate" else len(plan.network.shapes))
     return [points, *(_starting_weights(problem, layer) for layer in layers)]
 
@@ -52,7 +52,7 @@ def _starting_weight(problem: Problem, layer: int, unit: int, column: int) -> st
     return show(problem.sign(layer, column) * [*given["weights"][unit], given["bias"][unit]][column])
 
 
-def _starting_weights(problem: Problem, layer: int) -> Table:
+def _starting_weights(problem: Problem, layer: int) -> ProblemTable:
     plan, bias = problem.plan, problem.outline.bias
     columns, units = columns_in_order(plan, layer, bias), range(plan.network.shapes[layer][0])
     headings = [weight_symbol(plan, bias, layer, 0, column).partition(" ")[0] for column in columns]
@@ -61,14 +61,14 @@ def _starting_weights(problem: Problem, layer: int) -> Table:
             heading if source_name(plan, layer, column) == "bias" else f"from {heading}"
             for column, heading in zip(columns, headings, strict=True)
         ]
-    rows: list[list[Entry]] = [
+    rows: list[list[TableEntry]] = [
         [
             unit_name(plan, layer, unit) if plan.network.hidden else "Start",
             *(_starting_weight(problem, layer, unit, column) for column in columns),
         ]
         for unit in units
     ]
-    return Table("", ["To" if plan.network.hidden else "", *headings], rows)
+    return ProblemTable("", ["To" if plan.network.hidden else "", *headings], rows)
 
 
 def sections(problem: Problem) -> list[Section]:
@@ -76,24 +76,30 @@ def sections(problem: Problem) -> list[Section]:
     outline = problem.outline
     steps = [list(cells) for _, cells in groupby(outline.cells, lambda cell: cell.step)]
     if outline.kind == "gate":
-        return [Section("", [Table("Your weights", [c.label for c in outline.cells], [list(outline.cells)], "short")])]
+        return [
+            Section(
+                "", [ProblemTable("Your weights", [c.label for c in outline.cells], [list(outline.cells)], "short")]
+            )
+        ]
     if outline.kind == "perceptron":
         return [Section("", [_trace(problem, steps)])]
     return [Section(f"Step {cells[0].step}" * (len(steps) > 1), _descent(problem, cells)) for cells in steps]
 
 
-def _trace(problem: Problem, steps: list[list[Cell]]) -> Table:
+def _trace(problem: Problem, steps: list[list[Cell]]) -> ProblemTable:
     plan, bias = problem.plan, problem.outline.bias
     columns = columns_in_order(plan, 0, bias)
-    rows: list[list[Entry]] = [["0", "", "", "", "", *(_starting_weight(problem, 0, 0, column) for column in columns)]]
+    rows: list[list[TableEntry]] = [
+        ["0", "", "", "", "", *(_starting_weight(problem, 0, 0, column) for column in columns)]
+    ]
     for cells in steps:
         [row] = rows_of_step(cells[0].step, 1, len(plan.dataset.x))
         rows.append([str(cells[0].step), plain(vector(plan.dataset.x[row])), _target(problem, row), *cells])
     weights = [weight_symbol(plan, bias, 0, 0, column) for column in columns]
-    return Table("", ["Step", "x", "y", "z", "ŷ", *weights], rows, "short")
+    return ProblemTable("", ["Step", "x", "y", "z", "ŷ", *weights], rows, "short")
 
 
-def _descent(problem: Problem, cells: list[Cell]) -> list[Table]:
+def _descent(problem: Problem, cells: list[Cell]) -> list[ProblemTable]:
     if not problem.plan.network.hidden:
         return [_of_units(problem, "Output and error", cells, ("z", "a", "delta")), _update(problem, cells)]
     forward = _of_units(problem, "Forward", cells, ("z", "a"))
@@ -102,8 +108,8 @@ def _descent(problem: Problem, cells: list[Cell]) -> list[Table]:
     return [forward, _of_units(problem, "Back", cells, ("delta",)), _update(problem, cells)]
 
 
-def _of_units(problem: Problem, caption: str, cells: list[Cell], quantities: tuple[str, ...]) -> Table:
-    plan, rows, headings = problem.plan, dict[tuple[int, str], list[Entry]](), {}
+def _of_units(problem: Problem, caption: str, cells: list[Cell], quantities: tuple[str, ...]) -> ProblemTable:
+    plan, rows, headings = problem.plan, dict[tuple[int, str], list[TableEntry]](), {}
     for cell in (cell for cell in cells if cell.quantity in quantities):
         point = (cell.row or 0) + 1
         name = unit_name(plan, cell.layer, cell.unit) + f", point {point}" * (plan.task.batch_size > 1)
@@ -111,13 +117,13 @@ def _of_units(problem: Problem, caption: str, cells: list[Cell], quantities: tup
         rows.setdefault((point, name), [name]).append(cell)
         headings[cell.quantity] = value_symbol(plan, cell.quantity)
     by_point = [rows[key] for key in sorted(rows, key=lambda key: key[0])]
-    return Table(caption, ["Unit" if plan.network.hidden else "Point", *headings.values()], by_point)
+    return ProblemTable(caption, ["Unit" if plan.network.hidden else "Point", *headings.values()], by_point)
 
 
-def _update(problem: Problem, cells: list[Cell]) -> Table:
+def _update(problem: Problem, cells: list[Cell]) -> ProblemTable:
     gradients, weights = ([cell for cell in cells if cell.quantity == wanted] for wanted in ("gradient", "weight"))
-    rows: list[list[Entry]] = [
+    rows: list[list[TableEntry]] = [
         [weight_symbol(problem.plan, problem.outline.bias, cell.layer, cell.unit, cell.column or 0), gradient, cell]
         for gradient, cell in zip(gradients, weights, strict=True)
     ]
-    return Table("Update", ["Weight", "Gradient", "New value"], rows)
+    return ProblemTable("Update", ["Weight", "Gradient", "New value"], rows)

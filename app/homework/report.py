@@ -7,7 +7,7 @@ from typing import NamedTuple
 from app.exports.spreadsheets import csv_text, harmless
 from app.homework.problem import Cell
 from app.homework.slips import SLIPS
-from app.homework.store import Entry, Homework
+from app.homework.store import ClassListEntry, Homework
 
 _MOST_LISTED = 8
 # These say why a mark was withheld, and nothing about what the student misunderstood.
@@ -21,7 +21,7 @@ class HardCell(NamedTuple):
     answered: int
 
 
-def hardest_cells(homework: Homework, entries: list[Entry]) -> list[HardCell]:
+def hardest_cells(homework: Homework, entries: list[ClassListEntry]) -> list[HardCell]:
     marks = Counter(pair for entry in entries for marked in entry.marked for pair in marked.marks.items())
     cells = [
         HardCell(number, cell, wrong, wrong + marks[cell.id, "right"] + marks[cell.id, "follows"])
@@ -32,15 +32,15 @@ def hardest_cells(homework: Homework, entries: list[Entry]) -> list[HardCell]:
     return sorted(cells, key=lambda found: -found.wrong)[:_MOST_LISTED]
 
 
-def commonest_slips(entries: list[Entry]) -> list[tuple[str, int]]:
+def commonest_slips(entries: list[ClassListEntry]) -> list[tuple[str, int]]:
     """With how many students made each."""
     made = [{slip for marked in entry.marked for slip in marked.slips.values()} - _NOT_SLIPS for entry in entries]
     students = Counter(slip for slips in made for slip in sorted(slips))
     return [(SLIPS[slip].title, count) for slip, count in students.most_common(_MOST_LISTED)]
 
 
-def marks_csv(homework: Homework, entries: list[Entry]) -> str:
-    def marks(entry: Entry) -> list[object]:
+def marks_csv(homework: Homework, entries: list[ClassListEntry]) -> str:
+    def marks(entry: ClassListEntry) -> list[object]:
         started = "yes" if entry.has_started else "no"
         return [entry.score, homework.out_of, started, *(marked.score for marked in entry.marked)]
 
@@ -48,12 +48,14 @@ def marks_csv(homework: Homework, entries: list[Entry]) -> str:
     return _by_student(entries, ["score", "out_of", "started", *problems], marks)
 
 
-def links_csv(entries: list[Entry], address: str) -> str:
+def links_csv(entries: list[ClassListEntry], address: str) -> str:
     """`address` is what a token is added to."""
     return _by_student(entries, ["url"], lambda entry: [address + entry.token])
 
 
-def _by_student(entries: list[Entry], headings: list[str], values: Callable[[Entry], list[object]]) -> str:
+def _by_student(
+    entries: list[ClassListEntry], headings: list[str], values: Callable[[ClassListEntry], list[object]]
+) -> str:
     fields = {"name": "name", "id": "student_id", "email": "email"}
     given = {heading: name for heading, name in fields.items() if any(getattr(entry, name) for entry in entries)}
     rows = (

@@ -48,7 +48,7 @@ class Homework:
         return self.is_closed or self.feedback == "at_once"
 
 
-class Entry(NamedTuple):
+class ClassListEntry(NamedTuple):
     """A line of the class list."""
 
     number: int
@@ -77,7 +77,7 @@ class Paper:
         return _homework(self.row)
 
     @cached_property
-    def entry(self) -> Entry:
+    def entry(self) -> ClassListEntry:
         return _entry(self.row)
 
     @cached_property
@@ -104,9 +104,9 @@ def _homework(row: Row[Any]) -> Homework:
     return Homework(row.id, row.title, row.seed, row.feedback, is_closed, _outlines(row.outlines))
 
 
-def _entry(row: Row[Any]) -> Entry:
+def _entry(row: Row[Any]) -> ClassListEntry:
     has_started, marked = row.saved_at is not None, _MARKED.validate_json(row.marked)
-    return Entry(row.number, row.token, row.name, row.student_id, row.email, has_started, marked)
+    return ClassListEntry(row.number, row.token, row.name, row.student_id, row.email, has_started, marked)
 
 
 def _new_id() -> str:
@@ -162,7 +162,7 @@ class HomeworkStore:
             raise Refusal("Authorization", "Only the key that set this homework can open it.", 403)
         return _homework(row)
 
-    def entries(self, of: Homework) -> list[Entry]:
+    def entries(self, of: Homework) -> list[ClassListEntry]:
         columns = [column for column in papers.c if column.name not in ("numbers", "answers", "cell_histories")]
         with self._engine.connect() as connection:
             rows = connection.execute(select(*columns).where(papers.c.homework == of.id).order_by(papers.c.number))

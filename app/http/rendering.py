@@ -14,9 +14,9 @@ from app.base.folders import TEMPLATES
 from app.data.builtin import BUILTINS
 from app.http.edition import static_edition
 from app.plots import arithmetic, features, formulas, paths, phases
+from app.plots.builtin_sketches import builtin_sketch
 from app.plots.diagram import condition_mark, weight_kind
 from app.plots.layers import layers_of
-from app.plots.tiles import tile
 from app.plots.weight_bars import abridged, weight_bars
 
 
@@ -64,7 +64,7 @@ environment.filters |= {
 environment.globals |= {
     "static": f"/static/edition/{static_edition()}",
     "builtins": BUILTINS,
-    "tile": tile,
+    "builtin_sketch": builtin_sketch,
     "layers_of": layers_of,
     "weight_bars": weight_bars,
     "abridged": abridged,

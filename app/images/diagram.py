@@ -10,7 +10,7 @@ import numpy as np
 from app.base.numerals import show
 from app.engine.arrays import Floats
 from app.images.ink import upright
-from app.images.reading import Answer, Reading
+from app.images.reading import Answer, PictureReading
 from app.images.sums import Sum, products
 from app.images.tiles import Sheet, largest
 from app.plots.chart import Series
@@ -108,12 +108,12 @@ class ImageDiagram:
         return self.moment.plan.recipe.keep != "last" and self.params is self.moment.progress.kept
 
     @cached_property
-    def reading(self) -> Reading | None:
+    def reading(self) -> PictureReading | None:
         plan = self.moment.plan
-        if not self._walked and (asked := Reading.asked_for(self.moment, self.view)):
+        if not self._walked and (asked := PictureReading.asked_for(self.moment, self.view)):
             return asked
         position = worked_position(self.moment, self.view) or 0
-        return Reading.of_row(plan, self.params, int(plan.rows[position])) if len(plan.rows) else None
+        return PictureReading.of_row(plan, self.params, int(plan.rows[position])) if len(plan.rows) else None
 
     @property
     def products(self) -> Sum | None:

@@ -4,7 +4,7 @@ from app.images.arithmetic import ImageArithmetic
 from app.images.commands import AddDrawing
 from app.images.diagram import ImageDiagram
 from app.images.gallery import gallery_of
-from app.images.reading import Reading
+from app.images.reading import PictureReading
 from app.images.tiles import signed
 from app.playground.frames import Panel
 from app.playground.hosting import Feature
@@ -32,7 +32,7 @@ FEATURE = Feature(
     words={
         "image_arithmetic": ImageArithmetic,
         "image_diagram": ImageDiagram,
-        "reading_asked_for": Reading.asked_for,
+        "reading_asked_for": PictureReading.asked_for,
         "gallery_of": gallery_of,
         "signed_tile": signed,
         "pad_side": PAD_SIDE,

@@ -12,7 +12,7 @@ from app.runs.view import View
 _ON_A_PAGE = 36
 
 
-class Entry(NamedTuple):
+class GalleryEntry(NamedTuple):
     row: int
     url: str
     truth: int  # Positions among the classes.
@@ -21,7 +21,7 @@ class Entry(NamedTuple):
 
 
 class Gallery(NamedTuple):
-    entries: list[Entry]
+    entries: list[GalleryEntry]
     total: int
     held_out: int
     page: int
@@ -43,7 +43,7 @@ def gallery_of(moment: Moment, view: View) -> Gallery | None:
     pages = max(ceil(len(rows) / _ON_A_PAGE), 1)
     page, ink = min(view.gallery_page, pages - 1), ink_of(dataset)
     entries = [
-        Entry(
+        GalleryEntry(
             row,
             ink.picture(upright(dataset.x[row], shape, moment.plan.pixels_by_columns), shape),
             int(dataset.labels[row]),

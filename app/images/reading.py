@@ -35,7 +35,7 @@ def drawn_row(plan: Plan, drawing: str) -> Floats:
 
 
 @dataclass(frozen=True, eq=False)
-class Reading:
+class PictureReading:
     plan: Plan
     params: Floats
     pixels: Floats

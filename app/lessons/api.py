@@ -6,8 +6,8 @@ from fastapi import APIRouter, Body, Depends, Path, Request
 from pydantic import BaseModel, Field
 
 from app.http.dependencies import Root, TheRuns
+from app.lessons.commands import Move
 from app.lessons.library import Library
-from app.lessons.moves import Move
 from app.playground.api import Change
 from app.runs.run import Run
 

@@ -2,8 +2,8 @@
 
 from app.lessons import api, pages
 from app.lessons.actions import is_in_force, slider_values
+from app.lessons.commands import PageMove
 from app.lessons.figures import FIGURES
-from app.lessons.moves import PageMove
 from app.lessons.panels import LESSON_PANELS
 from app.playground.hosting import Feature
 

@@ -22,7 +22,7 @@ _FOLDS = 5
 _MOST_FOLD_WORK, _MOST_FOLD_EPOCHS = 20_000_000, 2000
 
 
-class Table(NamedTuple):
+class WorkedTable(NamedTuple):
     rows: list[worked.WorkedRow]
     error: float
     likelihood: float
@@ -30,7 +30,7 @@ class Table(NamedTuple):
 
 
 class Rival(NamedTuple):
-    fit: rivals.Fit
+    fit: rivals.RivalFit
     part: str  # What it has `fit.size` of.
     axes: tuple[Axis, Axis | None]
     curve: str
@@ -38,15 +38,15 @@ class Rival(NamedTuple):
     held_out: str
 
 
-def _table(scene: Scene) -> Table | None:
+def _table(scene: Scene) -> WorkedTable | None:
     rows = worked.worked_rows(scene.moment)
     if not rows or scene.plan.network.outputs > 1:
         return None
     likelihood = prod(row.chance for row in rows)
-    return Table(rows, sum(row.loss for row in rows), likelihood, log(likelihood) if likelihood > 0 else None)
+    return WorkedTable(rows, sum(row.loss for row in rows), likelihood, log(likelihood) if likelihood > 0 else None)
 
 
-def _rival(learner: Callable[[Dataset, float], rivals.Fit], part: str) -> Callable[[Scene], Rival | None]:
+def _rival(learner: Callable[[Dataset, float], rivals.RivalFit], part: str) -> Callable[[Scene], Rival | None]:
     def build(scene: Scene) -> Rival | None:
         dataset = scene.plan.dataset
         if not rivals.can_fit(dataset):

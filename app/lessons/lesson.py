@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 from typing import Literal
 
-from app.lessons.mistakes import Place
+from app.lessons.mistakes import FilePlace
 from app.lessons.schema import PracticeKind, Script
 
 Route = tuple[str | int, ...]
@@ -14,7 +14,7 @@ class Text:
     """Markdown, with its formulas not yet worked out."""
 
     source: str
-    place: Place
+    place: FilePlace
 
 
 @dataclass(frozen=True)
@@ -30,7 +30,7 @@ class LessonStep:
     number: int
     title: str
     script: Script
-    places: dict[Route, Place]  # Of each key and item of the script; the empty route is the heading.
+    places: dict[Route, FilePlace]  # Of each key and item of the script; the empty route is the heading.
     prose: Text
     kind: Literal["task", "number", "choice"] | None
     question: Text
@@ -50,7 +50,7 @@ class LessonStep:
     def solution_id(self) -> str:
         return f"{self.run_id}.solved"
 
-    def place(self, *route: str | int) -> Place:
+    def place(self, *route: str | int) -> FilePlace:
         return nearest_place(self.places, route)
 
 
@@ -64,7 +64,7 @@ class Lesson:
     steps: tuple[LessonStep, ...]
 
 
-def nearest_place(places: dict[Route, Place], route: Route) -> Place:
+def nearest_place(places: dict[Route, FilePlace], route: Route) -> FilePlace:
     while route not in places:
         route = route[:-1]
     return places[route]

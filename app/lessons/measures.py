@@ -12,7 +12,7 @@ from app.base.errors import Refusal
 from app.data.dataset import Label
 from app.diagnosis.search import diagnose
 from app.engine.arrays import Floats
-from app.images.reading import Reading, drawn_row
+from app.images.reading import PictureReading, drawn_row
 from app.lessons import rivals
 from app.lessons.schema import SETTINGS
 from app.lessons.weights import position
@@ -102,7 +102,7 @@ class Measures:
         """The class that the drawing on the pad is taken for."""
         if not (self._plan.image and self._view.drawing):
             return None
-        said = Reading(self._plan, self._params, drawn_row(self._plan, self._view.drawing)).said
+        said = PictureReading(self._plan, self._params, drawn_row(self._plan, self._view.drawing)).said
         return None if said is None else self._dataset.classes[said]
 
     def history(self, name: str) -> list[float]:
@@ -282,13 +282,13 @@ class Measures:
         """The mean loss on the left-out folds, with one hidden layer of that many units."""
         return float(np.mean(rivals.fold_losses(self._plan, (units,), folds, epochs)))
 
-    def tree(self, depth: float) -> rivals.Fit:
+    def tree(self, depth: float) -> rivals.RivalFit:
         return rivals.tree_of_depth(self._dataset, depth)
 
-    def pruned_tree(self, price: float) -> rivals.Fit:
+    def pruned_tree(self, price: float) -> rivals.RivalFit:
         return rivals.pruned_tree(self._dataset, price)
 
-    def polynomial(self, degree: float) -> rivals.Fit:
+    def polynomial(self, degree: float) -> rivals.RivalFit:
         return rivals.polynomial(self._dataset, degree)
 
 

@@ -14,23 +14,23 @@ FORMULA_ERRORS = (Refusal, TemplateError, LookupError, ArithmeticError, TypeErro
 
 
 @dataclass(frozen=True)
-class Place:
+class FilePlace:
     file: Path
     line: int
 
-    def below(self, lines: int) -> "Place":
-        return Place(self.file, self.line + lines)
+    def below(self, lines: int) -> "FilePlace":
+        return FilePlace(self.file, self.line + lines)
 
 
 class LessonError(Exception):
-    def __init__(self, place: Place, cause: str) -> None:
+    def __init__(self, place: FilePlace, cause: str) -> None:
         super().__init__(f"{place.file}:{place.line}: {cause}")
         self.place = place
         self.cause = cause
 
 
 @contextmanager
-def blaming(place: Place) -> Iterator[None]:
+def blaming(place: FilePlace) -> Iterator[None]:
     try:
         yield
     except FORMULA_ERRORS as error:

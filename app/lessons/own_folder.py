@@ -6,7 +6,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 from app.lessons.lesson import Lesson
-from app.lessons.mistakes import LessonError, Place
+from app.lessons.mistakes import FilePlace, LessonError
 from app.lessons.reader import read_lesson
 from app.lessons.spelling import GENEROUS, LITERAL, Spelling
 from app.lessons.stage import Stage
@@ -63,7 +63,7 @@ class OwnFolder:
         self._stamps, self._faulty = stamps, {error.place.file for error in found.errors}
         if not stamps:
             cause = "This should be a folder with at least one lesson, a file ending in .md."
-            found.errors.append(LessonError(Place(self._path, 1), cause))
+            found.errors.append(LessonError(FilePlace(self._path, 1), cause))
         return found
 
     def _present_stamps(self) -> Stamps:
@@ -86,7 +86,7 @@ class OwnFolder:
             warnings.append(LessonError(error.place, cause))
         slug = rehearsed.lesson.slug
         if any(other != file and its.lesson.slug == slug for other, its in self._files.items()):
-            raise LessonError(Place(file, 1), f"Another file in this folder is also called “{slug}”.")
+            raise LessonError(FilePlace(file, 1), f"Another file in this folder is also called “{slug}”.")
         if self._review:
             found = {str(warning): warning for stage in rehearsed.stages for warning in self._review(stage)}
             warnings += sorted(found.values(), key=lambda warning: warning.place.line)

@@ -17,7 +17,7 @@ from mdit_py_plugins.dollarmath import dollarmath_plugin
 from app.lessons.engine_source import excerpt
 from app.lessons.formulas import written
 from app.lessons.lesson import Text
-from app.lessons.mistakes import LessonError, Place, blaming
+from app.lessons.mistakes import FilePlace, LessonError, blaming
 
 _FIGURE = re.compile(r"\{\{ (.+?) \}\}")
 _REFERENCE = re.compile(r"&#x([0-9A-Fa-f]+);")
@@ -73,11 +73,11 @@ def _markdown() -> MarkdownIt:
     )
 
 
-def place_of(text: Text, found: re.Match[str]) -> Place:
+def place_of(text: Text, found: re.Match[str]) -> FilePlace:
     return text.place.below(text.source.count("\n", 0, found.start()))
 
 
-def figures_in(text: Text) -> Iterator[tuple[str, Place]]:
+def figures_in(text: Text) -> Iterator[tuple[str, FilePlace]]:
     return ((found[1], place_of(text, found)) for found in _FIGURE.finditer(text.source))
 
 

@@ -12,7 +12,7 @@ from pydantic import ValidationError
 
 from app.base.errors import refusal_from
 from app.lessons.lesson import Choice, Lesson, LessonStep, Route, Text, nearest_place
-from app.lessons.mistakes import LessonError, Place
+from app.lessons.mistakes import FilePlace, LessonError
 from app.lessons.schema import SETTINGS, TOOLS, FrontMatter, Script, Staging
 from app.lessons.spelling import GENEROUS, Spelling
 
@@ -26,7 +26,7 @@ _Loader = getattr(yaml, "CSafeLoader", yaml.SafeLoader)
 class _Block:
     """The lines under a heading or inside a fence. `place` is that of the line before them."""
 
-    place: Place
+    place: FilePlace
     spelling: Spelling
     lines: list[str] = field(default_factory=list)
 
@@ -38,7 +38,7 @@ class _Block:
 
 
 def read_lesson(file: Path, spelling: Spelling = GENEROUS) -> Lesson:
-    top = Place(file, 1)
+    top = FilePlace(file, 1)
     name = _FILE_NAME.fullmatch(file.stem)
     if not name:
         raise LessonError(top, "Name the file with small letters, digits and hyphens, such as 19-my-lesson.md.")
@@ -60,12 +60,12 @@ def read_lesson(file: Path, spelling: Spelling = GENEROUS) -> Lesson:
     return Lesson(name[1], front.title, front.summary, front.part, front.practice, tuple(steps))
 
 
-def _split(lines: list[str], first: Place, spelling: Spelling) -> list[tuple[str, dict[str, _Block]]]:
+def _split(lines: list[str], first: FilePlace, spelling: Spelling) -> list[tuple[str, dict[str, _Block]]]:
     """Each step's title, and its blocks by name: prose, script, and any of the sections."""
     steps: list[tuple[str, dict[str, _Block]]] = []
     blocks: dict[str, _Block] = {}
     current = "prose"
-    fence: Place | None = None
+    fence: FilePlace | None = None
     in_script = False
     for offset, line in enumerate(lines):
         place = first.below(offset)
@@ -108,9 +108,9 @@ def _begins_the_script(lines: list[str], blocks: dict[str, _Block], current: str
     return spelling.is_generous and current != "Answer" and bool(names & Script.model_fields.keys())
 
 
-def _data(model: type[S], block: _Block) -> tuple[S, dict[Route, Place]]:
+def _data(model: type[S], block: _Block) -> tuple[S, dict[Route, FilePlace]]:
     text = Text("\n".join(block.lines).rstrip(), block.place.below(1))
-    places: dict[Route, Place] = {(): block.place}
+    places: dict[Route, FilePlace] = {(): block.place}
     loader = _Loader(text.source)
     try:
         node = loader.get_single_node()
@@ -134,7 +134,7 @@ def _data(model: type[S], block: _Block) -> tuple[S, dict[Route, Place]]:
 
 
 def _note_places(
-    node: yaml.Node, route: Route, first: Place, places: dict[Route, Place], seen: set[int], spelling: Spelling
+    node: yaml.Node, route: Route, first: FilePlace, places: dict[Route, FilePlace], seen: set[int], spelling: Spelling
 ) -> None:
     if id(node) in seen:
         return
@@ -161,7 +161,7 @@ def _step(
     title: str,
     blocks: dict[str, _Block],
     front: FrontMatter,
-    inherited: dict[Route, Place],
+    inherited: dict[Route, FilePlace],
     edition: str,
 ) -> LessonStep:
     heading, spelling = blocks["prose"].place, blocks["prose"].spelling

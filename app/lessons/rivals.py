@@ -21,7 +21,7 @@ _HIGHEST_DEGREE = 30
 
 
 @dataclass(frozen=True)
-class Fit:
+class RivalFit:
     curve: Callable[[Floats], Floats]
     size: int  # Leaves, or coefficients.
     train_loss: float  # The mean of ½(y − ŷ)², as a network's is.
@@ -39,9 +39,9 @@ def _training(dataset: Dataset) -> tuple[Floats, Floats]:
     return dataset.x[dataset.training_rows, 0], dataset.targets[dataset.training_rows, 0]
 
 
-def _scored(dataset: Dataset, curve: Callable[[Floats], Floats], size: int) -> Fit:
+def _scored(dataset: Dataset, curve: Callable[[Floats], Floats], size: int) -> RivalFit:
     losses = np.square(dataset.targets[:, 0] - curve(dataset.x[:, 0])) / 2
-    return Fit(curve, size, float(losses[~dataset.held_out].mean()), float(losses[dataset.held_out].mean()))
+    return RivalFit(curve, size, float(losses[~dataset.held_out].mean()), float(losses[dataset.held_out].mean()))
 
 
 @lru_cache(maxsize=64)
@@ -49,17 +49,17 @@ def _grown(dataset: Dataset, depth: int) -> tree.Tree:
     return tree.grow(*_training(dataset), depth)
 
 
-def tree_of_depth(dataset: Dataset, depth: float) -> Fit:
+def tree_of_depth(dataset: Dataset, depth: float) -> RivalFit:
     grown = _grown(dataset, int(min(max(depth, 0), _FULL_DEPTH)))
     return _scored(dataset, grown, len(grown.leaves))
 
 
-def pruned_tree(dataset: Dataset, price: float) -> Fit:
+def pruned_tree(dataset: Dataset, price: float) -> RivalFit:
     pruned = tree.prune(_grown(dataset, _FULL_DEPTH), price)
     return _scored(dataset, pruned, len(pruned.leaves))
 
 
-def polynomial(dataset: Dataset, degree: float) -> Fit:
+def polynomial(dataset: Dataset, degree: float) -> RivalFit:
     """Least squares. Chebyshev terms span the same polynomials as powers do, without losing digits."""
     x, y = _training(dataset)
     order, reach = int(min(max(degree, 0), _HIGHEST_DEGREE)), np.abs(dataset.x).max() or 1.0

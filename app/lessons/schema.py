@@ -10,7 +10,7 @@ from app.runs.commands import AddPoint
 from app.runs.setup import DataOptions, ModelOptions, Number, Row, Strict, TrainingOptions, Whole
 
 # The playground's panels, then those that only lessons have.
-Figure = Literal[
+FigureName = Literal[
     "plane", "diagram", "arithmetic", "weights", "steps", "scores", "layers", "curves", "status", "pad",
     "neuron", "sum", "table", "space", "thresholds", "gates", "pseudocode", "cases", "turn", "bowl", "slice",
     "activation", "response", "folds", "matrix", "codes", "score", "tree", "pruned_tree", "polynomial", "gallery",
@@ -77,7 +77,7 @@ class Staging(Strict):
 
     setup: dict[str, Any] = {}
     view: dict[str, Any] = {}
-    show: list[Figure] = ["plane"]
+    show: list[FigureName] = ["plane"]
     controls: list[str] = []
     sliders: dict[str, Slider] = {}
 
@@ -91,7 +91,7 @@ class FrontMatter(Staging):
 
 class Script(Staging):
     prepare: Actions = []
-    reveal: list[Figure] = []
+    reveal: list[FigureName] = []
     buttons: dict[str, Actions] = {}
     dial: Dial | None = None
     speed: Literal["auto", "slow", "medium", "epoch", "max"] = "auto"

@@ -33,7 +33,7 @@ def _once_for_all(work: Callable[..., T], *arguments: Any) -> T:
 
 
 @dataclass(frozen=True)
-class Verdict:
+class StepVerdict:
     state: Literal["open", "wrong", "solved"]  # `open` until an answer is given or a check is asked for.
     hint: Text | None = None  # With its figures filled in.
 
@@ -113,7 +113,7 @@ class Stage:
         """By default from the starting figure, which is built only if the text quotes it."""
         return _once_for_all(fill, text, lambda formula: self.evaluate(formula, run or self.start))
 
-    def judge(self, run: Run) -> Verdict | None:
+    def judge(self, run: Run) -> StepVerdict | None:
         """None for a step that asks nothing."""
         step, answer = self.step, run.head.view.answer
         if step.kind is None:
@@ -121,13 +121,13 @@ class Stage:
         if step.kind == "choice":
             for number, choice in enumerate(step.choices, start=1):
                 if answer == str(number):
-                    return Verdict("solved") if choice.is_right else Verdict("wrong", self.filled(choice.hint))
-            return Verdict("open")
+                    return StepVerdict("solved") if choice.is_right else StepVerdict("wrong", self.filled(choice.hint))
+            return StepVerdict("open")
         if step.kind == "number" and typed_number(answer) is None:
             advice = Text("Type a number, such as −0.75 or 3/4.", step.place())
-            return Verdict("wrong", advice) if answer else Verdict("open")
+            return StepVerdict("wrong", advice) if answer else StepVerdict("open")
         hint = self._first_failure(run)
-        return Verdict("solved") if hint is None else Verdict("wrong" if answer else "open", hint)
+        return StepVerdict("solved") if hint is None else StepVerdict("wrong" if answer else "open", hint)
 
     def _first_failure(self, run: Run) -> Text | None:
         altered = Text(_ALTERED, self.step.place())

@@ -6,7 +6,7 @@ from datetime import UTC, datetime
 from sqlalchemy import ColumnElement, func, null, select, update
 
 from app.base.errors import Refusal
-from app.classroom.classes import Classes, Place, Status
+from app.classroom.classes import Classes, ClassPlace, Status
 from app.classroom.nicknames import printable
 from app.classroom.tables import classes as class_rows
 from app.classroom.tables import students
@@ -26,7 +26,7 @@ _LISTED = select(run_rows.c.id, run_rows.c.name, run_rows.c.changed_at)
 
 @dataclass(frozen=True)
 class OwnRun:
-    place: Place
+    place: ClassPlace
     name: str  # Its owner's, or else that of its lesson step or its data.
     changed_at: datetime
 
@@ -104,7 +104,7 @@ class Belongings:
 
     def _described(self, run_id: str, name: str | None, changed_at: float) -> OwnRun:
         def describe(run: Run) -> OwnRun:
-            place = Place(run.id, self._classes.library.step_of(run))
+            place = ClassPlace(run.id, self._classes.library.step_of(run))
             data = run.parts.get(SETTINGS, run.timeline.now.settings).data.name
             title = place.step.title if place.step else BUILTINS[data].title if data else "Own points"
             return OwnRun(place, name or title, datetime.fromtimestamp(changed_at, UTC))

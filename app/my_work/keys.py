@@ -17,7 +17,7 @@ _MOST_RUNS_READ = 500
 
 
 @dataclass(frozen=True)
-class Standing:
+class KeyStanding:
     """What a browser must know before it lets go of its key."""
 
     owns_anything: bool
@@ -46,9 +46,9 @@ def _was_restored(connection: Connection, key: str) -> bool:
     return bool(connection.execute(select(restored_keys).filter_by(hash=hash_key(key))).first())
 
 
-def standing_of(engine: Engine, key: str) -> Standing:
+def standing_of(engine: Engine, key: str) -> KeyStanding:
     with engine.connect() as connection:
-        return Standing(_owns_anything(connection, key), _was_restored(connection, key))
+        return KeyStanding(_owns_anything(connection, key), _was_restored(connection, key))
 
 
 def note_restored(engine: Engine, saved: str) -> None:

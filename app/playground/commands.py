@@ -11,7 +11,7 @@ from app.base import numerals
 from app.base.errors import Refusal
 from app.data.features import Features
 from app.engine.activations import HiddenName
-from app.playground import gestures, moves
+from app.playground import gestures, transport
 from app.playground.controls import CONTROLS, control_for
 from app.playground.typed_points import TypePoints
 from app.runs import commands, handwork
@@ -225,9 +225,9 @@ class ChangeView(Look):
 
 
 COMMANDS = (
-    *(moves.Step, moves.Seek, moves.Rewind, moves.Walk, moves.Undo, Reset, Reseed),
+    *(transport.Step, transport.Seek, transport.Rewind, transport.Walk, transport.Undo, Reset, Reseed),
     *(Load, Preset, Suggest, TypePoints),
     *(Set, Toggle, Pick, Resize, ChooseActivation, TypeWeight, ChangeView),
-    *(gestures.Place, gestures.Move, gestures.Erase, gestures.Relabel, gestures.NewClass, gestures.Clear),
-    *(gestures.Aim, gestures.Slide, gestures.UseHandSetWeights),
+    *(gestures.PlacePoint, gestures.MovePoint, gestures.Erase, gestures.Relabel, gestures.NewClass, gestures.Clear),
+    *(gestures.AimArrow, gestures.SlideLine, gestures.UseHandSetWeights),
 )

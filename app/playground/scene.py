@@ -23,8 +23,8 @@ from app.runs.planning import Plan
 from app.runs.recent import worked_moment
 from app.runs.run import Run
 from app.runs.seen import Seen
+from app.runs.status_line import StatusLine, status_line
 from app.runs.timeline import Mark
-from app.runs.verdict import StatusLine, status_line
 from app.runs.view import View
 from app.training.progress import Progress
 from app.training.scores import confusion

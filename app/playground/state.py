@@ -11,7 +11,7 @@ from app.runs.moment import Moment
 from app.runs.planning import layers_of
 from app.runs.separability import mistake_bound
 from app.runs.setup import Weights
-from app.runs.verdict import verdict
+from app.runs.status_line import verdict
 from app.training.history import column
 from app.training.progress import Status
 from app.training.scores import confusion

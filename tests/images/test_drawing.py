@@ -7,7 +7,7 @@ from scipy import ndimage
 from app.data import builtin
 from app.data.dataset import Dataset
 from app.images.drawing import Framing, row_of
-from app.images.reading import Reading, drawn_row
+from app.images.reading import PictureReading, drawn_row
 from app.runs import presets
 from app.runs.moment import Moment
 from app.runs.run import Run
@@ -29,7 +29,9 @@ def test_the_suggested_network_reads_those_held_out_and_most_drawings():
     plan = Run.from_setup(presets.suggested("digits")).plan
     moment = Moment.trained(plan, 20, float("inf"))
     assert moment.scores[1][1] <= 0.05
-    right = [Reading(plan, moment.progress.params, drawn_row(plan, one)).said == digit for digit, one in many(12)]
+    right = [
+        PictureReading(plan, moment.progress.params, drawn_row(plan, one)).said == digit for digit, one in many(12)
+    ]
     assert np.mean(right) > 0.8
 
 

@@ -6,7 +6,7 @@ import pytest
 from app.data.builtin import BUILTINS
 from app.lessons.figures import FIGURES
 from app.lessons.library import Library
-from app.lessons.schema import Figure
+from app.lessons.schema import FigureName
 from app.playground.frames import PANELS
 from tests.playground.visitor import Visitor
 
@@ -23,7 +23,7 @@ def command(client, run, **fields):
 
 
 def test_every_figure_that_a_lesson_can_name_is_drawn_by_something():
-    assert set(get_args(Figure)) - (PANELS.keys() - FIGURES.keys()) == {"plane", "diagram", "pad", *FIGURES}
+    assert set(get_args(FigureName)) - (PANELS.keys() - FIGURES.keys()) == {"plane", "diagram", "pad", *FIGURES}
 
 
 @pytest.mark.slow

@@ -15,7 +15,7 @@ from app.runs.commands import (
     Undo,
 )
 from app.runs.separability import mistake_bound
-from app.runs.verdict import verdict
+from app.runs.status_line import verdict
 from tests.runs.making import AND, XOR, layers, new_run, place, step
 
 

@@ -1,7 +1,7 @@
 import pytest
 
 from app.runs.commands import AddPoint, Configure, Preset
-from app.runs.verdict import verdict
+from app.runs.status_line import verdict
 from app.training.history import column
 from tests.runs.making import new_run, step
 

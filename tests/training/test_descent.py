@@ -6,7 +6,7 @@ from sklearn.neural_network import MLPClassifier, MLPRegressor
 
 from app.data.builtin import BUILTINS
 from app.runs import presets
-from app.runs.verdict import verdict
+from app.runs.status_line import verdict
 from app.training.history import column
 from tests.runs.making import AND, XOR, layers, new_run, place, step, trained
 

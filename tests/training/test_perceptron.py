@@ -9,7 +9,7 @@ from hypothesis import strategies as st
 from sklearn.linear_model import Perceptron
 
 from app.runs.separability import mistake_bound
-from app.runs.verdict import verdict
+from app.runs.status_line import verdict
 from app.training.history import column
 from tests.engine.by_hand import HandPerceptron
 from tests.runs.making import AND, CORNERS, XOR, layers, trained

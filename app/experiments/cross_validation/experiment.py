@@ -33,7 +33,7 @@ _EXAMPLES = {
 }
 
 
-class CrossValidating(Experiment):
+class CrossValidationExperiment(Experiment):
     slug, title = "cross-validation", "Cross-validation"
     question = "How large a network does this data need? Let every point take a turn at being unseen."
     adds_units = follows_a_gradient = True
@@ -76,5 +76,5 @@ class CrossValidating(Experiment):
         plans = map(self._validation.whole_plan, range(len(self._candidates)))
         return [plan_of(plan.settings.merged(NO_STOPS), plan.dataset) for plan in plans]
 
-    def draw(self, study: Study) -> figure.Figure:
+    def draw(self, study: Study) -> figure.CrossValidationFigure:
         return figure.figure_of(self._validation, self.view)

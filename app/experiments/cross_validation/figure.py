@@ -39,7 +39,7 @@ class Choice(NamedTuple):
     test_score: float | None
 
 
-class Figure(NamedTuple):
+class CrossValidationFigure(NamedTuple):
     axis: Axis
     rows: list[Row]
     band_at: list[float]  # From the best mean to a standard error above it.
@@ -54,7 +54,7 @@ class Figure(NamedTuple):
         return len({row.stop for row in self.rows}) > 1
 
 
-def figure_of(validation: CrossValidation, view: View) -> Figure:
+def figure_of(validation: CrossValidation, view: View) -> CrossValidationFigure:
     lockstep, counts_errors = validation.study.lockstep, bool(validation.dataset.classes)
     now = standings_now(lockstep)
     fold_scores, diverged = validation.fold_scores(np.array(now)), validation.study.diverging(now)
@@ -98,7 +98,7 @@ def figure_of(validation: CrossValidation, view: View) -> Figure:
         return Choice(row(index), picture, validation.test_score(index))
 
     best = fold_scores.means[fold_scores.best]
-    return Figure(
+    return CrossValidationFigure(
         axis,
         [row(index) for index in sorted(range(len(validation.settings)), key=validation.complexity)],
         places(best, best + fold_scores.standard_errors[fold_scores.best]),

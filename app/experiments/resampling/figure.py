@@ -67,7 +67,7 @@ class Pick(NamedTuple):
     score: Score
 
 
-class Figure(NamedTuple):
+class ResamplingFigure(NamedTuple):
     points: int
     shown: int
     has_classes: bool
@@ -83,13 +83,15 @@ class Figure(NamedTuple):
     unfinished: int = 0  # Perceptrons that still had mistakes.
 
 
-def figure_of(source: Source, results: Results, shown: int, view: View) -> Figure:
+def figure_of(source: Source, results: Results, shown: int, view: View) -> ResamplingFigure:
     first, points = source.plan(0), source.data.points or 0
     has_classes, is_perceptron = bool(first.dataset.classes), first.recipe.rule == "perceptron"
     table = results.of_size(points, shown)
     kept = np.flatnonzero(_column(table, "has_diverged") == 0)
     weights = {index: results.weights[index] for index in kept.tolist() if index < len(results.weights)}
-    figure = Figure(points, shown, has_classes, is_perceptron, _spreads(source, weights), diverged=shown - len(kept))
+    figure = ResamplingFigure(
+        points, shown, has_classes, is_perceptron, _spreads(source, weights), diverged=shown - len(kept)
+    )
     if not len(kept):
         return figure
     updates, train, true = (_column(table[kept], name) for name in ("updates", "train_error", "true_error"))

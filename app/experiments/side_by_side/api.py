@@ -10,7 +10,7 @@ from app.experiments.replies import (
     PARTIAL,
     Curves,
     Outcome,
-    Standing,
+    StandingReply,
     curves_of,
     outcome_of,
     standing_of,
@@ -46,7 +46,7 @@ EXAMPLES = [
 ]
 
 
-class Variant(Standing):
+class Variant(StandingReply):
     history: Curves
 
 

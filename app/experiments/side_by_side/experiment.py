@@ -97,7 +97,7 @@ class Comparison(Experiment):
     def begin(self) -> Study:
         return in_lockstep(map(self.plan_for, self.variants), self.last, self.counts)
 
-    def draw(self, study: Study) -> figure.Figure:
+    def draw(self, study: Study) -> figure.SideBySideFigure:
         return figure.figure_of(study, [variant.title for variant in self.variants], self.view)
 
 

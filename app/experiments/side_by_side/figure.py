@@ -31,7 +31,7 @@ class Variant(NamedTuple):
     replay: int
 
 
-class Figure(NamedTuple):
+class SideBySideFigure(NamedTuple):
     variants: list[Variant]
     loss: Chart
     error: Chart | None
@@ -47,7 +47,7 @@ def _status_of(member: Progress, is_diverging: bool) -> str:
     return "diverging" if is_diverging else "settled" if member.is_settled else "running"
 
 
-def figure_of(study: Study, titles: Sequence[str], view: View) -> Figure:
+def figure_of(study: Study, titles: Sequence[str], view: View) -> SideBySideFigure:
     lockstep, now = study.lockstep, standings_now(study.lockstep)
     clock = "epoch" if lockstep.clock == "epoch" else "evaluations"
     times, losses, errors = (up_to_now(lockstep, now, name) for name in (clock, "train_loss", "train_error"))
@@ -86,4 +86,4 @@ def figure_of(study: Study, titles: Sequence[str], view: View) -> Figure:
         )
     differ = len({(plan.network.loss, plan.network.output == "step", plan.network.off) for plan in study.plans}) > 1
     alike = len({(plan.settings.seed, plan.dataset.x.tobytes()) for plan in study.plans}) == 1
-    return Figure(variants, loss, error, validation, alike, differ, are_inseparable(study.plans))
+    return SideBySideFigure(variants, loss, error, validation, alike, differ, are_inseparable(study.plans))

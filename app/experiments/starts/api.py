@@ -5,7 +5,7 @@ from typing import Annotated
 from fastapi import APIRouter, Body
 from pydantic import Field
 
-from app.experiments.replies import Outcome, Standing, outcome_of, plan_for, standing_of, training_deadline
+from app.experiments.replies import Outcome, StandingReply, outcome_of, plan_for, standing_of, training_deadline
 from app.experiments.starts.study import MOST_STARTS, many_starts, seed_matters
 from app.runs.setup import Setup, Whole
 
@@ -22,7 +22,7 @@ EXAMPLES = [
 ]
 
 
-class Start(Standing):
+class Start(StandingReply):
     seed: int
     updates: int = Field(description="Changes to the weights. A perceptron makes one for each mistake.")
 

@@ -47,5 +47,5 @@ class Starts(Experiment):
             plan = self.changed(*self._changes, by_chance)
         return many_starts(plan, self._count, self._epochs)
 
-    def draw(self, study: Study) -> figure.Figure:
+    def draw(self, study: Study) -> figure.StartsFigure:
         return figure.figure_of(study, self.view)

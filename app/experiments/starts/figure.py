@@ -25,7 +25,7 @@ AS_GOOD = 1.25
 _STILL, _LAST_MILESTONES = 1.03, 10
 
 
-class Tile(NamedTuple):
+class StartTile(NamedTuple):
     seed: int
     picture: SmallPlane
     standing: Standing
@@ -46,8 +46,8 @@ class Separators(NamedTuple):
     margins: list[float]  # Of the lines that separate.
 
 
-class Figure(NamedTuple):
-    tiles: list[Tile]
+class StartsFigure(NamedTuple):
+    tiles: list[StartTile]
     points: SmallPlane
     all_curves: Chart
     measure: str
@@ -58,7 +58,7 @@ class Figure(NamedTuple):
     is_inseparable: bool
 
 
-def figure_of(study: Study, view: View) -> Figure:
+def figure_of(study: Study, view: View) -> StartsFigure:
     lockstep, first, now = study.lockstep, study.plans[0], standings_now(study.lockstep)
     all_losses = up_to_now(lockstep, now, "train_loss")
     losses, recent = all_losses[:, -1], all_losses[:, -_LAST_MILESTONES:]
@@ -67,7 +67,7 @@ def figure_of(study: Study, view: View) -> Figure:
     good = perfect if perfect.any() else ~diverged & (losses <= AS_GOOD * losses.min(where=~diverged, initial=np.inf))
     stuck = ~good & ~diverged & (recent.max(axis=1) <= _STILL * recent.min(axis=1))
     tiles = [
-        Tile(
+        StartTile(
             plan.settings.seed,
             # The first plan draws them all: they differ only by seed, and its grid is remembered.
             small_plane(first, member.kept, view.axes, TILE, with_points=False),
@@ -90,7 +90,7 @@ def figure_of(study: Study, view: View) -> Figure:
     all_curves = Chart(time, upright, f"{measure} of every start, by epoch")
     for row, is_good in zip(values, good, strict=True):
         all_curves.add_line("strand ahead" if is_good else "strand stuck", epochs, row)
-    return Figure(
+    return StartsFigure(
         tiles,
         small_plane(first, np.zeros(first.network.size), view.axes, TILE)._replace(fit=""),
         all_curves,

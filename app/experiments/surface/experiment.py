@@ -52,7 +52,7 @@ _EXAMPLES = {
 }
 
 
-class Panel(NamedTuple):
+class UnitPath(NamedTuple):
     """One unit, and the path that it takes from the set-up's own start."""
 
     title: str
@@ -89,7 +89,7 @@ class ErrorSurface(Experiment):
         return study.path_of(plan, self._indices, epochs, monotonic() + _SECONDS_FOR_A_PATH)
 
     @cached_property
-    def _panels(self) -> list[Panel]:
+    def _panels(self) -> list[UnitPath]:
         plans = {"The loss": self.changed()}
         if self._three:
             # All three have the squared loss, so that the activation is the only difference.
@@ -101,9 +101,9 @@ class ErrorSurface(Experiment):
                 "Sigmoid unit": self.changed({"training": {"rule": "delta"}}, sigmoid),
                 "Linear unit": linear,
             }
-        return [Panel(title, plan, self._path_of(plan)) for title, plan in plans.items()]
+        return [UnitPath(title, plan, self._path_of(plan)) for title, plan in plans.items()]
 
-    def _from_the_chosen_start(self, panel: Panel) -> Plan:
+    def _from_the_chosen_start(self, panel: UnitPath) -> Plan:
         """The other weights begin where they are held, so that the start really is a point of the surface."""
         if self._start == (None, None):
             return panel.plan

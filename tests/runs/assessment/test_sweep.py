@@ -17,7 +17,7 @@ from app.diagnosis.symptoms import Symptoms
 from app.runs.assessment import findings as found
 from app.runs.assessment.learning import Learning
 from app.runs.assessment.standing import standing
-from app.runs.verdict import status_line
+from app.runs.status_line import status_line
 from app.training.history import column
 from tests.runs.assessment.set_ups import set_up
 from tests.runs.making import trained

@@ -18,7 +18,7 @@ _MOST_POINTS = 90
 
 
 @cache
-def tile(name: str) -> list[Series]:
+def builtin_sketch(name: str) -> list[Series]:
     """Plain dots, which cost far fewer bytes than shapes and look the same at this size."""
     dataset = dataset_of(presets.suggested(name).data)
     if shape := BUILTINS[name].image:

@@ -10,7 +10,7 @@ from app.runs.assessment.learning import Learning
 from app.runs.assessment.standing import overshoot, standing
 from app.runs.commands import SetWeights
 from app.runs.separability import is_separable
-from app.runs.verdict import status_line, verdict
+from app.runs.status_line import status_line, verdict
 from tests.runs.making import AND, CORNERS, XOR, layers, new_run, step, trained
 
 
