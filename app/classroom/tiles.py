@@ -13,7 +13,7 @@ _SECONDS = 0.04
 
 
 @dataclass(frozen=True)
-class Tile:
+class WallTile:
     seat: Seat
     key: str
     solved: bool | None
@@ -27,7 +27,7 @@ class Tile:
 
 @dataclass(frozen=True)
 class Redrawing:
-    tiles: list[Tile]
+    tiles: list[WallTile]
     is_whole: bool
 
 
@@ -45,10 +45,10 @@ def _key(wall: Wall, seat: Seat) -> str:
     return hashlib.blake2b(repr(drawn_from).encode(), digest_size=6).hexdigest()
 
 
-def _tile(wall: Wall, seat: Seat) -> Tile:
-    blank = Tile(seat, _key(wall, seat), wall.has_solved(seat), wall.status.shown_student == seat.student)
+def _tile(wall: Wall, seat: Seat) -> WallTile:
+    blank = WallTile(seat, _key(wall, seat), wall.has_solved(seat), wall.status.shown_student == seat.student)
 
-    def draw(run: Run) -> Tile:
+    def draw(run: Run) -> WallTile:
         step, picture = wall.classes.library.step_of(run), thumbnail_of(run)
         if step is not wall.step:
             return replace(blank, picture=picture, elsewhere=step.title if step else "Playground")

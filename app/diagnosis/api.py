@@ -7,7 +7,7 @@ from fastapi import APIRouter, Body
 from pydantic import BaseModel, Field
 
 from app.diagnosis.causes.suspect import Cause
-from app.diagnosis.search import Finding, diagnose
+from app.diagnosis.search import FoundCause, diagnose
 from app.diagnosis.stored import diagnosis_of
 from app.http.dependencies import TheRuns
 from app.playground.training_api import Training
@@ -35,7 +35,7 @@ class Diagnosis(BaseModel):
     causes: list[Found] = Field(description="The likeliest first. Empty if all is well.")
 
 
-def _reply(moment: Moment, findings: list[Finding]) -> Diagnosis:
+def _reply(moment: Moment, findings: list[FoundCause]) -> Diagnosis:
     causes = [Found(cause=one.cause, message=one.message, cure=one.changes) for one in findings]
     return Diagnosis(epoch=moment.progress.epoch, causes=causes)
 

@@ -23,7 +23,7 @@ _YOUNG = 20
 _MUCH_SOONER = 4
 
 
-class Finding(NamedTuple):
+class FoundCause(NamedTuple):
     cause: Cause
     title: str
     evidence: str
@@ -42,13 +42,13 @@ def is_worth_a_look(symptoms: Symptoms) -> bool:
     return bool(symptoms.trouble or (symptoms.learning.overfitting and not symptoms.plan.obstacle))
 
 
-def diagnose(moment: Moment, deadline: float) -> list[Finding]:
+def diagnose(moment: Moment, deadline: float) -> list[FoundCause]:
     """The likeliest cause first. Empty if all is well, or it is too soon to tell."""
     symptoms = Symptoms(moment)
     if not is_worth_a_look(symptoms):
         return []
     if proof := conflicting_points(symptoms):
-        return [Finding("conflicting_points", "Points that disagree", proof, "No way of training can mend that.")]
+        return [FoundCause("conflicting_points", "Points that disagree", proof, "No way of training can mend that.")]
     trials, suspects = Trials(symptoms, deadline), suspects_of(symptoms)
     if symptoms.learning.overfitting and (findings := _nothing_to_overfit(symptoms, suspects)):
         return findings
@@ -70,14 +70,14 @@ def diagnose(moment: Moment, deadline: float) -> list[Finding]:
     )
 
 
-def _nothing_to_overfit(symptoms: Symptoms, suspects: list[Suspect]) -> list[Finding]:
+def _nothing_to_overfit(symptoms: Symptoms, suspects: list[Suspect]) -> list[FoundCause]:
     """Where no epoch beat one fixed answer on the held-out rows, a penalty could only hide that nothing was learned."""
     has_learned = symptoms.validation_losses.min() < 0.9 * symptoms.standard.constant_loss
     is_unfair = any(suspect.cause == "unrepresentative_split" for suspect in suspects)
     if has_learned or is_unfair or not (suspect := no_signal(symptoms)):
         return []
     outcome = "No epoch's held-out loss was clearly below that of one answer for every point."
-    return [Finding(suspect.cause, suspect.title, suspect.evidence, outcome)]
+    return [FoundCause(suspect.cause, suspect.title, suspect.evidence, outcome)]
 
 
 def _best_trial(suspect: Suspect, trials: Trials) -> Trial | None:
@@ -94,7 +94,7 @@ def _best_trial(suspect: Suspect, trials: Trials) -> Trial | None:
     return min(helpful, key=lambda trial: (-trial.grade, getattr(trial.fit, score)), default=None)
 
 
-def _short_cuts(symptoms: Symptoms, suspects: list[Suspect], trials: Trials) -> list[Finding]:
+def _short_cuts(symptoms: Symptoms, suspects: list[Suspect], trials: Trials) -> list[FoundCause]:
     if symptoms.age < _YOUNG:
         return []
     trials.epochs = symptoms.age // _MUCH_SOONER
@@ -112,7 +112,7 @@ def _from_the_start_too(symptoms: Symptoms, suspect: Suspect) -> Suspect:
     return suspect._replace(cures=[cures.start_again(symptoms.plan), *suspect.cures])
 
 
-def _evident_and_cured(symptoms: Symptoms, evident: list[Suspect], trials: Trials) -> list[Finding]:
+def _evident_and_cured(symptoms: Symptoms, evident: list[Suspect], trials: Trials) -> list[FoundCause]:
     """An evident cause needs only a cure that helps, unless two such cures together do the whole job."""
     for place, suspect in enumerate(evident):
         if trial := _best_trial(_from_the_start_too(symptoms, suspect), trials):
@@ -122,7 +122,7 @@ def _evident_and_cured(symptoms: Symptoms, evident: list[Suspect], trials: Trial
     return _cured_together(symptoms, evident, trials)
 
 
-def _also(symptoms: Symptoms, evident: list[Suspect], trials: Trials) -> Iterator[Finding]:
+def _also(symptoms: Symptoms, evident: list[Suspect], trials: Trials) -> Iterator[FoundCause]:
     """Later causes that are evident too, if their smallest cure works."""
     trials.hurry()
     for suspect in evident:
@@ -131,9 +131,9 @@ def _also(symptoms: Symptoms, evident: list[Suspect], trials: Trials) -> Iterato
             yield _finding(symptoms, suspect, trial)
 
 
-def _convicted_by_a_cure(symptoms: Symptoms, suspects: list[Suspect], trials: Trials) -> list[Finding]:
+def _convicted_by_a_cure(symptoms: Symptoms, suspects: list[Suspect], trials: Trials) -> list[FoundCause]:
     """The first whose cure works, or else the first whose cure helps."""
-    helped = list[Finding]()
+    helped = list[FoundCause]()
     for suspect in with_the_shape(symptoms, [suspect for suspect in suspects if not suspect.is_evident]):
         if trial := _best_trial(_from_the_start_too(symptoms, suspect), trials):
             if trial.grade >= Grade.CURES_LATE:
@@ -144,7 +144,7 @@ def _convicted_by_a_cure(symptoms: Symptoms, suspects: list[Suspect], trials: Tr
 
 def _cured_together(
     symptoms: Symptoms, suspects: list[Suspect], trials: Trials, least: Grade = Grade.HELPS
-) -> list[Finding]:
+) -> list[FoundCause]:
     """Two faults at once: an evident one, and another."""
     singles = [(suspect, suspect.cures[0]) for suspect in suspects if suspect.cures and suspect.aim == "fit"]
     for (one, cure), (other, second) in combinations(singles, 2):
@@ -158,14 +158,14 @@ def _cured_together(
     return []
 
 
-def _steadied(symptoms: Symptoms, suspects: list[Suspect], trials: Trials) -> list[Finding]:
+def _steadied(symptoms: Symptoms, suspects: list[Suspect], trials: Trials) -> list[FoundCause]:
     """Some rate always stops a divergence, even where the model then fits poorly for another reason."""
     suspect = next((suspect for suspect in suspects if suspect.cause == "rate_too_high"), None)
     trial = trials.steadiest(lower_rates(symptoms)) if suspect and symptoms.trouble == "diverging" else None
     return [_finding(symptoms, suspect, trial)] if suspect and trial else []
 
 
-def _uncured(symptoms: Symptoms, evident: list[Suspect], trials: Trials, is_stuck: bool) -> list[Finding]:
+def _uncured(symptoms: Symptoms, evident: list[Suspect], trials: Trials, is_stuck: bool) -> list[FoundCause]:
     """Evident causes are still named. Without one, only a run that is stuck far from a good fit is spoken of."""
     named = [suspect for suspect in evident if not suspect.needs_a_cure]
     has_searched = is_stuck and trials.count
@@ -175,12 +175,12 @@ def _uncured(symptoms: Symptoms, evident: list[Suspect], trials: Trials, is_stuc
     named.sort(key=lambda suspect: suspect.cause != "imbalanced_classes")
     outcome, fit = _why_no_cure(trials), symptoms.fit
     if named:
-        return [Finding(suspect.cause, suspect.title, suspect.evidence, outcome) for suspect in named]
+        return [FoundCause(suspect.cause, suspect.title, suspect.evidence, outcome) for suspect in named]
     has_found_a_pattern = symptoms.learning.no_pattern and shows_a_pattern(symptoms.plan) and trials.learned_by_heart
     if has_searched and not has_found_a_pattern and fit.unexplained > symptoms.standard.noise.unexplained + 0.4:
         constant = show(symptoms.standard.constant_loss, 3)
         evidence = f"The loss is {show(fit.loss, 3)}, where one answer for every point would give {constant}."
-        return [Finding("unexplained", "Stuck, and no cause was found", evidence, outcome)]
+        return [FoundCause("unexplained", "Stuck, and no cause was found", evidence, outcome)]
     return []
 
 
@@ -196,7 +196,7 @@ def _why_no_cure(trials: Trials) -> str:
     return "A run of this size is too slow to try a cure on." if trials.found_one_too_slow else "No change was tried."
 
 
-def _finding(symptoms: Symptoms, suspect: Suspect, trial: Trial) -> Finding:
+def _finding(symptoms: Symptoms, suspect: Suspect, trial: Trial) -> FoundCause:
     cure, fit = trial.cure.trimmed(symptoms.plan), trial.fit
     if suspect.aim != "fit":
         result = f"a held-out loss of {show(fit.validation_loss, 3)}"
@@ -210,4 +210,4 @@ def _finding(symptoms: Symptoms, suspect: Suspect, trial: Trial) -> Finding:
     if trial.unseen and symptoms.plan.dataset.classes:
         outcome += f", and {percent(1 - trial.unseen.error)} right on unseen rows"
     action = cure.action[0].upper() + cure.action[1:]
-    return Finding(suspect.cause, suspect.title, suspect.evidence, f"{outcome}.", action, cure.changes, trial.epoch)
+    return FoundCause(suspect.cause, suspect.title, suspect.evidence, f"{outcome}.", action, cure.changes, trial.epoch)

@@ -6,16 +6,16 @@ from cachetools import LRUCache
 
 from app.base import offload
 from app.base.deadlines import has_passed
-from app.diagnosis.search import Finding, diagnose, is_worth_a_look
+from app.diagnosis.search import FoundCause, diagnose, is_worth_a_look
 from app.diagnosis.symptoms import Symptoms
 from app.runs.run import Run
 from app.runs.time_budget import training_seconds
 
-_known: LRUCache[tuple[str, ...], list[Finding]] = LRUCache(1000)
+_known: LRUCache[tuple[str, ...], list[FoundCause]] = LRUCache(1000)
 _lock = Lock()
 
 
-def diagnosis_of(run: Run, asked_at: float) -> list[Finding]:
+def diagnosis_of(run: Run, asked_at: float) -> list[FoundCause]:
     if not is_worth_a_look(Symptoms(run.moment)):
         return []
     offload.leave_the_worker()

@@ -16,7 +16,7 @@ from app.homework.problem import Block, Cell, Problem
 from app.homework.slips import slipped
 from app.homework.worksheet import Worksheet
 
-Mark = Literal["right", "follows", "wrong", "blank"]
+CellMark = Literal["right", "follows", "wrong", "blank"]
 # Without a limit, a made-up z in every row would earn all the rest of a perceptron's trace.
 MOST_UNEXPLAINED_SLIPS = 3
 _EXACT = 1e-9
@@ -31,7 +31,7 @@ _TRUE, _WRITTEN, _KEPT = range(3)
 class Marked:
     """Only the cells that were filled in."""
 
-    marks: dict[str, Mark] = field(default_factory=dict)
+    marks: dict[str, CellMark] = field(default_factory=dict)
     slips: dict[str, str] = field(default_factory=dict)
 
     @property
@@ -89,7 +89,7 @@ def _mark_steps(problem: Problem, typed: dict[str, float], marked: Marked) -> No
             if block.quantity == "a" and number == sheet.activated(block.step, block.layer)[_WRITTEN, unit, place]:
                 number = from_written  # At a tie that counts as a mistake, the unit's own silence will do for ŷ.
             if _agrees(number, true, true, decimals):
-                verdict: Mark = "right"
+                verdict: CellMark = "right"
                 # After a slip, they may have gone back to the true numbers.
                 kept = from_kept if _agrees(number, from_written, from_kept, decimals) else true
             elif not _agrees(number, from_written, from_kept, decimals):

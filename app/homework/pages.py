@@ -27,8 +27,8 @@ from app.homework.class_list import MOST_STUDENTS, read_class_list
 from app.homework.display import Shown
 from app.homework.feedback import result_of
 from app.homework.kinds import KINDS, SIZE_TITLES, Conventions
-from app.homework.playground import run_in_question
 from app.homework.problem import Problem
+from app.homework.problem_run import run_in_question
 from app.homework.store import Paper
 from app.http.caching import NEVER_CACHED
 from app.http.dependencies import Key, OwnersKey, Root

@@ -14,8 +14,8 @@ from app.homework.feedback import Result, result_of
 from app.homework.generation import Generator
 from app.homework.kinds import KINDS, Conventions, KindName, ProblemOptions
 from app.homework.marking import mark
-from app.homework.playground import run_in_question
 from app.homework.problem import Problem
+from app.homework.problem_run import run_in_question
 from app.http.caching import NEVER_CACHED
 from app.http.dependencies import Root
 from app.http.rendering import fragment, page

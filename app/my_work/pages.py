@@ -16,7 +16,7 @@ from app.http.dependencies import OwnersKey, Root, TheRuns
 from app.http.rendering import fragment, page
 from app.my_work.api import Mine, Offset
 from app.my_work.belongings import LONGEST_NAME, OwnRun
-from app.my_work.keys import Bookmarks, Standing, bookmarks_of, hand_over, note_restored, standing_of
+from app.my_work.keys import Bookmarks, KeyStanding, bookmarks_of, hand_over, note_restored, standing_of
 from app.runs.planning import Plan
 from app.runs.setup import Strict
 from app.storage.pruning import FROZEN_COPIES
@@ -77,7 +77,7 @@ def frozen_copies(request: Request, mine: Mine) -> Response:
 
 
 @router.get("/key")
-def present_key(runs: TheRuns, key: OwnersKey, response: Response) -> Standing:
+def present_key(runs: TheRuns, key: OwnersKey, response: Response) -> KeyStanding:
     _private(response)
     return standing_of(runs.store.engine, key)
 

@@ -56,7 +56,7 @@ class AtAPoint(Command):
         return None
 
 
-class Place(Command):
+class PlacePoint(Command):
     do: Literal["place"] = "place"
     at: Spot
     label: int = Field(0, ge=0, description="A position among the classes. For real targets: 0 low, 1 high.")
@@ -77,7 +77,7 @@ class Place(Command):
         AddPoint(x=x.tolist(), targets=targets, validation=held_out).apply(run)
 
 
-class Move(AtAPoint):
+class MovePoint(AtAPoint):
     do: Literal["move"] = "move"
     start: Spot | None = Field(None, alias="from", description="Where the point is now. Left out, its row decides.")
 
@@ -150,7 +150,7 @@ class UseHandSetWeights(Command):
         set_params(run, weights)
 
 
-class Aim(Command):
+class AimArrow(Command):
     """The weight arrow's tip was dragged. The line turns about the arrow's tail."""
 
     can_void_a_task = True
@@ -169,7 +169,7 @@ class Aim(Command):
             Look(changes={"pivot": pivot.tolist(), "arrow_scale": self.scale}).apply(run)
 
 
-class Slide(Command):
+class SlideLine(Command):
     """The line was dragged. Only the bias changes."""
 
     can_void_a_task = True

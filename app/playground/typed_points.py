@@ -24,7 +24,7 @@ from app.runs.setup import Data, DataOptions, Name, Strict
 MOST_ROWS, MOST_COLUMNS = 300, 16
 
 
-class Table(NamedTuple):
+class PointTable(NamedTuple):
     columns: tuple[str, ...]
     outputs: int
     has_classes: bool
@@ -33,10 +33,10 @@ class Table(NamedTuple):
     is_split_unchosen: bool = False  # It came with a built-in set, so a row that is typed over leaves it.
 
 
-BLANK = Table(symbols(2), 1, True, [], [])
+BLANK = PointTable(symbols(2), 1, True, [], [])
 
 
-def table_of(run: Run) -> Table | None:
+def table_of(run: Run) -> PointTable | None:
     """None if there is too much to type over. Numbers keep every digit, so that what is not touched stays."""
     dataset, outputs = run.plan.dataset, run.plan.dataset.targets.shape[1]
     if len(dataset.x) > MOST_ROWS or len(dataset.columns) + outputs > MOST_COLUMNS:
@@ -45,7 +45,7 @@ def table_of(run: Run) -> Table | None:
     rows = [list(map(cell_text, x + answer)) for x, answer in zip(dataset.x.tolist(), answers, strict=True)]
     options = run.plan.settings.data
     is_unchosen = bool(options.source and options.validation and not chosen_share(run))
-    return Table(dataset.columns, outputs, bool(dataset.classes), rows, dataset.held_out.tolist(), is_unchosen)
+    return PointTable(dataset.columns, outputs, bool(dataset.classes), rows, dataset.held_out.tolist(), is_unchosen)
 
 
 class TypedRow(Strict):

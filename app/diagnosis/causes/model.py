@@ -12,7 +12,7 @@ from app.diagnosis.causes.scaling import worst_input, worst_target
 from app.diagnosis.causes.suspect import Suspect, trend
 from app.diagnosis.symptoms import Symptoms
 from app.runs.separability import evidence_for, is_separable, least_squares_mistakes
-from app.runs.verdict import divider
+from app.runs.status_line import divider
 
 
 def frozen_bias(s: Symptoms) -> Iterator[Suspect]:

@@ -23,7 +23,7 @@ _EXAMPLES = {
 }
 
 
-class Overfitting(Experiment):
+class OverfittingExperiment(Experiment):
     slug, title = "overfitting", "Overfitting"
     question = "Train for long enough, and a network learns the noise. When should it have stopped?"
     opening_view: ClassVar[dict[str, Any]] = {"log_time": True, "norm": True, "curve": "loss"}
@@ -60,5 +60,5 @@ class Overfitting(Experiment):
         plain = plan_of(plan.settings.merged({"training": dict.fromkeys([*figure.CURES, "patience"])}), plan.dataset)
         return watch_validation([plan, plain] if figure.cures_in(plan) else [plan], self._epochs)
 
-    def draw(self, study: Study) -> figure.Figure:
+    def draw(self, study: Study) -> figure.OverfittingFigure:
         return figure.figure_of(study, self.view, self._log_time)

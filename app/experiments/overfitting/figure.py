@@ -24,7 +24,7 @@ CURES = {"l1": "L1", "l2": "L2", "dropout": "dropout"}
 _VISIBLE = 0.04
 
 
-class Figure(NamedTuple):
+class OverfittingFigure(NamedTuple):
     losses: Chart
     norm: Chart
     best: Standing
@@ -51,7 +51,7 @@ def _best_of(plan: Plan, member: Progress) -> Standing:
     return Standing(member.best_epoch, member.best_epoch, loss[0], loss[1], error[0], error[1], size, 0)
 
 
-def figure_of(study: Study, view: View, log_time: bool) -> Figure:
+def figure_of(study: Study, view: View, log_time: bool) -> OverfittingFigure:
     lockstep, plan, member = study.lockstep, study.plans[0], study.lockstep.members[0]
     assert member.best_params is not None
     standings = standings_now(lockstep)
@@ -90,7 +90,7 @@ def figure_of(study: Study, view: View, log_time: bool) -> Figure:
         chart.add_line("since", np.full(2, best.epoch), np.array([0, chart.y.high]))
     losses.add_dot("best", best.epoch, best.validation_loss)
     norm.add_dot("best", best.epoch, best.weight_norm)
-    return Figure(
+    return OverfittingFigure(
         losses,
         norm,
         best,
