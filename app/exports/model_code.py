@@ -3,12 +3,13 @@
 from inspect import getsource
 
 from app.base.numerals import counted
+from app.data.dataset import symbols
 from app.data.features import Features
 from app.engine.activations import ACTIVATIONS, NEGLIGIBLE
 from app.engine.network import Network
 from app.exports.notebook import literals
-from app.exports.notebook.source import source
 from app.exports.predicting import example_row
+from app.exports.row_reader import columns_literal, row_reader
 from app.runs.moment import Moment
 from app.runs.planning import Plan
 
@@ -33,7 +34,7 @@ def model_code(moment: Moment) -> str:
     network = moment.plan.network
     blocks = [
         _heading(moment),
-        _row_reader(moment.plan) if _reads_cells(moment.plan) else "import numpy as np",
+        "import numpy as np",
         _constants(moment),
         *(_source_of(name) for name in dict.fromkeys(network.activations) if name != "step"),
         *([_SETTLED_SUM] if "step" in network.activations or moment.plan.is_one_line else []),
@@ -42,6 +43,7 @@ def model_code(moment: Moment) -> str:
         _net_input(moment.plan),
         _outputs(moment.plan),
         _predict(moment),
+        *([_row_reader(moment.plan)] if _reads_cells(moment.plan) else []),
     ]
     return "\n\n\n".join(blocks) + "\n"
 
@@ -54,8 +56,9 @@ def _source_of(activation: str) -> str:
 
 
 def _reads_cells(plan: Plan) -> bool:
-    """Whether its file had more than plain numbers."""
-    return bool(plan.settings.data.words or plan.settings.data.fill)
+    """Whether its file had more than plain numbers, or columns that a program would give by name."""
+    data, columns = plan.settings.data, plan.dataset.columns
+    return bool(data.words or data.fill or data.notation) or not (plan.image or columns == symbols(len(columns)))
 
 
 def _heading(moment: Moment) -> str:
@@ -63,7 +66,7 @@ def _heading(moment: Moment) -> str:
     shape = "-".join(map(str, [plan.network.inputs, *plan.network.hidden, plan.network.outputs]))
     if _reads_cells(plan):
         usage = (
-            "Give rows as the file had them, with words as words and None for a gap: predict([EXAMPLE])\n"
+            "Give rows as the file had them, unscaled and with any words as words: predict([EXAMPLE])\n"
             "A row is a list in the order of FILE_COLUMNS, or a dict by their names. A pandas DataFrame works too."
         )
     else:
@@ -74,8 +77,10 @@ def _heading(moment: Moment) -> str:
 
 
 def _row_reader(plan: Plan) -> str:
-    code = source("data.rows").partition("\n\n")[2]
-    return f"{code}\n\n\nFILE_COLUMNS = {literals.file_columns(plan.file_columns)}\nEXAMPLE = {example_row(plan)!r}"
+    return (
+        f"# The model ends here. The rest turns a row of its file into numbers.\n\n{row_reader(plan)}\n\n\n"
+        f"FILE_COLUMNS = {columns_literal(plan, 'COLUMNS')}\nEXAMPLE = {example_row(plan)!r}"
+    )
 
 
 def _constants(moment: Moment) -> str:

@@ -45,9 +45,10 @@ def example_row(plan: Plan) -> list[float | str | None]:
 def _numbers(plan: Plan, row: Any, field: str) -> list[float]:
     width = len(plan.dataset.columns)
     if isinstance(row, list) and {*map(type, row)} == {float}:
-        if len(row) == width:
+        # A cell for each of the file's columns is read as the file's, where 1 may be a word.
+        if len(row) == width and (width != len(plan.file_columns) or not plan.settings.data.words):
             return row
-        if width == len(plan.file_columns):
+        if len(row) != width == len(plan.file_columns):
             raise Refusal(field, f"This run's points have {counted(width, 'number')}, not {len(row)}.")
     try:
         return numbers_in(row, plan.file_columns)

@@ -14,6 +14,7 @@ from app.data.tables.source import Dropped
 from app.data.words import WordColumn
 from app.http.dependencies import Content
 from app.http.refusals import Refused
+from app.runs.setup import NumberFormat
 
 router = APIRouter(tags=["files"])
 
@@ -30,6 +31,7 @@ class Points(BaseModel):
     targets: list[list[float]] | None = None
     words: list[WordColumn] | None = Field(None, description="If any were turned into columns.")
     fill: list[float | None] | None = Field(None, description="For each column, what its gaps were filled with.")
+    notation: list[NumberFormat | None] | None = Field(None, description="If any numbers were not written plainly.")
     validation: list[int] | float | None = Field(None, description="With `split=file`, what the file holds out.")
 
 
@@ -64,7 +66,8 @@ def _counts(classes: dict[Label, int]) -> list[dict[str, Any]]:
 def _table(reading: Reading) -> Table:
     roles = reading.roles
     answers = {"y": reading.y} if reading.targets is None else {"targets": reading.targets.tolist()}
-    record = {"words": reading.words, "fill": reading.fill, "validation": reading.validation}
+    notation = [one and NumberFormat(**one._asdict()) for one in reading.notation or ()]
+    record = {"words": reading.words, "fill": reading.fill, "notation": notation, "validation": reading.validation}
     points: dict[str, Any] = {"x": reading.x.tolist(), **answers, **{name: v for name, v in record.items() if v}}
     return Table(
         data=Points.model_construct(None, **points),

@@ -13,16 +13,15 @@ from pydantic import Field
 from app.base.errors import Refusal
 from app.base.limits import MAX_COLUMNS, MAX_IMAGE_SIDE
 from app.base.numerals import show
-from app.data.dataset import Dataset, Label
+from app.data.dataset import Label
 from app.data.scaling import suggests_scaling
-from app.data.split import hold_out
 from app.data.tables import Choices, Reading
 from app.data.tables.choices import pick_many
 from app.data.tables.classes import WrongClassCount
 from app.data.tables.columns import Column
 from app.data.tables.formats import read_source
 from app.data.tables.grid import Grid, grid_of
-from app.data.tables.reading import reading_of
+from app.data.tables.reading import Validation, reading_of, rows_held_out
 from app.data.tables.roles import Roles, roles_of
 from app.data.tables.source import Source
 from app.data.tables.wording import Doubt, shorten, tidy
@@ -67,6 +66,12 @@ class PageChoices(Choices):
     scale: bool | None = None
     target_scale: bool | None = None
     held_out: float | None = Field(None, ge=0, lt=1)  # A share, in place of the file's split or the proposed one.
+
+    def validation(self, rows: int, own: Validation | None) -> Validation:
+        """What the student chose, or else what the file says, or else a share of a table that can spare it."""
+        if self.held_out is not None:
+            return self.held_out
+        return own or (_USUAL_SHARE if rows >= _ROWS_FOR_A_SPLIT else 0)
 
 
 @dataclass(eq=False)
@@ -216,19 +221,14 @@ class Preview:
         has_targets = bool(self.reading and self.reading.targets is not None)
         return self.suggests_target_scaling if asked is None else asked and has_targets
 
-    def validation(self, reading: Reading) -> list[int] | float:
-        """What the student chose, or else what the file says, or else a share of a table that can spare it."""
-        if self.choices.held_out is not None:
-            return self.choices.held_out
-        return reading.validation or (_USUAL_SHARE if len(reading.x) >= _ROWS_FOR_A_SPLIT else 0)
+    def validation(self, reading: Reading) -> Validation:
+        return self.choices.validation(len(reading.x), reading.validation)
 
     def splits(self, reading: Reading) -> list[tuple[float | None, int, bool]]:
         """Each share on offer, or None for the file's own split, with the rows it holds out and if it is in force."""
-        classes, positions = np.unique(reading.y or [0] * len(reading.x), return_inverse=True)
-        points = Dataset.of(reading.x[:, :1], positions[:, None].astype(float), classes.tolist())
 
-        def rows(validation: list[int] | float) -> int:
-            return len(validation) if isinstance(validation, list) else int(hold_out(points, validation, 0).sum())
+        def rows(validation: Validation) -> int:
+            return int(rows_held_out(validation, len(reading.x), reading.y).sum())
 
         in_force = None if reading.validation and self.choices.held_out is None else self.validation(reading)
         offered = [(None, rows(reading.validation))] if reading.validation else []
@@ -241,6 +241,7 @@ class Preview:
             "x": reading.x.tolist(),
             "columns": reading.features,
             "fill": reading.fill,
+            "notation": [one and one._asdict() for one in reading.notation or ()] or None,
             "words": list(map(asdict, reading.words)) or None,
             "image": self._image,
             "pixel_order": "columns" if self._is_by_columns else "rows",
@@ -264,7 +265,7 @@ def preview_of(content: bytes, choices: PageChoices) -> Preview:
         preview.roles = _ticked(roles_of(grid, _with_numbered_targets(grid, choices)), choices)
         if not preview.roles.features and (choices.untick or choices.only_ticked):
             raise Refusal("features", "no column is ticked; choose at least one")
-        preview.reading = reading_of(preview.roles, choices)
+        preview.reading = reading_of(preview.roles, choices, choices.validation)
         preview.classes = preview.reading.classes
     except Refusal as refusal:
         preview.refusal = refusal

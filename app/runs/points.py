@@ -13,6 +13,7 @@ from app.base.limits import MAX_CELLS, MAX_CLASSES, MAX_MAGNITUDE, MAX_UNITS
 from app.base.numerals import counted
 from app.data import builtin
 from app.data.dataset import Dataset, Label, symbols
+from app.data.notation import Notation
 from app.data.rows import FileColumn
 from app.data.split import hold_out
 from app.data.words import WordColumn
@@ -20,7 +21,7 @@ from app.engine.arrays import Floats
 from app.runs.setup import Data, DataOptions, Scaling
 
 # With `scale`, these options are the record of how a file's row becomes what the model reads and answers.
-ROW_RECORD = {"words", "fill", "pixel_order", "target_scale"}
+ROW_RECORD = {"words", "fill", "notation", "pixel_order", "target_scale"}
 _SCALINGS = {"none": Dataset.unscaled, "standard": Dataset.standardised, "largest": Dataset.divided_by_largest}
 
 
@@ -124,15 +125,27 @@ def check_row_record(dataset: Dataset, options: DataOptions) -> None:
         raise Refusal("data.words", f"They should come in order, not overlap, and fit the {width:,} columns.")
     if options.fill is not None and len(options.fill) != width:
         raise Refusal("data.fill", f"Needs a number or a null for each of the {width:,} columns.")
+    if options.notation is not None and len(options.notation) != width:
+        raise Refusal("data.notation", f"Needs an object or a null for each of the {width:,} columns.")
 
 
 def file_columns(dataset: Dataset, options: DataOptions) -> list[FileColumn]:
     """The table's columns as its author had them."""
-    fills = options.fill or [None] * len(dataset.columns)
-    columns = [FileColumn(name, fill=fill) for name, fill in zip(dataset.columns, fills, strict=True)]
+    nulls = [None] * len(dataset.columns)
+    columns = [
+        FileColumn(name, fill=fill, read=Notation(**dict(written))) if written else FileColumn(name, fill=fill)
+        for name, fill, written in zip(dataset.columns, options.fill or nulls, options.notation or nulls, strict=True)
+    ]
     for worded in reversed(_worded(options)):
         columns[worded.span] = [FileColumn(worded.name, worded.words)]
     return columns
+
+
+def words_still_named(options: DataOptions, old: Dataset, new: Dataset) -> DataOptions:
+    """Columns that were given other names no longer stand for a column of words."""
+    pairs = zip(options.words or (), _worded(options), strict=True)
+    words = [one for one, worded in pairs if old.columns[worded.span] == new.columns[worded.span]]
+    return options.model_copy(update={"words": words or None})
 
 
 def _worded(options: DataOptions) -> list[WordColumn]:

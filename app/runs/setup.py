@@ -30,6 +30,7 @@ from app.base.limits import (
 from app.data.builtin import BUILTINS, Builtin, from_formula
 from app.data.features import ONE_FEATURE, Kind
 from app.data.formula import LONGEST, formula_of
+from app.data.notation import Decimal
 from app.engine.activations import HiddenName, OutputName, Tie
 from app.engine.losses import LossName
 from app.engine.network import Start
@@ -114,6 +115,14 @@ class Words(Strict):
     words: list[Name] = Field(min_length=1, max_length=MAX_COLUMNS)
 
 
+class NumberFormat(Strict):
+    """How a file wrote a column's numbers, so that new rows may be written in the same way."""
+
+    decimal: Decimal = "point"
+    unit: Name = ""
+    words_are_gaps: bool = Field(False, description="Whether a word such as “unknown” is a missing number.")
+
+
 class DataOptions(Strict):
     """Everything about the data but the points themselves."""
 
@@ -158,6 +167,9 @@ class DataOptions(Strict):
     words: list[Words] | None = Field(None, max_length=MAX_COLUMNS, description="The columns that stand for words.")
     fill: list[Number | None] | None = Field(
         None, max_length=MAX_COLUMNS, description="For each column, what stands in for a missing number, or null."
+    )
+    notation: list[NumberFormat | None] | None = Field(
+        None, max_length=MAX_COLUMNS, description="For each column, how its numbers are written, or null if plainly."
     )
 
     @property

@@ -123,3 +123,8 @@ def test_a_link_that_unpacks_large_is_refused():
     packed = base64.urlsafe_b64encode(zlib.compress(b" " * 4_000_000, 9)).decode()
     with pytest.raises(Refusal, match="limit of 256 KB"):
         linked_run(f"link.{packed}")
+
+
+def test_a_run_names_the_perceptrons_variants_only_if_it_uses_them():
+    plain, pocket = (document(started(SETUPS[name]))["setup"]["training"] for name in ("and", "pocket"))
+    assert [{"multiclass", "keep"} & training.keys() for training in (plain, pocket)] == [set(), {"keep"}]

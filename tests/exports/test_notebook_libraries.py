@@ -166,3 +166,12 @@ def test_a_sequential_that_ends_in_logits_gets_its_softmax(brought_back):
     np.testing.assert_allclose(run.moment.outputs, model(x).softmax(dim=1).detach(), atol=1e-5)
     with pytest.raises(ValueError, match="nothing like GELU"):
         brought_back(nn.Sequential(nn.Linear(4, 3), nn.GELU()), x, IRIS.labels)
+
+
+def test_a_data_frame_comes_back_in_the_fitted_order_with_its_index_held_out(brought_back):
+    pandas = pytest.importorskip("pandas")
+    x = pandas.DataFrame(IRIS.x, columns=IRIS.columns, index=range(149, -1, -1))
+    model = LogisticRegression().fit(x, IRIS.labels)
+    run = brought_back(model, x.iloc[:, ::-1], IRIS.labels, validation=x.index[:2])
+    assert run.plan.dataset.validation_rows.tolist() == [0, 1]
+    assert run.moment.predicted.tolist() == model.predict(x).tolist()

@@ -20,7 +20,11 @@ def train(client, run, count):
 
 def test_a_table_becomes_a_run(client):
     table = client.post("/api/v1/tables", content="Id;size;kind\n1;1,5;a\n2;2,5;b\n3;NA;b\n4;0,5;a\n").json()
-    assert table["data"] == {"x": [[1.5], [2.5], [0.5]], "y": ["a", "b", "a"]}
+    assert table["data"] == {
+        "x": [[1.5], [2.5], [0.5]],
+        "y": ["a", "b", "a"],
+        "notation": [{"decimal": "comma", "unit": "", "words_are_gaps": False}],
+    }
     assert (table["columns"], table["label"], table["features"]) == (["Id", "size", "kind"], "kind", ["size"])
     assert table["dropped"] == [{"reason": "a gap in “size”", "count": 1, "lines": [4]}]
     assert train(client, start(client, {"data": table["data"]}), 99)["status"] == "converged"

@@ -8,10 +8,10 @@ from pydantic import BaseModel, ConfigDict, Field, field_validator
 from app.base.errors import Refusal
 from app.base.limits import MAX_COLUMNS, MAX_NAME_LENGTH
 from app.base.numerals import in_ascii
+from app.data.notation import Decimal
 from app.data.tables.wording import fold, listed, quoted
 
 Prediction = Literal["classes", "regression"]
-Decimal = Literal["point", "comma"]
 Delimiter = Literal["comma", "semicolon", "tab", "bar", "blanks"]
 Encoding = Literal[
     "utf-8", "utf-16", "cp1250", "cp1251", "cp1252", "cp1253", "cp1254", "cp1255", "cp1256", "cp1257",

@@ -9,19 +9,10 @@ from itertools import compress
 import numpy as np
 from numpy.typing import NDArray
 
-from app.data.tables.choices import Choices, Decimal
+from app.data.notation import OTHER_MARK, UNIT_SIGNS, Decimal, Notation, number_in, split_unit
+from app.data.tables.choices import Choices
 from app.data.tables.grid import Grid
-from app.data.tables.numbers import (
-    OTHER_MARK,
-    UNIT_SIGNS,
-    are_categories,
-    decimal_evidence,
-    is_gap,
-    is_gap_among_numbers,
-    parse,
-    split_unit,
-    unit_of,
-)
+from app.data.tables.numbers import are_categories, decimal_evidence, is_gap, is_gap_among_numbers, unit_of
 from app.data.tables.source import Numbers
 from app.data.tables.wording import Doubt, distinct_names, fold, listed, quoted, tidy, unguarded
 
@@ -39,6 +30,7 @@ class Column:
     nominal: bool  # the file declares its values
     keeps_case: bool
     doubts: list[str]
+    notation: Notation | None = None  # None where Python reads its numbers as they stand
 
     @cached_property
     def strays(self) -> NDArray[np.bool_]:
@@ -112,7 +104,7 @@ def _column(grid: Grid, index: int, decimal: Decimal, choices: Choices) -> Colum
     column = partial(column, keeps_case=choices.case == "keep" or (nominal and not choices.case))
     values = None if nominal else _plain_numbers(cells, decimal)
     if values is not None and not np.isnan(values).all():
-        return column(values, np.isnan(values), True)
+        return column(values, np.isnan(values), True, notation=Notation(decimal) if decimal == "comma" else None)
 
     spellings = Counter(cells)
     unit = "" if nominal else unit_of(spellings)
@@ -120,13 +112,14 @@ def _column(grid: Grid, index: int, decimal: Decimal, choices: Choices) -> Colum
     proved, doubtful = decimal_evidence(bare.values())
     if len(proved) == 1 and not (choices.decimal or grid.source.decimal):
         (decimal,) = proved
-    parsed = {cell: parse(number, decimal) for cell, number in bare.items()}
+    parsed = {cell: number_in(number, decimal) for cell, number in bare.items()}
     values = np.fromiter(map(parsed.__getitem__, cells), np.float64, len(cells))
     others = {cell for cell, value in parsed.items() if value != value}
     marks = set(filter(is_gap_among_numbers, others))
     gaps = np.array([cell in marks for cell in cells])
     numbers = Counter({cell: count for cell, count in spellings.items() if cell not in others})
     words = Counter({cell: spellings[cell] for cell in others - marks})
+    column = partial(column, notation=Notation(decimal, unit, words_are_gaps=bool(words and choices.gaps)))
     # A few different words among numbers stand for gaps; many make it a column of codes, such as ticket numbers.
     is_text = numbers.total() <= words.total() or len(words) > max(2, numbers.total() // 9)
     if is_text or are_categories(numbers, words) or (nominal and any(others)):
@@ -140,7 +133,9 @@ def _column(grid: Grid, index: int, decimal: Decimal, choices: Choices) -> Colum
     # Nobody doubts that 1.234 has a decimal point, unless the table uses decimal commas.
     if doubtful and not choices.decimal and proved != {decimal} and ("," in doubtful or decimal == "comma"):
         other = OTHER_MARK[decimal]
-        doubt = f"In {quoted(name)}, {quoted(doubtful)} reads two ways and was taken as {parse(doubtful, decimal):g}."
+        doubt = (
+            f"In {quoted(name)}, {quoted(doubtful)} reads two ways and was taken as {number_in(doubtful, decimal):g}."
+        )
         notes.append(Doubt(f"{doubt} If that is wrong,", f"make the decimal mark a {other}", decimal=other))
     written = "".join(numbers)
     if signs := [unit] * bool(unit) + [sign for sign in UNIT_SIGNS if sign in written]:

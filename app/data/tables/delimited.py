@@ -13,8 +13,8 @@ from statistics import fmean
 
 from app.base.errors import Refusal
 from app.base.limits import MAX_BODY_BYTES, MAX_COLUMNS
+from app.data.notation import is_number, split_unit
 from app.data.tables.choices import Delimiter
-from app.data.tables.numbers import is_number, split_unit
 from app.data.tables.source import MAX_SEPARATORS, Row, Source, collect, too_large
 
 _MARKS: dict[Delimiter, str] = {"comma": ",", "semicolon": ";", "tab": "\t", "bar": "|"}

@@ -4,10 +4,10 @@ import re
 
 import numpy as np
 
+from app.data.notation import split_unit
 from app.data.tables.columns import Column
 from app.data.tables.grid import Grid
 from app.data.tables.label import WIDE
-from app.data.tables.numbers import split_unit
 from app.data.tables.wording import listed
 
 _ID_NAME = re.compile(

@@ -9,7 +9,8 @@ from statistics import multimode
 
 from app.base.errors import Refusal
 from app.base.limits import MAX_CLASSES
-from app.data.tables.numbers import are_categories, is_gap, is_gap_among_numbers, is_number, parse, split_unit, unit_of
+from app.data.notation import is_number, number_in, split_unit
+from app.data.tables.numbers import are_categories, is_gap, is_gap_among_numbers, unit_of
 from app.data.tables.source import SPARE_ROWS, Dropped, Row
 from app.data.tables.wording import Doubt, fold, is_label_name, quoted
 
@@ -171,7 +172,7 @@ def _is_header(layout: Layout, shape: _Shape) -> bool:
     few = min(MAX_CLASSES, len(below) // 3) if shape.numeric else len(below) - 1
     lone_class = any(1 < len(set(_column(below, i))) <= few for i in newcomers)
     whole_above_fractions = all(cell.isdigit() for cell in first.cells if cell) and any(
-        all(parse(cell, "point") % 1 > 0 for cell in _column(below[:20], i)) for i in range(len(first.cells))
+        all(number_in(cell, "point") % 1 > 0 for cell in _column(below[:20], i)) for i in range(len(first.cells))
     )
     if not (words or lone_class or (whole_above_fractions and len(below) > 2)):
         return False

@@ -8,7 +8,8 @@ from typing import Any
 import numpy as np
 
 from app.base.errors import Refusal
-from app.data.tables.choices import Choices, pick_one
+from app.base.limits import MAX_CLASSES
+from app.data.tables.choices import Choices, Prediction, pick_one
 from app.data.tables.saved_arrays import Variables
 from app.data.tables.source import Numbers, Row, Source, check_size, fits, split_cells
 from app.data.tables.wording import Doubt, is_label_name, listed, quoted, tidy
@@ -70,6 +71,7 @@ def read_arrays(variables: Variables, choices: Choices) -> Source:
     offered = {" + ".join(sheet.name for sheet in stack): stack for stack in _stacks(sheets, bool(choices.split))}
     chosen = list(offered)[0 if choices.sheet is None else pick_one(choices.sheet, list(offered), "sheet", "sheet")]
     stack = offered[chosen]
+    about_labels = _gather_one_hot_labels(stack, choices)
     widths, rows = stack[0].widths, sum(sheet.rows for sheet in stack)
     check_size(rows, stack[0].width)
     names = [name if width == 1 else f"{name}{i + 1}" for name, width in widths.items() for i in range(width)]
@@ -78,9 +80,10 @@ def read_arrays(variables: Variables, choices: Choices) -> Source:
     if len(stack) > 1:
         names.append("set")
         cells.append(split_cells(row >= stack[0].rows for row in range(rows)))
-    notes = _notes(stack, [] if choices.examples else sorted(turned), unusable)
+    notes = _notes(stack, [] if choices.examples else sorted(turned), unusable) + about_labels
+    task: Prediction | None = "classes" if about_labels and choices.label is None else None
     lines = [Row(line + 1, [], 0) for line in range(rows)]
-    source = Source(lines, notes, names, cells, labels=labels, decimal="point")
+    source = Source(lines, notes, names, cells, labels=labels, task=task, decimal="point")
     return replace(source, sheets=list(offered), sheet=chosen, stacked=[sheet.name for sheet in stack])
 
 
@@ -161,6 +164,35 @@ def _stacks(sheets: list[_Sheet], with_split: bool) -> list[list[_Sheet]]:
     alike = [one for one in others if one.part != first.part and [*one.widths.values()] == [*first.widths.values()]]
     can_stack = with_split and alike and first.part == "train" and fits(first.rows + alike[0].rows, first.width + 1)
     return ([[first, alike[0]]] if can_stack else []) + [[sheet] for sheet in sheets]
+
+
+def _gather_one_hot_labels(stack: list[_Sheet], choices: Choices) -> list[str]:
+    """An array of labels with a single 1 in each row becomes the position of that 1. The note is returned."""
+    names = [[*sheet.widths][-1] for sheet in stack]
+    name, arrays = names[0], [sheet.arrays[name] for sheet, name in zip(stack, names, strict=True)]
+    wants_its_columns = re.search(rf"(?i){re.escape(name)}\d", f"{choices.label},{choices.features}")
+    if len(stack[0].arrays) < 2 or wants_its_columns or not all(map(_is_one_hot, arrays)):
+        return []
+    found = f"Each row of {quoted(name)} has a single 1"
+    if choices.task == "regression":
+        return [Doubt(f"{found}. If it marks the row's class,", "predict classes", task="classes")]
+    for sheet, one, array in zip(stack, names, arrays, strict=True):
+        sheet.arrays[one] = array.argmax(axis=1).reshape(-1, 1)
+    doubt = f"{found}, so its position, counted from 0, is the class. If the columns are separate targets,"
+    return [Doubt(doubt, "predict numbers", task="regression")]
+
+
+def _is_one_hot(array: Any) -> bool:
+    if (
+        not isinstance(array, np.ndarray)
+        or array.ndim != 2
+        or array.dtype.kind in "UT"
+        or not 2 <= array.shape[1] <= MAX_CLASSES
+    ):
+        return False
+    return bool(
+        np.isin(array, (0, 1)).all() and (array.sum(axis=1) == 1).all() and len(np.unique(array.argmax(axis=1))) > 1
+    )
 
 
 def _columns(sheet: _Sheet) -> list[Any]:

@@ -1,6 +1,8 @@
 """The last stage of reading: columns in their roles become points, with an account of every decision."""
 
+from collections.abc import Callable
 from dataclasses import dataclass
+from typing import TypeVar
 
 import numpy as np
 from numpy.typing import NDArray
@@ -8,7 +10,9 @@ from numpy.typing import NDArray
 from app.base.errors import Refusal
 from app.base.limits import MAX_MAGNITUDE
 from app.base.numerals import counted, show
-from app.data.dataset import Label
+from app.data.dataset import Dataset, Label
+from app.data.notation import Notation
+from app.data.split import hold_out
 from app.data.tables.choices import Choices, pick_many
 from app.data.tables.classes import find_classes, label_rows
 from app.data.tables.columns import Column
@@ -17,6 +21,11 @@ from app.data.tables.roles import Roles
 from app.data.tables.source import Dropped, check_size
 from app.data.tables.wording import distinct_names, listed, quoted
 from app.data.words import WordColumn
+
+T = TypeVar("T")
+Validation = list[int] | float
+# What will be held out, given the number of rows and the file's own split.
+SplitRule = Callable[[int, Validation | None], Validation]
 
 
 @dataclass(frozen=True, eq=False)
@@ -30,7 +39,7 @@ class Reading:
     features: list[str]  # the columns of `x`
     words: list[WordColumn]
     fillings: dict[Column, float]  # what stands in for a column's missing numbers
-    validation: list[int] | float | None  # the rows or the share that the file holds out, if that was asked for
+    validation: Validation | None  # the rows or the share that the file holds out, if that was asked for
     notes: list[str]
     ignored: dict[str, str]  # column → why
     dropped: list[Dropped]
@@ -39,12 +48,21 @@ class Reading:
     @property
     def fill(self) -> list[float | None] | None:
         """For each column of `x`, what stands in for a missing number. None if nothing was filled."""
+        return self._by_column(self.fillings)
+
+    @property
+    def notation(self) -> list[Notation | None] | None:
+        """For each column of `x`, how the file wrote it. None if all its numbers were plain."""
+        worded = {column.name for column in self.words}
+        return self._by_column({c: c.notation for c in self.roles.features if c.notation and c.name not in worded})
+
+    def _by_column(self, facts: dict[Column, T]) -> list[T | None] | None:
         widths = {column.name: len(column.marked) for column in self.words}
-        fill = [self.fillings.get(column) for column in self.roles.features for _ in range(widths.get(column.name, 1))]
-        return fill if self.fillings else None
+        spread = [facts.get(column) for column in self.roles.features for _ in range(widths.get(column.name, 1))]
+        return spread if facts else None
 
 
-def reading_of(roles: Roles, choices: Choices) -> Reading:
+def reading_of(roles: Roles, choices: Choices, split: SplitRule = lambda rows, own: own or 0) -> Reading:
     _check_features(roles, choices)
     label, rows = roles.outputs[0], _RowFilter(roles.grid.lines)
     classes = find_classes(label) if roles.task == "classes" else None
@@ -68,15 +86,26 @@ def reading_of(roles: Roles, choices: Choices) -> Reading:
     for reason in dict.fromkeys(flaws if choices.features is None else ()):
         if names := [name for name in ignored if ignored[name] == reason]:
             notes.append(f"Ignored {'each of ' * (len(names) > 1)}{listed(names)}: {reason}.")
-    x, features, words, fillings = _inputs(roles.features, kept, choices, notes)
     y = label_rows(classes, kept, choices.positive, counts, notes) if classes else None
+    training, count = kept.copy(), int(kept.sum())
+    training[kept] = ~rows_held_out(split(count, validation), count, y)
+    x, features, words, fillings = _inputs(roles.features, kept, training, choices, notes)
     targets = None if classes else np.column_stack([column.values[kept] for column in roles.outputs])
     notes += map(str, dropped)
     features = distinct_names(features)
     return Reading(roles, x, y, targets, features, words, fillings, validation, notes, ignored, dropped, counts)
 
 
-def _held_out(roles: Roles, kept: NDArray[np.bool_]) -> list[int] | float | None:
+def rows_held_out(validation: Validation, rows: int, y: list[Label] | None) -> NDArray[np.bool_]:
+    """Those that a run on the table will hold out."""
+    if isinstance(validation, list) or not validation:
+        return np.isin(np.arange(rows), validation or [])
+    classes = sorted(set(y or ()))
+    positions = np.array([[classes.index(label)] for label in y]) if y else np.zeros((rows, 1))
+    return hold_out(Dataset.of(np.zeros((rows, 1)), positions, classes), validation, 0)
+
+
+def _held_out(roles: Roles, kept: NDArray[np.bool_]) -> Validation | None:
     if not roles.split:
         return roles.grid.source.share
     held_out = np.array([cell.lower() not in TRAINING_WORDS for cell in roles.split.cells])[kept]
@@ -103,7 +132,7 @@ def _check_features(roles: Roles, choices: Choices) -> None:
 
 
 def _inputs(
-    columns: list[Column], kept: NDArray[np.bool_], choices: Choices, notes: list[str]
+    columns: list[Column], kept: NDArray[np.bool_], training: NDArray[np.bool_], choices: Choices, notes: list[str]
 ) -> tuple[NDArray[np.float64], list[str], list[WordColumn], dict[Column, float]]:
     blocks, worded, fillings = [], [], {}
     names: list[str] = []
@@ -118,7 +147,9 @@ def _inputs(
                 notes.append(f"In {quoted(column.name)}, {quoted(words[0])} became 0 and {quoted(words[1])} became 1.")
         else:
             if (gaps := np.isnan(column.values[kept])).any():
-                fillings[column] = float(np.nanmean(column.values[kept] if not gaps.all() else column.values))
+                # Held-out rows must not shape what the model is trained on.
+                known = (column.values[rows & ~np.isnan(column.values)] for rows in (training, kept, np.True_))
+                fillings[column] = float(next(filter(len, known)).mean())
             blocks.append(np.where(gaps, fillings.get(column, 0), column.values[kept])[:, None])
             names.append(column.name)
             if strays := list(dict.fromkeys(column.cells[int(i)] for i in np.flatnonzero(column.strays & kept))):
@@ -127,10 +158,16 @@ def _inputs(
         notes.append(f"Each word in {listed(several)} became a feature that is 1 where the word stands, and else 0.")
     missing = {c: int((np.isnan(c.values) if c in fillings else c.gaps)[kept].sum()) for c in columns}
     if filled := [column for column in columns if missing[column]]:
-        means = {c: f"its mean, {show(fillings[c])}" if c in fillings else "0, for no word" for c in filled}
+        mean = "its mean" if (training == kept).all() else "its mean over the training rows"
+        means = {c: f"{mean}, {show(fillings[c])}" if c in fillings else _no_word(c) for c in filled}
         told = [f"{counted(missing[c], 'gap')} in {quoted(c.name)} with {means[c]}" for c in filled[:3]]
         notes.append(f"Filled {'; '.join(told)}{f'; and so in {len(filled) - 3} more' if filled[3:] else ''}.")
     return np.hstack(blocks), names, worded, fillings
+
+
+def _no_word(column: Column) -> str:
+    """Of two words, the first is 0 too."""
+    return f"0, the same as {quoted(column.words[0][0])}" if len(column.counts) == 2 else "0, for no word"
 
 
 class _RowFilter:

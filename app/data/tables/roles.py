@@ -6,7 +6,8 @@ import numpy as np
 
 from app.base.errors import Refusal
 from app.base.limits import MAX_UNITS
-from app.data.tables.choices import Choices, Decimal, Prediction, pick_many
+from app.data.notation import Decimal
+from app.data.tables.choices import Choices, Prediction, pick_many
 from app.data.tables.columns import Column, columns_of
 from app.data.tables.features import default_features, identifiers, marks_the_split
 from app.data.tables.grid import Grid

@@ -10,7 +10,8 @@ from numpy.typing import NDArray
 from app.base.errors import Refusal
 from app.base.limits import MAX_CELLS, MAX_COLUMNS, MAX_ROWS
 from app.base.numerals import counted
-from app.data.tables.choices import Decimal, Delimiter, Prediction
+from app.data.notation import Decimal
+from app.data.tables.choices import Delimiter, Prediction
 from app.data.tables.wording import series
 
 # Titles, comments, a header and a footer come on top of the rows that the limits count.

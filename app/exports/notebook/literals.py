@@ -4,14 +4,12 @@ import base64
 import re
 import textwrap
 import zlib
-from collections.abc import Sequence
 from dataclasses import MISSING, fields
 from pprint import pformat
 from typing import Any
 
 import numpy as np
 
-from app.data.rows import FileColumn
 from app.engine.arrays import Floats
 
 _MOST_NUMBERS_WRITTEN_OUT = 20_000
@@ -38,14 +36,6 @@ def array(values: Floats, indent: str = "") -> str:
 def by_column(values: Floats) -> str:
     """One number stands for them all where they are alike, as for pixels."""
     return repr(float(values[0])) if (values == values[0]).all() else f"np.array({values.tolist()})"
-
-
-def file_columns(columns: Sequence[FileColumn]) -> str:
-    def call(column: FileColumn) -> str:
-        more = f", words={column.words!r}" if column.words else "" if column.fill is None else f", fill={column.fill}"
-        return f"    FileColumn({column.name!r}{more}),\n"
-
-    return f"[\n{''.join(map(call, columns))}]"
 
 
 def mapping(fields: dict[str, Any]) -> str:

@@ -10,9 +10,15 @@ _OWN_IMPORT = re.compile(r"^from app\b.* import (\([^)]*\)|.*)\n", re.MULTILINE)
 
 
 @cache
-def source(module: str, *, without: str = "") -> str:
-    """A module such as `engine.network`, less the definitions named in `without` and the imports that only they use."""
+def source(module: str, *, without: str = "", only: str = "") -> str:
+    """A module such as `engine.network`, less the definitions named in `without` and the imports that only they use.
+
+    With `only`, it is just the imports, constants and definitions named there.
+    """
     text = (PACKAGE / f"{module.replace('.', '/')}.py").read_text(encoding="utf-8")
+    if only:
+        chosen = (node for node in ast.parse(text).body if _names(node) & set(only.split()))
+        return "\n".join(ast.get_source_segment(text, node) or "" for node in chosen)
     lines: list[str | None] = [*text.splitlines()]
     for node in ast.parse(text).body:
         if _names(node) & set(without.split()):
@@ -23,6 +29,8 @@ def source(module: str, *, without: str = "") -> str:
 
 
 def _names(node: ast.stmt) -> set[str]:
-    if isinstance(node, ast.ImportFrom):
+    if isinstance(node, ast.Import | ast.ImportFrom):
         return {alias.name for alias in node.names}
+    if isinstance(node, ast.Assign):
+        return set(map(ast.unparse, node.targets))
     return {node.name} if isinstance(node, ast.FunctionDef | ast.ClassDef) else set()

@@ -10,6 +10,7 @@ from app.base import offload
 from app.exports.notebook import literals
 from app.exports.notebook.source import source
 from app.exports.notebook.stretch import stretch_of
+from app.exports.row_reader import columns_literal, row_reader
 from app.exports.templating import render_text
 from app.runs.planning import Plan
 from app.runs.points import data_fields, scaling_fields
@@ -38,7 +39,8 @@ def notebook_text(run: Run) -> str:
         stretch=stretch_of(run),
         curves=np.column_stack([column(history[kept], name) for name in _CURVES]),
         about=literals.mapping(_about(plan)),
-        file_columns=literals.file_columns(plan.file_columns),
+        row_reader=row_reader(plan),
+        file_columns=columns_literal(plan, "columns"),
         source=source,
         array=literals.array,
         arguments=literals.arguments,

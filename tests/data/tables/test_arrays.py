@@ -139,3 +139,12 @@ def test_a_cell_array_cannot_claim_more_room_than_the_limit():
     claim = element(6, struct.pack("<II", 1, 0)) + element(5, struct.pack("<ii", 10**5, 10**5)) + element(1, b"c")
     with pytest.raises(Refusal, match="limit"):
         read(mat(X=X, y=Y) + element(14, claim))
+
+
+@pytest.mark.parametrize("save", [npz, mat])
+def test_one_hot_labels_are_classes_unless_numbers_are_asked_for(save):
+    one_hot = np.eye(3)[[0, 1, 2, 2, 1, 0]]
+    content = save(X_train=X, Y_train=one_hot, X_test=OTHER_X, Y_test=one_hot[:, ::-1])
+    assert read(content, split="file").y == [0, 1, 2, 2, 1, 0, 2, 1, 0, 0, 1, 2]
+    assert read(content, task="regression").targets.tolist() == one_hot.tolist()
+    assert read(content, label="Y_train1,Y_train2").targets.tolist() == one_hot[:, :2].tolist()

@@ -76,3 +76,7 @@ def test_classes_that_differ_in_case_can_be_kept_apart():
     content = "a,class\n1.5,AA\n2.5,Aa\n3.5,aa\n0.5,AA\n4.5,B\n"
     assert read(content).y == ["AA"] * 4 + ["B"]
     assert read(content, case="keep").y == ["AA", "Aa", "aa", "AA", "B"]
+
+
+def test_a_gap_between_two_words_is_said_to_be_the_first():
+    assert says(read(PEOPLE, words="columns", gaps="fill"), "“smoker” with 0, the same as “no”")

@@ -36,8 +36,10 @@ def save_run(
     """
     if y is None and targets is None:
         raise ValueError("Give the classes as y, or real values as targets.")
+    if hasattr(x, "columns") and hasattr(model, "feature_names_in_"):
+        x = x[list(model.feature_names_in_)]  # In the order that the model was fitted to.
     like, rows = like or {}, np.array(_as_list(x), dtype=float).reshape(len(x), -1)
-    data = {"x": rows.tolist(), "validation": _held_out(validation, len(rows))} | like.get("data", {})
+    data = {"x": rows.tolist(), "validation": _held_out(validation, x)} | like.get("data", {})
     if columns is not None or hasattr(x, "columns"):
         data["columns"] = [str(name) for name in (x.columns if columns is None else columns)]
     *before, model = [step for _, step in model.steps] if hasattr(model, "steps") else [model]
@@ -100,8 +102,12 @@ def _as_list(values: Any) -> list[Any]:
     return list(values.tolist() if hasattr(values, "tolist") else np.asarray(values).tolist())
 
 
-def _held_out(validation: Any, count: int) -> list[int]:
-    chosen = np.array(_as_list(validation))
+def _held_out(validation: Any, x: Any) -> list[int]:
+    if hasattr(validation, "get_indexer") and hasattr(x, "columns"):  # X_test.index has labels, and not positions.
+        if not validation.isin(x.index).all():
+            raise ValueError("x lacks some of the rows to hold out. Give all the rows as x, and not only X_train.")
+        validation = x.index.isin(validation)
+    chosen, count = np.array(_as_list(validation)), len(x)
     is_mask = chosen.dtype == bool or (len(chosen) == count > 2 and {*chosen.tolist()} <= {0, 1})
     rows = np.unique(np.arange(count)[chosen.astype(bool if is_mask else int)]).tolist()
     if len(rows) == count:
