@@ -2,7 +2,8 @@
 
 import math
 import re
-from typing import Literal, NamedTuple
+from dataclasses import dataclass
+from typing import Literal
 
 from app.base.numerals import in_ascii
 
@@ -24,7 +25,8 @@ _WITH_A_UNIT = re.compile(r"(.{0,40}?\d)\s?((?:[°º] ?|[℃℉‰]|(?![²³¹¼
 _ONE_SPELLING = str.maketrans({"℃": "°C", "℉": "°F", "º": "°", "μ": "µ", " ": ""})
 
 
-class Notation(NamedTuple):
+@dataclass(frozen=True)
+class Notation:
     """How one column writes its numbers."""
 
     decimal: Decimal = "point"

@@ -1,5 +1,6 @@
 """The route that reads a user's table."""
 
+from dataclasses import asdict
 from typing import Annotated, Any, Literal
 
 from fastapi import APIRouter, Query, Response
@@ -66,7 +67,7 @@ def _counts(classes: dict[Label, int]) -> list[dict[str, Any]]:
 def _table(reading: Reading) -> Table:
     roles = reading.roles
     answers = {"y": reading.y} if reading.targets is None else {"targets": reading.targets.tolist()}
-    notation = [one and NumberFormat(**one._asdict()) for one in reading.notation or ()]
+    notation = [one and NumberFormat(**asdict(one)) for one in reading.notation or ()]
     record = {"words": reading.words, "fill": reading.fill, "notation": notation, "validation": reading.validation}
     points: dict[str, Any] = {"x": reading.x.tolist(), **answers, **{name: v for name, v in record.items() if v}}
     return Table(

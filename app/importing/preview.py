@@ -241,14 +241,22 @@ class Preview:
             "x": reading.x.tolist(),
             "columns": reading.features,
             "fill": reading.fill,
-            "notation": [one and one._asdict() for one in reading.notation or ()] or None,
+            "notation": [one and asdict(one) for one in reading.notation or ()] or None,
             "words": list(map(asdict, reading.words)) or None,
             "image": self._image,
             "pixel_order": "columns" if self._is_by_columns else "rows",
             "scale": ("largest" if self.picture else "standard") if self.is_scaled else "none",
             "target_scale": "standard" if self.scales_targets else "none",
             "validation": self.validation(reading),
+            **_record_of_the_file(reading),
         }
+
+
+def _record_of_the_file(reading: Reading) -> dict[str, Any]:
+    """What a JSON file says of its own columns holds while just those are the features."""
+    grid = reading.roles.grid
+    is_whole = grid.source.record and not reading.words and reading.features == grid.columns[: grid.source.labels[0]]
+    return grid.source.record if is_whole else {}
 
 
 def _picked(wanted: str | None, known: list[str]) -> list[int]:

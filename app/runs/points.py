@@ -133,7 +133,7 @@ def file_columns(dataset: Dataset, options: DataOptions) -> list[FileColumn]:
     """The table's columns as its author had them."""
     nulls = [None] * len(dataset.columns)
     columns = [
-        FileColumn(name, fill=fill, read=Notation(**dict(written))) if written else FileColumn(name, fill=fill)
+        FileColumn(name, fill=fill, read=Notation(**dict(written)) if written else float)
         for name, fill, written in zip(dataset.columns, options.fill or nulls, options.notation or nulls, strict=True)
     ]
     for worded in reversed(_worded(options)):

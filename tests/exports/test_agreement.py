@@ -161,6 +161,12 @@ def test_try_one_input_takes_a_number_as_the_file_wrote_it(client):
     assert answers[0] == answers[1] != answers[2]
 
 
+def test_bare_json_keeps_its_record_while_all_its_columns_are_used(client):
+    data = preview(client, "age,sex,class\n10 y,f,a\n,m,b\n50 y,m,a\n")["data"]
+    assert preview(client, json.dumps(data))["data"] == data
+    assert preview(client, json.dumps(data), untick=0)["data"]["words"] is None
+
+
 def test_a_renamed_column_of_words_takes_its_old_name_and_words_away(client):
     visitor, _ = trained(client, "sex,town,class\nf,Oslo,a\nm,Rome,b\n")
     rows = [{"cells": ["0", "0", "a"]}, {"cells": ["1", "1", "b"]}]

@@ -1,5 +1,6 @@
 import csv
 import io
+import re
 
 import numpy as np
 import pytest
@@ -34,7 +35,11 @@ def test_the_step_table_passes_through_edits_and_ends_on_the_present_weights(nam
     assert {len(row) for row in rows} == {len(header)}
     assert [row[0] for row in rows if row[2] == "edit"] == ["2"]
     assert int(rows[-1][0]) == run.progress.step
-    assert list(map(float, rows[-1][-run.plan.network.size :])) == run.progress.params.tolist()
+    weights = {name: cell for name, cell in zip(header, rows[-1], strict=True) if re.search(r"\b(w\d+|b)$", name)}
+    working = [float(cell) for name, cell in weights.items() if not name.startswith("kept")]
+    kept = [float(cell) for name, cell in weights.items() if name.startswith("kept")]
+    assert working == run.progress.params.tolist()
+    assert kept == ([] if run.plan.recipe.keep == "last" else run.progress.kept.tolist())
 
 
 def test_any_stretch_of_steps_can_be_asked_for():

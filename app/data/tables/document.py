@@ -36,7 +36,8 @@ def read_document(text: str, with_split: bool) -> Source:
         names, rows = [*names, "set"], [[*row, cell] for row, cell in zip(rows, sets, strict=True)]
     share = validation if isinstance(validation, float) and 0 < validation < 1 else None
     cells = collect(enumerate((list(map(cell_text, row)) for row in rows), 1))
-    return Source(cells, names=names, labels=labels, task=task, share=share, decimal="point")
+    record = {name: data[name] for name in ("words", "fill", "notation") if data.get(name)}
+    return Source(cells, names=names, labels=labels, task=task, share=share, record=record, decimal="point")
 
 
 def target_names(outputs: int) -> list[str]:

@@ -55,6 +55,7 @@ class Source:
     nominal: Collection[int] = ()  # and to hold declared words, each to be taken as it is written
     task: Prediction | None = None
     share: float | None = None  # of the rows, to be held out
+    record: dict[str, Any] = field(default_factory=dict)  # a set-up's `words`, `fill` and `notation`
     decimal: Decimal | None = None
     separator: Delimiter | None = None
     sheets: list[str] = field(default_factory=list)
