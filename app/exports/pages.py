@@ -1,13 +1,14 @@
 """The dialogs for taking results away."""
 
 import re
+from contextlib import suppress
 from typing import Annotated
 
 from fastapi import APIRouter, Form, Request, Response
 
 from app.base import numerals
 from app.base.errors import Refusal
-from app.data.rows import GAP_MARKS, FileColumn
+from app.data.rows import FileColumn
 from app.exports import handouts, slides, spreadsheets
 from app.exports.frozen import freeze
 from app.exports.links import link_to
@@ -80,11 +81,12 @@ def _cells(row: str) -> list[str]:
 
 
 def _cell(text: str, column: FileColumn) -> float | str:
-    if column.words or (column.fill is not None and text.strip().lower() in GAP_MARKS):
+    """A number is read as typed numbers are, or else as the file's were."""
+    if column.words:
         return text
-    if not text.strip():
-        raise Refusal("x", "Type a number in each box.")
     try:
         return numerals.parse(text)
     except ValueError as error:
-        raise Refusal("x", str(error)) from None
+        with suppress(ValueError):
+            return column.numbers(text)[0]
+        raise Refusal("x", str(error) if text.strip() else "Type a number in each box.") from None

@@ -62,6 +62,9 @@ def _keeping(run: Run, edits: list[Mark]) -> Run:
 def document_of(run: Run, *, with_checkpoints: bool = True) -> Fields:
     plan, timeline = run.plan, run.timeline
     resolved = plan.resolved.model_dump(mode="json", exclude_none=True)
+    # Left out at their defaults, so that a server which does not know them opens the run.
+    for name in {"multiclass", "keep"} - plan.settings.training.model_dump(exclude_defaults=True).keys():
+        del resolved["training"][name]
     data = data_fields(plan.dataset, plan.settings.data)
     if len(plan.dataset.x):
         # Another machine may add the rows up in another order, and get another last digit.

@@ -17,7 +17,7 @@ from app.runs.configuring import SOURCE_FIELDS, load
 from app.runs.erasure import without_their_extremes
 from app.runs.handwork import chosen_share
 from app.runs.planning import Plan
-from app.runs.points import dataset_of
+from app.runs.points import dataset_of, words_still_named
 from app.runs.run import Run
 from app.runs.setup import Data, DataOptions, Name, Strict
 
@@ -71,7 +71,10 @@ class TypePoints(Command):
         keeps_a_row = _have_a_row_in_common(old.x, new.x)
         is_alike = new.classes == old.classes and new.targets.shape[1] == old.targets.shape[1]
         if not (keeps_a_row and is_alike) or (settings.data.source and new.columns != old.columns):
-            return load(run, data.model_copy(update=_options_that_still_hold(settings.data, old, new)))
+            return load(
+                run,
+                data.model_copy(update=_options_that_still_hold(words_still_named(settings.data, old, new), old, new)),
+            )
         if all(
             np.array_equal(getattr(new, part), getattr(old, part)) for part in ("columns", "x", "targets", "held_out")
         ):
@@ -79,6 +82,7 @@ class TypePoints(Command):
         corrected = replace(old.keeping(np.arange(0)), columns=new.columns)
         for row, point in enumerate(zip(new.x, new.targets, new.held_out, strict=True)):
             corrected = corrected.with_point(row, *point)
+        settings = settings.model_copy(update={"data": words_still_named(settings.data, old, new)})
         return run.edit(settings, corrected if settings.data.source else without_their_extremes(old, corrected))
 
     def _data(self, known: tuple[Label, ...]) -> Data:
