@@ -14,19 +14,14 @@ settings.register_profile(
 )
 settings.load_profile("seeded")
 
-# What scripts/test --quick leaves out: tests that start another program, and long sweeps that are marked by hand.
-SLOW_FOLDERS = ("browser", "serving")
-
-
-def pytest_ignore_collect(collection_path, config):
-    """Merely importing those folders takes seconds."""
-    return True if config.option.markexpr == "not slow" and collection_path.name in SLOW_FOLDERS else None
+# scripts/test --quick leaves out the tests that need one of these programs, and those that are marked `slow` by hand.
+COSTLY_FIXTURES = {"browser", "server", "postgresql"}
 
 
 @pytest.hookimpl(tryfirst=True)
 def pytest_collection_modifyitems(items):
     for item in items:
-        if item.path.parent.name in SLOW_FOLDERS or "postgresql" in item.name or "postgresql" in item.fixturenames:
+        if COSTLY_FIXTURES & {*item.fixturenames} or "postgresql" in item.name:
             item.add_marker("slow")
 
 

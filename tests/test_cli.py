@@ -120,6 +120,7 @@ def test_prune_says_what_it_deletes_and_shrinks_the_file(sqlite, tmp_path, capsy
     assert (tmp_path / "halfplane.db").stat().st_size < 200_000
 
 
+@pytest.mark.slow
 def test_the_browser_opens_on_a_server_that_is_ready(sqlite, tmp_path):
     browser, seen = tmp_path / "browser", tmp_path / "seen"
     browser.write_text(
@@ -138,6 +139,7 @@ def test_the_browser_opens_on_a_server_that_is_ready(sqlite, tmp_path):
 @pytest.mark.parametrize(
     ("workers", "ending"), [(1, signal.SIGTERM), (2, signal.SIGTERM), (2, signal.SIGINT), (2, signal.SIGKILL)]
 )
+@pytest.mark.slow
 def test_no_process_outlives_the_command_and_a_clean_stop_leaves_one_whole_file(sqlite, tmp_path, workers, ending):
     with Server(sqlite, "--workers", str(workers)) as server, server.client() as client:
         run = Remote(client, LARGE)
@@ -155,6 +157,7 @@ def test_no_process_outlives_the_command_and_a_clean_stop_leaves_one_whole_file(
             assert database.execute("SELECT id FROM runs").fetchall() == [(run.id,)]
 
 
+@pytest.mark.slow
 @on_linux
 def test_a_request_that_outlasts_a_stop_is_told_to_try_again(sqlite):
     with Server(sqlite) as server, server.client() as client, ThreadPoolExecutor() as threads:
@@ -166,6 +169,7 @@ def test_a_request_that_outlasts_a_stop_is_told_to_try_again(sqlite):
         assert "Traceback" not in server.log
 
 
+@pytest.mark.slow
 @on_linux
 def test_a_server_started_with_a_macs_256_files_holds_a_class_of_connections(sqlite):
     import resource

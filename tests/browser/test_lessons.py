@@ -43,9 +43,26 @@ def faults_while_presenting(page):
     return faults
 
 
+def scheme_of(slug):
+    return ("light", "dark")[list(LESSONS).index(slug) % 2]
+
+
+def first_steps_of_their_kind():
+    """The accessibility check is dear, so it sees each kind of figure, control and question once in each theme."""
+    first = {}
+    for slug, lesson in LESSONS.items():
+        for step in lesson.steps:
+            script = step.script
+            controls = ["slider" if name in script.sliders else name for name in script.controls]
+            prose = [mark for mark in ("|--", "```", "$$") if mark in step.prose.source + step.answer.source]
+            for kind in (*script.show, *script.reveal, *controls, *prose, (step.kind, bool(script.dial))):
+                first.setdefault((kind, scheme_of(slug)), step.address)
+    return set(first.values())
+
+
 @pytest.mark.parametrize("slug", LESSONS)
 def test_every_step_is_solved_on_screen_is_accessible_and_fits(new_page, slug):
-    page, faults = new_page(color_scheme=("light", "dark")[list(LESSONS).index(slug) % 2]), []
+    page, faults = new_page(color_scheme=scheme_of(slug)), []
     page.goto(f"/lessons/{slug}")
     for step in LESSONS[slug].steps:
         expect(page.locator("h1")).to_have_text(step.title)
@@ -54,7 +71,8 @@ def test_every_step_is_solved_on_screen_is_accessible_and_fits(new_page, slug):
         solve(page, step)
         page.get_by_text("Show the explanation").click()
         expect(page.locator("#answer-text")).not_to_contain_text("Working it out")
-        found = violations(page) + page.evaluate(SPILLING, "html, .bench") + illegible_text(page, ".bench")
+        found = violations(page) if step.address in first_steps_of_their_kind() else []
+        found += page.evaluate(SPILLING, "html, .bench") + illegible_text(page, ".bench")
         page.set_viewport_size(PHONE)
         found += ["wider than a phone"] * (page.evaluate("document.documentElement.scrollWidth") > PHONE["width"])
         found += [f"on a phone, {box} spills" for box in page.evaluate(SPILLING, ".bench, .figure, .lesson-controls")]

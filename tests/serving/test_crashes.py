@@ -4,6 +4,7 @@ import time
 from concurrent.futures import ThreadPoolExecutor
 
 import httpx2
+import pytest
 
 from tests.servers import ForkedServer, wait_until
 from tests.serving.remote import ENDLESS, LARGE, Remote
@@ -39,6 +40,7 @@ class Player:
         return state["step"] + len(state["setup"]["data"]["x"]) - ENDLESS["data"]["points"]
 
 
+@pytest.mark.slow
 def test_a_killed_server_has_every_acknowledged_change_once(sqlite):
     chance = random.Random(0)
     with ForkedServer(sqlite) as server, server.client() as client, ThreadPoolExecutor(3) as threads:
@@ -63,6 +65,7 @@ def test_a_killed_server_has_every_acknowledged_change_once(sqlite):
         assert undisturbed.run.state(client)["layers"] == players[0].run.state(client)["layers"]
 
 
+@pytest.mark.slow
 def test_replicas_share_runs_with_no_sticky_routing(database):
     with (
         ForkedServer(database) as one,

@@ -52,6 +52,7 @@ def test_a_page_names_an_edition_that_may_be_kept_and_another_edition_may_not(cl
     assert (other.text, other.headers["cache-control"]) == (own.text, "no-cache")
 
 
+@pytest.mark.slow
 def test_keys_reach_neither_the_log_nor_the_database(sqlite, tmp_path):
     with ForkedServer(sqlite) as server, server.client() as client:
         runs = [Remote(client), Remote(client, LARGE)]

@@ -119,6 +119,7 @@ def assert_busy(reply):
     assert (reply.status_code, reply.headers["retry-after"]) == (503, "1")
 
 
+@pytest.mark.slow
 def test_diagnoses_share_one_process_so_other_heavy_work_never_waits_for_them(sqlite, monkeypatch):
     working, order = [], []
 
@@ -146,6 +147,7 @@ def test_diagnoses_share_one_process_so_other_heavy_work_never_waits_for_them(sq
     assert "tables" not in order[-1]
 
 
+@pytest.mark.slow
 def test_past_a_full_queue_heavy_requests_are_told_to_come_back_and_light_ones_are_served(sqlite, monkeypatch):
     monkeypatch.setattr(pool, "_SIZE", 1)
     monkeypatch.setattr(pool, "_MOST_WAITING", 2)
@@ -159,6 +161,7 @@ def test_past_a_full_queue_heavy_requests_are_told_to_come_back_and_light_ones_a
     assert_busy(replies[3])
 
 
+@pytest.mark.slow
 def test_neither_the_wait_nor_the_work_can_go_on_for_ever(sqlite, monkeypatch):
     for name, value in {"_SIZE": 1, "_WAITING_SECONDS": 0.1, "_ANSWER_SECONDS": 0.5}.items():
         monkeypatch.setattr(pool, name, value)
@@ -172,6 +175,7 @@ def test_neither_the_wait_nor_the_work_can_go_on_for_ever(sqlite, monkeypatch):
     assert sorted("interrupted" in reply.text for reply in replies) == [False, True]
 
 
+@pytest.mark.slow
 def test_a_background_process_that_cannot_start_is_not_blamed_on_the_request(sqlite, tmp_path):
     async def scenario(client):
         with closing(sqlite3.connect(tmp_path / "halfplane.db")) as upgrade, upgrade:
@@ -181,6 +185,7 @@ def test_a_background_process_that_cannot_start_is_not_blamed_on_the_request(sql
     assert_busy(with_a_pool(sqlite, scenario))
 
 
+@pytest.mark.slow
 def test_an_idle_background_process_ends(sqlite, monkeypatch):
     monkeypatch.setattr(pool, "_IDLE_SECONDS", 0.2)
 
@@ -258,5 +263,6 @@ def test_a_run_document_may_be_larger_than_other_bodies(server):
     assert (reply.status_code, reply.json()["detail"]) == (413, "body: It is larger than the limit of 160 MB.")
 
 
+@pytest.mark.slow
 def test_the_largest_table_fits_a_document_at_any_precision():
     assert (MAX_CELLS + MAX_ROWS) * len(f"{-1 / 3e-100!r},") + MOST_EDIT_BYTES < MAX_DOCUMENT_BYTES
