@@ -20,6 +20,7 @@ from time import perf_counter, sleep
 import numpy as np
 
 from app.playground.burst import BETWEEN_FRAMES, LONGEST
+from benchmarks._size import sized
 from tests.servers import Server
 
 FOLLOWER_INTERVAL, SLOW_PANEL_INTERVAL, DISPLAY_FRAME, SHORTEST_BURST = 0.25, 0.25, 1 / 60, 3
@@ -98,12 +99,12 @@ class Browser:
 
 def heaviest_requests() -> list[list[tuple[str, bytes]]]:
     """For two senders. Each request is at the limits: 5 million cells, and 8 layers of 128 units."""
-    cells = np.random.default_rng(0).integers(0, 99, (100_000, 50))
+    cells = np.random.default_rng(0).integers(0, 99, (sized(100_000, 100), 50))
     data = json.dumps({"x": cells.tolist(), "y": (cells[:, 0] % 2).tolist()})
     model = json.dumps({"hidden": [128] * 8})
     table = "\n".join(",".join(map(str, [*row[1:], row[0] % 2])) for row in cells.tolist())
     requests = {
-        "train": f'{{"data": {data}, "model": {model}, "epochs": 1000000}}',
+        "train": f'{{"data": {data}, "model": {model}, "epochs": {sized(1_000_000, 1)}}}',
         "tables": table,
         "runs": f'{{"data": {data}, "model": {model}}}',
         "separability": f'{{"data": {data}}}',
@@ -112,7 +113,7 @@ def heaviest_requests() -> list[list[tuple[str, bytes]]]:
     return [listed[:2], listed[2:]]
 
 
-async def stepping(port: int, seconds: float = 25) -> dict[str, float]:
+async def stepping(port: int, seconds: float = sized(25, 1)) -> dict[str, float]:
     """60 students step once a second, half on a perceptron and half on a network, while two others do their worst."""
     senders, waits, heavy = heaviest_requests(), [], Counter()
     start = perf_counter() + 2
@@ -133,7 +134,7 @@ async def stepping(port: int, seconds: float = 25) -> dict[str, float]:
                     return
                 heavy[(await browser.ask(request, body))[0]] += 1
 
-    await asyncio.gather(*map(student, range(60)), *map(sender, senders))
+    await asyncio.gather(*map(student, range(sized(60, 2))), *map(sender, senders))
     median, p95, worst = 1000 * np.percentile(waits, [50, 95, 100])
     return {
         "60 stepping beside heavy requests: median ms": median,
@@ -144,9 +145,9 @@ async def stepping(port: int, seconds: float = 25) -> dict[str, float]:
     }
 
 
-async def playing(port: int, name: str, command: dict, seconds: float = 7) -> dict[str, float]:
+async def playing(port: int, name: str, command: dict, seconds: float = sized(7, 1)) -> dict[str, float]:
     """30 students play a network, each asking for the next frame as soon as it has one."""
-    start, waits = perf_counter() + 4, []
+    start, waits = perf_counter() + sized(4, 1), []
 
     async def student(seed: int) -> float:
         await asyncio.sleep(seed / 20)
@@ -161,7 +162,7 @@ async def playing(port: int, name: str, command: dict, seconds: float = 7) -> di
                 waits.append(perf_counter() - sent_at)
             return frames / seconds
 
-    rates = await asyncio.gather(*map(student, range(30)))
+    rates = await asyncio.gather(*map(student, range(sized(30, 2))))
     return {
         f"30 playing {name}: mean frames/s": np.mean(rates),
         f"30 playing {name}: lowest frames/s": min(rates),
@@ -169,10 +170,10 @@ async def playing(port: int, name: str, command: dict, seconds: float = 7) -> di
     }
 
 
-async def following(port: int, seconds: float = 10) -> dict[str, float]:
+async def following(port: int, seconds: float = sized(10, 1)) -> dict[str, float]:
     """300 follow a network that is playing. A follower is behind by the age of the oldest change it has not seen."""
     made_at, lags, shown = [], [], []  # made_at[n] is when revision n + 1 reached its owner.
-    start = perf_counter() + 4
+    start = perf_counter() + sized(4, 1)
 
     async def lecture(lecturer: Browser) -> None:
         while (began := perf_counter()) < start + seconds:
@@ -197,7 +198,7 @@ async def following(port: int, seconds: float = 10) -> dict[str, float]:
         await lecturer.open_the_page()
         await lecturer.send(AN_EPOCH)
         made_at.append(perf_counter())
-        await asyncio.gather(lecture(lecturer), *(follow(number, lecturer.run) for number in range(300)))
+        await asyncio.gather(lecture(lecturer), *(follow(number, lecturer.run) for number in range(sized(300, 2))))
     median, p95, worst = 1000 * np.percentile(lags, [50, 95, 100])
     return {
         "300 following: median ms behind": median,
@@ -218,7 +219,8 @@ SCENES = {
 def measure(scenes: tuple[str, ...] = tuple(SCENES)) -> dict[str, float]:
     figures = {}
     with tempfile.TemporaryDirectory() as folder, Server(f"sqlite:///{folder}/room.db", "--workers", "2") as server:
-        sleep(3)  # It is announced with its first worker, and a class that arrived then would all land on that one.
+        # It is announced with its first worker, and a class that arrived then would all land on that one.
+        sleep(sized(3, 0))
         for scene in scenes:
             figures |= asyncio.run(asyncio.wait_for(SCENES[scene](server.port), 90))
     return figures

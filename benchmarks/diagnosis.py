@@ -15,6 +15,7 @@ from app.base.deadlines import NEVER
 from app.diagnosis.search import diagnose
 from app.runs.moment import Moment
 from benchmarks._diagnosis_cases import cases, merged, trained
+from benchmarks._size import sized
 
 
 def _loss(moment: Moment, group: int) -> float:
@@ -22,10 +23,10 @@ def _loss(moment: Moment, group: int) -> float:
     return float(moment.scores[0][group] * (1 if scaling is None else scaling[1, 0] ** 2))
 
 
-def measure(seed: int = 100, each: int = 6) -> dict[str, float]:
+def measure(seed: int = 100, each: int = sized(6, 1)) -> dict[str, float]:
     tally: Counter[str] = Counter()
     seconds: dict[str, list[float]] = {"broken": [], "healthy": []}
-    for case in cases(seed, each):
+    for case in list(cases(seed, each))[:: sized(1, 13)]:
         moment, started = trained(case.setup, case.epochs), process_time()
         findings = diagnose(moment, NEVER)
         seconds["broken" if case.causes else "healthy"].append(process_time() - started)

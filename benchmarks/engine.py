@@ -28,9 +28,10 @@ from app.runs.setup import Setup
 from app.storage.access import Runs, Submission
 from app.storage.database import connect
 from app.storage.store import Store
+from benchmarks._size import sized
 
 NETWORKS = {"2-4-2-1": [4, 2], "2-8-8-1": [8, 8], "six_layers": [8] * 6}
-BATCH, RATE, ROUNDS = 10, 0.03, 5
+BATCH, RATE, ROUNDS = 10, 0.03, sized(5, 1)
 FOR_EVER = float("inf")
 
 
@@ -69,7 +70,7 @@ def _convnet(plan: Plan) -> float:
     reply = node(
         [str(Path(__file__).with_name("convnet.cjs"))],
         return_completed_process=True,
-        input=json.dumps(work | {"seconds": 0.3}).encode(),
+        input=json.dumps(work | {"seconds": sized(0.3, 0.02)}).encode(),
         stdout=subprocess.PIPE,
         check=True,
     )
@@ -78,7 +79,7 @@ def _convnet(plan: Plan) -> float:
 
 def networks() -> dict[str, float]:
     """Epochs a second. Ours scores the training and validation rows after each epoch; the rivals score neither."""
-    figures, ours_epochs, their_epochs = {}, 300, 30
+    figures, ours_epochs, their_epochs = {}, sized(300, 3), sized(30, 3)
     for name, hidden in NETWORKS.items():
         plan = _plan(_circle(hidden))
         rival = MLPClassifier(
@@ -110,10 +111,10 @@ def perceptrons() -> dict[str, float]:
     # Like sonar: 208 smooth spectra of 60 bands, sorted by class, with a thin margin.
     spectra = np.round(1 / (1 + np.exp(1 - 0.2 * rng.normal(size=(208, 60)).cumsum(axis=1))), 4)
     sides = np.diff(spectra, axis=1) @ rng.normal(size=59) > 0
-    cloud = np.round(rng.normal(size=(100_000, 10)), 6)
+    cloud = np.round(rng.normal(size=(sized(100_000, 500), 10)), 6)
     above = cloud @ rng.normal(size=10) > 0.3
     sets = {
-        "sonar_like": (spectra[sides.argsort(kind="stable")], np.sort(sides), 1000),
+        "sonar_like": (spectra[sides.argsort(kind="stable")], np.sort(sides), sized(1000, 10)),
         "100k_separable": (cloud, above, 20),
         "100k_noisy": (cloud, above ^ (rng.random(len(cloud)) < 0.05), 3),
     }
@@ -145,7 +146,7 @@ def long_runs() -> dict[str, float]:
         def milliseconds(commands: list[Command]) -> float:
             return 1000 * median(_seconds(partial(send, command)) for command in commands)
 
-        for epoch in (1000, 100_000):
+        for epoch in sized((1000, 100_000), (50,)):
             while send(Seek(epoch=epoch)).progress.epoch < epoch:
                 pass
             figures[f"back_ms_at_{epoch}"] = milliseconds([Step(unit="epoch", count=-1)] * 15)

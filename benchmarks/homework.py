@@ -9,11 +9,12 @@ from time import perf_counter
 import numpy as np
 
 from app.homework.kinds import KINDS
+from benchmarks._size import sized
 from benchmarks.classroom import Browser
 from tests.homework.by_hand import work
 from tests.servers import Server
 
-PAPERS, TYPING = 500, 200
+PAPERS, TYPING = sized((500, 200), (3, 2))
 
 
 def set_homework(client, kinds) -> tuple[dict, float]:
@@ -23,9 +24,9 @@ def set_homework(client, kinds) -> tuple[dict, float]:
     return homework, perf_counter() - start
 
 
-async def typing(port: int, papers: dict[str, dict], interval: float, saves: int = 10) -> list[float]:
+async def typing(port: int, papers: dict[str, dict], interval: float, saves: int = sized(10, 1)) -> list[float]:
     """Each student has reached a different place in their paper, and saves one more cell every `interval` seconds."""
-    waits, start = [], perf_counter() + 5
+    waits, start = [], perf_counter() + sized(5, 0)
 
     async def student(address: str, answers: dict[str, float]) -> None:
         chance, cells = random.Random(address), [(cell, f"{value:.4f}") for cell, value in answers.items()]

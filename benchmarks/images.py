@@ -14,10 +14,11 @@ from app.runs import presets
 from app.runs.moment import Moment
 from app.runs.run import Run
 from benchmarks._browsing import browser_and_server
+from benchmarks._size import sized
 from tests.images import handwriting
 from tests.servers import Server
 
-SECONDS, EPOCHS, SEEDS, DRAWINGS_OF_EACH = 6, 30, 5, 60
+SECONDS, EPOCHS, SEEDS, DRAWINGS_OF_EACH = sized((6, 30, 5, 60), (1, 1, 1, 1))
 
 # A picture counts when the diagram differs from that at the display's previous frame.
 WATCH_PLAY = """async (seconds) => {
@@ -62,14 +63,15 @@ def _play(browser: Browser, server: Server, setup: dict[str, Any]) -> dict[str, 
     with browser.new_page(viewport={"width": 1280, "height": 720}) as page:
         page.goto(server.url + address)
         page.click("#play")
-        page.wait_for_timeout(3000)
+        page.wait_for_selector("#status:not([data-step='0'])")
+        page.wait_for_timeout(sized(3000, 0))
         step, cpu = page.get_attribute("#status", "data-step"), _cpu_seconds(server.process.pid)
         pictures, seconds = page.evaluate(WATCH_PLAY, SECONDS)
         steps = int(page.get_attribute("#status", "data-step") or 0) - int(step or 0)
         return {
             "pictures a second": pictures / seconds,
             "batches a second": steps / seconds,
-            "server's CPU time for a picture, ms": 1000 * (_cpu_seconds(server.process.pid) - cpu) / pictures,
+            "server's CPU time for a picture, ms": 1000 * (_cpu_seconds(server.process.pid) - cpu) / max(pictures, 1),
         }
 
 
@@ -90,7 +92,10 @@ def _accuracy() -> dict[str, float]:
 
 def measure() -> dict[str, float]:
     figures = {}
-    setups = {"64-16-10": presets.suggested("digits").model_dump(exclude_unset=True), "784-32-10": _large_digits(5000)}
+    setups = {
+        "64-16-10": presets.suggested("digits").model_dump(exclude_unset=True),
+        "784-32-10": _large_digits(sized(5000, 50)),
+    }
     with browser_and_server() as (browser, server):
         for name, setup in setups.items():
             figures |= {f"{name}: {key}": value for key, value in _play(browser, server, setup).items()}

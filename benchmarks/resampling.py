@@ -6,8 +6,9 @@ from time import perf_counter
 from threadpoolctl import threadpool_limits
 
 from app.experiments.resampling.api import Resampling, resample
+from benchmarks._size import sized
 
-SETUP = {"training": {"order": "random_mistake"}, "epochs": 10_000, "count": 1000}
+SETUP = {"training": {"order": "random_mistake"}, "epochs": 10_000, "count": sized(1000, 3)}
 
 
 def measure(points: int) -> dict[str, float]:

@@ -7,10 +7,11 @@ import numpy as np
 from playwright.sync_api import Browser, Page
 
 from benchmarks._browsing import browser_and_server
+from benchmarks._size import sized
 from benchmarks.engine import BATCH, NETWORKS, RATE
 from tests.servers import Server
 
-SECONDS, CLICKS = 4, 60
+SECONDS, CLICKS = sized((4, 60), (0.5, 3))
 
 # A picture counts when the plane's shading or boundary differs from that at the display's previous frame.
 WATCH_PLAY = """async ([seconds, point]) => {
@@ -123,7 +124,7 @@ def _tab_mb(browser: Browser, server: Server) -> list[float]:
     with _open(browser, server, _network([4, 2]), "?speed=epoch") as page:
         session, sizes = page.context.new_cdp_session(page), []
         page.click("#play")
-        for seconds in (5, 15):
+        for seconds in sized((5, 15), (0.1, 0.1)):
             page.wait_for_timeout(1000 * seconds)
             session.send("HeapProfiler.collectGarbage")
             usage = session.send("Runtime.getHeapUsage")
@@ -135,7 +136,7 @@ def measure() -> dict[str, float]:
     figures = {}
     with browser_and_server() as (browser, server):
         figures["first visit, KB"] = _first_visit_kb(browser, server)
-        for name, hidden in NETWORKS.items():
+        for name, hidden in list(NETWORKS.items())[: sized(None, 1)]:
             for speed in ("epoch", "max"):
                 played = _play(browser, server, hidden, speed)
                 figures |= {f"{name} at speed={speed}: {key}": value for key, value in played.items()}

@@ -7,9 +7,10 @@ from playwright.sync_api import Page
 
 from app.data.builtin import BUILTINS
 from benchmarks._browsing import browser_and_server
+from benchmarks._size import sized
 from tests.servers import Server
 
-EPOCHS = 300
+EPOCHS, FRAMES = sized((300, 100), (2, 3))
 
 
 def _trained(server: Server, preset: str) -> str:
@@ -25,7 +26,7 @@ def _seconds_to_save(page: Page, kind: str) -> float:
     with page.expect_download(timeout=120_000):
         page.click(f"[data-format={kind}]")
     seconds = time.monotonic() - start
-    assert "100 frames" in page.inner_text("#animation-outcome")
+    assert f"{FRAMES} frames" in page.inner_text("#animation-outcome")
     return seconds
 
 
@@ -47,7 +48,7 @@ def measure() -> dict[str, float]:
                 page.get_by_role("checkbox", name=name).check()
             for kind in ("gif", "mp4", "zip"):
                 figures[f"all four panels, {kind}, s"] = _seconds_to_save(page, kind)
-        size, name = max((_replay_mb(server, name), name) for name in BUILTINS if name != "empty")
+        size, name = max((_replay_mb(server, name), name) for name in sized(BUILTINS, ["xor"]) if name != "empty")
     return figures | {f"largest replay ({name}), MB": size}
 
 

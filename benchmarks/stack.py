@@ -11,8 +11,9 @@ from app.experiments.starts.study import many_starts
 from app.runs.planning import plan_of
 from app.runs.points import dataset_of
 from app.runs.setup import Setup
+from benchmarks._size import sized
 
-NETWORKS, EPOCHS, REPEATS = 40, 200, 3
+NETWORKS, EPOCHS, REPEATS = sized((40, 200, 3), (2, 3, 1))
 # A loop's time is in proportion to its length, so only this many of its turns are timed.
 LOOPED = 8
 SETUP = {

@@ -8,10 +8,11 @@ from time import perf_counter
 
 import httpx2
 
+from benchmarks._size import sized
 from tests.servers import Server
 
 
-def measure(starts: int = 6) -> dict[str, float]:
+def measure(starts: int = sized(6, 2)) -> dict[str, float]:
     seconds = []
     with tempfile.TemporaryDirectory() as folder, httpx2.Client(trust_env=False) as client:
         for _ in range(starts):

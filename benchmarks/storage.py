@@ -17,10 +17,12 @@ from app.storage import encoding
 from app.storage.access import Runs, Submission
 from app.storage.database import connect
 from app.storage.store import Store
+from benchmarks._size import sized
 from tests.servers import PostgreSQL
 
-TABLES = {(10_000, 20): 75, (5000, 784): 12, (99_000, 45): 12}  # With the number of edits.
-STUDENTS = 30
+# With the number of edits.
+TABLES = sized({(10_000, 20): 75, (5000, 784): 12, (99_000, 45): 12}, {(200, 3): 3})
+STUDENTS = sized(30, 2)
 KEY = "the lecturer's key"
 
 

@@ -11,7 +11,9 @@ from time import perf_counter, process_time
 
 import numpy as np
 
-ROWS, COLUMNS = 100_000, 10
+from benchmarks._size import sized
+
+ROWS, COLUMNS = sized(100_000, 100), 10
 
 
 def measure() -> dict[str, float]:
@@ -22,7 +24,7 @@ def measure() -> dict[str, float]:
         path = Path(folder) / "table.csv"
         table = np.column_stack([x, x[:, 0] + 0.3 * x[:, 1] ** 2 > 0])
         np.savetxt(path, table, fmt="%.8g", delimiter=",", header=header, comments="")
-        reply = subprocess.run([sys.executable, __file__, path], stdout=subprocess.PIPE, check=True)
+        reply = subprocess.run([sys.executable, "-m", "benchmarks.tables", path], stdout=subprocess.PIPE, check=True)
     return json.loads(reply.stdout)
 
 

@@ -10,15 +10,16 @@ from fastapi.testclient import TestClient
 
 from app.main import create_app
 from app.settings import ServerSettings
+from benchmarks._size import sized
 
-STUDENTS = 300
+STUDENTS = sized(300, 3)
 
 
 def _someone() -> dict[str, str]:
     return {"Authorization": f"Bearer {secrets.token_hex(24)}"}
 
 
-async def _poll_milliseconds(app, path: str, revision: int, count: int = 2000) -> float:
+async def _poll_milliseconds(app, path: str, revision: int, count: int = sized(2000, 3)) -> float:
     """Straight into the application, since a client would cost several times what is being measured."""
 
     async def receive():
