@@ -17,4 +17,4 @@ def browser_and_server() -> Iterator[tuple[Browser, Server]]:
         Server(f"sqlite:///{folder}/benchmark.db") as server,
         sync_playwright() as playwright,
     ):
-        yield launch(playwright), server
+        yield launch(playwright, ("chromium", "chromium-headless-shell")), server
