@@ -23,9 +23,12 @@ PRESS_AT = """([epoch, id]) => new Promise((pressed) => {
   });
   document.getElementById("play").click();
 })"""
-# The panels that differ from those of the run's page as the server draws it now.
+# The panels that differ from those that the server draws now for the run's owner, who alone sees all of its past.
 STALE_PANELS = """async () => {
-  const fresh = new DOMParser().parseFromString(await (await fetch(location.href)).text(), "text/html");
+  const names = [...document.querySelectorAll("[data-panel]")].map((panel) => panel.dataset.panel);
+  const headers = { Authorization: `Bearer ${localStorage["halfplane.key"]}` };
+  const frame = await fetch(`${location.pathname}/frame?panels=${names}`, { headers });
+  const fresh = new DOMParser().parseFromString(await frame.text(), "text/html");
   const bare = (panel) => {
     const copy = panel.cloneNode(true);
     copy.querySelector("#diagnosis")?.replaceChildren();
