@@ -44,6 +44,8 @@ def _mathml(latex: str, display: bool) -> str:
     # The converter leaves characters as references, and its own serialiser would let \text{<b>} through as markup.
     for element in math.iter():
         element.text = _characters(element)
+        if element.tag == "mo" and element.text == "^":  # The converter's \hat is a caret, as large as the letter.
+            element.text = chr(0x2C6)
         if unknown := _UNKNOWN_COMMAND.search(element.text):
             raise _BadMath(latex, f"there is no {unknown[0]}")
         for name in ("style", "href"):
