@@ -43,7 +43,7 @@ def measure() -> dict[str, float]:
         tempfile.TemporaryDirectory() as folder,
         TestClient(create_app(ServerSettings(database=f"sqlite:///{folder}/halfplane.db"))) as client,
     ):
-        lecturer, held = _someone(), {}
+        lecturer, held = _someone(), {"held": ""}
         code = client.post("/api/v1/classes", json={"run": "preset.circle"}, headers=lecturer).json()["code"]
         for number in range(1, STUDENTS + 1):
             student = _someone()
@@ -53,8 +53,8 @@ def measure() -> dict[str, float]:
             client.put(f"/api/v1/classes/{code}/me/run", json={"run": copy}, headers=student).raise_for_status()
 
         def look() -> int:
-            reply = client.post(f"/classes/{code}/tiles", json={"tiles": list(held.items())}, headers=lecturer)
-            held.update(re.findall(r'data-student="(\d+)" data-key="(\w+)"', reply.raise_for_status().text))
+            reply = client.post(f"/classes/{code}/tiles", data=held, headers=lecturer)
+            held.update(re.findall(r'name="(held)" value="(.*?)"', reply.raise_for_status().text))
             return reply.num_bytes_downloaded
 
         def milliseconds(action) -> float:
@@ -63,7 +63,7 @@ def measure() -> dict[str, float]:
             return 1000 * (process_time() - start)
 
         start, sent = process_time(), 0
-        while len(held) < STUDENTS:
+        while held["held"].count(":") < STUDENTS:
             sent += look()
         drawing = process_time() - start
         path = f"/classes/{code}/state"

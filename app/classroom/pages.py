@@ -1,28 +1,32 @@
-"""A class's pages: joining, the invitation and the wall. Changes go through the API's routes."""
+"""A class's pages: joining, the invitation and the wall."""
 
+from contextlib import suppress
 from typing import Annotated
 
-from fastapi import APIRouter, Header, Request, Response
-from pydantic import Field
+from fastapi import APIRouter, Form, Header, Request, Response
 
 from app.base.errors import Refusal
 from app.classroom import nicknames
 from app.classroom.api import Code, TheClasses, TheInvitation, recent_status
 from app.classroom.codes import read_code, spelled
 from app.classroom.models import ClassState
-from app.classroom.roster import MOST_STUDENTS
-from app.classroom.tiles import redraw
+from app.classroom.roster import MOST_STUDENTS, Attendee, Roster
+from app.classroom.tiles import read_held, redraw
 from app.classroom.wall import Wall
 from app.http.caching import NEVER_CACHED, is_unchanged
-from app.http.dependencies import Key, Root
+from app.http.dependencies import Key, OwnersKey, Root
 from app.http.rendering import fragment, page
-from app.runs.setup import Name, Strict
+from app.runs.setup import Strict
 
 router = APIRouter()
+Typed = Annotated[str, Form(max_length=1000)]
 
 
-class Held(Strict):
-    tiles: list[tuple[Name, Name]] = Field([], max_length=MOST_STUDENTS, description="[student, key], oldest first.")
+class Entrance(Strict):
+    """What a tab needs to take its seat in a class."""
+
+    state: ClassState
+    student: Attendee | None
 
 
 def _joining_page(request: Request, code: str = "", problem: str = "") -> Response:
@@ -45,6 +49,34 @@ def join_with_code(typed: str, request: Request, classes: TheClasses) -> Respons
         return response
 
 
+@router.post("/join")
+def join_from_the_form(
+    classes: TheClasses, key: OwnersKey, root: Root, code: Typed = "", nickname: Typed = ""
+) -> Entrance:
+    code = read_code(code)
+    student = Roster(classes).join(code, key, nickname)
+    return Entrance(state=ClassState.of(classes.status(code), root), student=student)
+
+
+@router.get("/classes/nickname")
+def recognise(request: Request, classes: TheClasses, key: Key, code: str = "") -> Response:
+    """Someone who scans the code again, after closing the tab, is still the same student."""
+    with suppress(Refusal):
+        nickname = Roster(classes).student(read_code(code), key).nickname
+        known = fragment(request, "classroom/nickname.html", nickname=nickname, longest=nicknames.LONGEST)
+        known.headers.update(NEVER_CACHED)
+        return known
+    return Response(status_code=204, headers=NEVER_CACHED)
+
+
+@router.post("/classes/{code}/entrance")
+def enter_again(
+    code: Code, classes: TheClasses, key: Key, root: Root, leads: Annotated[bool, Form()] = False
+) -> Entrance:
+    status = classes.led_by(code, key) if leads else classes.status(code)
+    return Entrance(state=ClassState.of(status, root), student=None if leads else Roster(classes).student(code, key))
+
+
 @router.get("/join/{code}/qr.svg")
 def qr_code(invitation: TheInvitation) -> Response:
     return Response(invitation.qr_code(), media_type="image/svg+xml")
@@ -63,9 +95,10 @@ async def state(
     return Response(ClassState.of(status, root).model_dump_json(), media_type="application/json", headers=NEVER_CACHED)
 
 
-@router.get("/classes/{code}/invitation")
-def show_invitation(request: Request, invitation: TheInvitation) -> Response:
-    return fragment(request, "classroom/invitation.html", invitation=invitation)
+@router.get("/classes/{code}/dialogs")
+def lecturers_dialogs(request: Request, invitation: TheInvitation) -> Response:
+    """The parts of the invitation and the wall that depend on which class a tab leads."""
+    return fragment(request, "classroom/dialogs.html", invitation=invitation)
 
 
 @router.get("/classes/{code}/wall")
@@ -75,11 +108,21 @@ def wall_page(code: Code, request: Request, classes: TheClasses) -> Response:
 
 
 @router.post("/classes/{code}/tiles")
-def tiles(code: Code, held: Held, request: Request, classes: TheClasses, key: Key) -> Response:
+def tiles(
+    code: Code,
+    request: Request,
+    classes: TheClasses,
+    key: Key,
+    held: Annotated[str, Form(max_length=32 * MOST_STUDENTS)] = "",
+) -> Response:
     """This only reads. It is a POST because a large class's keys would not fit in an address."""
-    wall, keys = Wall(classes, code, key), dict(held.tiles)
+    wall, keys = Wall(classes, code, key), read_held(held)
     redrawing = redraw(wall, keys)
-    gone = [student for student in keys.keys() - {str(seat.student) for seat in wall.seats} if student.isdecimal()]
-    response = fragment(request, "classroom/tiles.html", wall=wall, tiles=redrawing.tiles, held=keys, gone=gone)
-    response.headers.update(NEVER_CACHED | {"X-Whole": str(redrawing.is_whole).lower()})
+    response = fragment(request, "classroom/tiles.html", code=code, wall=wall, redrawing=redrawing, held=keys)
+    response.headers.update(NEVER_CACHED | ({} if redrawing.is_whole else {"HX-Trigger": "behind"}))
     return response
+
+
+@router.put("/classes/{code}/projector/{student}")
+def project(code: Code, student: int, classes: TheClasses, key: Key, root: Root) -> ClassState:
+    return ClassState.of(Wall(classes, code, key).project(student), root)

@@ -1,18 +1,20 @@
-"""Homework's pages. Changes go through the API's routes."""
+"""Homework's pages."""
 
 from collections import Counter
+from dataclasses import replace
 from statistics import mean
 from typing import Annotated, Literal
+from urllib.parse import quote
 
 from fastapi import APIRouter, Query, Request, Response
 from fastapi.responses import RedirectResponse
-from pydantic import Field
 
 from app.base import offload
 from app.base.errors import Refusal
 from app.classroom.invitation import reach_warning
 from app.homework import report
 from app.homework.answers import Answered
+from app.homework.answers_api import TheAnswers
 from app.homework.api import (
     MOST_PROBLEMS,
     Design,
@@ -26,6 +28,7 @@ from app.homework.api import (
 from app.homework.class_list import MOST_STUDENTS, read_class_list
 from app.homework.display import Shown
 from app.homework.feedback import result_of
+from app.homework.form import TheForm, naming_the_field
 from app.homework.kinds import KINDS, SIZE_TITLES, Conventions
 from app.homework.problem import Problem
 from app.homework.problem_run import run_in_question
@@ -39,10 +42,6 @@ PRINTED_AT_A_TIME = 200
 
 router = APIRouter(prefix="/homework")
 Number = Annotated[int, Query(ge=1, le=MOST_STUDENTS)]
-
-
-class Form(Design):
-    names: str = Field("", max_length=1_000_000, description="As they were pasted.")
 
 
 def _private(response: Response) -> Response:
@@ -66,10 +65,11 @@ def form(request: Request) -> Response:
 
 
 @router.post("/sample")
-def sample(sent: Form, request: Request, key: Key) -> Response:
+def sample(sent: TheForm, request: Request, key: Key) -> Response:
     """The first student's paper, and how the list was read."""
-    students = read_class_list(sent.names)
-    outlines, [numbers] = sent.generate(1, key)
+    with naming_the_field():
+        students = read_class_list(sent.names)
+        outlines, [numbers] = sent.generate(1, key)
     problems = [Shown(Problem(*pair)) for pair in zip(outlines, numbers, strict=True)]
     repeated = [name for name, times in Counter(one.name for one in students if not one.id).items() if times > 1]
     context = {"title": sent.title, "students": students, "repeated": repeated, "problems": problems}
@@ -77,11 +77,12 @@ def sample(sent: Form, request: Request, key: Key) -> Response:
 
 
 @router.post("", status_code=201)
-def set_from_the_form(sent: Form, store: TheStore, key: OwnersKey, root: Root) -> dict[str, str]:
-    if not (students := read_class_list(sent.names)):
-        raise Refusal("students", "Paste at least one name.")
-    new = NewHomework(**{name: getattr(sent, name) for name in Design.model_fields}, students=students)
-    return {"url": set_homework(new, store, key, root).url}
+def set_from_the_form(sent: TheForm, store: TheStore, key: OwnersKey, root: Root) -> dict[str, str]:
+    with naming_the_field():
+        if not (students := read_class_list(sent.names)):
+            raise Refusal("students", "Paste at least one name.")
+        new = NewHomework(**{name: getattr(sent, name) for name in Design.model_fields}, students=students)
+        return {"url": set_homework(new, store, key, root).url}
 
 
 @router.get("/mine")
@@ -99,6 +100,18 @@ def students_paper(homework_id: str, token: str, request: Request, store: TheSto
     return _private(page(request, "homework/paper.html", **context))
 
 
+@router.api_route("/{homework_id}/papers/{token}/remembered", methods=["GET", "PUT", "DELETE"])
+def remembering(
+    homework_id: str, token: str, request: Request, store: TheStore, answers: TheAnswers, key: OwnersKey
+) -> Response:
+    """The box that lists a paper under this key's My work."""
+    paper = store.paper(homework_id, token)
+    if change := {"PUT": answers.remember, "DELETE": answers.forget}.get(request.method):
+        change(paper, key)
+    context = {"address": f"/homework/{homework_id}/papers/{token}", "remembered": answers.is_remembered(paper, key)}
+    return _private(fragment(request, "homework/remember.html", **context))
+
+
 @router.get("/{homework_id}/papers/{token}/playground/{number}")
 def open_in_the_playground(homework_id: str, token: str, number: int, store: TheStore, root: Root) -> Response:
     paper = store.paper(homework_id, token)
@@ -114,7 +127,9 @@ def open_in_the_playground(homework_id: str, token: str, number: int, store: The
 @router.get("/{homework_id}/print")
 def lecturers_page(homework_id: str, request: Request) -> Response:
     """An empty frame. A navigation cannot send the key, so the page then asks for its own address + /content."""
-    return page(request, "homework/lecturer.html", homework_id=homework_id)
+    view = request.url.path.rpartition("/")[2]
+    content = f"/homework/{quote(homework_id, safe='')}{f'/{view}' if view in ('marked', 'print') else ''}/content"
+    return page(request, "homework/lecturer.html", homework_id=homework_id, content=f"{content}?{request.url.query}")
 
 
 @router.get("/{homework_id}/content")
@@ -132,6 +147,12 @@ def overview(homework: OwnHomework, request: Request, store: TheStore) -> Respon
         "warning": reach_warning(address, origin, request.app.state.settings),
     }
     return _private(fragment(request, "homework/overview.html", homework=homework, **context))
+
+
+@router.post("/{homework_id}/close")
+def close(homework: OwnHomework, request: Request, store: TheStore) -> Response:
+    store.close(homework)
+    return overview(replace(homework, is_closed=True), request, store)
 
 
 @router.get("/{homework_id}/marked/content")

@@ -2,6 +2,7 @@
 
 from functools import lru_cache
 from typing import Annotated
+from urllib.parse import urlencode
 
 from fastapi import APIRouter, Depends, Path, Request, Response
 from fastapi.responses import RedirectResponse
@@ -10,7 +11,7 @@ from app.base.errors import Refusal
 from app.homework.answers_api import Answers
 from app.homework.api import new_seed
 from app.homework.display import Shown
-from app.homework.feedback import Result, result_of
+from app.homework.feedback import result_of
 from app.homework.generation import Generator
 from app.homework.kinds import KINDS, Conventions, KindName, ProblemOptions
 from app.homework.marking import mark
@@ -52,7 +53,16 @@ def _problem(kind: TheKind, seed: Annotated[int, Path(ge=0, le=2**53)], conventi
     return generated(kind, seed, conventions)
 
 
+async def _typed(request: Request) -> dict[str, str]:
+    fields = await request.form(max_files=0)
+    return Answers.read({"answers": {cell: text for cell, text in fields.items() if str(text).strip()}}).answers
+
+
 TheProblem = Annotated[Problem, Depends(_problem)]
+
+
+def _query(request: Request) -> str:
+    return f"?{request.url.query}".rstrip("?")
 
 
 @router.get("")
@@ -62,7 +72,7 @@ def index(request: Request) -> Response:
 
 @router.get("/{kind}")
 def another(kind: TheKind, request: Request, root: Root) -> Response:
-    address = f"{root}/practice/{kind}/{new_seed()}?{request.url.query}".rstrip("?")
+    address = f"{root}/practice/{kind}/{new_seed()}{_query(request)}"
     return RedirectResponse(address, headers=NEVER_CACHED)
 
 
@@ -72,12 +82,17 @@ def show(
 ) -> Response:
     lesson = next((one for one in library.lessons.values() if one.practice == problem.outline.kind), None)
     context = {"shown": Shown(problem, draws_own_line=True), "seed": seed, "conventions": conventions, "lesson": lesson}
-    return page(request, "homework/practice.html", **context, query=f"?{request.url.query}".rstrip("?"))
+    return page(request, "homework/practice.html", **context, query=_query(request))
 
 
 @router.post("/{kind}/{seed}/marks")
-def check(problem: TheProblem, sent: Answers) -> Result:
-    return result_of([problem], sent.answers, [mark(problem, sent.answers)], shows_marks=True)
+def check(
+    problem: TheProblem, seed: int, typed: Annotated[dict[str, str], Depends(_typed)], request: Request
+) -> Response:
+    result = result_of([problem], typed, [mark(problem, typed)], shows_marks=True)
+    work = urlencode([*request.query_params.items(), *typed.items()])
+    context = {"shown": Shown(problem, typed, result), "seed": seed, "query": _query(request), "work": work}
+    return fragment(request, "homework/practice_outcome.html", **context)
 
 
 @router.get("/{kind}/{seed}/working")

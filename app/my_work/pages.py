@@ -8,6 +8,7 @@ from fastapi.responses import RedirectResponse
 from pydantic import Field
 
 from app.base.deadlines import has_passed
+from app.base.errors import Refusal
 from app.classroom.api import TheClasses
 from app.classroom.codes import spelled
 from app.classroom.thumbnail import Thumbnail, thumbnail_of
@@ -24,6 +25,7 @@ from app.storage.pruning import FROZEN_COPIES
 router = APIRouter(prefix="/work")
 
 _CARDS_AT_A_TIME = 24
+_CLASSES_OFFERED = 4
 _SECONDS = 2.0  # Large tables are slow to load. What does not fit waits for Show more.
 
 
@@ -54,10 +56,8 @@ def run_cards(request: Request, mine: Mine, runs: TheRuns, classes: TheClasses, 
         if has_passed(deadline):
             break
     more = max(mine.run_count() - offset - len(cards), 0)
-    lessons = classes.library.lessons
-    return _private(
-        fragment(request, "my_work/runs.html", cards=cards, more=more, lessons=lessons, longest=LONGEST_NAME)
-    )
+    context = {"cards": cards, "offset": offset, "more": more, "lessons": classes.library.lessons}
+    return _private(fragment(request, "my_work/runs.html", **context, longest=LONGEST_NAME))
 
 
 @router.get("/runs/{run_id}")
@@ -66,9 +66,26 @@ def open_run(run_id: str, classes: TheClasses, root: Root) -> Response:
     return RedirectResponse(root + classes.place_of(run_id).path, 303)
 
 
+@router.delete("/runs/{run_id}")
+def delete_card(run_id: str, mine: Mine) -> Response:
+    try:
+        mine.delete(run_id)
+    except Refusal as refusal:
+        if refusal.status != 404:  # Another tab, or an earlier try, may have deleted it.
+            raise
+    return Response()
+
+
 @router.get("/classes")
 def class_list(request: Request, mine: Mine) -> Response:
     return _private(fragment(request, "my_work/classes.html", classes=mine.classes(), spelled=spelled))
+
+
+@router.get("/classes/led")
+def led_classes(request: Request, mine: Mine) -> Response:
+    """A part of the Share dialog."""
+    codes = [spelled(own.status.code) for own in mine.classes() if not own.nickname]
+    return _private(fragment(request, "my_work/led.html", codes=codes[:_CLASSES_OFFERED]))
 
 
 @router.get("/frozen")

@@ -252,6 +252,21 @@ def test_closed_tabs_find_their_class_again_until_it_ends(page, new_page):
     at_step(ada, 1)
 
 
+def test_the_wall_asks_nothing_while_it_is_shut_or_its_tab_is_hidden(new_page):
+    page, asked = new_page(fresh=True), []
+    page.clock.install()
+    page.on("request", lambda request: request.url.endswith("/tiles") and asked.append(request))
+    start_class(page, "/runs/preset.xor")
+    page.clock.run_for(1300)
+    page.evaluate("Object.defineProperty(document, 'hidden', {value: true, configurable: true})")
+    press(page, "Wall")
+    expect(page.locator("#wall-title")).to_be_visible()
+    page.clock.run_for(1300)
+    assert asked == []
+    page.evaluate("delete document.hidden")
+    expect(page.locator("#wall-count")).to_contain_text("Nobody has joined")
+
+
 def test_a_student_who_leaves_is_forgotten(page, new_page):
     ada = join(new_page(), start_class(page), "Ada")
     says(page, "1 student joined")

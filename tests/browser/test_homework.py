@@ -46,6 +46,8 @@ def test_a_lesson_leads_to_practice_and_a_slip_to_its_step_in_the_playground(pag
     type_in(page, numbers[15:])
     expect(page.locator("#verdict")).to_have_text("29 of 30 marks.")
     assert violations(page) == []
+    page.get_by_text("Show the working").click()
+    expect(page.locator("#working .worked")).to_be_visible()
     page.get_by_role("link", name="Open in the playground").click()
     expect(page.locator("#status")).to_have_attribute("data-step", "3")
 
@@ -73,7 +75,8 @@ def test_homework_is_set_printed_answered_on_a_bad_line_closed_and_deleted(new_p
     trace = student.request.get(link.replace("/homework", "/api/v1/homework")).json()["problems"][0]
     numbers = list(work(trace).values())
     student.goto(link)
-    student.get_by_label("Keep this paper under My work").check()
+    student.get_by_label("Keep this paper under My work").tap()
+    expect(student.locator("#remember")).to_be_checked()
     student.locator(".cell input").first.tap()
     type_in(student, [f"{2 * numbers[0]:g}/2".replace("-", "−"), f"{numbers[1]:g},0"])
     expect(student.locator("#score")).to_have_text("2")
@@ -109,6 +112,65 @@ def test_homework_is_set_printed_answered_on_a_bad_line_closed_and_deleted(new_p
     lecturer.get_by_role("button", name="Delete it").click()
     lecturer.wait_for_url("**/work")
     assert student.reload().status == 404
+
+
+def test_the_form_adds_and_removes_problems_and_says_which_is_at_fault(page):
+    page.goto("/homework")
+    page.get_by_label("Title").press("Enter")
+    page.get_by_role("button", name="Remove back-propagation").click()
+    page.get_by_label("Add a problem").select_option("gate")
+    expect(page.locator("#sample .exercise").last).to_have_attribute("data-kind", "gate")
+    page.locator("[name=steps]").select_option("4")
+    page.locator("[name=updates]").select_option("6")
+    expect(page.locator("#design").get_by_role("alert")).to_contain_text("Problem 1:")
+    page.locator("[name=updates]").select_option("2")
+    page.get_by_role("button", name="Set the homework").click()
+    expect(page.locator("#sampling")).to_be_hidden()
+    expect(page.locator("#refusal")).to_contain_text("Paste at least one name")
+
+
+def test_homework_that_a_program_set_opens_with_its_key_and_follows_the_class(new_page):
+    page = new_page(fresh=True)
+    made = page.request.post("/api/v1/homework", data={"students": ["Ada"], "problems": [{"kind": "gate"}]}).json()
+    page.clock.install()
+    page.goto(made["url"])
+    page.get_by_label("Or give the lecturer's key").fill("x" * 20)
+    page.keyboard.press("Enter")
+    expect(page.locator("#problem")).to_contain_text("not this homework's key")
+    page.get_by_label("Or give the lecturer's key").fill(made["key"])
+    page.keyboard.press("Enter")
+    page.get_by_role("link", name="Ada").focus()
+    paper = f"/api/v1{made['students'][0]['url']}"
+    cell = page.request.get(paper).json()["problems"][0]["cells"][0]["id"]
+    page.request.put(f"{paper}/answers", data={"answers": {cell: "1"}})
+    page.clock.run_for(10_000)
+    expect(page.locator("#content > header")).to_contain_text("1 of 1 student has started")
+    expect(page.get_by_role("link", name="Ada")).to_be_focused()
+
+
+def test_the_box_that_remembers_a_paper_shows_only_what_was_stored(page):
+    body = {"students": ["Ada"], "problems": [{"kind": "gate"}]}
+    page.goto(page.request.post("/api/v1/homework", data=body).json()["students"][0]["url"])
+    box = page.locator("#remember")
+    box.click()
+    expect(box).to_be_checked()
+    page.route("**/remembered", lambda route: route.fulfill(status=502, body="<h1>Bad gateway</h1>"), times=1)
+    box.click()
+    expect(page.locator("#problem")).to_contain_text("could not be reached")
+    expect(box).to_be_checked()
+    box.press("Space")
+    expect(box).not_to_be_checked()
+    expect(box).to_be_focused()
+
+
+def test_an_answer_that_failed_to_come_can_be_asked_for_again(page):
+    page.route("**/answer", lambda route: route.fulfill(status=502, body="<h1>Bad gateway</h1>"))
+    page.goto("/lessons/gates/1")
+    page.get_by_text("Show the answer").click()
+    expect(page.locator("#answer").get_by_role("alert")).to_contain_text("could not be reached")
+    page.unroute("**/answer")
+    page.get_by_role("button", name="Try again").click()
+    expect(page.locator("#show-me")).to_be_visible()
 
 
 def test_a_phones_extra_keys_keep_beside_their_cell_and_off_the_next(new_page):

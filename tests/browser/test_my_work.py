@@ -53,6 +53,22 @@ def test_a_run_is_found_named_taken_to_another_browser_and_deleted(page, new_pag
     counter(page, "points", 30)
 
 
+def test_show_more_misses_no_run_after_a_deletion(new_page):
+    page = new_page(fresh=True)
+    page.goto("/work")
+    key = {"Authorization": "Bearer " + page.evaluate("localStorage.getItem('halfplane.key')")}
+    for number in range(26):
+        step = {"command": {"do": "step"}, "id": "1", "visit": str(number)}
+        page.request.post("/runs/preset.and/commands", data=step, headers=key)
+    page.reload()
+    page.on("dialog", lambda question: question.accept())
+    page.get_by_role("button", name="Delete").first.click()
+    expect(page.locator("#runs a").first).to_be_focused()
+    page.locator("#more").click()
+    expect(page.locator("#runs .card")).to_have_count(25)
+    expect(page.locator("#runs time:empty")).to_have_count(0)
+
+
 def test_a_reload_keeps_the_unit_the_speed_and_the_tool(page):
     page.goto("/runs/preset.and")
     page.select_option("#unit", "epoch")
@@ -131,6 +147,8 @@ def test_a_second_class_leaves_the_first_within_reach(page, new_page):
     counter(ada, "points", 4)
     header(other_tab, "My work")
     expect(other_tab.get_by_role("button", name="Lead")).to_have_count(2)
+    press(other_tab, f"Lead {first}")
+    says(other_tab, "1 student joined")
 
 
 def test_a_change_that_is_lost_once_and_then_slow_is_waited_for(page):

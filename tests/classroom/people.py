@@ -46,7 +46,8 @@ class Lecturer(Person):
         return {nickname: student["solved"] for nickname, student in self.wall().items()}
 
     def tiles(self, held=()):
-        reply = self.client.post(f"/classes/{self.code}/tiles", json={"tiles": list(held)}, headers=self.headers)
+        fields = {"held": " ".join(f"{student}:{key}" for student, key in held)}
+        reply = self.client.post(f"/classes/{self.code}/tiles", data=fields, headers=self.headers)
         assert reply.status_code == 200, reply.text
         return reply
 
@@ -55,8 +56,8 @@ class Lecturer(Person):
         held, html = {}, ""
         while True:
             reply = self.tiles(held.items())
-            held, html = held | keys_in(reply), html + reply.text
-            if reply.headers["X-Whole"] == "true":
+            held, html = keys_in(reply) or held, html + reply.text
+            if "HX-Trigger" not in reply.headers:
                 return held, html
 
 
@@ -78,7 +79,12 @@ class Student(Person):
 
 
 def keys_in(reply):
-    return dict(re.findall(r'data-student="(\d+)" data-key="(\w+)"', reply.text))
+    """What the page holds after this reply, if that has changed."""
+    return dict(pair.split(":") for pair in "".join(re.findall(r'name="held" value="(.*?)"', reply.text)).split())
+
+
+def drawn_in(reply):
+    return [int(student) for student in re.findall(r'<li id="student-(\d+)"', reply.text)]
 
 
 def threshold(value):

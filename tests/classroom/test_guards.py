@@ -11,6 +11,7 @@ from tests.classroom.people import API, Lecturer, Person, Student, threshold
 FOR_THE_LECTURER = [
     ("GET", API + "/classes/{code}/wall", None),
     ("POST", "/classes/{code}/tiles", {}),
+    ("PUT", "/classes/{code}/projector/2", None),
     ("PUT", API + "/classes/{code}/run", {"run": "preset.xor"}),
     ("PUT", API + "/classes/{code}/projector", {"student": 2}),
     ("DELETE", API + "/classes/{code}/projector", None),
@@ -21,7 +22,7 @@ FOR_ANYONE = [
     API + "/classes/{code}",
     API + "/classes/{code}/invitation",
     "/classes/{code}/state",
-    "/classes/{code}/invitation",
+    "/classes/{code}/dialogs",
     "/classes/{code}/wall",
     "/join/{code}",
     "/join/{code}/qr.svg",

@@ -33,7 +33,7 @@ def test_the_room_gets_an_address_it_can_reach_or_the_lecturer_a_warning(host, p
 
 @pytest.mark.parametrize("host", ["[", "[x]", "a:b", "localhost:99999", "<i>", "", "a" * 5000])
 def test_a_malformed_host_is_no_server_error(client, lecturer, host):
-    for path in (f"/join/{lecturer.code}/qr.svg", f"/classes/{lecturer.code}/invitation"):
+    for path in (f"/join/{lecturer.code}/qr.svg", f"/classes/{lecturer.code}/dialogs"):
         reply = client.get(path, headers={"Host": host})
         assert reply.status_code in (200, 400, 422)
         assert "<i>" not in reply.text

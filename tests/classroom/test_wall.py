@@ -8,7 +8,7 @@ from app.classroom.thumbnail import thumbnail_of
 from app.classroom.tiles import redraw
 from app.classroom.wall import Wall
 from app.data.builtin import BUILTINS
-from tests.classroom.people import API, Student, keys_in, threshold
+from tests.classroom.people import API, Student, drawn_in, keys_in, threshold
 
 AND, OR = "lesson.gates.1", "lesson.gates.2"
 GATE = {"x": [[0, 0], [0, 1], [1, 0], [1, 1]], "y": [0, 0, 0, 1]}
@@ -85,12 +85,24 @@ def test_only_tiles_that_changed_are_sent(lecturer):
     hers, _ = ada.work("preset.xor"), alan.work("preset.moons")
     held, _ = lecturer.all_tiles()
     assert len(held) == 3
-    assert keys_in(lecturer.tiles(held.items())) == {}
+    unchanged = lecturer.tiles(held.items())
+    assert (drawn_in(unchanged), keys_in(unchanged)) == ([], {})
     ada.touch(hers)
     lecturer.do("DELETE", f"/students/{grace.id}")
     reply = lecturer.tiles(held.items())
-    assert list(keys_in(reply)) == [str(ada.id)]
+    assert drawn_in(reply) == [ada.id]
+    assert list(keys_in(reply)) == [str(alan.id), str(ada.id)]
     assert f'hx-target="#student-{grace.id}" hx-swap="delete"' in reply.text
+
+
+def test_ticks_on_tiles_that_are_not_sent_again_are_still_counted(lecturer):
+    lecturer.go("lesson.gates.1")
+    Student(lecturer, "Ada").work("lesson.gates.1", **threshold(0.75))
+    held, _ = lecturer.all_tiles()
+    alan = Student(lecturer, "Alan")
+    reply = lecturer.tiles(held.items())
+    assert drawn_in(reply) == [alan.id]
+    assert "1 of 2 solved" in reply.text
 
 
 def test_when_time_is_short_newcomers_go_first_and_then_the_oldest_picture(client, lecturer):
@@ -101,7 +113,7 @@ def test_when_time_is_short_newcomers_go_first_and_then_the_oldest_picture(clien
         redrawing = redraw(wall, held, seconds=-1)
         [tile] = redrawing.tiles
         assert redrawing.is_whole == is_whole
-        held[str(tile.seat.student)] = tile.key
+        held = redrawing.held
         order.append(tile.seat.student)
     assert order == [third, second, first]
 

@@ -2,9 +2,11 @@
 
 import csv
 import io
+import json
 import re
 import time
 from concurrent.futures import ThreadPoolExecutor
+from html import unescape
 
 import pytest
 from fastapi.testclient import TestClient
@@ -86,6 +88,7 @@ def test_until_it_is_closed_nothing_tells_right_from_wrong_and_then_nothing_chan
         ("POST", "{api}/close"),
         ("DELETE", "{api}"),
         ("GET", "{page}/content"),
+        ("POST", "{page}/close"),
         ("GET", "{page}/marked/content"),
         ("GET", "{page}/print/content?what=key"),
     ],
@@ -120,8 +123,25 @@ def test_the_forms_sample_is_the_first_paper_of_its_own_lecturer_alone(client):
 
     design = {"seed": 1, "problems": [{"kind": "perceptron"}]}
     course = Course(client, STRANGER, **design)
-    own, keyless = (points(client.post("/homework/sample", json=design, headers=key)) for key in (STRANGER, None))
+    form = {"seed": "1", "kind": "perceptron"}
+    own, keyless = (points(client.post("/homework/sample", data=form, headers=key)) for key in (STRANGER, None))
     assert points(client.get(course.made["students"][0]["url"])) == own != keyless
+
+
+@pytest.mark.parametrize(
+    ("form", "field", "start"),
+    [
+        ("title=A", "problems", "Add at least one"),
+        ("kind=gate&kind=perceptron&steps=4&updates=6&names=Ada", "problems", "Problem 2: "),
+        ("kind=gate&seed=soon", "seed", "Seed: "),
+        ("kind=gate&seed=%EF%BC%97&names=", "students", "Students: "),
+    ],
+)
+def test_the_form_says_which_of_its_parts_is_at_fault(client, form, field, start):
+    headers = STRANGER | {"Content-Type": "application/x-www-form-urlencoded"}
+    refusal = client.post("/homework", content=form, headers=headers).json()
+    assert refusal["field"] == field
+    assert refusal["cause"].startswith(start)
 
 
 @pytest.mark.parametrize(("feedback", "planes"), [("at_once", 2), ("after_close", 0)])
@@ -221,7 +241,8 @@ def test_practice_is_endless_and_opens_in_the_playground(client, kind):
     lesson = re.search(r'href="(/lessons/[^"]+)">Lesson:', first.text)[1]
     assert f'href="/practice/{kind}"' in client.get(lesson).text
     cell = re.search(r'<input [^>]*name="([^"]+)"', first.text)[1]
-    assert client.post(f"{first.url.path}/marks", json={"answers": {cell: "?"}}).json()["marks"][cell] == "wrong"
+    outcome = client.post(f"{first.url.path}/marks", data={cell: "?"}).text
+    assert json.loads(unescape(re.search(r'data-result="(.*?)"', outcome)[1]))["marks"][cell] == "wrong"
     assert 'class="worked"' in client.get(f"{first.url.path}/working").text
     step = 0 if kind == "gate" else 1
     assert f'data-step="{step}"' in client.get(f"{first.url.path}/playground?{cell}=77").text

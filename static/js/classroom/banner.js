@@ -1,10 +1,12 @@
 // What the banner, the Share dialog and the invitation show. All of it is set as text.
 
 import { isInContact } from "../lib/contact.js";
-import { kept, root } from "../lib/identity.js";
-import { persist } from "../lib/network.js";
+import { byId } from "../lib/dialogs.js";
+import { htmx } from "../lib/htmx.js";
+import { root } from "../lib/identity.js";
+import { inBrowser } from "../lib/storage.js";
 import { showProblem } from "../lib/toast.js";
-import { ask, element, say, studentsIn } from "./api.js";
+import { startWall } from "./wall.js";
 
 /**
  * @typedef {object} Standing
@@ -14,16 +16,14 @@ import { ask, element, say, studentsIn } from "./api.js";
  * @property {string} farewell Why the tab is no longer in a class.
  */
 
-const MOST_OFFERED = 4;
-let invitedTo = "";
-
-// Escape, the arrows and the page keys belong to these while they are open, not to the presentation behind them.
-for (const id of ["class-invitation", "class-wall"])
-  element(id).addEventListener("keydown", (event) => event.stopPropagation());
-
-// The tab that stays behind is on the projector, and the wall has names on it.
-element("wall-window").addEventListener("click", () => closeDialogs());
-document.getElementById("share")?.addEventListener("click", offerClasses);
+export function startBanner() {
+  // Escape, the arrows and the page keys belong to these while they are open, not to the presentation behind them.
+  for (const id of ["class-invitation", "class-wall"])
+    byId(id).addEventListener("keydown", (event) => event.stopPropagation());
+  // The tab that stays behind is on the projector, and the wall has names on it.
+  byId("wall-window").addEventListener("click", () => closeDialogs());
+  startWall();
+}
 
 /** @param {Standing} standing */
 function modeOf({ seat, state, farewell }) {
@@ -47,23 +47,26 @@ export function showStanding(standing) {
     const isHidden = !part.dataset.when?.split(" ").some((name) => holds.includes(name));
     if (part.hidden !== isHidden) part.hidden = isHidden;
   }
-  const hidesNames = !seat?.student && kept("anonymous") === "true";
+  const hidesNames = !seat?.student && inBrowser.get("anonymous") === "true";
   /** @type {Record<string, string | undefined>} */
   const words = {
     code: seat?.code,
     nickname: seat?.student?.nickname,
-    size: state ? `${studentsIn(state.students)} joined` : "",
+    size: state ? `${state.students} student${state.students === 1 ? "" : "s"} joined` : "",
     guest: (!hidesNames && state?.projector?.nickname) || "a student",
     place: state?.title ? `“${state.title}”` : "the playground",
     copy: copy ?? "",
     farewell,
   };
-  for (const part of document.querySelectorAll("[data-says]"))
-    say(part, words[part.getAttribute("data-says") ?? ""] ?? "");
-  element("class-banner").hidden = mode === "outside";
-  element("class-banner").dataset.mode = mode;
+  for (const part of document.querySelectorAll("[data-says]")) {
+    const text = words[part.getAttribute("data-says") ?? ""] ?? "";
+    // Text that is set again unchanged would be read out again.
+    if (part.textContent !== text) part.textContent = text;
+  }
+  byId("class-banner").hidden = mode === "outside";
+  byId("class-banner").dataset.mode = mode;
   keepFocus(focused);
-  if (seat && !seat.student && invitedTo !== seat.code) invite(seat.code);
+  if (seat && !seat.student && byId("class-banner").dataset.leads !== seat.code) invite(seat.code);
 }
 
 /**
@@ -76,30 +79,12 @@ function keepFocus(focused) {
   [...neighbours].find((button) => !button.closest("[hidden]"))?.focus({ preventScroll: true });
 }
 
-/** A button in the Share dialog for each class that this key leads. */
-async function offerClasses() {
-  const { body } = await ask("GET", "");
-  /** @type {{code: string, role: string}[]} */
-  const classes = body?.classes ?? [];
-  const { content } = /** @type {HTMLTemplateElement} */ (element("led-class"));
-  const led = classes.filter(({ role }) => role === "lecturer").slice(0, MOST_OFFERED);
-  const buttons = led.map(({ code }) => {
-    const button = /** @type {HTMLButtonElement} */ (content.querySelector("button")?.cloneNode(true));
-    button.value = code;
-    button.querySelector(".code")?.append(code);
-    return button;
-  });
-  element("led-classes").replaceChildren(...buttons);
-}
-
 /** @param {string} code */
-async function invite(code) {
-  invitedTo = code;
-  element("wall-window").setAttribute("href", `${root}/classes/${code}/wall`);
-  const places = document.querySelectorAll("[data-invitation]");
-  for (const place of places) place.replaceChildren();
-  const { response, text } = await persist(`${root}/classes/${code}/invitation`, {});
-  if (response.ok && invitedTo === code) for (const place of places) place.innerHTML = text;
+function invite(code) {
+  byId("class-banner").dataset.leads = code;
+  byId("wall-window").setAttribute("href", `${root}/classes/${code}/wall`);
+  for (const place of document.querySelectorAll("[data-invitation]")) place.replaceChildren();
+  htmx.ajax("GET", `${root}/classes/${code}/dialogs`, { source: byId("class-banner"), swap: "none" });
 }
 
 /**
@@ -109,11 +94,11 @@ async function invite(code) {
 export function complain(cause) {
   const note = document.querySelector("dialog[open] #class-share > .problem");
   if (note instanceof HTMLElement) Object.assign(note, { textContent: cause, hidden: !cause });
-  else if (cause) showProblem(cause, element("class-banner"));
+  else if (cause) showProblem(cause, byId("class-banner"));
 }
 
 /** @param {string} [id] The one to open in their place. */
 export function closeDialogs(id) {
   for (const dialog of document.querySelectorAll("dialog")) dialog.close();
-  if (id) /** @type {HTMLDialogElement} */ (element(id)).showModal();
+  if (id) /** @type {HTMLDialogElement} */ (byId(id)).showModal();
 }

@@ -1,42 +1,21 @@
 // The joining page.
-import { ask, element, enterClass } from "./api.js";
+import { byId } from "../lib/dialogs.js";
+import { exchangeOf } from "../lib/exchanges.js";
+import { refusalIn } from "../lib/network.js";
+import { enterClass } from "./entrance.js";
 
-const code = /** @type {HTMLInputElement} */ (element("join-code"));
-const nickname = /** @type {HTMLInputElement} */ (element("join-nickname"));
-const problem = element("join-problem");
-let isJoining = false;
+const [code, nickname] = /** @type {HTMLInputElement[]} */ (["join-code", "join-nickname"].map(byId));
 
-const classPath = () => `/${encodeURIComponent(code.value.replace(/[^\p{L}\p{N}]/gu, "") || "-")}`;
-
-/**
- * @param {string} cause
- * @param {HTMLInputElement} [field]
- */
-function refuse(cause, field) {
-  problem.textContent = cause;
-  problem.hidden = false;
-  field?.setAttribute("aria-invalid", "true");
-  field?.focus();
-}
-
-async function join() {
-  const path = classPath();
-  const joined = await ask("POST", `${path}/students`, { nickname: nickname.value });
-  if (!joined.ok) return refuse(joined.cause, joined.body?.field === "nickname" ? nickname : code);
-  const cause = await enterClass(path.slice(1), true);
-  if (cause) refuse(cause);
-}
-
-element("join").addEventListener("submit", async (event) => {
-  event.preventDefault();
-  if (isJoining) return;
-  isJoining = true;
-  await join();
-  isJoining = false;
+byId("join").addEventListener("htmx:after:request", (event) => {
+  const exchange = exchangeOf(event);
+  if (exchange.response.status < 400) return enterClass(exchange);
+  const field = refusalIn(exchange).field === "nickname" ? nickname : code;
+  field.setAttribute("aria-invalid", "true");
+  field.focus();
 });
 
-element("join").addEventListener("input", () => {
-  problem.hidden = true;
+byId("join").addEventListener("input", () => {
+  byId("join-problem").hidden = true;
   for (const field of [code, nickname]) field.removeAttribute("aria-invalid");
 });
 
@@ -45,11 +24,3 @@ code.addEventListener("keydown", (event) => {
   event.preventDefault();
   nickname.focus();
 });
-
-// Someone who scans the code again, after closing the tab, is still the same student.
-async function recognise() {
-  const known = await ask("GET", `${classPath()}/me`);
-  if (known.ok && !nickname.value) nickname.value = known.body.nickname;
-}
-code.addEventListener("change", recognise);
-if (code.value && problem.hidden) recognise();

@@ -1,11 +1,12 @@
 // A student's paper. Each keystroke goes into the outbox at once, and is sent at the next pause. What is typed on
 // another device comes in, and where the two differ the student chooses.
-import "../lib/delivery.js";
+import { byId } from "../lib/dialogs.js";
 import { randomToken, root } from "../lib/identity.js";
 import { persist, refusalIn } from "../lib/network.js";
 import { hold, keep, release, waiting } from "../lib/outbox.js";
-import { cells, fillIn, showResult, takeTyping, typedAnswers } from "./cells.js";
-import { showChoices } from "./choices.js";
+import { poll } from "../lib/polling.js";
+import { Cells } from "./cells.js";
+import { showChoices, startChoices } from "./choices.js";
 
 /**
  * @typedef {import("./cells.js").Result & Standing} State As the server gives it.
@@ -15,33 +16,32 @@ import { showChoices } from "./choices.js";
 
 const PAUSE = 700;
 const REFRESH_INTERVAL = 3000;
-/** @param {string} id */
-const element = (id) => /** @type {HTMLInputElement} */ (document.getElementById(id));
 const path = /** @type {HTMLElement} */ (document.querySelector("[data-answers]")).dataset.answers ?? "";
-const saving = element("saving");
+const saving = byId("saving");
 const sender = randomToken(8);
-const drawnAt = Number(element("revision").value);
+const drawnAt = Number(byId("revision").getAttribute("value"));
+const cells = new Cells();
 
 /** For each cell, what the text in it was made on. @type {Map<string, {revision: number, replaces?: object}>} */
-const bases = new Map(cells.map(({ name }) => [name, { revision: drawnAt }]));
+const bases = new Map(cells.all.map(({ name }) => [name, { revision: drawnAt }]));
 /** Typed since the last pause, or refused. @type {Change[]} */
 const held = [];
-/** @type {State | null} */
-let state = null;
-let [timer, number] = [0, 0];
-let isRefused = false;
+/** What the server last said, and whether it refused a change. @type {{state: State | null, isRefused: boolean}} */
+const heard = { state: null, isRefused: false };
+/** How many changes this page has made, and the timer of the pause after the last. */
+const typing = { number: 0, pause: 0 };
 
 const unconfirmed = () => waiting().filter((change) => change.path === path);
 
 /** @param {string} name @param {string} text */
 function note(name, text) {
-  number += 1;
-  const json = { answers: { [name]: text }, ...bases.get(name), sender, number };
+  typing.number += 1;
+  const json = { answers: { [name]: text }, ...bases.get(name), sender, number: typing.number };
   held.push(keep({ method: "PUT", path, json, topic: `${path}#${name}` }));
-  isRefused = false;
+  heard.isRefused = false;
   showProgress();
-  clearTimeout(timer);
-  timer = setTimeout(send, PAUSE);
+  clearTimeout(typing.pause);
+  typing.pause = setTimeout(send, PAUSE);
 }
 
 function send() {
@@ -56,42 +56,43 @@ function hear(change, reply) {
   if (isClosed || reply.response.status === 404) stop(isClosed);
   // It goes again with the next change, unless that one is already waiting.
   else if (!unconfirmed().some(({ topic }) => topic && topic === change.topic)) held.push(keep(change));
-  isRefused = true;
+  heard.isRefused = true;
   warn(`Not saved. ${cause}`);
 }
 
 /** @param {State} latest */
 function takeIn(latest) {
-  state = latest;
+  heard.state = latest;
   const unsent = Object.assign({}, ...unconfirmed().map(({ json }) => json.answers));
   /** @type {Record<string, string>} */
   const arrived = {};
-  for (const cell of cells) {
+  for (const cell of cells.all) {
     // Half a number that has been set aside is not snatched from under the student's fingers.
     const isBeingTyped = cell === document.activeElement && latest.set_aside[cell.name]?.includes(cell.value);
     if (cell.name in unsent || isBeingTyped || cell.readOnly) continue;
     arrived[cell.name] = latest.answers[cell.name] ?? "";
     bases.set(cell.name, { revision: latest.revision });
   }
-  fillIn(arrived);
-  if (!unconfirmed().length) showResult(latest, latest.answers);
-  showChoices(latest.answers, latest.set_aside, (name, text) => choose(name, text, latest.revision));
+  cells.fillIn(arrived);
+  if (!unconfirmed().length) cells.showResult(latest, latest.answers);
+  showChoices(cells.all, latest.answers, latest.set_aside);
   document.getElementById("score")?.replaceChildren(String(latest.score));
   if (latest.closed) stop(true);
   showProgress();
 }
 
-/** @param {string} name @param {string} text @param {number} revision The one whose answers were offered. */
-function choose(name, text, revision) {
-  bases.set(name, { revision });
-  fillIn({ [name]: text });
+/** @param {string} name @param {string} text */
+function choose(name, text) {
+  bases.set(name, { revision: heard.state?.revision ?? drawnAt });
+  cells.fillIn({ [name]: text });
   note(name, text);
   send();
 }
 
 function showProgress() {
-  document.getElementById("filled")?.replaceChildren(String(Object.keys(typedAnswers()).length));
-  if (isRefused) return;
+  const { state } = heard;
+  document.getElementById("filled")?.replaceChildren(String(Object.keys(cells.typed()).length));
+  if (heard.isRefused) return;
   if (unconfirmed().length) saving.textContent = "Saving…";
   else if (state?.closed) warn("This homework is now closed.");
   else if (Object.keys(state?.set_aside ?? {}).length) saving.textContent = "";
@@ -103,43 +104,41 @@ const warn = (textContent) => saving.replaceChildren(Object.assign(document.crea
 
 /** @param {boolean} isClosed Or else it has been deleted. */
 function stop(isClosed) {
-  for (const cell of cells) cell.readOnly = true;
-  element("see-marks").hidden = !isClosed;
-  showChoices({}, {}, () => {});
+  for (const cell of cells.all) cell.readOnly = true;
+  byId("see-marks").hidden = !isClosed;
+  showChoices(cells.all, {}, {});
 }
 
 /** Catch up with the student's other devices. */
-async function refresh() {
-  if (!document.hidden) {
-    const before = state;
-    const reply = await persist(root + path, { headers: state ? { "If-None-Match": `"${state.revision}"` } : {} });
-    if (reply.response.status === 200 && state === before) takeIn(JSON.parse(reply.text));
-    if (reply.response.status === 404) {
-      stop(false);
-      return warn(refusalIn(reply).cause);
-    }
-  }
-  if (!state?.closed) setTimeout(refresh, REFRESH_INTERVAL);
+async function catchUp() {
+  const before = heard.state;
+  const reply = await persist(root + path, { headers: before ? { "If-None-Match": `"${before.revision}"` } : {} });
+  if (reply.response.status === 200 && heard.state === before) takeIn(JSON.parse(reply.text));
+  if (reply.response.status !== 404) return heard.state?.closed ? null : REFRESH_INTERVAL;
+  stop(false);
+  warn(refusalIn(reply).cause);
+  return null;
 }
 
 for (const leftover of unconfirmed()) {
   const { answers, revision, replaces, sender, number } = leftover.json;
-  fillIn(answers);
+  cells.fillIn(answers);
   for (const name of Object.keys(answers)) bases.set(name, { revision, replaces: { ...replaces, [sender]: number } });
   held.push(hold(leftover));
 }
 send();
 
-for (const cell of cells) {
+cells.takeTyping();
+for (const cell of cells.all) {
   cell.addEventListener("input", () => note(cell.name, cell.value));
   cell.addEventListener("blur", () => {
     send();
-    if (state?.set_aside[cell.name]) takeIn(state);
+    if (heard.state?.set_aside[cell.name]) takeIn(heard.state);
   });
   cell.addEventListener("keydown", ({ key }) => key === "Enter" && send());
 }
 // A phone may put the page to sleep before the pause is over.
 document.addEventListener("visibilitychange", send);
-takeTyping();
+startChoices(choose);
 showProgress();
-refresh();
+poll(catchUp);

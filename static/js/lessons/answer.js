@@ -1,31 +1,22 @@
-// A step's answer is fetched when it is first unfolded. If that fails, it can be asked for again.
-import { ask, wordsOf } from "../lib/network.js";
-
-const answer = /** @type {HTMLDetailsElement | null} */ (document.getElementById("answer"));
-const [text, problem] = ["answer-text", "answer-problem"].map((id) => document.getElementById(id));
-/** @type {Promise<void> | null} */
-let arrival = null;
+// A step's answer, which its template fetches when it is first unfolded.
+import { exchangeOf } from "../lib/exchanges.js";
+import { refresh } from "../lib/htmx.js";
 
 /** Settles once an unfolded answer shows its text, or why it cannot. */
 export async function fetchAnswer() {
-  if (!answer?.open || !text || !problem) return;
-  if (arrival) return arrival;
-  [text.hidden, problem.hidden] = [false, true];
-  arrival = ask(answer.dataset.source ?? "").then(
-    (html) => {
-      text.innerHTML = html;
-    },
-    (error) => {
-      arrival = null;
-      problem.querySelector("span")?.replaceChildren(wordsOf(error));
-      [text.hidden, problem.hidden] = [true, false];
-    },
-  );
-  await arrival;
-  // It opens below the question, which on a small screen is out of sight. A presentation turns pages instead.
-  if (!answer.closest(".present")) answer.scrollIntoView({ block: "nearest" });
+  const asker = document.querySelector("#answer[open] [hx-get]");
+  if (!asker) return;
+  await new Promise((resolve) => {
+    document.addEventListener("htmx:finally:request", (event) => {
+      if (exchangeOf(event).target?.id === "answer-text") resolve(null);
+    });
+    refresh(asker);
+  });
 }
 
-answer?.addEventListener("toggle", fetchAnswer);
-problem?.querySelector("button")?.addEventListener("click", fetchAnswer);
-fetchAnswer();
+/** It opens below the question, which on a small screen is out of sight. A presentation turns pages instead. */
+export function startAnswer() {
+  const answer = document.getElementById("answer");
+  for (const name of ["htmx:after:settle", "htmx:after:request"])
+    answer?.addEventListener(name, () => answer.closest(".present") || answer.scrollIntoView({ block: "nearest" }));
+}

@@ -1,0 +1,52 @@
+"""The form that sets homework, as the browser sends it."""
+
+import re
+from collections.abc import Iterator
+from contextlib import contextmanager
+from typing import Annotated, Any
+
+from fastapi import Depends, Request
+from pydantic import Field
+
+from app.base.errors import Refusal
+from app.base.numerals import in_ascii
+from app.homework.api import Design
+from app.homework.kinds import Conventions, ProblemOptions
+
+
+class Filled(Design):
+    names: str = Field("", max_length=1_000_000, description="As they were pasted.")
+
+
+@contextmanager
+def naming_the_field() -> Iterator[None]:
+    """The form has one place for refusals, so each says which part of it is at fault."""
+    try:
+        yield
+    except Refusal as refusal:
+        problem = re.match(r"problems\[(\d+)\]", refusal.field)
+        part = f"Problem {int(problem[1]) + 1}" if problem else refusal.field.capitalize()
+        raise Refusal("problems" if problem else refusal.field, f"{part}: {refusal.cause}", refusal.status) from None
+
+
+async def _filled(request: Request) -> Filled:
+    """Each `kind` begins a problem, and the options after it are that problem's."""
+    fields: dict[str, Any] = {"problems": [], "conventions": {}}
+    for name, value in (await request.form(max_files=0, max_part_size=10_000_000)).multi_items():
+        if name == "kind":
+            fields["problems"].append({})
+        if name in ProblemOptions.model_fields and fields["problems"]:
+            fields["problems"][-1][name] = value or None
+        elif name in Conventions.model_fields:
+            fields["conventions"][name] = value
+        elif name == "seed" and re.fullmatch("-?[0-9]{1,30}", digits := in_ascii(str(value)).strip()):
+            fields[name] = int(digits)
+        elif name not in ("problems", "conventions"):
+            fields[name] = value
+    if not fields["problems"]:
+        raise Refusal("problems", "Add at least one problem.")
+    with naming_the_field():
+        return Filled.read(fields)
+
+
+TheForm = Annotated[Filled, Depends(_filled)]

@@ -1,0 +1,3 @@
+import { startWall } from "./wall.js";
+
+startWall();
