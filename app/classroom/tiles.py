@@ -1,6 +1,7 @@
 """The wall as pictures, of which only those that have changed are drawn."""
 
 import hashlib
+import re
 from collections.abc import Mapping
 from dataclasses import dataclass, replace
 
@@ -10,12 +11,12 @@ from app.runs.run import Run
 
 # A wall shares its worker with the students whom it shows. What does not fit waits for the next request.
 _SECONDS = 0.04
+_SOLVED = "+"  # Ends the key of a tile that shows a tick, so that ticks are counted without judging every run again.
 
 
 @dataclass(frozen=True)
 class WallTile:
     seat: Seat
-    key: str
     solved: bool | None
     is_projected: bool
     picture: Thumbnail | None = None
@@ -29,15 +30,27 @@ class WallTile:
 class Redrawing:
     tiles: list[WallTile]
     is_whole: bool
+    held: dict[str, str]  # What the page holds once it has these tiles.
+
+    @property
+    def solved(self) -> int:
+        return sum(key.endswith(_SOLVED) for key in self.held.values())
+
+
+def read_held(text: str) -> dict[str, str]:
+    """From “student:key student:key …”."""
+    return dict(re.findall(r"\b([0-9]{1,16}):(\S+)", text))
 
 
 def redraw(wall: Wall, held: Mapping[str, str], seconds: float = _SECONDS) -> Redrawing:
     """`held` has the key of each tile on the page, by student, oldest picture first. New students go before them."""
     ages = {student: age for age, student in enumerate(held)}
-    stale = [seat for seat in wall.seats if held.get(str(seat.student)) != _key(wall, seat)]
+    stale = [seat for seat in wall.seats if held.get(str(seat.student), "").removesuffix(_SOLVED) != _key(wall, seat)]
     stale.sort(key=lambda seat: ages.get(str(seat.student), -1))
     tiles = [_tile(wall, seat) for seat in in_time(stale, seconds)]
-    return Redrawing(tiles, len(tiles) == len(stale))
+    drawn = {str(tile.seat.student): _key(wall, tile.seat) + _SOLVED * bool(tile.solved) for tile in tiles}
+    untouched = {str(seat.student) for seat in wall.seats} - drawn.keys()
+    return Redrawing(tiles, len(tiles) == len(stale), {one: held[one] for one in held if one in untouched} | drawn)
 
 
 def _key(wall: Wall, seat: Seat) -> str:
@@ -46,7 +59,7 @@ def _key(wall: Wall, seat: Seat) -> str:
 
 
 def _tile(wall: Wall, seat: Seat) -> WallTile:
-    blank = WallTile(seat, _key(wall, seat), wall.has_solved(seat), wall.status.shown_student == seat.student)
+    blank = WallTile(seat, wall.has_solved(seat), wall.status.shown_student == seat.student)
 
     def draw(run: Run) -> WallTile:
         step, picture = wall.classes.library.step_of(run), thumbnail_of(run)

@@ -12,9 +12,8 @@ import { keepSeat, keptSeat } from "../lib/seat.js";
 import { drawn, isReload } from "../run/opening.js";
 import { currentRun, isIdle, ownsRun, switchTo, whenIdle } from "../run/session.js";
 import { setPlaying } from "../run/transport.js";
-import { answerOf, ask, element } from "./api.js";
-import { closeDialogs, complain, showStanding } from "./banner.js";
-import { watchWall } from "./wall.js";
+import { answerOf, ask } from "./api.js";
+import { closeDialogs, complain, showStanding, startBanner } from "./banner.js";
 
 /**
  * @typedef {import("./api.js").ClassState} ClassState
@@ -171,14 +170,10 @@ const ACTIONS = {
   async end() {
     if (!seat || !confirm("End the class? Its code will stop working, and its nicknames will be deleted.")) return;
     if (!isAccepted(await ask("DELETE", `/${seat.code}`))) return;
-    element("led-classes").querySelector(`[value="${seat.code}"]`)?.remove();
     sit(null);
   },
   invite: () => closeDialogs("class-invitation"),
-  wall() {
-    closeDialogs("class-wall");
-    if (seat) watchWall(seat.code, () => element("class-wall").hasAttribute("open"));
-  },
+  wall: () => closeDialogs("class-wall"),
   async "come-back"() {
     const answer = await ask("DELETE", `/${seat?.code}/projector`);
     if (isAccepted(answer)) await project(answer.body);
@@ -208,6 +203,7 @@ const ACTIONS = {
   dismiss: () => sit(null),
 };
 
+startBanner();
 document.addEventListener("click", ({ target }) => {
   const button = target instanceof Element ? target.closest("button") : null;
   const action = ACTIONS[button?.dataset.class ?? ""];

@@ -5,6 +5,7 @@ import { commandOf } from "../run/controls.js";
 import { currentRun, ownsRun, send } from "../run/session.js";
 import { setPlaying } from "../run/transport.js";
 import { startWorkbench } from "../run/workbench.js";
+import { startAnswer } from "./answer.js";
 import { startFigure } from "./figure.js";
 import { startPresentMode } from "./present.js";
 import { markSolved, startProgress } from "./progress.js";
@@ -16,6 +17,7 @@ const drag = { gesture: randomToken() };
 
 startWorkbench();
 startFigure();
+startAnswer();
 startPresentMode();
 startProgress();
 

@@ -50,6 +50,7 @@ export function hasVisitorLeft() {
 /** Call this as a page starts. A tab's own storage, and its history, may be an earlier visitor's. */
 export function meetVisitor() {
   const visitor = inBrowser.get(VISITOR);
+  page.visitor = visitor; // Or else the tab's storage could not be cleared.
   if (visitor !== null && inTab.get(VISITOR) !== visitor) {
     for (const name of inTab.namesFrom("")) inTab.remove(name);
     inTab.set(VISITOR, visitor);
