@@ -14,10 +14,19 @@ from app.plots.hyperplanes import Line
 from app.plots.paths import SIDE
 from app.plots.plane import Plane
 from app.plots.window import Projection
-from app.runs.commands import AddPoint, ChangePoint, Command, ErasePoints, Look, PointChange, points_in, set_params
+from app.runs.commands import (
+    AddPoint,
+    ChangePoint,
+    Command,
+    Entered,
+    ErasePoints,
+    Look,
+    PointChange,
+    points_in,
+    set_params,
+)
 from app.runs.configuring import SOURCE_FIELDS
 from app.runs.handwork import chosen_share, hand_set_weights, holds_out_the_next, set_by_hand
-from app.runs.planning import Plan
 from app.runs.points import sorted_classes
 from app.runs.run import Run
 from app.runs.setup import Whole
@@ -133,8 +142,8 @@ class Clear(Command):
 
     do: Literal["clear"] = "clear"
 
-    def replaces(self, plan: Plan) -> object:
-        return points_in(plan)
+    def replaces(self, entered: Entered) -> object:
+        return points_in(entered.plan)
 
     def apply(self, run: Run) -> None:
         data = dict.fromkeys(SOURCE_FIELDS) | {"validation": chosen_share(run)}
@@ -143,6 +152,9 @@ class Clear(Command):
 
 class UseHandSetWeights(Command):
     do: Literal["hand_set"] = "hand_set"
+
+    def replaces(self, entered: Entered) -> object:
+        return entered.weights
 
     def apply(self, run: Run) -> None:
         if (weights := hand_set_weights(run)) is None:
@@ -160,6 +172,9 @@ class AimArrow(Command):
     tail: Spot
     scale: float = Field(gt=1e-200, lt=1e200)
 
+    def replaces(self, entered: Entered) -> object:
+        return entered.weights
+
     def apply(self, run: Run) -> None:
         plane = _plane(run)
         pivot, tip = plane.window.from_picture(self.tail), plane.window.from_picture(self.at)
@@ -176,6 +191,9 @@ class SlideLine(Command):
 
     do: Literal["slide"] = "slide"
     at: Spot
+
+    def replaces(self, entered: Entered) -> object:
+        return entered.weights
 
     def apply(self, run: Run) -> None:
         plane = _plane(run)

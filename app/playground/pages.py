@@ -64,6 +64,8 @@ def _reply(scene: Scene, key: str | None, held: dict[str, str], root: str, burst
         headers["X-Steps"] = ",".join(map(str, [*burst.starts, run.timeline.now.step]))
     if run.key_hash:
         headers["X-Run"] = run.id
+    if run.overtaken:
+        headers["X-Overtaken"] = "true"
     return Response(html, media_type="text/html", headers=headers | NEVER_CACHED)
 
 
@@ -96,11 +98,6 @@ def command(run_id: str, sent: Sent, runs: TheRuns, tutor: TheTutor, key: Owners
         lambda run: _reply(Scene(with_entries(run), tutor), key, sent.panels, root, burst),
         action.needs_a_copy,
     )
-    leaves_a_lesson = action.is_in_playground and seen and seen.view.lesson
-    if response.headers.get("X-Run") != run_id and not leaves_a_lesson:
-        _, key_hash = runs.store.revision(run_id) or (0, None)
-        if holds_key(key_hash, key):  # Its owner gets a copy only when it has been changed elsewhere.
-            response.headers["X-Overtaken"] = "true"
     response.headers["X-Worked"] = str(not asked.only_looks).lower()
     return response
 

@@ -12,11 +12,10 @@ from app.data.dataset import Dataset, Label, symbols
 from app.data.tables.source import cell_text
 from app.data.tables.wording import distinct_names, tidy
 from app.engine.arrays import Floats
-from app.runs.commands import Command, points_in
+from app.runs.commands import Command, Entered, points_in
 from app.runs.configuring import SOURCE_FIELDS, load
 from app.runs.erasure import without_their_extremes
 from app.runs.handwork import chosen_share
-from app.runs.planning import Plan
 from app.runs.points import dataset_of, words_still_named
 from app.runs.run import Run
 from app.runs.setup import Data, DataOptions, Name, Strict
@@ -61,8 +60,8 @@ class TypePoints(Command):
     has_classes: bool
     rows: list[TypedRow] = Field(max_length=2 * MOST_ROWS)
 
-    def replaces(self, plan: Plan) -> object:
-        return plan.dataset.columns, points_in(plan)
+    def replaces(self, entered: Entered) -> object:
+        return entered.plan.dataset.columns, points_in(entered.plan)
 
     def apply(self, run: Run) -> None:
         settings, old = run.plan.settings, run.plan.dataset

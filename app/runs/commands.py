@@ -2,7 +2,7 @@
 
 import secrets
 from time import monotonic
-from typing import Any, ClassVar, Literal
+from typing import Any, ClassVar, Literal, NamedTuple
 
 import numpy as np
 from pydantic import Field
@@ -30,6 +30,18 @@ def _deadline(run: Run, seconds: float) -> float:
     return monotonic() + min(seconds, training_seconds(run.plan))
 
 
+class Entered(NamedTuple):
+    """All that a command can overwrite."""
+
+    plan: Plan
+    weights: str  # Names those of the edit in force, so it changes when they are set, and not when they are trained.
+    answer: str | None
+
+    @property
+    def everything(self) -> object:
+        return self.plan.settings, points_in(self.plan), self.weights, self.answer
+
+
 class Command(Strict):
     can_be_undone: ClassVar[bool] = True  # On the page, one Undo takes back all the edits that it made.
     sees_to_the_tick: ClassVar[bool] = False  # Otherwise a lesson step's tick is made safe before it.
@@ -40,16 +52,12 @@ class Command(Strict):
         """If so, a copy that it makes does not take the place of the student's work."""
         return False
 
-    def replaces(self, plan: Plan) -> object:
+    def replaces(self, entered: Entered) -> object:
         """The entry that it overwrites. If that is no longer as its sender saw it, the command goes to a copy."""
         return None
 
     def apply(self, run: Run) -> None:
         raise NotImplementedError
-
-
-def everything_in(plan: Plan) -> object:
-    return plan.settings, points_in(plan)
 
 
 def points_in(plan: Plan) -> object:
@@ -133,8 +141,8 @@ class Reseed(Command):
 class Undo(Command):
     can_be_undone = False
 
-    def replaces(self, plan: Plan) -> object:
-        return everything_in(plan)
+    def replaces(self, entered: Entered) -> object:
+        return entered.everything
 
     def apply(self, run: Run) -> None:
         run.undo()
@@ -143,8 +151,8 @@ class Undo(Command):
 class Configure(Command):
     changes: dict[str, Any]
 
-    def replaces(self, plan: Plan) -> object:
-        return everything_in(plan)
+    def replaces(self, entered: Entered) -> object:
+        return entered.everything
 
     def apply(self, run: Run) -> None:
         configure(run, self.changes)
@@ -156,8 +164,8 @@ class Preset(Command):
         "suggested", description="`auto` keeps a model that was changed by hand, and otherwise takes the suggested one."
     )
 
-    def replaces(self, plan: Plan) -> object:
-        return everything_in(plan)
+    def replaces(self, entered: Entered) -> object:
+        return entered.everything
 
     def apply(self, run: Run) -> None:
         settings, name = run.plan.settings, str(self.name)

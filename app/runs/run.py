@@ -47,6 +47,15 @@ class BestEpoch(NamedTuple):
     params: Floats
 
 
+class Missed(NamedTuple):
+    """What had been entered elsewhere when a tab that had not heard of it began to send its waiting commands."""
+
+    seen: str  # Stands for the picture on which they were all given.
+    entries: tuple[str, str]
+    weights: str
+    answer: str | None
+
+
 @dataclass
 class Head:
     """The small part of a run, which every change saves."""
@@ -59,6 +68,7 @@ class Head:
     ghost: str | None = None  # The progress before the last move forward, whose boundary is drawn faintly.
     commands: tuple[str, ...] = ()  # The ids of the latest commands, so that a retry is not applied twice.
     senders: tuple[tuple[str, int], ...] = ()  # The same for pages, which number theirs. The latest page is last.
+    missed: Missed | None = None  # By the latest of those pages.
     undone: tuple[str, ...] = ()  # Timelines that the page's Undo took back, which a follower may still have on screen.
     hand_set: HandSet | None = None
     chosen_share: float | None = None  # The share held out, if the student chose it and no data set brought it.
@@ -73,6 +83,7 @@ class Run:
     revision: int = 0
     key_hash: str | None = None  # None for a run that nobody owns.
     arrived: bool = True  # Whether the last command got where it was going in its time.
+    overtaken: bool = False  # Whether that command went to this copy because the run had been changed elsewhere.
     _moment: tuple[Timeline, Moment] | None = None
 
     @classmethod
@@ -112,7 +123,8 @@ class Run:
         head = self.head
         others = (*head.undo, *head.undone)
         weights = filter(None, [head.ghost, head.hand_set and head.hand_set.progress])
-        return set(self.timeline.parts).union(others, weights, *(self.parts.get(TIMELINE, n).parts for n in others))
+        names = set(self.timeline.parts).union(others, weights, head.missed.entries if head.missed else ())
+        return names.union(*(self.parts.get(TIMELINE, name).parts for name in others))
 
     def travel(self, goal: Goal, deadline: float) -> None:
         """Go to the goal or an ending, through any edits on the way, but not past one that left nothing to train.

@@ -9,12 +9,11 @@ from typing import Self
 from pydantic import Field
 
 from app.base.errors import Refusal
-from app.runs.commands import Seek
-from app.runs.entries import moving_only_the_training
+from app.runs.commands import Entered, Seek
+from app.runs.entries import moving_only_the_training, with_entries
 from app.runs.erasure import erases, start_after_the_last_erasure
 from app.runs.parts import SETTINGS
-from app.runs.planning import Plan
-from app.runs.run import Run
+from app.runs.run import Missed, Run
 from app.runs.setup import Name, Strict
 from app.runs.timeline import TIMELINE, Timeline
 from app.runs.view import View
@@ -55,12 +54,21 @@ class Seen(Strict):
     def is_on_the_plane_of(self, run: Run) -> bool:
         return self.plane == _plane_of(run)
 
-    def differs_in(self, run: Run, entry: Callable[[Plan], object]) -> bool:
-        """Whether an entry has been changed since it was seen."""
-        last = run.timeline.marks[-1].entries
-        if last == self.edit[1:] or not (timeline := self._timeline_in(run)):
-            return False
-        return entry(run.parts.plan(*timeline.marks[-1].entries)) != entry(run.parts.plan(*last))
+    @property
+    def digest(self) -> str:
+        return hashlib.blake2b(self.token.encode(), digest_size=6).hexdigest()
+
+    def missed_in(self, run: Run) -> Missed | None:
+        """What is entered now, if that is not what was seen."""
+        edit, answer = with_entries(run).timeline.last_edit, run.head.view.answer
+        is_as_seen = (edit.parts, answer) == (self.edit, self.view.answer)
+        return None if is_as_seen else Missed(self.digest, edit.entries, edit.progress, answer)
+
+    def differs_in(self, run: Run, missed: Missed, entry: Callable[[Entered], object]) -> bool:
+        timeline = self._timeline_in(run) if missed.entries != self.edit[1:] else None
+        entries = timeline.marks[-1].entries if timeline else missed.entries
+        seen = Entered(run.parts.plan(*entries), self.edit[0], self.view.answer)
+        return entry(seen) != entry(Entered(run.parts.plan(*missed.entries), missed.weights, missed.answer))
 
     def restore(self, run: Run, *, is_owner: bool) -> None:
         """Put a run that is about to be copied back as it was seen. What has been erased since stays erased."""

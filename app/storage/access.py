@@ -22,10 +22,10 @@ from app.base.errors import Refusal
 from app.base.limits import MAX_WORK_SECONDS
 from app.data.builtin import BUILTINS
 from app.runs import presets
+from app.runs.commands import Entered
 from app.runs.erasure import start_after_the_last_erasure
 from app.runs.parts import PartGone
-from app.runs.planning import Plan
-from app.runs.run import Head, Run
+from app.runs.run import Head, Missed, Run
 from app.runs.seen import Seen
 from app.storage.store import Conflict, Store
 
@@ -37,6 +37,7 @@ START = "preset.blobs"  # Where a class is before its lecturer has led it anywhe
 WELCOME = "preset.welcome"
 _STORED_ID = re.compile(r"[a-z2-7]{20}")
 _REMEMBERED_COMMANDS, _REMEMBERED_SENDERS = 32, 16
+_NO_TAB = ("", 0)
 
 
 class Change(Protocol):
@@ -52,7 +53,7 @@ class Submission:
     gesture: str | None = None  # The drag that it belongs to.
     serial: tuple[str, int] | None = None
     seen: Seen | None = None
-    replaces: Callable[[Plan], object] = lambda plan: None
+    replaces: Callable[[Entered], object] = lambda entered: None
 
     def is_a_repeat_in(self, run: Run) -> bool:
         if self.serial:
@@ -62,10 +63,24 @@ class Submission:
 
     def is_overtaken_in(self, run: Run) -> bool:
         """Whether, since its tab last heard, another has put other data on the plane or changed what it replaces."""
-        is_its_own_doing = self.serial and run.head.senders and run.head.senders[-1][0] == self.serial[0]
-        if not self.seen or is_its_own_doing:
+        if not self.seen:
             return False
-        return not self.seen.is_on_the_plane_of(run) or self.seen.differs_in(run, self.replaces)
+        if not self._follows_its_own_in(run) and not self.seen.is_on_the_plane_of(run):
+            return True
+        missed = self.missed_in(run)
+        return missed is not None and self.seen.differs_in(run, missed, self.replaces)
+
+    def missed_in(self, run: Run) -> Missed | None:
+        """What its tab's own earlier commands did is no news to it, though their picture may not have come."""
+        if not self.seen:
+            return None
+        if not self._follows_its_own_in(run):
+            return self.seen.missed_in(run)
+        missed = run.head.missed
+        return missed if missed and missed.seen == self.seen.digest else None
+
+    def _follows_its_own_in(self, run: Run) -> bool:
+        return bool(self.serial and run.head.senders and run.head.senders[-1][0] == self.serial[0])
 
 
 def hash_key(key: str) -> str:
@@ -165,16 +180,17 @@ class Runs:
 
         def attempt() -> T:
             run = self.load(run_id)
-            if holds_key(run.key_hash, key) and (
-                submission.is_a_repeat_in(run) or not (needs_a_copy(run) or submission.is_overtaken_in(run))
-            ):
+            is_owner, is_repeat = holds_key(run.key_hash, key), submission.is_a_repeat_in(run)
+            may_change = is_owner and (is_repeat or not needs_a_copy(run))
+            if may_change and (is_repeat or not submission.is_overtaken_in(run)):
                 return self._change_own(run, submission, present)
             if copy := self.store.load(copy_id):
+                copy.overtaken = may_change
                 return self._change_own(copy, submission, present)
             if submission.seen and run.key_hash:
-                submission.seen.restore(run, is_owner=holds_key(run.key_hash, key))
+                submission.seen.restore(run, is_owner=is_owner)
             run = copy_of(run, key)
-            run.id, run.key_hash = copy_id, hash_key(key)
+            run.id, run.key_hash, run.overtaken = copy_id, hash_key(key), may_change
             _carry_out(run, submission)
             reply = _as_saved(run, present)
             self.store.create(run, parent=run_id)
@@ -208,15 +224,19 @@ def _as_saved(run: Run, present: Callable[[Run], T]) -> T:
 
 def _carry_out(run: Run, submission: Submission) -> None:
     head, undo = run.head, run.head.undo
+    if submission.serial:
+        head.missed = submission.missed_in(run)
     submission.command.apply(run)
+    # An edit by a program, or from a file, is news to every tab.
+    serial = submission.serial or (_NO_TAB if head.undo != undo else None)
     if head.undo != undo:
         if submission.gesture and submission.gesture == head.gesture:
             head.undo = undo
         head.gesture = submission.gesture
     head.view = head.view.fitted(run.plan)
-    if serial := submission.serial:
+    if serial:
         head.senders = (*(one for one in head.senders if one[0] != serial[0]), serial)[-_REMEMBERED_SENDERS:]
-    elif submission.id:
+    if submission.id and not submission.serial:
         head.commands = (*head.commands, _id_from(submission.id)[:12])[-_REMEMBERED_COMMANDS:]
 
 

@@ -118,6 +118,56 @@ def test_a_late_command_does_not_replace_what_was_entered_since(client, field, g
     assert phone.state["setup"]["training"][field.removeprefix("training.")] == 7
 
 
+@pytest.mark.parametrize(
+    ("run", "steps", "newer", "late"),
+    [
+        ("preset.blobs", 4, {"do": "weight", "weight": [0, 0, 0], "text": "3"}, {"text": "4"}),
+        ("preset.blobs", 4, {"do": "slide", "at": [300, 300]}, {"at": [600, 600]}),
+        ("lesson.gates.1", 0, {"do": "lesson", "slider": "theta", "value": 0.75}, {"value": 0.25}),
+        ("lesson.gates.1", 0, {"do": "lesson", "answer": "1"}, {"answer": "2"}),
+    ],
+)
+def test_late_weights_and_answers_go_to_a_copy_and_say_so(client, run, steps, newer, late):
+    laptop = Visitor(client, run)
+    laptop.do("step", count=steps)
+    phone, seen = laptop.other_tab(), laptop.look()
+    assert "X-Overtaken" not in laptop.do(**newer, envelope=numbered("laptop", 1, seen)).headers
+    state = laptop.state
+    assert "X-Overtaken" in phone.do(**newer | late, envelope=numbered("phone", 1, seen)).headers
+    assert laptop.state == state
+    assert phone.state | {"id": ""} != state | {"id": ""}
+
+
+def test_the_same_answer_from_two_devices_makes_no_copy(client):
+    laptop = Visitor(client, "lesson.gates.1")
+    laptop.do("reset")
+    phone, seen = laptop.other_tab(), laptop.look()
+    for name, device in (("laptop", laptop), ("phone", phone)):
+        device.do("lesson", answer="1", envelope=numbered(name, 1, seen))
+    assert phone.run == laptop.run
+
+
+def test_every_waiting_command_is_checked_against_the_other_device_and_not_against_its_own(client):
+    laptop = Visitor(client, "preset.and")
+    laptop.do("step")
+    phone, seen = laptop.other_tab(), laptop.look()
+    laptop.do("set", field="training.learning_rate", text="0.5", envelope=numbered("laptop", 1, seen))
+    for number in (1, 2):
+        phone.do("set", field="training.stop_epoch", value=number, envelope=numbered("phone", number, seen))
+    assert phone.run == laptop.run
+    phone.do("set", field="training.learning_rate", text="7", envelope=numbered("phone", 3, seen))
+    assert [one.state["setup"]["training"]["learning_rate"] for one in (laptop, phone)] == [0.5, 7]
+
+
+def test_a_programs_edit_is_news_to_the_tab_that_spoke_last(client):
+    tab = Visitor(client, "preset.and")
+    tab.do("step", envelope=numbered("tab", 1))
+    run, seen = tab.run, tab.look()
+    client.post(f"/api/v1/runs/{run}/points", json={"x": [2, 2], "y": 1}, headers=tab.headers)
+    tab.do("clear", envelope=numbered("tab", 2, seen))
+    assert (len(Visitor(client, run).data["x"]), tab.data["x"]) == (5, [])
+
+
 def test_a_follower_gets_the_step_that_they_saw_while_the_lecturer_goes_back(client):
     lecturer = Visitor(client, "preset.and")
     lecturer.do("step", count=4)
