@@ -14,7 +14,7 @@ Label = int | float | str
 
 # The plane shows this much more than the points' own extent.
 ROOM_AROUND_POINTS = 1.3
-_A_HANDFUL = 8
+_A_HANDFUL, _ROOM_FOR_A_HANDFUL = 8, 0.3
 
 
 @dataclass(frozen=True, eq=False)
@@ -61,6 +61,16 @@ class Dataset:
     @property
     def is_scaled(self) -> bool:
         return bool(self.mean.any() or (self.deviation != 1).any())
+
+    @property
+    def extent_without_room(self) -> Floats:
+        """The points' own lows and highs, if the axes were fitted to a handful."""
+        middle = self.extent.mean(axis=0)
+        return middle + (self.extent - middle) / (1 + 2 * _ROOM_FOR_A_HANDFUL)
+
+    def is_scaled_like(self, other: Self) -> bool:
+        fields = ("mean", "deviation", "target_scaling")
+        return all(np.array_equal(getattr(self, name), getattr(other, name)) for name in fields)
 
     def scaled(self, x: Floats) -> Floats:
         return (x - self.mean) / self.deviation
@@ -131,7 +141,7 @@ def _extent_of(cells: Floats) -> Floats:
     if not len(cells):
         return np.outer([-3.0, 3.0], np.ones(cells.shape[1]))
     low, high = cells.min(axis=0), cells.max(axis=0)
-    more = (high - low) * (0.3 if len(cells) <= _A_HANDFUL else 0)
+    more = (high - low) * (_ROOM_FOR_A_HANDFUL if len(cells) <= _A_HANDFUL else 0)
     return np.array([low - more, high + more])
 
 

@@ -3,6 +3,7 @@
 import json
 from bisect import bisect_right
 from contextlib import suppress
+from dataclasses import replace
 from itertools import pairwise
 from time import monotonic
 
@@ -13,11 +14,11 @@ from app.data.dataset import Dataset
 from app.data.tables.document import parse_json
 from app.exports.point_diffs import spliced, with_extent
 from app.exports.positions import progress_of, records_of
-from app.exports.schema import FORMAT, Edit, Position, RunDocument
+from app.exports.schema import FORMAT, Edit, Position, Recorded, RunDocument
 from app.exports.writing import MOST_TABLE_BYTES, NOT_OF_ORIGIN, SECTIONS
 from app.runs.parts import DATASET, PROGRESS, SETTINGS, Parts, size_of
 from app.runs.planning import plan_of
-from app.runs.points import dataset_of
+from app.runs.points import dataset_of, with_given_scalings
 from app.runs.run import Head, Run, blocks_of
 from app.runs.setup import DataOptions, Settings
 from app.runs.timeline import Mark, Timeline
@@ -48,12 +49,18 @@ def run_of(fields: object, seconds: float = 0.8 * MAX_WORK_SECONDS, most_bytes: 
         settings = _with_origin(_unresolved(document, dataset), document.origin)
         plan_of(settings, dataset).starting_params()
     if document.position is None:
-        if document.history or document.edits or document.checkpoints:
+        if document.history or document.edits or document.checkpoints or document.recorded:
             raise Refusal("position", "A document with a history, edits or checkpoints needs it.")
         run = Run.from_setup(document.setup)
     else:
         parts = Parts()
-        timeline = _Rebuilder(parts, document, deadline, most_bytes).timeline(document.position, settings, dataset)
+        rebuilder = _Rebuilder(parts, document, deadline, most_bytes)
+        timeline = rebuilder.timeline(document, document.position, settings, dataset)
+        if recorded := document.recorded:
+            with within("recorded"):
+                timeline = replace(
+                    timeline, recorded=rebuilder.timeline(recorded, recorded.position, settings, dataset)
+                )
         run = Run(Head(timeline), parts)
     run.head.view = document.view.model_copy(update={"lesson": None}).fitted(run.plan)
     return run
@@ -104,12 +111,18 @@ class _Rebuilder:
         self._parts, self._document, self._deadline, self._most_bytes = parts, document, deadline, most_bytes
         self._names: set[str] = set()
 
-    def timeline(self, position: Position, settings: Settings, dataset: Dataset) -> Timeline:
-        document = self._document
+    def timeline(
+        self, document: RunDocument | Recorded, position: Position, settings: Settings, dataset: Dataset
+    ) -> Timeline:
         if document.history is None:
             raise Refusal("history", "A document with a position needs it.")
         records = records_of(document.history)
-        edits = self._edits(document.edits or [Edit(position=position)], position, settings, dataset)
+        saved = document.edits or [Edit(position=position)]
+        steps = [edit.position.step for edit in saved]
+        if any(later <= earlier for earlier, later in pairwise(steps)) or steps[0] > position.step:
+            raise Refusal("edits", "Their steps should rise, and the first cannot come after the position.")
+        present = (len(steps) if isinstance(document, Recorded) else bisect_right(steps, position.step)) - 1
+        edits = self._edits(saved, present, settings, dataset)
         marks = {edit.step: edit for edit in edits}
         for index, checkpoint in enumerate(document.checkpoints):
             marks.setdefault(checkpoint.step, self._following(edits, checkpoint, f"checkpoints[{index}]"))
@@ -123,12 +136,8 @@ class _Rebuilder:
             raise Refusal("history.epoch", f"It goes past epoch {ordered[-1].epoch:,}, the furthest the run has been.")
         return Timeline(now, ordered, blocks_of(self._parts, records))
 
-    def _edits(self, edits: list[Edit], position: Position, settings: Settings, dataset: Dataset) -> list[Mark]:
-        steps = [edit.position.step for edit in edits]
-        if any(later <= earlier for earlier, later in pairwise(steps)) or steps[0] > position.step:
-            raise Refusal("edits", "Their steps should rise, and the first cannot come after the position.")
-        present = bisect_right(steps, position.step) - 1
-        if edits[present].settings or edits[present].points:
+    def _edits(self, edits: list[Edit], present: int, settings: Settings, dataset: Dataset) -> list[Mark]:
+        if any(getattr(edits[present], name) for name in ("settings", "points", "scaling", "target_scaling")):
             raise Refusal(f"edits[{present}]", "This edit is in force, so its settings and points are the set-up's.")
         marks = {}
         for outwards in (range(present, -1, -1), range(present, len(edits))):
@@ -138,6 +147,8 @@ class _Rebuilder:
                 if edit.points:
                     points = spliced(points, edit.points, f"{field}.points")
                 points = with_extent(points, edit.extent, f"{field}.extent")
+                with within(field):
+                    points = with_given_scalings(points, settings.data, edit.scaling, edit.target_scaling)
                 with within(f"{field}.settings"):
                     names = self._store(self._settings_at(edit, settings, points), points)
                 marks[index] = self._mark(edit.position, *names, f"{field}.position")._replace(is_edit=True)

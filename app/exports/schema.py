@@ -8,7 +8,7 @@ from typing import Annotated, Any, Literal
 from pydantic import Field
 
 from app.base.limits import MAX_COLUMNS, MAX_HIDDEN_LAYERS, MAX_UNITS
-from app.runs.setup import DataOptions, Label, PerRow, Row, Setup, Strict, Whole
+from app.runs.setup import DataOptions, Label, PerRow, Row, Scaling, Setup, Strict, Whole
 from app.runs.view import View
 
 FORMAT = 1
@@ -110,6 +110,8 @@ class Edit(Strict):
         None, description="What gives its points from those of the neighbouring edit that is nearer the present."
     )
     extent: Extent | None = Field(None, description="Left out if it is that of the points.")
+    scaling: Scaling | None = Field(None, description="Left out if it is that of the same neighbour.")
+    target_scaling: Scaling | None = None
 
 
 class SavedHistory(Strict):
@@ -123,6 +125,15 @@ class SavedHistory(Strict):
     validation_error: Errors = Field([])
     weight_norm: list[Size] = Field(max_length=_MOST_RECORDS, fail_fast=True)
     fingerprint: Counts = Field([], description="A hash of a perceptron's weights, by which it notices a cycle.")
+
+
+class Recorded(Strict):
+    """The run as it was trained, when the page has gone back past an edit. Its last edit has the set-up's entries."""
+
+    position: Position
+    history: SavedHistory
+    edits: list[Edit] = Field(min_length=1, max_length=MOST_EDITS + 1)
+    checkpoints: list[Position] = Field([], max_length=MOST_CHECKPOINTS)
 
 
 class RunDocument(Strict):
@@ -140,4 +151,5 @@ class RunDocument(Strict):
     checkpoints: list[Position] = Field(
         [], max_length=MOST_CHECKPOINTS, description="Positions on the way, which only make going back quicker."
     )
+    recorded: Recorded | None = None
     view: View = View()

@@ -12,6 +12,7 @@ from app.base.limits import MAX_WORK_SECONDS
 from app.exports.point_diffs import saved_extent, splice_between
 from app.exports.positions import Fields, filled, saved_history, saved_position
 from app.exports.schema import FORMAT
+from app.runs.entries import as_recorded
 from app.runs.parts import PROGRESS, size_of
 from app.runs.planning import Plan
 from app.runs.points import ROW_RECORD, data_fields, scaling_fields
@@ -29,11 +30,28 @@ MOST_EDIT_BYTES = 25 * 1024 * 1024
 
 def document_text(run: Run) -> str:
     """Always small enough to be imported again, if need be by giving up the way back."""
+    recorded = _recorded(run)
     edits = sorted((mark for mark in run.timeline.marks if mark.is_edit), key=lambda mark: _remoteness(run, mark))
     while edits and not _have_room(run, edits):
         edits = edits[: len(edits) // 2]
-        run = _keeping(run, edits)
-    return laid_out(document_of(run)) + "\n"
+        run, recorded = _keeping(run, edits), None
+    return laid_out(document_of(run) | filled(recorded=recorded)) + "\n"
+
+
+def _recorded(run: Run) -> Fields | None:
+    """What the scrubber still reaches, after the page has gone back past an edit."""
+    if not run.timeline.recorded:
+        return None
+    run = as_recorded(run)
+    edits = [mark for mark in run.timeline.marks if mark.is_edit]
+    if not _have_room(run, edits):
+        return None
+    return filled(
+        position=_position(run, run.timeline.now),
+        history=saved_history(run.records()),
+        edits=_edits(run, edits[-1]),
+        checkpoints=[_position(run, mark) for mark in _checkpoints(run)],
+    )
 
 
 def _have_room(run: Run, edits: list[Mark]) -> bool:
@@ -41,7 +59,7 @@ def _have_room(run: Run, edits: list[Mark]) -> bool:
         sum(map(size_of, {mark.dataset for mark in edits})) <= MOST_TABLE_BYTES
         # Text is longer than the stored bytes, so edits that are too large as bytes are not worth writing out.
         and sum(size_of(mark.progress) for mark in edits) <= MOST_EDIT_BYTES
-        and len(compact(_edits(run)).encode()) <= MOST_EDIT_BYTES
+        and len(compact(_edits(run, run.timeline.last_edit)).encode()) <= MOST_EDIT_BYTES
     )
 
 
@@ -80,7 +98,7 @@ def document_of(run: Run, *, with_checkpoints: bool = True) -> Fields:
         origin=plan.settings.data.model_dump(mode="json", exclude_none=True, exclude=NOT_OF_ORIGIN),
         position=_position(run, timeline.now),
         history=saved_history(run.records()),
-        edits=_edits(run),
+        edits=_edits(run, run.timeline.last_edit),
         checkpoints=[_position(run, mark) for mark in checkpoints],
         view=run.head.view.model_dump(mode="json", exclude_defaults=True, exclude={"lesson"}),
     )
@@ -105,9 +123,9 @@ def _checkpoints(run: Run) -> list[Mark]:
     return [spare[index] for index in np.linspace(len(spare) - 1, 0, count).round().astype(int)[::-1]]
 
 
-def _edits(run: Run) -> list[Fields]:
+def _edits(run: Run, of_the_setup: Mark) -> list[Fields]:
     marks = [mark for mark in run.timeline.marks if mark.is_edit]
-    present, edits = marks.index(run.timeline.last_edit), []
+    present, edits = marks.index(of_the_setup), []
     deadline = monotonic() + MAX_WORK_SECONDS
     for index, mark in enumerate(marks):
         if has_passed(deadline):
@@ -117,12 +135,18 @@ def _edits(run: Run) -> list[Fields]:
         edits.append(
             filled(
                 position=_position(run, mark),
-                settings=_differences(run.plan, plan),
+                settings=_differences(_plan(run, of_the_setup), plan),
                 points=nearer.dataset != mark.dataset and splice_between(_plan(run, nearer).dataset, plan.dataset),
                 extent=saved_extent(plan.dataset),
+                **_other_scalings(_plan(run, nearer), plan),
             )
         )
     return edits
+
+
+def _other_scalings(nearer: Plan, plan: Plan) -> Fields:
+    is_same = plan.dataset.is_scaled_like(nearer.dataset)
+    return {} if is_same else scaling_fields(plan.dataset, plan.settings.data)
 
 
 def _differences(present: Plan, other: Plan) -> Fields:

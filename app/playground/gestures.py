@@ -19,7 +19,6 @@ from app.runs.commands import (
     ChangePoint,
     Command,
     Entered,
-    ErasePoints,
     Look,
     PointChange,
     points_in,
@@ -28,6 +27,7 @@ from app.runs.commands import (
 from app.runs.configuring import SOURCE_FIELDS
 from app.runs.handwork import chosen_share, hand_set_weights, holds_out_the_next, set_by_hand
 from app.runs.points import sorted_classes
+from app.runs.refitting import refitted
 from app.runs.run import Run
 from app.runs.setup import Whole
 
@@ -107,7 +107,8 @@ class Erase(AtAPoint):
 
     def apply(self, run: Run) -> None:
         if (row := self.row_at(run, self.at)) is not None:
-            ErasePoints(row=row).apply(run)
+            settings, old = run.plan.settings, run.plan.dataset
+            run.edit(settings, refitted(old, old.keeping(np.arange(len(old.x)) != row), settings.data))
 
 
 class Relabel(AtAPoint):

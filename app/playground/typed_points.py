@@ -14,9 +14,9 @@ from app.data.tables.wording import distinct_names, tidy
 from app.engine.arrays import Floats
 from app.runs.commands import Command, Entered, points_in
 from app.runs.configuring import SOURCE_FIELDS, load
-from app.runs.erasure import without_their_extremes
 from app.runs.handwork import chosen_share
 from app.runs.points import dataset_of, words_still_named
+from app.runs.refitting import refitted
 from app.runs.run import Run
 from app.runs.setup import Data, DataOptions, Name, Strict
 
@@ -82,7 +82,7 @@ class TypePoints(Command):
         for row, point in enumerate(zip(new.x, new.targets, new.held_out, strict=True)):
             corrected = corrected.with_point(row, *point)
         settings = settings.model_copy(update={"data": words_still_named(settings.data, old, new)})
-        return run.edit(settings, corrected if settings.data.source else without_their_extremes(old, corrected))
+        return run.edit(settings, refitted(old, corrected, settings.data))
 
     def _data(self, known: tuple[Label, ...]) -> Data:
         inputs = len(self.columns)

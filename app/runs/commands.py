@@ -16,9 +16,9 @@ from app.data.dataset import Dataset
 from app.engine.arrays import Floats
 from app.runs import presets
 from app.runs.configuring import configure, load
-from app.runs.erasure import without_their_extremes
 from app.runs.planning import Plan, layers_of, params_of
 from app.runs.points import dataset_of, sorted_classes
+from app.runs.refitting import with_refitted_axes
 from app.runs.run import Run
 from app.runs.setup import MAX_COUNT, BuiltinName, Label, Layers, Row, Seed, Strict, Whole
 from app.runs.time_budget import hindrance, training_seconds
@@ -270,7 +270,7 @@ class ErasePoints(Command):
             run.restart(settings, dataset.keeping(np.arange(0)))
         else:
             left = dataset.keeping(np.arange(len(dataset.x)) != _existing(run, self.row))
-            run.edit(settings, left if settings.data.source else without_their_extremes(dataset, left))
+            run.edit(settings, left if settings.data.source else with_refitted_axes(dataset, left))
 
 
 def _existing(run: Run, row: int) -> int:

@@ -8,14 +8,13 @@ from dataclasses import replace
 from itertools import pairwise
 from threading import Lock
 
-import numpy as np
 from cachetools import LRUCache, cached
 
-from app.data.dataset import Dataset, symbols
-from app.engine.arrays import Floats
+from app.data.dataset import symbols
 from app.runs.entries import keep_entries
 from app.runs.parts import DATASET, PROGRESS, SETTINGS, Parts
 from app.runs.points import dataset_of
+from app.runs.refitting import lacking, numbers_of
 from app.runs.run import Run
 from app.runs.setup import Data
 from app.runs.timeline import Mark, Timeline
@@ -27,13 +26,19 @@ def start_after_the_last_erasure(run: Run) -> None:
     if (erasure := _last_erasure(run.parts, timeline)) and erasure.step > timeline.now.step:
         keep_entries(run)
         timeline, erasure = run.timeline, _last_erasure(run.parts, run.timeline)
+    recorded = timeline.recorded
+    if recorded and (in_recorded := _last_erasure(run.parts, recorded)):
+        recorded = _from(recorded, in_recorded) if in_recorded.step <= recorded.now.step else None
     if erasure:
-        marks = tuple(mark for mark in timeline.marks if mark.step >= erasure.step)
-        run.head.timeline = Timeline(timeline.now, marks, timeline.history)
+        timeline = _from(timeline, erasure)
         if run.head.ghost and run.parts.get(PROGRESS, run.head.ghost).step < erasure.step:
             run.head.ghost = None
-    elif timeline.recorded and _last_erasure(run.parts, timeline.recorded):
-        run.head.timeline = replace(timeline, recorded=None)
+    if timeline is not run.timeline or recorded is not timeline.recorded:
+        run.head.timeline = replace(timeline, recorded=recorded)
+
+
+def _from(timeline: Timeline, first: Mark) -> Timeline:
+    return replace(timeline, marks=tuple(mark for mark in timeline.marks if mark.step >= first.step))
 
 
 def _last_erasure(parts: Parts, timeline: Timeline) -> Mark | None:
@@ -50,34 +55,7 @@ def erases(parts: Parts, earlier: Mark, later: Mark) -> bool:
     options = parts.get(SETTINGS, earlier.settings).data
     if not options.source and old.columns not in (new.columns, symbols(len(old.columns))):
         return True
-    gone = _lacking(_numbers(old), _numbers(new))
+    gone = lacking(numbers_of(old), numbers_of(new))
     if len(gone) and options.source:
-        gone = _lacking(gone, _numbers(dataset_of(Data(**dict(options)))))
+        gone = lacking(gone, numbers_of(dataset_of(Data(**dict(options)))))
     return bool(len(gone))
-
-
-def without_their_extremes(old: Dataset, new: Dataset) -> Dataset:
-    """`new`, with each axis that ended on `old`'s own numbers fitted to the rows that are left."""
-    was, left = _numbers(old), _numbers(new)
-    if not len(was) or not len(left):
-        return new
-    extent, width = new.extent.copy(), left.shape[1]
-    fitted = extent[:, :width]
-    ends_on_rows = (fitted == [was.min(axis=0), was.max(axis=0)]).all(axis=0)
-    np.copyto(fitted, [left.min(axis=0), left.max(axis=0)], where=ends_on_rows)
-    return replace(new, extent=extent)
-
-
-def _numbers(dataset: Dataset) -> Floats:
-    """A row with another class is still the same row."""
-    return dataset.x if dataset.classes else np.concatenate([dataset.x, dataset.targets], axis=1)
-
-
-def _lacking(rows: Floats, others: Floats) -> Floats:
-    if rows.shape[1] != others.shape[1]:
-        return rows
-    if np.array_equal(rows, others[: len(rows)]):  # Most edits only add, and this is far quicker than sorting.
-        return rows[:0]
-    whole_row = np.dtype((np.void, rows.itemsize * rows.shape[1]))
-    mine, theirs = (np.ascontiguousarray(one + 0.0).view(whole_row).ravel() for one in (rows, others))
-    return rows[~np.isin(mine, theirs)]

@@ -29,12 +29,18 @@ def dataset_of(data: Data, sample: int = 0) -> Dataset:
     """Another `sample` gives other points from the same generator and seed."""
     offload.check_size(rows=data.points or len(data.x or ()))
     dataset = prepared(_given(data) if data.source is None else _made(data, data.source, sample), data)
-    if data.scaling:
-        mean, deviation = _given_scaling("data.scaling", data.scaling, "data.scale", data.scale, dataset.x)
+    return with_given_scalings(dataset, data, data.scaling, data.target_scaling)
+
+
+def with_given_scalings(
+    dataset: Dataset, data: DataOptions, inputs: Scaling | None, targets: Scaling | None
+) -> Dataset:
+    if inputs:
+        mean, deviation = _given_scaling("data.scaling", inputs, "data.scale", data.scale, dataset.x)
         dataset = replace(dataset, mean=mean, deviation=deviation)
-    if given := data.target_scaling:
-        scaling = _given_scaling("data.target_scaling", given, "data.target_scale", data.target_scale, dataset.targets)
-        dataset = replace(dataset, target_scaling=scaling)
+    if targets:
+        given = _given_scaling("data.target_scaling", targets, "data.target_scale", data.target_scale, dataset.targets)
+        dataset = replace(dataset, target_scaling=given)
     return dataset
 
 

@@ -14,6 +14,7 @@ from app.runs.moment import Moment
 from app.runs.parts import DATASET, PROGRESS, RECORDS, SETTINGS, Parts
 from app.runs.planning import Plan
 from app.runs.points import dataset_of
+from app.runs.refitting import in_the_scaling_of
 from app.runs.setup import Settings, Setup
 from app.runs.time_budget import hindrance
 from app.runs.timeline import TIMELINE, Mark, Timeline, size_of_weights, with_checkpoint, with_edit
@@ -245,6 +246,11 @@ def _after_an_edit(before: Progress, old: Plan, new: Plan, params: Floats | None
     """Whatever was concluded under the old conditions no longer holds."""
     progress = before.copy()
     keeps_course = params is None and old.recipe.optimizer == new.recipe.optimizer and before.status != "diverged"
+    if not new.dataset.is_scaled_like(old.dataset):
+        for name in ("params", "epoch_params", "kept_params"):
+            if (weights := getattr(before, name)) is not None:
+                setattr(progress, name, in_the_scaling_of(new, old, weights))
+        keeps_course = False
     progress.memory = before.memory.after_an_edit() if keeps_course else Memory()
     if params is not None:
         progress.params = params

@@ -2,6 +2,7 @@
 
 import re
 
+import numpy as np
 import pytest
 
 from tests.playground.visitor import Visitor
@@ -97,6 +98,85 @@ def test_a_number_that_was_typed_over_is_erased_too(loaded):
     rows = [{"cells": [str(x).replace(SECRET, "5") for x in (*row, y)]} for row, y in zip(*TABLE.values(), strict=True)]
     loaded.do("type_points", columns=["x₁", "x₂"], has_classes=True, rows=rows)
     assert (SECRET in own_file(loaded), SECRET in api(loaded, "export", "GET").text) == (True, False)
+
+
+def erase_the_secret(owner):
+    owner.do("erase", at=owner.spots()[1], row=1)
+
+
+@pytest.mark.parametrize("scale", ["none", "standard", "largest"])
+@pytest.mark.parametrize("rows", [5, 12])
+def test_after_reset_a_shared_run_is_the_same_whatever_the_erased_row_was(client, rows, scale):
+    shared = []
+    for secret in (987.654, 55.5):
+        owner, x = Visitor(client), [[1, 1], [secret, secret], *TABLE["x"][2:rows]]
+        owner.do("configure", changes={"data": {"x": x, "y": TABLE["y"][:rows], "scale": scale}})
+        owner.do("step", count=3)
+        erase_the_secret(owner)
+        owner.do("reset")
+        shared.append(api(owner, "export", "GET").json())
+    assert shared[0] == shared[1]
+
+
+REAL = {"x": TABLE["x"], "targets": [[y * 30 + x[0]] for x, y in zip(*TABLE.values(), strict=True)]}
+
+
+@pytest.mark.parametrize(
+    ("data", "settings"),
+    [
+        (TABLE, {"training": {"keep": "average"}}),
+        (TABLE, {"model": {"hidden": [3], "skip": True}}),
+        (REAL | {"target_scale": "standard"}, {"model": {"hidden": [2]}}),
+    ],
+)
+def test_the_scaling_forgets_an_erased_row_and_the_model_answers_as_before(client, data, settings):
+    owner, asked = Visitor(client), {"x": np.random.default_rng(0).uniform(-900, 900, (30, 2)).tolist()}
+    owner.do("configure", changes={"data": data | {"scale": "standard"}} | settings)
+    owner.do("step", count=15)
+    before = api(owner, "predict", json=asked).json()["outputs"]
+    erase_the_secret(owner)
+    shared = api(owner, "export", "GET").json()["setup"]["data"]
+    assert shared["scaling"]["mean"] == pytest.approx(np.mean(shared["x"], axis=0))
+    assert np.array(api(owner, "predict", json=asked).json()["outputs"]) == pytest.approx(np.array(before))
+
+
+def test_a_programs_erasure_keeps_the_scaling(client):
+    owner = Visitor(client)
+    owner.do("configure", changes={"data": TABLE | {"scale": "standard"}})
+    api(owner, "points/1", "DELETE", headers=owner.headers)
+    assert owner.data["scaling"]["mean"] == pytest.approx(np.mean(TABLE["x"], axis=0))
+
+
+@pytest.mark.parametrize("back_to", [0, 1, 3, 8])
+def test_the_owners_file_after_back_keeps_the_later_points_and_steps(client, back_to):
+    owner = Visitor(client)
+    owner.do("configure", changes={"data": TABLE | {"scale": "standard"}, "model": {"hidden": [2]}})
+    for edit in (erase_the_secret, lambda one: one.do("place", at=[500, 500])):
+        owner.do("step", count=2)
+        edit(owner)
+    owner.do("set", field="training.learning_rate", text="0.05")
+    owner.do("step", count=4)
+    owner.do("seek", step=back_to)
+    opened = owner.other_tab()
+    opened.run = client.post("/files/open", content=own_file(owner), headers=owner.headers).json()["id"]
+    for step in (back_to, 8, 1, 3):
+        files = []
+        for one in (owner, opened):
+            one.do("seek", step=step)
+            files.append(api(one, "export", "GET", headers=owner.headers).json())
+        assert [files[1][name] for name in ("setup", "position")] == [files[0][name] for name in ("setup", "position")]
+        assert (files[1]["position"].get("step", 0), len(files[1]["setup"]["data"]["x"])) == (step, 12)
+
+
+@pytest.mark.parametrize(("back_to", "furthest"), [(1, 1), (2, 6), (3, 6)])
+def test_others_get_the_steps_ahead_only_from_the_erasure_on(owner, back_to, furthest):
+    owner.do("step", count=2)
+    owner.do("place", at=[500, 500])
+    owner.do("step", count=2)
+    owner.do("seek", step=back_to)
+    shared = api(owner, "export", "GET")
+    steps = shared.json().get("recorded", {"checkpoints": [shared.json()["position"]]})["checkpoints"]
+    assert (SECRET in shared.text, steps[-1]["step"]) == (False, furthest)
 
 
 def test_erasing_a_built_in_row_or_adding_one_costs_others_no_past(client):
