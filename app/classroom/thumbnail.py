@@ -3,6 +3,7 @@
 from dataclasses import dataclass
 
 from app.plots.small_plane import THUMBNAIL, SmallPlane, small_plane
+from app.runs.entries import with_entries
 from app.runs.run import Run
 
 # Rows × weights. Past this, counting the mistakes would hold up everyone else's picture.
@@ -19,6 +20,7 @@ class Thumbnail:
 
 
 def thumbnail_of(run: Run) -> Thumbnail:
+    run = with_entries(run)
     moment, plan, progress = run.moment, run.plan, run.progress
     dataset, view = plan.dataset, run.head.view.fitted(plan)
     is_scored = len(dataset.training_rows) > 0 and len(dataset.x) * plan.network.size <= _MOST_MULTIPLICATIONS

@@ -65,7 +65,7 @@ class Dataset:
     @property
     def extent_without_room(self) -> Floats:
         """The points' own lows and highs, if the axes were fitted to a handful."""
-        middle = self.extent.mean(axis=0)
+        middle: Floats = self.extent.mean(axis=0)
         return middle + (self.extent - middle) / (1 + 2 * _ROOM_FOR_A_HANDFUL)
 
     def is_scaled_like(self, other: Self) -> bool:

@@ -15,6 +15,7 @@ from app.settings import ServerSettings
 from app.storage.database import connect
 from app.storage.tables import runs
 from tests.classroom.people import API, Person
+from tests.playground.visitor import Visitor
 from tests.released.installing import install, plainly, record_of
 from tests.released.making_92099e1 import call, states_on_the_way
 from tests.released.test_stored_work import nearly
@@ -63,6 +64,14 @@ def assert_opens(person, stored):
     for name in ("step", "epoch", "updates", "layers", "history", "setup"):
         assert_unchanged(stored["state"][name], now[name])
     assert person.client.get(f"/runs/{stored['id']}").status_code == 200
+
+
+def test_a_run_that_stands_before_an_edit_has_the_later_point_on_the_page(client):
+    run = RECORD["runs"]["Before an edit"]
+    visitor = Visitor(client, client.post(f"{API}/runs/import", json=run["document"]).json()["id"])
+    assert (len(visitor.data["x"]), len(visitor.spots())) == (16, 17)
+    visitor.do("step")
+    assert (visitor.state["step"], len(visitor.data["x"])) == (run["state"]["step"] + 1, 17)
 
 
 @pytest.mark.parametrize("name", RECORD["runs"])
