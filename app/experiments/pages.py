@@ -15,6 +15,7 @@ from app.experiments.experiment import Experiment
 from app.experiments.form import Form
 from app.http.dependencies import OwnersKey, TheRuns
 from app.http.rendering import page, render
+from app.runs.entries import with_entries
 from app.runs.setup import Strict, Whole
 from app.storage.access import Runs
 
@@ -38,7 +39,7 @@ def _with_experiment(request: Request, runs: Runs, slug: str, use: Callable[[Exp
     name, kind, query = _example_in(request, slug), EXPERIMENTS[slug], dict(request.query_params)
     if name:
         return use(kind(kind.examples[name].run.fork(), Form(kind.examples[name].options | query)))
-    return runs.read(query["run"], lambda run: use(kind(run, Form(query))))
+    return runs.read(query["run"], lambda run: use(kind(with_entries(run), Form(query))))
 
 
 class SliceRequest(Strict):

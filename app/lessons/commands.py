@@ -9,7 +9,7 @@ from app.base.errors import Refusal
 from app.lessons import actions
 from app.lessons.lesson import LessonStep
 from app.lessons.library import Library
-from app.runs.commands import Command, Look
+from app.runs.commands import Command, Entered, Look
 from app.runs.run import Run
 from app.runs.setup import Number, Whole
 from app.runs.time_budget import TRAINING_SECONDS
@@ -33,6 +33,11 @@ class Move(Command):
         move = self.model_copy()
         move._library = library
         return move
+
+    def replaces(self, entered: Entered) -> object:
+        if self.answer is not None:
+            return None if entered.answer == self.answer.strip() else entered.answer
+        return entered.weights if self.slider else entered.everything
 
     def apply(self, run: Run) -> None:
         stage = self._library.stage_of(run)

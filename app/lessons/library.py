@@ -14,6 +14,7 @@ from app.lessons.mistakes import LessonError
 from app.lessons.own_folder import OwnFolder, StagedLesson, lesson_files, staged
 from app.lessons.reader import read_lesson
 from app.lessons.stage import Stage
+from app.runs.entries import with_entries
 from app.runs.run import Run
 
 COURSE = Path(__file__).with_name("course")
@@ -113,7 +114,7 @@ class Library:
 
     def is_solved(self, run: Run) -> bool | None:
         """None if the run belongs to no step, or to one that asks nothing."""
-        verdict = self.stage_of(run).judge(run) if self.step_of(run) else None
+        verdict = self.stage_of(run).judge(with_entries(run)) if self.step_of(run) else None
         return None if verdict is None else verdict.state == "solved"
 
     def is_out_of_reach(self, run: Run) -> bool:

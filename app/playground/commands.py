@@ -15,7 +15,7 @@ from app.playground import gestures, transport
 from app.playground.controls import CONTROLS, control_for
 from app.playground.typed_points import TypePoints
 from app.runs import commands, handwork
-from app.runs.commands import Command, Configure, Look
+from app.runs.commands import Command, Configure, Entered, Look
 from app.runs.configuring import brings_points
 from app.runs.planning import Plan
 from app.runs.run import Run
@@ -57,9 +57,9 @@ class Set(Command):
     def only_looks(self) -> bool:
         return self.field.startswith("view.")
 
-    def replaces(self, plan: Plan) -> object:
+    def replaces(self, entered: Entered) -> object:
         section, _, name = self.field.rpartition(".")
-        settings = plan.settings.model_dump()
+        settings = entered.plan.settings.model_dump()
         values = settings.get(section) if section else settings
         return values.get(name) if isinstance(values, dict) else None
 
@@ -176,8 +176,8 @@ class TypeWeight(Command):
     text: Name
     negated: bool = False  # A threshold was typed, and the bias is its negative.
 
-    def replaces(self, plan: Plan) -> object:
-        return plan.settings.model.layers
+    def replaces(self, entered: Entered) -> object:
+        return entered.weights
 
     def apply(self, run: Run) -> None:
         if not run.plan.network.has_weight(*self.weight):

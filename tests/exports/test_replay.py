@@ -42,7 +42,7 @@ def test_edits_and_what_lies_ahead_are_recorded_and_the_run_stays_put():
     timeline = run.timeline
     frames = frames_in(replay.replay_html(run))
     assert [re.search(r"(\d) points", frame["plane-newest"])[1] for frame in frames] == list("44443333")
-    assert "The run was edited here." in frames[4]["arithmetic"]
+    assert [step for step, frame in enumerate(frames) if "before your change" in frame["arithmetic"]] == [4]
     assert run.timeline is timeline
 
 
