@@ -3,9 +3,10 @@
 from collections.abc import Callable
 from typing import Annotated, TypeVar
 
-from fastapi import APIRouter, Request
+from fastapi import APIRouter, Depends, Request
+from fastapi import Form as Posted
 from fastapi.responses import HTMLResponse
-from pydantic import BaseModel, Field
+from pydantic import Field
 
 from app.base import crowding
 from app.base.errors import Refusal
@@ -13,11 +14,13 @@ from app.experiments import slices
 from app.experiments.catalogue import EXPERIMENTS
 from app.experiments.experiment import Experiment
 from app.experiments.form import Form
-from app.http.dependencies import OwnersKey, TheRuns
-from app.http.rendering import page, render
+from app.http.dependencies import OwnersKey, Root, TheRuns
+from app.http.rendering import fragment, page
+from app.runs.commands import Seek
 from app.runs.entries import with_entries
-from app.runs.setup import Strict, Whole
-from app.storage.access import Runs
+from app.runs.run import Run
+from app.runs.setup import MAX_COUNT, Strict
+from app.storage.access import Runs, Submission
 
 router = APIRouter(prefix="/experiments")
 
@@ -43,20 +46,18 @@ def _with_experiment(request: Request, runs: Runs, slug: str, use: Callable[[Exp
 
 
 class SliceRequest(Strict):
-    checkpoint: Annotated[str, Field(max_length=2 * slices.MOST_BYTES)] = ""
-    until: Whole | None = None
+    checkpoint: str = ""
+    until: Annotated[int, Field(ge=0, le=MAX_COUNT)] | None = None
 
 
-class Frame(BaseModel):
-    html: str
-    checkpoint: str
-    position: int
-    last: int
-    done: bool
+async def _slice_request(request: Request) -> SliceRequest:
+    """A checkpoint may be larger than a form's field is usually let be."""
+    return SliceRequest.read(dict(await request.form(max_part_size=2 * slices.MOST_BYTES)))
 
 
-class Opening(Strict):
-    index: Whole
+# Where an opened run is to go, in turn.
+Epochs = Annotated[str, Posted(pattern=r"^[0-9]{1,9}( [0-9]{1,9})?$")]
+_SECONDS_A_REQUEST = 1
 
 
 @router.get("")
@@ -73,18 +74,40 @@ def experiment_page(request: Request, runs: TheRuns, slug: str, run: str = "") -
 
 
 @router.post("/{slug}/slice")
-def work_a_slice(request: Request, runs: TheRuns, slug: str, asked: SliceRequest) -> Frame:
-    def work(experiment: Experiment) -> Frame:
+def work_a_slice(
+    request: Request, runs: TheRuns, root: Root, slug: str, asked: Annotated[SliceRequest, Depends(_slice_request)]
+) -> HTMLResponse:
+    def work(experiment: Experiment) -> HTMLResponse:
         experiment.form.check()
         done = experiment.work(asked.checkpoint, asked.until, crowding.fair_share(experiment.slice_seconds))
-        template = f"experiments/{slug.replace('-', '_')}/figure.html"
-        html = "" if done.figure is None else render(template, figure=done.figure, done=done.is_done)
-        return Frame(html=html, checkpoint=done.checkpoint, position=done.position, last=done.last, done=done.is_done)
+        opening = f"{root}/experiments/{slug}/runs?{request.url.query}"
+        return fragment(
+            request, "experiments/slice.html", slice=done, slug=slug, clock=experiment.clock, opening=opening
+        )
 
     return _with_experiment(request, runs, slug, work)
 
 
-@router.post("/{slug}/runs", status_code=201)
-def open_a_run(request: Request, runs: TheRuns, key: OwnersKey, slug: str, opening: Opening) -> dict[str, str]:
-    """The run is made at its start. The page then has it train to the epoch shown, as any run would."""
-    return _with_experiment(request, runs, slug, lambda one: {"id": runs.create(one.opened(opening.index), key).id})
+@router.post("/{slug}/runs")
+def open_a_run(
+    request: Request,
+    runs: TheRuns,
+    key: OwnersKey,
+    slug: str,
+    index: Annotated[int, Posted(ge=0)],
+    epochs: Epochs = "0",
+) -> HTMLResponse:
+    """The run is made at its start. The reply then has it train to the epoch shown, as any run would."""
+    run = _with_experiment(request, runs, slug, lambda one: runs.create(one.opened(index), key))
+    return fragment(request, "experiments/opening.html", run=run, epochs=epochs)
+
+
+@router.post("/opened/{run_id}/seek")
+def replay(request: Request, runs: TheRuns, key: OwnersKey, run_id: str, epochs: Epochs) -> HTMLResponse:
+    epoch, _, later = epochs.partition(" ")
+    seek = Seek.read({"epoch": int(epoch), "seconds": _SECONDS_A_REQUEST})
+
+    def notice(run: Run) -> HTMLResponse:
+        return fragment(request, "experiments/opening.html", run=run, epochs=later if run.arrived else epochs)
+
+    return runs.change(run_id, key, Submission(seek), notice)

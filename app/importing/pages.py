@@ -1,11 +1,11 @@
 """The routes of “Your data”: a file, typed points, or a formula."""
 
+from secrets import token_hex
 from typing import Annotated, get_args
 
 import numpy as np
-from fastapi import APIRouter, Query, Request, Response
+from fastapi import APIRouter, Form, Query, Request, Response
 from fastapi.responses import JSONResponse
-from pydantic_core import to_json
 
 from app.base import numerals
 from app.base.errors import Refusal
@@ -13,7 +13,7 @@ from app.data import formula
 from app.data.tables.choices import Delimiter
 from app.exports.reading import fields_of, run_of
 from app.http.dependencies import Content, OwnersKey, TheRuns
-from app.http.rendering import fragment, render
+from app.http.rendering import fragment
 from app.importing.preview import ENCODINGS, PageChoices, preview_of
 from app.lessons.api import TheLibrary
 from app.playground import typed_points
@@ -33,13 +33,18 @@ _MOST_CELLS_SENT_BACK = 20_000
 
 
 @router.post("/preview")
-def preview(content: Content, choices: Annotated[PageChoices, Query()]) -> Response:
-    """A small table's points come with it, to be sent as any command is. A large one goes to `use` as the file."""
+def preview(request: Request, content: Content, choices: Annotated[PageChoices, Query()]) -> Response:
     shown = preview_of(content, choices)
-    html = render("importing/preview.html", preview=shown, separators=get_args(Delimiter), encodings=ENCODINGS)
     reading = shown.reading
-    data = shown.data(reading) if reading and reading.x.size <= _MOST_CELLS_SENT_BACK else None
-    return Response(to_json({"html": html, "data": data}), media_type="application/json")
+    return fragment(
+        request,
+        "importing/preview.html",
+        preview=shown,
+        separators=get_args(Delimiter),
+        encodings=ENCODINGS,
+        data=shown.data(reading) if reading and reading.x.size <= _MOST_CELLS_SENT_BACK else None,
+        visit=token_hex(12),  # So that a second try at `use` is known for a repeat.
+    )
 
 
 @router.post("/use/{run_id}/{visit}")
@@ -85,13 +90,13 @@ def points(run_id: str, request: Request, runs: TheRuns) -> Response:
 
 
 class TypedFormula(Strict):
-    formula: Name
+    formula: Name = ""
     points: Name = ""
     noise: Name = ""
 
 
 @router.post("/formula")
-def preview_formula(typed: TypedFormula) -> Response:
+def preview_formula(request: Request, typed: Annotated[TypedFormula, Form()]) -> Response:
     """What is wrong with it, or else a picture of its points and the `data` that gives them."""
     try:
         formula.formula_of(typed.formula)
@@ -101,13 +106,11 @@ def preview_formula(typed: TypedFormula) -> Response:
         place = fault.place if isinstance(fault, formula.Mistake) else None
         name = fault.field.removeprefix("data.") if isinstance(fault, Refusal) else "formula"
         cause = fault.cause if name == "formula" else f"{name.capitalize()}: {fault.cause}"
-        return JSONResponse(
-            {"html": render("importing/formula_fault.html", text=typed.formula, place=place, cause=cause)}
-        )
+        return fragment(request, "importing/formula_fault.html", text=typed.formula, place=place, cause=cause)
     picture = small_plane(plan, np.zeros(plan.network.size), (0, 1), CARD)._replace(fit="")
     curve = true_curve(plan, Window.onto(plan.dataset, (0, 1)))
-    html = render("importing/formula_picture.html", picture=picture, curve=curve, dataset=plan.dataset)
-    return JSONResponse({"html": html, "data": data})
+    drawn = {"picture": picture, "curve": curve, "dataset": plan.dataset}
+    return fragment(request, "importing/formula_picture.html", data=data, **drawn)
 
 
 def _amounts(typed: TypedFormula) -> dict[str, object]:

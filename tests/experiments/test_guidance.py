@@ -6,7 +6,7 @@ import numpy as np
 import pytest
 
 from app.experiments.figures import LogAxis
-from tests.experiments.test_pages import KEY, frame_at
+from tests.experiments.test_pages import frame_at, opened
 
 # Grams and years, as a file has them. The first column alone tells the class.
 LOPSIDED = {
@@ -31,8 +31,7 @@ def test_a_network_that_the_page_adds_gets_inputs_that_it_can_learn_from(client)
         for choice in ("", "&scale=none")
     ]
     assert errors[0] < 10 < 30 < errors[1]
-    opened = client.post("/experiments/" + page.replace("?", "/runs?"), json={"index": 0}, headers=KEY).json()["id"]
-    assert client.get(f"/api/v1/runs/{opened}").json()["setup"]["data"]["scale"] == "standard"
+    assert client.get(f"/api/v1/runs/{opened(client, page)}").json()["setup"]["data"]["scale"] == "standard"
 
 
 def test_scaling_is_offered_only_where_it_is_needed(client):

@@ -1,6 +1,7 @@
 """The pages' routes: slices that any worker can serve, on any data, and runs that replay what was shown."""
 
 import base64
+import json
 import re
 
 import numpy as np
@@ -21,12 +22,29 @@ CURVES = ("train_loss",)
 
 def a_slice(client, page, checkpoint="", until=None):
     slug, _, query = page.partition("?")
-    return client.post(f"/experiments/{slug}/slice?{query}", json={"checkpoint": checkpoint, "until": until})
+    fields = {"checkpoint": checkpoint} | ({} if until is None else {"until": until})
+    return client.post(f"/experiments/{slug}/slice?{query}", data=fields)
+
+
+def frame_in(reply):
+    head, _, html = reply.raise_for_status().text.partition(">")
+    checkpoint, position, last = re.search(r'value="(.*?)" data-position="(\d+)" data-last="(\d+)"', head).groups()
+    numbers = {"position": int(position), "last": int(last), "done": "data-done" in head}
+    return numbers | {"checkpoint": checkpoint, "html": html.partition("</hx-partial>")[0].strip()}
+
+
+def opening(client, page, index=0, **fields):
+    slug, _, query = page.partition("?")
+    return client.post(f"/experiments/{slug}/runs?{query}", data={"index": index} | fields, headers=KEY)
+
+
+def opened(client, page, index=0):
+    return re.search(r"/opened/(\w+)/", opening(client, page, index).text)[1]
 
 
 def frame_at(client, page, until, checkpoint=""):
     while True:
-        frame = a_slice(client, page, checkpoint, until).raise_for_status().json()
+        frame = frame_in(a_slice(client, page, checkpoint, until))
         if frame["done"] or frame["position"] == until:
             return frame
         checkpoint = frame["checkpoint"]
@@ -59,7 +77,7 @@ def test_work_carried_in_checkpoints_equals_work_done_at_once():
 def test_a_cycle_is_noticed_across_slices(client):
     frame = {"checkpoint": "", "done": False}
     while not frame["done"]:
-        frame = a_slice(client, "side-by-side?run=preset.xor&b=perceptron&c=none", frame["checkpoint"]).json()
+        frame = frame_in(a_slice(client, "side-by-side?run=preset.xor&b=perceptron&c=none", frame["checkpoint"]))
     alone = client.post("/api/v1/train", json={"data": {"name": "xor"}, "epochs": 200}).json()
     assert (alone["status"], frame["position"]) == ("cycling", alone["epoch"])
 
@@ -77,7 +95,7 @@ def test_a_frame_depends_on_its_position_and_not_on_where_the_time_ran_out(clien
     at_once = frame_at(client, page, until)["html"]
     checkpoint = frame_at(client, page, until - 3)["checkpoint"]
     monkeypatch.setattr(slices, "_OVERTIME", 0)
-    while not (frame := a_slice(client, page, checkpoint, until).json())["html"] or frame["position"] < until:
+    while not (frame := frame_in(a_slice(client, page, checkpoint, until)))["html"] or frame["position"] < until:
         checkpoint = frame["checkpoint"]
     assert re.findall(r"<dd>.*?</dd>|title=.*?>", frame["html"]) == re.findall(r"<dd>.*?</dd>|title=.*?>", at_once)
 
@@ -94,15 +112,15 @@ def test_no_optimiser_spends_more_than_the_budget(client):
 @pytest.mark.parametrize("page", ["cross-validation?units=", "starts?count=7", "surface?x=abc"])
 def test_a_refused_choice_still_has_its_page_and_controls(client, page):
     assert 'id="options"' in client.get(f"/experiments/{page}").raise_for_status().text
-    assert client.post("/experiments/" + page.replace("?", "/runs?"), json={"index": 0}, headers=KEY).status_code == 422
+    assert opening(client, page).status_code == 422
 
 
 def test_a_checkpoint_that_is_damaged_or_for_other_work_starts_it_again(client):
     checkpoint = frame_at(client, "side-by-side?example=momentum", 30)["checkpoint"]
     other = frame_at(client, "side-by-side?example=momentum&a=adam", 30)["checkpoint"]
-    assert a_slice(client, "side-by-side?example=momentum", checkpoint).json()["position"] > 30
+    assert frame_in(a_slice(client, "side-by-side?example=momentum", checkpoint))["position"] > 30
     for wrong in (other, checkpoint[:-8], checkpoint[::-1], "é", base64.b64encode(b"\xff" * 999).decode()):
-        assert a_slice(client, "side-by-side?example=momentum", wrong).json()["position"] == 0
+        assert frame_in(a_slice(client, "side-by-side?example=momentum", wrong))["position"] == 0
 
 
 @pytest.mark.slow
@@ -124,14 +142,14 @@ def test_every_experiment_runs_on_every_kind_of_data_or_says_why(client, slug, n
         assert "Hold some out" in reply.json()["cause"]
     else:
         assert reply.status_code == 200, reply.text[:300]
-        assert not re.search(r"\b(nan|inf)\b", re.sub(r"base64,[^\"]*", "", reply.json()["html"]))
+        assert not re.search(r"\b(nan|inf)\b", re.sub(r"base64,[^\"]*", "", frame_in(reply)["html"]))
 
 
 @pytest.mark.parametrize("name", ["blobs", "circle"])
 def test_every_variant_can_be_set_beside_the_plane(client, name):
     for variant in VARIANTS:
         reply = a_slice(client, f"side-by-side?run=preset.{name}&a=plane&b={variant}&c=none", until=1)
-        assert VARIANTS[variant].title in reply.json()["html"]
+        assert VARIANTS[variant].title in frame_in(reply)["html"]
 
 
 @pytest.mark.parametrize("slug", EXPERIMENTS)
@@ -149,7 +167,7 @@ def test_a_run_that_diverges_or_is_wired_by_hand_is_still_drawn(client, slug):
 def test_an_opened_start_is_a_run_that_replays_to_the_same_loss(client):
     page = "starts?example=xor&count=10&epochs=500"
     seed, shown = re.findall(r'title="Seed (\d+): loss ([^"]+)"', frame_at(client, page, 500)["html"])[7]
-    run = client.post("/experiments/" + page.replace("?", "/runs?"), json={"index": 7}, headers=KEY).json()["id"]
+    run = opened(client, page, 7)
     state = client.post(f"/api/v1/runs/{run}/seek", json={"epoch": 500}, headers=KEY).json()
     assert client.get(f"/api/v1/runs/{run}").json()["setup"]["seed"] == int(seed) == 7
     assert f"{state['history']['train_loss'][-1]:.3g}" == shown
@@ -159,7 +177,7 @@ def test_an_experiment_leaves_its_run_as_it_was(client):
     run = client.post("/api/v1/runs", json={"data": {"name": "moons"}}).json()["id"]
     before = client.get(f"/api/v1/runs/{run}").json()
     frame_at(client, f"overfitting?run={run}", 5)
-    assert client.post(f"/experiments/overfitting/runs?run={run}", json={"index": 0}, headers=KEY).json()["id"] != run
+    assert opened(client, f"overfitting?run={run}") != run
     assert client.get(f"/api/v1/runs/{run}").json() == before
 
 
@@ -186,5 +204,18 @@ def test_what_cannot_be_done_says_why(client, page, words):
 
 
 def test_opening_takes_a_key_and_a_model_that_exists(client):
-    assert client.post("/experiments/starts/runs", json={"index": 0}).status_code == 401
-    assert client.post("/experiments/starts/runs", json={"index": 100}, headers=KEY).status_code == 404
+    assert client.post("/experiments/starts/runs", data={"index": 0}).status_code == 401
+    assert opening(client, "starts", 100).status_code == 404
+
+
+def test_an_opened_run_is_taken_to_each_epoch_in_turn_and_then_linked_to(client):
+    reply, epochs = opening(client, "overfitting", epochs="30 12").text, []
+    while asking := re.search(r"""hx-post="(.*?)" hx-vals='(.*?)'""", reply):
+        reply = client.post(asking[1], data=json.loads(asking[2]), headers=KEY).text
+        epochs.append(int(re.search(r"epoch (\d+)", reply)[1]))
+    assert epochs == [30, 12]
+    assert client.get("/api/v1" + re.search('href="(.*?)"', reply)[1]).json()["epoch"] == 12
+
+
+def test_a_checkpoint_may_be_larger_than_a_usual_field(client):
+    assert frame_in(a_slice(client, "starts?count=10", "A" * (4 * slices.MOST_BYTES // 3), 0))["position"] == 0

@@ -8,7 +8,7 @@ import pytest
 
 from app.data.generators import side_of_a_random_line
 from tests.experiments.test_guidance import run_of, verdict
-from tests.experiments.test_pages import KEY, frame_at
+from tests.experiments.test_pages import frame_at, opened
 
 
 def on_lines(points, **data):
@@ -71,6 +71,6 @@ def test_going_back_shows_what_was_shown_before(client):
 
 
 def test_an_opened_sample_has_other_points_from_the_same_source(client):
-    page = f"/experiments/resampling/runs?run={run_of(client, {'name': 'moons', 'points': 20, 'seed': 4})}"
-    run = client.post(page, json={"index": 3}, headers=KEY).json()["id"]
+    page = f"resampling?run={run_of(client, {'name': 'moons', 'points': 20, 'seed': 4})}"
+    run = opened(client, page, 3)
     assert client.get(f"/api/v1/runs/{run}").json()["setup"]["data"]["seed"] == 7

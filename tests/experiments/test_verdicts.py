@@ -9,7 +9,7 @@ import pytest
 from app.experiments.catalogue import EXPERIMENTS
 from app.runs.assessment.learning import Learning
 from tests.experiments.test_guidance import verdict
-from tests.experiments.test_pages import KEY, a_slice, frame_at
+from tests.experiments.test_pages import a_slice, frame_at, opened
 from tests.runs.making import trained
 
 QUICK = {"optimizer": "adam", "learning_rate": 0.03, "batch_size": "all"}
@@ -22,8 +22,7 @@ def run_of(client, setup):
 
 
 def opened_setup(client, page, index=0):
-    reply = client.post("/experiments/" + page.replace("?", "/runs?"), json={"index": index}, headers=KEY)
-    return client.get(f"/api/v1/runs/{reply.json()['id']}").json()["setup"]
+    return client.get(f"/api/v1/runs/{opened(client, page, index)}").json()["setup"]
 
 
 @pytest.mark.slow

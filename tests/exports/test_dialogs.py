@@ -7,6 +7,7 @@ import pytest
 from tests.data.tables.samples import ARFF, CLEAN, NAMES, ROWS, workbook
 from tests.exports.samples import SETUPS, document, started
 from tests.exports.test_document import EDITED, ODD, holder, paths
+from tests.importing.test_pages import shown_in
 
 KEY = {"Authorization": f"Bearer {'k' * 24}"}
 FILES = [
@@ -43,7 +44,8 @@ def test_any_choices_give_a_preview_that_agrees_with_the_api(client):
             "params": {"words": "", "gaps": ""}
             | {name: dice.choice(CHOICES[name]) for name in dice.sample(list(CHOICES), dice.randint(0, 3))},
         }
-        preview, table = (client.post(path, **request).json() for path in ("/files/preview", "/api/v1/tables"))
+        preview = shown_in(client.post("/files/preview", **request))
+        table = client.post("/api/v1/tables", **request).json()
         assert ("data-refused" in preview["html"]) == ("detail" in table)
         if "data" in table:
             points = table["data"] | {"columns": table["features"]}

@@ -14,8 +14,18 @@ CARS = "weight,cylinders,horsepower,mpg\n" + "".join(
 )
 
 
+def shown_in(reply):
+    """A preview's markup, and the points that it would load."""
+    loads = re.search("data-loads='(.*?)'", reply.raise_for_status().text)
+    return {"html": reply.text, "data": loads and json.loads(loads[1])}
+
+
 def preview(client, content, **choices):
-    return client.post("/files/preview", content=content, params=choices).json()
+    return shown_in(client.post("/files/preview", content=content, params=choices))
+
+
+def formula(client, typed):
+    return shown_in(client.post("/files/formula", data={"formula": typed}))
 
 
 def loaded(client, content, **choices):
@@ -112,8 +122,9 @@ def test_a_mistyped_cell_is_named(client):
 
 
 def test_a_formula_shows_its_true_curve_or_its_mistake(client):
-    wrong, right = (client.post("/files/formula", json={"formula": f}).json() for f in ("x2 > 3x1", "x2 > 3*x1"))
-    assert ("data" in wrong, "A product needs its *" in wrong["html"]) == (False, True)
+    wrong, right = formula(client, "x2 > 3x1"), formula(client, "x2 > 3*x1")
+    assert wrong["data"] is None
+    assert "A product needs its *" in wrong["html"]
     visitor = Visitor(client)
     visitor.do("configure", changes={"data": right["data"]})
     assert "true-curve" in visitor.markup()
@@ -164,8 +175,8 @@ def test_targets_far_from_one_are_scaled_unless_that_is_refused(client):
 
 
 def test_a_formula_may_be_typed_in_other_digits(client):
-    runs = [client.post("/files/formula", json={"formula": f}).json() for f in ("x^2 - 1.5", "ｘ＾٢ － １．５")]
-    assert runs[0]["html"] == runs[1]["html"]
+    plain, other = (formula(client, typed)["html"].partition("</svg>") for typed in ("x^2 - 1.5", "ｘ＾٢ － １．５"))
+    assert plain[:2] == (other[0], "</svg>")
 
 
 def test_the_preview_and_the_api_record_what_filled_the_gaps(client):

@@ -19,7 +19,8 @@ async function asPng(svg) {
 /** @param {Element} svg */
 const asSvg = (svg) => new Blob([new XMLSerializer().serializeToString(svg)], { type: "image/svg+xml" });
 
-document.addEventListener("click", async ({ target }) => {
+/** @param {Event} click */
+async function saveFigure({ target }) {
   const { figure, file, legend = "" } = target instanceof HTMLElement ? target.dataset : {};
   const element = figure && document.querySelector(figure);
   if (!element || !file) return;
@@ -29,4 +30,15 @@ document.addEventListener("click", async ({ target }) => {
   element.classList.remove("being-pictured");
   await embedFonts(svg);
   save(file.endsWith(".png") ? await asPng(svg) : asSvg(svg), file);
-});
+}
+
+/** @param {HTMLElement} holder */
+export function startFigures(holder) {
+  holder.addEventListener("click", saveFigure);
+  holder.addEventListener("htmx:before:settle", () => {
+    for (const button of holder.querySelectorAll("button")) {
+      const { figure } = button.dataset;
+      if (figure) button.disabled = !document.querySelector(figure)?.getClientRects().length;
+    }
+  });
+}

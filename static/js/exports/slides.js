@@ -1,11 +1,8 @@
 // The Export dialog's animation: reading the form, showing progress, and cancelling.
-import { byId, say } from "../lib/dialogs.js";
-import { wordsOf } from "../lib/network.js";
+import { byId } from "../lib/dialogs.js";
 import { save } from "../lib/saving.js";
 import { FORMATS } from "./slides_formats.js";
 import { paintings } from "./slides_painting.js";
-
-let job = new AbortController();
 
 /**
  * @param {HTMLFormElement} form
@@ -73,31 +70,36 @@ function setBusy(form, isBusy) {
   if (isBusy) byId("animation-cancel").focus();
 }
 
-byId("export-body").addEventListener("submit", async ({ target: form, submitter }) => {
+/** @param {SubmitEvent} event */
+async function makeAnimation(event) {
+  const { target: form, submitter } = event;
   if (!(form instanceof HTMLFormElement) || form.id !== "animation-form") return;
-  const [outcome, mine] = [byId("animation-outcome"), new AbortController()];
-  job = mine;
-  outcome.replaceChildren();
-  mine.signal.addEventListener("abort", () => {
+  event.preventDefault();
+  const [outcome, job] = [byId("animation-outcome"), new AbortController()];
+  const { signal } = job;
+  Object.assign(outcome, { className: "hint", textContent: "" });
+  byId("animation-cancel").addEventListener("click", () => job.abort(), { signal });
+  form.closest("dialog")?.addEventListener("close", () => job.abort(), { signal });
+  signal.addEventListener("abort", () => {
     setBusy(form, false);
     submitter?.focus();
   });
   try {
-    say(outcome, await animate(form, submitter?.dataset.format ?? "gif", mine.signal), "hint");
+    outcome.textContent = await animate(form, submitter?.dataset.format ?? "gif", signal);
   } catch (error) {
-    if (!mine.signal.aborted) say(outcome, wordsOf(error), "problem");
+    if (!signal.aborted) Object.assign(outcome, { className: "problem", textContent: Object(error).message });
   }
   // This also lets go of the encoder and of any request.
-  mine.abort();
-});
+  job.abort();
+}
 
-byId("export-body").addEventListener("change", ({ target }) => {
-  if (!(target instanceof HTMLSelectElement) || target.name !== "counter" || !target.form) return;
-  const { first = "", last = "" } = target.selectedOptions[0].dataset;
-  Object.assign(field(target.form, "from"), { min: first, max: last, value: first });
-  Object.assign(field(target.form, "to"), { min: first, max: last, value: last });
-});
-byId("export-body").addEventListener("click", ({ target }) => {
-  if (target instanceof HTMLElement && target.id === "animation-cancel") job.abort();
-});
-byId("export-dialog").addEventListener("close", () => job.abort());
+/** @param {HTMLElement} holder */
+export function startSlides(holder) {
+  holder.addEventListener("submit", makeAnimation);
+  holder.addEventListener("change", ({ target }) => {
+    if (!(target instanceof HTMLSelectElement) || target.name !== "counter" || !target.form) return;
+    const { first = "", last = "" } = target.selectedOptions[0].dataset;
+    Object.assign(field(target.form, "from"), { min: first, max: last, value: first });
+    Object.assign(field(target.form, "to"), { min: first, max: last, value: last });
+  });
+}

@@ -1,6 +1,6 @@
 // Painting an animation's frames. The server's panels are laid out off the screen, and pictured as a still would be.
 
-import { ask } from "../lib/network.js";
+import { once, refusalIn } from "../lib/network.js";
 import { embedFonts } from "./fonts.js";
 import { imageOf, pictureOf } from "./picture.js";
 
@@ -73,7 +73,10 @@ export async function* paintings(canvas, address, positions, signal) {
   /** @param {number} start */
   function fetchFrom(start) {
     const wanted = positions.slice(start, start + (start ? BATCH : FIRST_BATCH));
-    const reply = ask(`${address}&at=${wanted.join("&at=")}`, { signal });
+    const reply = once(`${address}&at=${wanted.join("&at=")}`, { signal }).then(({ response, text }) => {
+      if (!response.ok) throw new Error(refusalIn({ text }).cause);
+      return text;
+    });
     // A failure is met when the reply is awaited.
     reply.catch(() => {});
     return reply;

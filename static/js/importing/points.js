@@ -1,30 +1,14 @@
 // The table in which points are typed. It always ends with an empty row, and the server reads the cells.
 import { byId } from "../lib/dialogs.js";
-import { root } from "../lib/identity.js";
-import { ask, wait } from "../lib/network.js";
-import { currentRun, isIdle } from "../run/session.js";
-import { attempt, cancel, load, show } from "./dialog.js";
+import { at } from "../lib/exchanges.js";
 
-const form = /** @type {HTMLFormElement} */ (byId("table-points"));
-/** What the table was made from. While the run's points are the same, what has been typed is kept. */
-let drawnFrom = "";
+const MOST_PASTED_ROWS = 300;
 
-const rows = () => [...form.querySelectorAll("tbody tr")];
+const sheet = () => /** @type {HTMLFormElement} */ (byId("table-points"));
+const rows = () => [...sheet().querySelectorAll("tbody tr")];
 /** @param {Element | null | undefined} row */
 const boxes = (row) => /** @type {HTMLInputElement[]} */ ([...(row?.querySelectorAll("[type=text]") ?? [])]);
-const hasClasses = () => new FormData(form).get("kind") === "classes";
-
-export function showPoints() {
-  cancel();
-  show("points");
-  attempt("Fetching the points…", async (signal) => {
-    while (!isIdle()) await wait(20);
-    const html = await ask(`${root}/files/points/${currentRun()}`, { signal });
-    if (html !== drawnFrom) form.innerHTML = html;
-    drawnFrom = html;
-    tidy();
-  });
-}
+const hasClasses = () => new FormData(sheet()).get("kind") === "classes";
 
 function tidy() {
   const last = /** @type {Element} */ (rows().at(-1));
@@ -33,18 +17,18 @@ function tidy() {
     for (const box of spare.querySelectorAll("input")) [box.value, box.checked] = ["", false];
     last.after(spare);
   }
-  const outputs = form.querySelectorAll("thead .is-label");
+  const outputs = sheet().querySelectorAll("thead .is-label");
   for (const [index, cell] of outputs.entries()) {
     cell.textContent = hasClasses() ? "class" : outputs.length > 1 ? `target ${index + 1}` : "target";
   }
-  for (const [index, box] of boxes(form.querySelector("thead")).entries()) {
+  for (const [index, box] of boxes(sheet().querySelector("thead")).entries()) {
     [box.placeholder, box.ariaLabel] = [`input ${index + 1}`, `Name of input ${index + 1}`];
   }
   for (const [number, row] of rows().entries()) {
     row.children[0].textContent = String(number + 1);
     for (const [column, box] of boxes(row).entries()) box.ariaLabel = `Row ${number + 1}, column ${column + 1}`;
   }
-  form.querySelector(".counter.is-label")?.toggleAttribute("hidden", hasClasses());
+  sheet().querySelector(".counter.is-label")?.toggleAttribute("hidden", hasClasses());
 }
 
 /**
@@ -52,9 +36,9 @@ function tidy() {
  * @param {boolean} more
  */
 function resize(kind, more) {
-  const most = Number(form.querySelector(".points-sheet")?.getAttribute("data-most-columns"));
+  const most = Number(sheet().querySelector(".points-sheet")?.getAttribute("data-most-columns"));
   if (more && boxes(rows()[0]).length >= most) return;
-  for (const row of form.querySelectorAll("tr")) {
+  for (const row of sheet().querySelectorAll("tr")) {
     const [last, ...others] = [...row.querySelectorAll(`.${kind}`)].reverse();
     const added = /** @type {Element} */ (last.cloneNode(true));
     for (const box of boxes(added)) box.value = "";
@@ -69,17 +53,19 @@ function release(row) {
   if (tick instanceof HTMLInputElement) tick.checked = false;
 }
 
-form.addEventListener("input", ({ target }) => {
+/** @param {Event} event */
+function onInput({ target }) {
   if (target instanceof Element) {
     target.ariaInvalid = null;
     target.removeAttribute("data-unchosen");
     release(target.closest("tr"));
   }
-  while (hasClasses() && form.querySelectorAll("thead .is-label").length > 1) resize("is-label", false);
+  while (hasClasses() && sheet().querySelectorAll("thead .is-label").length > 1) resize("is-label", false);
   tidy();
-});
+}
 
-form.addEventListener("click", ({ target }) => {
+/** @param {Event} event */
+function onButton({ target }) {
   if (!(target instanceof HTMLButtonElement && target.name)) return;
   const erased = rows()
     .slice(0, -1)
@@ -88,9 +74,10 @@ form.addEventListener("click", ({ target }) => {
   if (target.value) resize(target.value, target.name === "more");
   tidy();
   if (target.name === "empty") boxes(rows()[0])[0].focus();
-});
+}
 
-form.addEventListener("keydown", (event) => {
+/** @param {KeyboardEvent} event */
+function moveByKey(event) {
   const box = /** @type {HTMLInputElement} */ (event.target);
   const row = box.closest("tr");
   const down = { Enter: 1, ArrowDown: 1, ArrowUp: -1 }[event.key];
@@ -101,18 +88,18 @@ form.addEventListener("keydown", (event) => {
   const wanted = next[startsARow ? 0 : boxes(row).indexOf(box)];
   wanted?.focus();
   wanted?.select();
-});
+}
 
-// Cells from a spreadsheet fill the table from the box that they are pasted into.
-form.addEventListener("paste", (event) => {
+/** Cells from a spreadsheet fill the table from the box that they are pasted into. @param {ClipboardEvent} event */
+function paste(event) {
   const box = /** @type {HTMLInputElement} */ (event.target);
   const text = event.clipboardData?.getData("text/plain").trimEnd() ?? "";
   let row = box.closest("tbody tr");
   if (!row || !/[\t\n]/.test(text)) return;
   const [first, lines] = [boxes(row).indexOf(box), text.split(/\r?\n/).map((line) => line.split("\t"))];
   event.preventDefault();
-  if (lines.length > 300 || lines.some((cells) => first + cells.length > boxes(row).length)) {
-    form.dispatchEvent(new CustomEvent("halfplane:cells", { bubbles: true, detail: text }));
+  if (lines.length > MOST_PASTED_ROWS || lines.some((cells) => first + cells.length > boxes(row).length)) {
+    box.dispatchEvent(new CustomEvent("halfplane:cells", { bubbles: true, detail: text }));
     return;
   }
   for (const cells of lines) {
@@ -121,25 +108,44 @@ form.addEventListener("paste", (event) => {
     tidy();
     row = row?.nextElementSibling ?? row;
   }
-});
+}
 
-form.addEventListener("submit", async (event) => {
-  event.preventDefault();
+/** @param {import("./dialog.js").DataDialog} dialog */
+async function use(dialog) {
   const command = {
     do: "type_points",
-    columns: boxes(form.querySelector("thead")).map((box) => box.value),
+    columns: boxes(sheet().querySelector("thead")).map((box) => box.value),
     has_classes: hasClasses(),
     rows: rows().map((row) => ({
       cells: boxes(row).map((box) => box.value),
       held_out: !!row.querySelector(":checked"),
     })),
   };
-  if (await attempt("Loading the points…", () => load(command))) {
-    drawnFrom = "";
-    return;
-  }
-  const place = /^Row \d+, column \d+/.exec(byId("table-problem").textContent ?? "");
-  const box = place && /** @type {HTMLElement | null} */ (form.querySelector(`[aria-label="${place[0]}"]`));
+  if (await dialog.load(command)) return true;
+  const place = /^Row \d+, column \d+/.exec(dialog.problem.textContent ?? "");
+  const box = place && /** @type {HTMLElement | null} */ (sheet().querySelector(`[aria-label="${place[0]}"]`));
   box?.setAttribute("aria-invalid", "true");
   box?.focus();
-});
+  return false;
+}
+
+/** @param {import("./dialog.js").DataDialog} dialog */
+export function startPoints(dialog) {
+  const form = sheet();
+  // While the run's points are the same, what has been typed is kept.
+  let drawnFrom = "";
+  at(form, "before:swap", ({ text }) => {
+    const isNew = text !== drawnFrom;
+    drawnFrom = text;
+    return isNew;
+  });
+  form.addEventListener("htmx:before:settle", tidy);
+  form.addEventListener("input", onInput);
+  form.addEventListener("click", onButton);
+  form.addEventListener("keydown", moveByKey);
+  form.addEventListener("paste", paste);
+  form.addEventListener("submit", async (event) => {
+    event.preventDefault();
+    if (await use(dialog)) drawnFrom = "";
+  });
+}

@@ -1,0 +1,47 @@
+// The Share dialog's links. Only the browser knows the address that the server is reached at.
+import { byId } from "../lib/dialogs.js";
+
+/** @param {HTMLElement} holder */
+function writeLinks(holder) {
+  /** @param {string} name */
+  const ticked = (name) =>
+    Array.from(holder.querySelectorAll(`[name="${name}"]:checked`), (box) => box.getAttribute("value"));
+  const asked = ["hide", "embed"].filter((name) => ticked(name).length);
+  let address = new URL(location.href);
+  for (const field of /** @type {NodeListOf<HTMLInputElement>} */ (holder.querySelectorAll("[data-address]"))) {
+    address = new URL(field.dataset.address ?? "", location.href);
+    address.search = asked.map((name) => `${name}=${ticked(name).join(",")}`).join("&");
+    field.value = address.href;
+  }
+  holder.querySelector("#share-local")?.toggleAttribute("hidden", !/^(localhost|127\.|\[::1])/.test(address.hostname));
+  // The last link is the self-contained one or the frozen copy's, and those outlive the run.
+  if (!ticked("embed").length) address.search += `${address.search ? "&" : ""}embed=1`;
+  const frame = holder.querySelector("#share-frame");
+  if (!(frame instanceof HTMLInputElement)) return;
+  frame.value = `<iframe src="${address.href.replaceAll("&", "&amp;")}" title="Halfplane" width="100%" height="680"></iframe>`;
+}
+
+/** @param {HTMLElement} button */
+async function copy(button) {
+  const field = /** @type {HTMLInputElement} */ (byId(button.dataset.copy ?? ""));
+  field.focus();
+  field.select();
+  let copied = true;
+  try {
+    await navigator.clipboard.writeText(field.value);
+  } catch {
+    // There is no clipboard object over plain HTTP.
+    copied = document.execCommand("copy");
+  }
+  button.textContent = copied ? "Copied" : "Press Ctrl+C";
+  field.addEventListener("blur", () => button.replaceChildren("Copy"), { once: true });
+}
+
+/** @param {HTMLElement} holder */
+export function startLinks(holder) {
+  for (const type of ["htmx:before:settle", "change"]) holder.addEventListener(type, () => writeLinks(holder));
+  holder.addEventListener("click", ({ target }) => {
+    if (target instanceof HTMLElement && target.dataset.copy) copy(target);
+    else if (target instanceof HTMLInputElement && target.readOnly) target.select();
+  });
+}
