@@ -1,4 +1,5 @@
 // A lesson step's entry: its sliders, and noting when it is solved.
+import { startExports } from "../exports/dialogs.js";
 import { on } from "../lib/events.js";
 import { randomToken, root } from "../lib/identity.js";
 import { commandOf } from "../run/controls.js";
@@ -16,6 +17,7 @@ const address = document.querySelector(".lesson")?.getAttribute("data-step") ?? 
 const drag = { gesture: randomToken() };
 
 startWorkbench();
+startExports();
 startFigure();
 startAnswer();
 startPresentMode();

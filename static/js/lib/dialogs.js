@@ -16,12 +16,3 @@ export function dialogNamed(name) {
   });
   return dialog;
 }
-
-/**
- * @param {HTMLElement} holder
- * @param {string} words
- * @param {"problem" | "hint"} kind
- */
-export function say(holder, words, kind) {
-  holder.replaceChildren(Object.assign(document.createElement("p"), { className: kind, textContent: words }));
-}

@@ -6,17 +6,30 @@ import { showProblem } from "./toast.js";
 
 /**
  * @typedef {object} Exchange The part of htmx's context that is used here.
- * @property {Element} sourceElement
+ * @property {HTMLElement} sourceElement
  * @property {Event} [sourceEvent]
  * @property {Element} target
- * @property {RequestInit & {headers: Record<string, string>, timeout?: number, retry?: boolean}} request
- * @property {(url: string, request: RequestInit) => Promise<Response>} [fetch]
- * @property {{status: number, headers: Headers}} response
+ * @property {RequestInit & Config & {action: string, headers: Record<string, string>, abort(): void}} request
+ * @property {(url: string, request: RequestInit) => Promise<Response>} fetch
+ * @property {{status: number, headers: Headers, raw: Response}} response
  * @property {string} text
+ * @typedef {{timeout?: number, retry?: boolean, settled?: boolean}} Config What `hx-config` may say.
  */
 
 /** @type {(event: Event) => Exchange} */
 export const exchangeOf = (event) => /** @type {CustomEvent} */ (event).detail.ctx;
+
+/**
+ * Have a say in an exchange that a template declares.
+ * @param {EventTarget} holder The element that asks, or one around it.
+ * @param {string} stage Such as "before:swap", for htmx's event of that name.
+ * @param {(exchange: Exchange, detail: {tasks: unknown[]}) => unknown} listener False calls the exchange off.
+ */
+export function at(holder, stage, listener) {
+  holder.addEventListener(`htmx:${stage}`, (event) => {
+    if (listener(exchangeOf(event), /** @type {CustomEvent} */ (event).detail) === false) event.preventDefault();
+  });
+}
 
 /** A GET is sent until it is answered, and anything else once. `hx-config="retry:…"` says otherwise. @param {Event} event */
 function prepare(event) {

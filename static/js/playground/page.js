@@ -1,5 +1,7 @@
 // The playground's entry: a live run, and what arranges it on the screen.
-import "../diagnosis/status.js";
+import { startDiagnosis } from "../diagnosis/status.js";
+import { startExports } from "../exports/dialogs.js";
+import { startImporting } from "../importing/ways.js";
 import { startWorkbench } from "../run/workbench.js";
 import { startGuide } from "./guide.js";
 import { startLayout } from "./layout.js";
@@ -10,6 +12,9 @@ const workbench = /** @type {HTMLElement} */ (document.querySelector(".workbench
 const guide = document.getElementById("guide");
 
 startWorkbench();
+startDiagnosis();
+startExports();
+startImporting();
 if (guide) startGuide(guide);
 startPresentMode(workbench, startLayout(workbench));
 startSheet(workbench);

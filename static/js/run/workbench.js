@@ -1,10 +1,12 @@
 // Everything that a page with a live run needs.
-import "./preview.js";
+
 import { startPad } from "../images/pad.js";
+import { startAddresses } from "./addresses.js";
 import { startCarryOn } from "./carry_on.js";
 import { startControls } from "./controls.js";
 import { startGlossary } from "./glossary.js";
 import { startPlane } from "./plane.js";
+import { startPreview } from "./preview.js";
 import { startRememberedControls } from "./remembered_controls.js";
 import { startSession } from "./session.js";
 import { startTransport } from "./transport.js";
@@ -13,6 +15,8 @@ import { startWaitingPoints } from "./waiting_points.js";
 export function startWorkbench() {
   const [plane, pad] = [document.getElementById("plane"), document.getElementById("pad")];
   if (document.querySelector("[data-run]")) startSession();
+  startAddresses();
+  startPreview();
   startCarryOn();
   startControls();
   startGlossary();
