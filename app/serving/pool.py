@@ -1,4 +1,8 @@
-"""A few background processes, each serving one heavy request at a time. They start on demand and end when idle."""
+"""A few background processes, each serving one heavy request at a time. They start on demand and end when idle.
+
+No library's pool fits. `ProcessPoolExecutor` fails every request when one process dies, and cannot say which limit it
+met. Pebble keeps all its processes in memory, and stops working when the kernel kills an idle one.
+"""
 
 import asyncio
 import logging
