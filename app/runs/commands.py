@@ -122,12 +122,18 @@ class Seek(Command):
 class Reset(Command):
     """Back to the starting weights, with the present points and settings."""
 
+    def replaces(self, entered: Entered) -> object:
+        return entered.weights
+
     def apply(self, run: Run) -> None:
         run.restart(run.plan.settings, run.plan.dataset)
 
 
 class Reseed(Command):
     seed: Seed | None = Field(None, description="Drawn at random if left out.")
+
+    def replaces(self, entered: Entered) -> object:
+        return entered.weights
 
     def apply(self, run: Run) -> None:
         plan = run.plan

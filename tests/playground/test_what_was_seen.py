@@ -138,6 +138,16 @@ def test_late_weights_and_answers_go_to_a_copy_and_say_so(client, run, steps, ne
     assert phone.state | {"id": ""} != state | {"id": ""}
 
 
+@pytest.mark.parametrize("late", ["reset", "reseed", "undo"])
+def test_a_late_restart_or_undo_leaves_weights_that_were_typed_since(client, late):
+    laptop = Visitor(client)
+    laptop.do("step", count=4)
+    phone, seen = laptop.other_tab(), laptop.look()
+    laptop.do("weight", weight=[0, 0, 0], text="3", envelope=numbered("laptop", 1, seen))
+    phone.send(late, envelope=numbered("phone", 1, seen))
+    assert laptop.state["layers"][0]["weights"][0][0] == 3
+
+
 def test_the_same_answer_from_two_devices_makes_no_copy(client):
     laptop = Visitor(client, "lesson.gates.1")
     laptop.do("reset")
