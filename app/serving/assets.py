@@ -1,42 +1,86 @@
-"""Static files. Those of this edition may be kept for good, and any others are revalidated by their content.
+"""Static files, answered from memory. They cost next to nothing, so they never wait for a turn and are never refused.
 
-Dates will not do: replicas install at different times, and a package may give every file the same one.
+Those of this edition may be kept for good, and any others are revalidated by their content. Dates will not do: replicas
+install at different times, and a package may give every file the same one.
 """
 
+import gzip
 import hashlib
-import mimetypes
-import os
-from functools import lru_cache
+import re
+from functools import cache, lru_cache
 from pathlib import Path
+from typing import NamedTuple
 
+from rjsmin import jsmin
 from starlette.datastructures import Headers
-from starlette.responses import FileResponse, Response
-from starlette.staticfiles import NotModifiedResponse, PathLike, StaticFiles
-from starlette.types import Scope
+from starlette.responses import Response
+from starlette.types import ASGIApp, Receive, Scope, Send
 
-from app.http.edition import static_edition
+from app.http.edition import files_at, files_in, static_edition
 
-# Windows may have them registered as plain text, which a browser refuses to run or apply.
-mimetypes.add_type("text/javascript", ".js")
-mimetypes.add_type("text/css", ".css")
-mimetypes.add_type("font/woff2", ".woff2")
+_ADDRESS = re.compile(r"/static/(?:edition/(?P<edition>[^/]+)/)?(?P<name>.+)")
+# Not the system's table: Windows may list scripts as plain text, which a browser refuses to run.
+_TYPES = {".js": "text/javascript", ".css": "text/css", ".svg": "image/svg+xml", ".woff2": "font/woff2"}
+_VENDORED_URL = re.compile(rb'url\("[./]*vendor/')
+# rjsmin would take the spaces out of a template literal that stands inside another.
+_NESTED_TEMPLATE = re.compile(rb"\$\{[^}`]*`")
 
 
-class Assets(StaticFiles):
-    def file_response(
-        self, full_path: PathLike, stat_result: os.stat_result, scope: Scope, status_code: int = 200
-    ) -> Response:
-        response = FileResponse(full_path, status_code, stat_result=stat_result)
-        response.headers["etag"] = _tag(Path(full_path), stat_result.st_ctime_ns, stat_result.st_size)
-        del response.headers["last-modified"]
+class _Asset(NamedTuple):
+    plain: bytes
+    gzipped: bytes
+    media_type: str
+    etag: str
+
+
+class Assets:
+    def __init__(self, app: ASGIApp, folder: Path) -> None:
+        self._app, self._files = app, files_in(folder)
+        self._single = cache(self._read)
+        # Pages ask for about twenty combinations, but anyone can make up more.
+        self._joined = lru_cache(maxsize=64)(self._join)
+
+    async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
+        is_reading = scope.get("method") in ("GET", "HEAD")
+        address = is_reading and _ADDRESS.fullmatch(scope["path"].removeprefix(scope.get("root_path", "")))
+        if not address or not (asset := self._find(address["name"])):
+            return await self._app(scope, receive, send)
         # During an upgrade, a page from one replica may ask another for an edition that it does not have.
-        if scope["path_params"].get("edition") == static_edition():
-            response.headers["cache-control"] = "max-age=31536000, immutable"
-        if self.is_not_modified(response.headers, Headers(scope=scope)):
-            return NotModifiedResponse(response.headers)
-        return response
+        reply = _reply(asset, Headers(scope=scope), is_lasting=address["edition"] == static_edition())
+        return await reply(scope, receive, send)
+
+    def _find(self, name: str) -> _Asset | None:
+        if name in self._files:
+            return self._single(name)
+        names = files_at(name)
+        return self._joined(names) if self._files.keys() >= set(names) else None
+
+    def _read(self, name: str) -> _Asset:
+        file = self._files[name]
+        content = file.read_bytes()
+        # Libraries come as their makers packed them, with their notices.
+        if name.startswith("js/") and not _NESTED_TEMPLATE.search(content):
+            content = jsmin(content)
+        return _packed(content, _TYPES.get(file.suffix, "text/plain"))
+
+    def _join(self, names: tuple[str, ...]) -> _Asset:
+        styles = b"".join(self._files[name].read_bytes() for name in names)
+        # Together they stand directly in css/, whichever folders they came from.
+        return _packed(_VENDORED_URL.sub(b'url("../vendor/', styles), _TYPES[".css"])
 
 
-@lru_cache(maxsize=256)
-def _tag(path: Path, *version: int) -> str:
-    return f'"{hashlib.sha256(path.read_bytes()).hexdigest()[:24]}"'
+def _packed(content: bytes, media_type: str) -> _Asset:
+    # The tag is weak because both encodings share it.
+    etag = f'W/"{hashlib.sha256(content).hexdigest()[:24]}"'
+    return _Asset(content, gzip.compress(content, compresslevel=6, mtime=0), media_type, etag)
+
+
+def _reply(asset: _Asset, asked: Headers, is_lasting: bool) -> Response:
+    headers = {"etag": asset.etag, "vary": "Accept-Encoding"}
+    if is_lasting:
+        headers["cache-control"] = "max-age=31536000, immutable"
+    if asset.etag.removeprefix("W/") in asked.get("if-none-match", ""):
+        return Response(status_code=304, headers=headers)
+    if "gzip" in asked.get("accept-encoding", "") and len(asset.gzipped) < len(asset.plain):
+        return Response(asset.gzipped, headers=headers | {"content-encoding": "gzip"}, media_type=asset.media_type)
+    return Response(asset.plain, headers=headers, media_type=asset.media_type)

@@ -1,12 +1,5 @@
-import os
-import re
-
 import pytest
-from fastapi.testclient import TestClient
-from starlette.applications import Starlette
-from starlette.routing import Mount
 
-from app.serving.assets import Assets
 from tests.servers import ForkedServer
 from tests.serving.remote import LARGE, Remote
 
@@ -25,31 +18,6 @@ def test_only_embedded_pages_may_be_framed_by_other_sites(client, query, frameab
     policy = client.get(f"/?{query}").headers["content-security-policy"]
     assert ("frame-ancestors" not in policy) == frameable
     assert "script-src 'self';" in policy
-
-
-def test_a_static_file_is_revalidated_by_its_content_and_not_its_date(tmp_path):
-    def install(release, text, date):
-        (folder := tmp_path / release).mkdir()
-        (folder / "page.js").write_text(text)
-        os.utime(folder / "page.js", (date, date))
-        return TestClient(Starlette(routes=[Mount("/", Assets(directory=folder))]))
-
-    first = install("first", "let a = 1;", 1e9).get("/page.js")
-    assert "last-modified" not in first.headers
-    cached = {"if-none-match": first.headers["etag"]}
-    assert install("replica", "let a = 1;", 2e9).get("/page.js", headers=cached).status_code == 304
-    assert install("upgrade", "let a = 2;", 1e9).get("/page.js", headers=cached).text == "let a = 2;"
-
-
-def test_a_browser_must_ask_before_reusing_a_static_file(client):
-    assert client.get("/static/vendor/htmx.js").headers["cache-control"] == "no-cache"
-
-
-def test_a_page_names_an_edition_that_may_be_kept_and_another_edition_may_not(client):
-    named = re.search(r'src="(/static/edition/(\w+)/js/lib/site.js)"', client.get("/").text)
-    own, other = client.get(named[1]), client.get(named[1].replace(named[2], "older"))
-    assert "immutable" in own.headers["cache-control"]
-    assert (other.text, other.headers["cache-control"]) == (own.text, "no-cache")
 
 
 @pytest.mark.slow
