@@ -46,8 +46,8 @@ def clean_environment(**variables):
 class Server:
     """The `halfplane` command. It keeps its port and its log when it is started again."""
 
-    def __init__(self, database, *flags, port=None, **variables):
-        self.port = port or free_port()
+    def __init__(self, database, *flags, port=None, checkout=None, **variables):
+        self.port, self._checkout = port or free_port(), checkout
         self.url = f"http://127.0.0.1:{self.port}"
         self._arguments = ["--port", str(self.port), "--database", database, *flags]
         self._environment = clean_environment(**{"HALFPLANE_NO_BROWSER": "true"} | variables)
@@ -63,7 +63,12 @@ class Server:
     def _launch(self):
         command = [*COMMAND, *self._arguments]
         return subprocess.Popen(
-            command, stdout=self._log, stderr=self._log, env=self._environment, start_new_session=True
+            command,
+            stdout=self._log,
+            stderr=self._log,
+            env=self._environment,
+            cwd=self._checkout,
+            start_new_session=True,
         )
 
     @property
