@@ -102,11 +102,9 @@ def create_app(settings: ServerSettings | None = None, pool: Pool | None = None)
     app.add_middleware(with_body_limit)
     app.add_middleware(SharedFrames)
     app.add_middleware(ExceptionMiddleware, handlers={Refusal: failures.explain})
+    app.add_middleware(Assets, folder=STATIC)
     app.add_middleware(SafetyHeaders)
     app.add_middleware(PathPrefix, prefix=app.state.settings.prefix)
     app.add_api_route("/healthz", health, tags=["server"])
-    assets = GZipMiddleware(Assets(directory=STATIC), compresslevel=6)  # Unlike a frame, each is sent only once.
-    app.mount("/static/edition/{edition}", assets)
-    app.mount("/static", assets)
     _include_routes(app)
     return app

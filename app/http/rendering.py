@@ -12,7 +12,7 @@ from jinja2 import Environment, FileSystemLoader, StrictUndefined
 from app.base import numerals
 from app.base.folders import TEMPLATES
 from app.data.builtin import BUILTINS
-from app.http.edition import static_edition
+from app.http.edition import static_root, stylesheet
 from app.plots import arithmetic, features, formulas, paths, phases
 from app.plots.builtin_sketches import builtin_sketch
 from app.plots.diagram import condition_mark, weight_kind
@@ -62,7 +62,8 @@ environment.filters |= {
 }
 # What draws the core's plots. Each feature adds its own words when it is installed.
 environment.globals |= {
-    "static": f"/static/edition/{static_edition()}",
+    "static": static_root(),
+    "stylesheet": stylesheet,
     "builtins": BUILTINS,
     "builtin_sketch": builtin_sketch,
     "layers_of": layers_of,
