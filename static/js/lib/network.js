@@ -4,7 +4,7 @@ import { isInContact, isOurs, noteTrouble, probe } from "./contact.js";
 import { ownKey } from "./identity.js";
 import { poll } from "./polling.js";
 
-const TRY_AGAIN = [429, 503];
+const BUSY = 503;
 /** What a proxy may say of the request itself, and would say again. */
 const TOO_LARGE = [413, 414, 431];
 const LONGEST_PAUSE = 2000;
@@ -87,7 +87,7 @@ export async function persist(url, options = {}) {
     for (let tries = 0; ; tries += 1) {
       // After the first try, contact counts as lost because of this very request.
       const reply = await attempt(url, options, tries, !tries && !isInContact());
-      if (reply && !TRY_AGAIN.includes(reply.response.status)) return reply;
+      if (reply && reply.response.status !== BUSY) return reply;
       noteTrouble(request, true);
       const asked = 1000 * Number(reply?.response.headers.get("Retry-After")) || 0;
       // Spread out, so that a whole class does not come back in the same instant.
