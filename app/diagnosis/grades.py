@@ -47,6 +47,9 @@ def _of_the_fit(s: Symptoms, plan: Plan, fit: Fit) -> Grade:
     has_halved = fit.unexplained < 0.5 * before.unexplained if is_rescaled else fit.loss < 0.5 * before.loss
     if is_good and has_halved and fit.unexplained < before.unexplained:
         return Grade.CURES
+    # A run that is in no trouble is told only of a clear gain.
+    if not s.trouble:
+        return Grade.FAILS
     share = fit.unexplained / min(before.unexplained, 1) if before.unexplained else 1
     return Grade.HELPS if share < (0.8 if is_good else 0.55) else Grade.FAILS
 

@@ -8,13 +8,12 @@ from app.base.numerals import counted, percent, show
 from app.diagnosis import cures
 from app.diagnosis.causes.order import suspects_of, with_the_shape
 from app.diagnosis.causes.rate import lower_rates
-from app.diagnosis.causes.rows import conflicting_points, no_signal
+from app.diagnosis.causes.rows import conflicting_points, is_held_back_by_sorted_rows, no_signal
 from app.diagnosis.causes.suspect import Cause, Suspect
 from app.diagnosis.cures import Changes, Cure
 from app.diagnosis.grades import Grade, has_other_units
 from app.diagnosis.symptoms import Symptoms
 from app.diagnosis.trials import Trial, Trials
-from app.diagnosis.unseen import shows_a_pattern
 from app.runs.moment import Moment
 
 # Before this many epochs, being slow is no fault.
@@ -39,7 +38,9 @@ class FoundCause(NamedTuple):
 
 def is_worth_a_look(symptoms: Symptoms) -> bool:
     """Overfitting that is mild, or a perceptron's, needs no cure, but an unfair split or noise can lie behind it."""
-    return bool(symptoms.trouble or (symptoms.learning.overfitting and not symptoms.plan.obstacle))
+    if symptoms.trouble or (symptoms.learning.overfitting and not symptoms.plan.obstacle):
+        return True
+    return symptoms.age >= _YOUNG and is_held_back_by_sorted_rows(symptoms)
 
 
 def diagnose(moment: Moment, deadline: float) -> list[FoundCause]:
@@ -149,6 +150,9 @@ def _cured_together(
     singles = [(suspect, suspect.cures[0]) for suspect in suspects if suspect.cures and suspect.aim == "fit"]
     for (one, cure), (other, second) in combinations(singles, 2):
         if one.is_evident and one.cause != other.cause and isinstance(cure, Cure) and isinstance(second, Cure):
+            # A second cure that overrides the first says nothing about the run's own settings.
+            if not cure.along_with(second).includes(cure):
+                continue
             trial = trials.best_of([cure.along_with(second)])
             if trial and trial.grade >= least:
                 alone = trials.best_of([second])
@@ -176,7 +180,9 @@ def _uncured(symptoms: Symptoms, evident: list[Suspect], trials: Trials, is_stuc
     outcome, fit = _why_no_cure(trials), symptoms.fit
     if named:
         return [FoundCause(suspect.cause, suspect.title, suspect.evidence, outcome) for suspect in named]
-    has_found_a_pattern = symptoms.learning.no_pattern and shows_a_pattern(symptoms.plan) and trials.learned_by_heart
+    has_found_a_pattern = (
+        symptoms.learning.no_pattern and not symptoms.standard.looks_random and trials.learned_by_heart
+    )
     if has_searched and not has_found_a_pattern and fit.unexplained > symptoms.standard.noise.unexplained + 0.4:
         constant = show(symptoms.standard.constant_loss, 3)
         evidence = f"The loss is {show(fit.loss, 3)}, where one answer for every point would give {constant}."

@@ -31,12 +31,17 @@ class Symptoms:
         learning, recipe = self.learning, self.recipe
         if learning.diverging:
             return "diverging"
-        has_reached_its_goal = recipe.stop_loss is not None and self.fit.loss <= recipe.stop_loss
-        if self.progress.status == "converged" or has_reached_its_goal or hindrance(self.plan):
+        if self.is_finished:
             return None
         if learning.overfitting:
             return None if learning.overfitting.is_mild or recipe.rule == "perceptron" else "overfitting"
         return "underfitting" if learning.underfitting or learning.no_pattern else None
+
+    @property
+    def is_finished(self) -> bool:
+        """It has reached its goal, or cannot be trained."""
+        has_reached_its_goal = self.recipe.stop_loss is not None and self.fit.loss <= self.recipe.stop_loss
+        return self.progress.status == "converged" or has_reached_its_goal or bool(hindrance(self.plan))
 
     @property
     def fit(self) -> Fit:

@@ -6,7 +6,6 @@ The budget is counted in estimated seconds, not by the clock, so a busy machine 
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import suppress
 from dataclasses import replace
-from functools import cached_property
 from typing import NamedTuple
 
 import numpy as np
@@ -16,15 +15,18 @@ from app.base.errors import Refusal
 from app.diagnosis.cures import Cure, cured
 from app.diagnosis.grades import Aim, Grade, grade_of
 from app.diagnosis.symptoms import Symptoms
-from app.diagnosis.unseen import Unseen, cross_validated, is_a_sample, shows_a_pattern
+from app.diagnosis.unseen import Unseen, cross_validated
 from app.runs.assessment.fit import Fit, fit_of
 from app.runs.assessment.learning import is_diverging, one_class_predicted
+from app.runs.assessment.noise import is_a_sample
 from app.runs.planning import Plan, passes_in_an_epoch, work_for_a_row
 from app.runs.time_budget import hindrance
 from app.training.lockstep import Lockstep, milestones
 from app.training.loop import Goal, Trainer
 
 _SECONDS_IN_ALL, _SECONDS_FOR_ONE, _SECONDS_IN_A_HURRY = 3.0, 0.6, 0.1
+# On points that look random, a search only makes sure that no pattern was missed.
+_SECONDS_ON_NOISE = 0.3
 _SECONDS_FOR_A_LAYER, _SECONDS_FOR_AN_EPOCH, _MULTIPLICATIONS_A_SECOND = 6e-6, 2.5e-5, 1e10
 _FEWEST_EPOCHS, _FEWEST_STEPS = 100, 1500
 _PATIENCE, _STILL_FALLING = 3, 0.92
@@ -62,7 +64,9 @@ class Trials:
     """A cure gets as many epochs as the run has had, if the budget allows."""
 
     def __init__(self, symptoms: Symptoms, deadline: float) -> None:
-        self._symptoms, self._deadline, self._seconds_left = symptoms, deadline, _SECONDS_IN_ALL
+        self._symptoms, self._deadline = symptoms, deadline
+        is_noise = symptoms.learning.no_pattern and symptoms.standard.looks_random
+        self._seconds_left = _SECONDS_ON_NOISE if is_noise else _SECONDS_IN_ALL
         self._age = symptoms.progress.epoch
         self._made: dict[str, Trial | None] = {}
         self.epochs = max(self._age, _FEWEST_EPOCHS * (3 if symptoms.trouble == "diverging" else 1))
@@ -117,13 +121,17 @@ class Trials:
         if one_class_predicted(symptoms.moment) and not fit.error < symptoms.fit.error:
             return False
         loss = min(symptoms.fit.loss, symptoms.standard.constant_loss)
-        return fit.loss < 0.6 * loss or (symptoms.standard.is_met_by(fit) and fit.loss < loss)
+        # On noise alone, any fit is as good as the noise allows.
+        is_good = symptoms.standard.is_met_by(fit) and not symptoms.standard.looks_random
+        return fit.loss < 0.6 * loss or (is_good and fit.loss < loss)
 
     def best_of(self, cures: Sequence[Cure], aim: Aim = "fit", *, is_a_long_shot: bool = False) -> Trial | None:
         """Cures that differ only in their starts train as one stack. None if they cannot be tried.
 
-        A long shot is given up once it has had time to get as far as the run, and has got no further.
+        A long shot is given up once it has had time to get as far as the run, and has got no further. On a sample
+        whose neighbours disagree, every cure is one.
         """
+        is_a_long_shot |= self._symptoms.standard.neighbours_disagree and is_a_sample(self._symptoms.plan.dataset)
         name = repr([aim, *(cure.changes for cure in cures)])
         if name not in self._made:
             self._made[name] = None
@@ -180,17 +188,13 @@ class Trials:
         symptoms, network = self._symptoms, trial.plan.network
         was_linear = set(symptoms.network.activations[:-1]) == {"identity"}
         adds_capacity = network.size > symptoms.network.size or (was_linear and network != symptoms.network)
-        if not is_a_sample(symptoms.plan) or (self._has_a_pattern and not adds_capacity):
+        if not (symptoms.standard.looks_random or (adds_capacity and is_a_sample(symptoms.plan.dataset))):
             return trial
         if not (unseen := cross_validated(trial.plan, trial.epoch, self._deadline)):
             return None
         self._seconds_left -= trial.epoch * epoch_seconds(trial.plan, 2)
         grade = trial.grade if unseen.beats(symptoms.fit.unexplained, symptoms.fit.error) else Grade.FAILS
         return trial._replace(grade=grade, unseen=unseen)
-
-    @cached_property
-    def _has_a_pattern(self) -> bool:
-        return shows_a_pattern(self._symptoms.plan)
 
     def _is_hopeless(self, trial: Trial) -> bool:
         symptoms, task = self._symptoms, trial.plan.task

@@ -1,4 +1,4 @@
-"""Whether there is anything to learn, and whether a cure learns it. A large model can fit any labels by heart."""
+"""Whether a cure learns something that holds for other rows. A large model can fit any labels by heart."""
 
 from dataclasses import replace
 from math import ceil, sqrt
@@ -6,50 +6,14 @@ from typing import NamedTuple
 
 import numpy as np
 
-from app.engine.arrays import Floats, Indices
+from app.engine.arrays import Indices
 from app.runs.planning import Plan
 from app.training.fast.backprop import Model
 from app.training.lockstep import Lockstep
 from app.training.scores import classes_of, mistakes
 from app.training.task import Task
 
-_FEWEST_ROWS, _FEWEST_IN_A_CLASS = 30, 5
 _FOLDS, _ROWS_TO_SCORE = 5, 100
-_MOST_ROWS, _NEIGHBOURS, _SHUFFLES = 500, 5, 199
-
-
-def is_a_sample(plan: Plan) -> bool:
-    """Whether some rows could speak for the others. A handful cannot, and a truth table is learned whole."""
-    x = plan.dataset.x[plan.dataset.training_rows]
-    if len(x) < max(_FEWEST_ROWS, _FEWEST_IN_A_CLASS * len(plan.dataset.classes)):
-        return False
-    are_bits = ((x == x.min(axis=0)) | (x == x.max(axis=0))).all()
-    return not (are_bits and len(x) == 2 ** x.shape[1] == len(np.unique(x, axis=0)))
-
-
-def shows_a_pattern(plan: Plan) -> bool:
-    """A permutation test: whether the targets go with the inputs more closely than in 99 of 100 shuffles of them."""
-    generator, dataset = np.random.default_rng(0), plan.dataset
-    rows = generator.permutation(len(dataset.x))[:_MOST_ROWS]
-    x = _standardised(dataset.x[rows])
-    y = _standardised(np.eye(len(dataset.classes))[dataset.labels[rows]] if dataset.classes else dataset.targets[rows])
-    distances = np.square(x).sum(axis=1) - 2 * x @ x.T
-    np.fill_diagonal(distances, np.inf)
-    neighbours = distances.argsort(axis=1)[:, :_NEIGHBOURS]
-
-    def links(y: Floats) -> list[float]:
-        """With the nearest row's target, with a few near rows', with all the columns, and with the best column."""
-        likeness, by_column = np.einsum("rt,rnt->n", y, y[neighbours]), np.square(x.T @ y).sum(axis=1)
-        # In parity, neighbours differ more often than chance would have it, and that is a pattern too.
-        return [abs(likeness[0]), abs(likeness.sum()), by_column.sum(), by_column.max()]
-
-    by_chance = np.array([links(generator.permutation(y)) for _ in range(_SHUFFLES)])
-    return bool((links(y) > np.quantile(by_chance, 0.99, axis=0)).any())
-
-
-def _standardised(columns: Floats) -> Floats:
-    deviation = columns.std(axis=0)
-    return np.asarray((columns - columns.mean(axis=0)) / np.where(deviation > 0, deviation, 1))
 
 
 class Unseen(NamedTuple):

@@ -12,7 +12,9 @@ from app.base.deadlines import NEVER
 from app.base.numerals import percent, show
 from app.diagnosis.commands import ApplyCure
 from app.diagnosis.search import diagnose
-from app.diagnosis.unseen import cross_validated, is_a_sample, shows_a_pattern
+from app.diagnosis.unseen import cross_validated
+from app.runs.assessment.learning import Learning
+from app.runs.assessment.noise import is_a_sample, shows_a_pattern
 from tests.runs.making import new_run, plan, step, trained
 
 
@@ -113,6 +115,18 @@ def test_sorted_rows_are_shuffled(setup):
     assert after.scores[0][0] < 0.6 * before.scores[0][0]
 
 
+def test_sorted_rows_are_named_even_where_noise_could_explain_the_fit():
+    data = table(
+        *datasets.make_blobs(
+            60, centers=[[1, 0], [0, 1], [-1, 0], [0, -1]], cluster_std=0.45, shuffle=False, random_state=1
+        )
+    )
+    findings, before, after = diagnosed(30, data=data, model={"hidden": [5]}, training=IN_ORDER)
+    assert Learning(before).verdict == "sound"
+    assert causes(findings) == ["sorted_rows"]
+    assert after.scores[0][0] < 0.5 * before.scores[0][0]
+
+
 def test_sorted_rows_are_not_blamed_for_another_fault():
     training = IN_ORDER | {"learning_rate": 1e-5, "batch_size": 10}
     assert causes(diagnosed(30, data=sorted_blobs(), model={"hidden": [6]}, training=training)[0]) == ["rate_too_low"]
@@ -202,10 +216,32 @@ def test_random_targets_are_offered_nothing_that_would_learn_them_by_heart(setup
     assert [(finding.cause, finding.changes) for finding in findings] == [("no_signal", {})]
 
 
+@pytest.mark.parametrize(("seed", "rows"), [(9, 60), (2, 100)], ids=["a fit as good as the noise", "no fit at all"])
+def test_the_verdict_and_the_diagnosis_agree_on_coin_tosses(seed, rows):
+    generator = np.random.default_rng(seed)
+    data = table(generator.normal(size=(rows, 2)).round(2), generator.integers(2, size=rows))
+    findings, before, _ = diagnosed(100, data=data, training={"rule": "logistic"})
+    assert (Learning(before).verdict, causes(findings)) == ("no_pattern", ["no_signal"])
+
+
+@pytest.mark.parametrize(("seed", "rows"), [(0, 6), (3, 6), (4, 10), (2, 15)])
+def test_a_line_through_a_few_noisy_points_is_not_told_to_bend(seed, rows):
+    generator = np.random.default_rng(seed)
+    x = generator.uniform(-1, 1, (rows, 1))
+    data = table(x, x + 0.3 * generator.normal(size=(rows, 1)))
+    findings, before, _ = diagnosed(300, data=data, training={"rule": "delta"})
+    assert (Learning(before).verdict, findings) == ("sound", [])
+
+
+def test_a_line_through_a_few_points_of_a_parabola_is_told_to_bend_and_nothing_else():
+    x = np.linspace(-1, 1, 7)[:, None]
+    assert causes(diagnosed(300, data=table(x, (x + 0.4) ** 2), training={"rule": "delta"})[0]) == ["linear_network"]
+
+
 def test_a_truth_table_is_not_called_noise_though_no_row_foretells_another():
     x = np.array(list(product([0, 1], repeat=5)))
-    assert not is_a_sample(plan(data=table(x, x.sum(axis=1) % 2)))
-    assert is_a_sample(plan(data=table(x[1:], x[1:].sum(axis=1) % 2)))
+    assert not is_a_sample(plan(data=table(x, x.sum(axis=1) % 2)).dataset)
+    assert is_a_sample(plan(data=table(x[1:], x[1:].sum(axis=1) % 2)).dataset)
 
 
 def test_more_capacity_is_offered_with_its_score_on_rows_that_it_was_not_trained_on():
@@ -223,6 +259,6 @@ def test_cross_validation_scores_each_row_by_a_model_that_has_not_seen_it():
 
 
 def test_a_pattern_is_seldom_seen_in_noise_and_always_in_a_weak_signal():
-    assert sum(shows_a_pattern(plan(data=noise(seed))) for seed in range(20)) <= 2
+    assert sum(shows_a_pattern(plan(data=noise(seed)).dataset) for seed in range(20)) <= 2
     weak = [datasets.make_classification(150, 8, flip_y=0.4, random_state=seed) for seed in range(5)]
-    assert all(shows_a_pattern(plan(data=table(x, y))) for x, y in weak)
+    assert all(shows_a_pattern(plan(data=table(x, y)).dataset) for x, y in weak)

@@ -34,7 +34,7 @@ _LOOKS: dict[Trouble | None, list[_Look]] = {
     "underfitting": _IN_ORDER,
     "diverging": [strong_penalty, unscaled_inputs, unscaled_targets, large_start, rate_too_high],
     "overfitting": [unrepresentative_split, overfitting],
-    None: [unrepresentative_split],
+    None: [unrepresentative_split, sorted_rows],
 }
 _ABOUT_SPEED = ("rate_too_low", "saturated_units")
 

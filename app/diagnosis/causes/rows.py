@@ -9,23 +9,29 @@ from app.data.dataset import Dataset
 from app.diagnosis import cures
 from app.diagnosis.causes.suspect import Suspect, follows_a_rate
 from app.diagnosis.symptoms import Symptoms
-from app.diagnosis.unseen import is_a_sample, shows_a_pattern
 from app.engine.arrays import Indices
 
 _FEWEST_SORTED, _FEWEST_HELD_OUT = 12, 5
-_LARGE_MAJORITY = 0.85
+_LARGE_MAJORITY, _LITTLE_TO_GAIN = 0.85, 0.1
+
+
+def is_held_back_by_sorted_rows(s: Symptoms) -> bool:
+    """Whether it may be. Even a fit that the noise would explain can be much better when shuffled."""
+    task, y = s.plan.task, s.plan.task.examples.training_targets
+    if not follows_a_rate(s) or task.shuffles or len(y) < _FEWEST_SORTED or task.batch_size == len(y):
+        return False
+    if not s.trouble and (s.is_finished or s.fit.loss < _LITTLE_TO_GAIN * s.standard.constant_loss):
+        return False
+    # In a random order, the mean square of the steps from row to row is twice the variance.
+    return bool(np.square(np.diff(y, axis=0)).mean(axis=0).sum() < 0.25 * 2 * y.var(axis=0).sum())
 
 
 def sorted_rows(s: Symptoms) -> Iterator[Suspect]:
-    task, y = s.plan.task, s.plan.task.examples.training_targets
-    if not follows_a_rate(s) or task.shuffles or len(y) < _FEWEST_SORTED or task.batch_size == len(y):
+    if not is_held_back_by_sorted_rows(s):
         return
-    # In a random order, the mean square of the steps from row to row is twice the variance.
-    steps = np.diff(y, axis=0)
-    if not np.square(steps).mean(axis=0).sum() < 0.25 * 2 * y.var(axis=0).sum():
-        return
+    y = s.plan.task.examples.training_targets
     if s.plan.dataset.classes:
-        changes = int(steps.any(axis=1).sum())
+        changes = int(np.diff(y, axis=0).any(axis=1).sum())
         order = "the class changes only " + {1: "once", 2: "twice"}.get(changes, f"{changes:,} times")
     else:
         order = "each target is usually close to the one before"
@@ -117,7 +123,7 @@ def imbalanced_classes(s: Symptoms) -> Iterator[Suspect]:
 
 def no_signal(s: Symptoms) -> Suspect | None:
     """It cannot be proved, so it is asked only when nothing has done well on rows that it was not trained on."""
-    if not is_a_sample(s.plan) or shows_a_pattern(s.plan):
+    if not s.standard.looks_random:
         return None
     answers = "classes" if s.plan.dataset.classes else "targets"
     evidence = (

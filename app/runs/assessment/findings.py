@@ -46,7 +46,7 @@ class Underfitting:
 
 @dataclass(frozen=True)
 class NoPattern:
-    """The fit is poor, but neighbouring points disagree too. They are noise, or a pattern as fine as parity."""
+    """The fit is poor, but the points show little to fit. They are noise, or their pattern is too fine for them."""
 
     loss: float
     constant_loss: float
@@ -67,6 +67,7 @@ class Unsteady:
 class Converged:
     updates: int
     bound: int | None
+    errs_on_held_out: bool
 
 
 @dataclass(frozen=True)

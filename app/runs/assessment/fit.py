@@ -7,11 +7,10 @@ import numpy as np
 
 from app.engine.arrays import Floats
 from app.engine.losses import scale
+from app.runs.assessment.noise import FEWEST_NEIGHBOURS, Noise, estimated_noise, is_a_sample, shows_a_pattern, variation
 from app.runs.planning import Plan
 from app.training.scores import Scorer
 
-# Fewer points than this say nothing about noise. More than this say little more.
-_FEWEST_NEIGHBOURS, _MOST_NEIGHBOURS = 20, 500
 # Neighbours that disagree this often are a fine pattern, such as parity, as likely as noise.
 _NO_PATTERN = 0.85
 # About two standard errors of their disagreement, times the root of their number.
@@ -35,20 +34,8 @@ def fit_of(plan: Plan, params: Floats) -> Fit:
         z, a = scorer.forward()
         loss, error = scorer.of(z, a)
         answers = a.T[: len(y)].clip(network.off, 1) if examples.are_classes else a.T[: len(y)]
-        unexplained = np.square(y - answers).sum() / _variation(y)
+        unexplained = np.square(y - answers).sum() / variation(y)
     return Fit(loss[0], loss[1], error[0], error[1], float(np.nan_to_num(unexplained, nan=np.inf)))
-
-
-def _variation(y: Floats) -> float:
-    """Σ(y − ȳ)². Targets that are all alike are measured against their size."""
-    return float(np.square(y - y.mean(axis=0)).sum() or np.square(y).sum() or len(y))
-
-
-class Noise(NamedTuple):
-    """What no model can be expected to get right."""
-
-    unexplained: float = 0.0
-    error: float = 0.0
 
 
 class Standard:
@@ -60,31 +47,25 @@ class Standard:
     @cached_property
     def noise(self) -> Noise:
         """Nothing is put down to noise where it cannot be told from a fine pattern."""
-        return self._among_neighbours if self._among_neighbours.unexplained < _NO_PATTERN else Noise()
+        return self._estimate if self._estimate.unexplained < _NO_PATTERN else Noise()
 
     @property
     def neighbours_disagree(self) -> bool:
         """On few points, coin tosses may by chance agree with their neighbours fairly often."""
         rows = len(self._plan.rows)
         by_chance = 1 - _CHANCE / np.sqrt(rows)
-        return rows >= _FEWEST_NEIGHBOURS and bool(self._among_neighbours.unexplained >= min(_NO_PATTERN, by_chance))
+        return rows >= FEWEST_NEIGHBOURS and bool(self._estimate.unexplained >= min(_NO_PATTERN, by_chance))
 
     @cached_property
-    def _among_neighbours(self) -> Noise:
-        """From how far each point's target is from its nearest neighbour's. The points held out are as noisy."""
-        plan, y = self._plan, self._plan.task.examples.targets
-        if len(y) < _FEWEST_NEIGHBOURS:
-            return Noise()
-        sample = np.random.default_rng(0).permutation(len(y))[:_MOST_NEIGHBOURS]
-        x, y = plan.dataset.x[plan.rows[sample]], y[sample]
-        x = (x - x.mean(axis=0)) / np.where(x.std(axis=0) > 0, x.std(axis=0), 1)
-        # ‖a − b‖², but for ‖a‖², which is the same along a row.
-        distances = np.square(x).sum(axis=1) - 2 * x @ x.T
-        np.fill_diagonal(distances, np.inf)
-        differences = y - y[distances.argmin(axis=1)]
-        # A difference of two noisy targets holds the noise twice.
-        unexplained = float(np.square(differences).sum() / 2 / _variation(y))
-        return Noise(unexplained, float(differences.any(axis=1).mean()))
+    def looks_random(self) -> bool:
+        """Whether a sample's targets go with its inputs no better than shuffled ones do."""
+        dataset = self._plan.dataset
+        # Where neighbours mostly agree, the test is not worth its time.
+        return self._estimate.unexplained > 0.5 and is_a_sample(dataset) and not shows_a_pattern(dataset)
+
+    @cached_property
+    def _estimate(self) -> Noise:
+        return estimated_noise(self._plan)
 
     @cached_property
     def constant_loss(self) -> float:
@@ -94,7 +75,7 @@ class Standard:
     def _best_constant(self, y: Floats) -> float:
         network = self._plan.network
         if network.loss != "cross_entropy":
-            return scale(network.loss, network.outputs) / 2 * _variation(y) / len(y)
+            return scale(network.loss, network.outputs) / 2 * variation(y) / len(y)
         chances = y.mean(axis=0) if network.output == "softmax" else np.append(y.mean(axis=0), 1 - y.mean(axis=0))
         return float(-chances[chances > 0] @ np.log(chances[chances > 0])) or 1.0
 
@@ -106,7 +87,7 @@ class Standard:
         """Whether the model clearly does better there than any one answer could."""
         examples = self._plan.task.examples
         held_out = examples.targets[examples.training_count :]
-        return len(held_out) >= _FEWEST_NEIGHBOURS and fit.validation_loss < 0.95 * self._best_constant(held_out)
+        return len(held_out) >= FEWEST_NEIGHBOURS and fit.validation_loss < 0.95 * self._best_constant(held_out)
 
     def is_beyond_chance(self, fit: Fit) -> bool:
         """On pure noise, k weights explain about k/n of the variance, give or take √(2k)/n."""

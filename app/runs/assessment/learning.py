@@ -95,8 +95,11 @@ class Learning:
         if not (self._can_be_judged and self._plan.task.examples.validation_count):
             return None
         loss, held_out, constant = self.fit.loss, self.fit.validation_loss, self.standard.constant_loss
-        # A perceptron's loss only counts its mistakes, and goes up and down with each update.
-        turn = None if self._plan.recipe.rule == "perceptron" else self._turn()
+        # A perceptron's loss jumps with each update, and counts a silent unit even where the right class wins.
+        is_perceptron = self._plan.recipe.rule == "perceptron"
+        if is_perceptron and self.fit.validation_error <= self.fit.error:
+            return None
+        turn = None if is_perceptron else self._turn()
         has_a_gap = held_out > max(2 * loss, loss + 0.3 * constant) and loss < 0.5 * constant
         if not (turn or has_a_gap):
             return None
@@ -141,11 +144,11 @@ class Learning:
     def no_pattern(self) -> NoPattern | None:
         """Not for a model that does better than chance allows: it has found a pattern."""
         standard, fit = self.standard, self.fit
-        if not self._can_be_judged or self.overfitting or not self._may_be_noise:
+        if not self._can_be_judged or self.overfitting or not (self._fits_poorly or fit.unexplained > 0.7):
             return None
-        has_found_one = standard.is_beaten_on_held_out(fit) or standard.is_beyond_chance(fit)
-        is_poor = self._fits_poorly or fit.unexplained > 0.7
-        return NoPattern(fit.loss, standard.constant_loss) if is_poor and not has_found_one else None
+        if standard.is_beaten_on_held_out(fit) or standard.is_beyond_chance(fit):
+            return None
+        return NoPattern(fit.loss, standard.constant_loss) if self._may_be_noise or standard.looks_random else None
 
     @property
     def has_learned(self) -> bool:
@@ -164,6 +167,6 @@ class Learning:
 
     @property
     def _may_be_noise(self) -> bool:
-        """Noise does not excuse a model that has learned nothing, nor a perceptron, which aims at no mistake."""
+        """Neighbours alone excuse neither a model that has learned nothing nor a perceptron."""
         is_constant = self.fit.loss > 0.99 * self.standard.constant_loss
         return not is_constant and self._plan.recipe.rule != "perceptron" and self.standard.neighbours_disagree

@@ -42,7 +42,7 @@ def ending(moment: Moment) -> found.Ending | None:
         case "running":
             return None
         case "converged":
-            return found.Converged(progress.updates, mistake_bound(moment))
+            return found.Converged(progress.updates, mistake_bound(moment), errs_on_held_out=bool(moment.wrong.any()))
         case "cycling":
             return found.Cycling(progress.epoch)
         case "diverged":
