@@ -67,8 +67,8 @@ def _in_words(finding: found.Finding, plan: Plan) -> str:
 
 def _ending(ending: found.Ending, plan: Plan) -> str:
     match ending:
-        case found.Converged(updates, bound):
-            rows = " on the training points" if plan.task.examples.validation_count else ""
+        case found.Converged(updates, bound, errs_on_held_out):
+            rows = " on the training points" if errs_on_held_out else ""
             promise = "" if bound is None else f"; the bound was {bound:,}"
             return f"Converged{rows} after {counted(updates, 'update')}{promise}."
         case found.Cycling(epoch):
@@ -100,7 +100,9 @@ def _so_many_wrong(wrong: int, rows: int, kind: str) -> str:
 
 def _mistakes(mistakes: found.Mistakes, plan: Plan) -> str:
     words = _so_many_wrong(mistakes.wrong, mistakes.rows, "training")
-    if mistakes.held_out_rows:
+    if mistakes.held_out_rows > 1 and mistakes.rows > 1 and not (mistakes.wrong or mistakes.held_out_wrong):
+        words = f"all {mistakes.rows:,} training and {mistakes.held_out_rows:,} held-out points are right"
+    elif mistakes.held_out_rows:
         link = "and" if bool(mistakes.wrong) == bool(mistakes.held_out_wrong) else "but"
         words += f", {link} {_so_many_wrong(mistakes.held_out_wrong, mistakes.held_out_rows, 'held-out')}"
     words = _WITH_WHAT_IS_KEPT[plan.recipe.keep] + words

@@ -93,6 +93,19 @@ def test_xor_with_a_row_held_out_converges_on_the_other_three_and_says_so():
     assert "The training points are separable" in verdict(trained(0, data=XOR | {"validation": [3]}))
 
 
+def test_held_out_rows_that_are_all_right_need_no_warning():
+    text, tone = status_line(trained(50, data={"x": CORNERS * 2, "y": AND["y"] * 2, "validation": [4, 5, 6, 7]}))
+    assert tone == "good"
+    assert text == "Converged after 11 updates; the bound was 51. All 4 training and 4 held-out points are right."
+
+
+def test_a_perceptron_whose_held_out_rows_are_right_does_not_overfit():
+    data = {"x": [[4, 0], [0, 4], [-4, -4], [0.1, 0]], "y": [0, 1, 2, 0], "validation": [3]}
+    moment = trained(5, data=data, model={"layers": layers([1, 0, -1], [0, 1, -1], [-1, -1, -1])})
+    assert moment.scores[0][1] > 0, "no unit fires for the held-out row"
+    assert (status_line(moment).tone, Learning(moment).verdict) == ("good", "sound")
+
+
 def test_a_model_that_only_names_the_majority_class_is_reported():
     data = {"x": [[row % 5] for row in range(30)], "y": ["rare"] * 3 + ["common"] * 27}
     moment = trained(20, data=data, training={"rule": "logistic", "stop_epoch": 20})

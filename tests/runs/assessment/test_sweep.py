@@ -11,7 +11,10 @@ import numpy as np
 import pytest
 from scipy.optimize import linprog
 from scipy.spatial.distance import cdist
-from scipy.stats import entropy
+from scipy.stats import entropy, pearsonr
+from sklearn.linear_model import LinearRegression
+from sklearn.model_selection import LeaveOneOut, cross_val_predict
+from sklearn.preprocessing import PolynomialFeatures
 
 from app.diagnosis.symptoms import Symptoms
 from app.runs.assessment import findings as found
@@ -65,7 +68,8 @@ class Facts:
     @property
     def has_a_gap(self):
         is_wide = self.validation_loss > 2 * self.loss and self.validation_loss - self.loss > 0.3 * self.constant
-        return is_wide and self.loss < self.constant / 2
+        errors = self.moment.scores[1]
+        return is_wide and self.loss < self.constant / 2 and not (self.is_perceptron and errors[1] <= errors[0])
 
     @property
     def unexplained(self):
@@ -77,10 +81,23 @@ class Facts:
     def disagreement(self):
         """Of nearest neighbours: about 0 for a smooth pattern, and 1 for coin tosses."""
         if len(self.x) < 20:
-            return 0
+            return 0 if len(self.labels) else self.scatter
         targets = self.moment.plan.task.examples.targets[self.moment.plan.rows.argsort()]
         nearest = cdist(self.x, self.x, "seuclidean").argsort(axis=1)[:, 1]
         return np.square(targets - targets[nearest]).mean() / 2 / targets.var(axis=0).mean()
+
+    @property
+    def scatter(self):
+        """About the polynomial that does best on a point left out. Past 0.85, it may be a fine pattern."""
+        y, least, scatter = self.targets, np.inf, 0
+        for degree in (1, 2, 3):
+            terms = PolynomialFeatures(degree).fit_transform(self.x)
+            if (freedom := len(y) - terms.shape[1]) >= 2:
+                misses = cross_val_predict(LinearRegression(), terms, y, cv=LeaveOneOut()) - y
+                left = LinearRegression().fit(terms, y).predict(terms) - y
+                if np.square(misses).sum() < least / 2:
+                    least, scatter = np.square(misses).sum(), np.square(left).sum() / freedom / y.var(ddof=1)
+        return scatter if scatter < 0.85 else 0
 
     @property
     def may_be_coin_tosses(self):
@@ -133,10 +150,10 @@ def test_overfitting_is_a_lasting_turn_or_a_wide_gap(runs):
 
 def test_underfitting_is_a_fit_that_the_noise_does_not_explain(runs):
     for run in runs:
-        if run.diverges or run.learning.overfitting:
+        if run.diverges or run.learning.overfitting or run.learning.no_pattern:
             assert not run.learning.underfitting, run.seed
         elif found.OneClassPredicted in run.found:
-            assert run.learning.underfitting or run.learning.no_pattern, run.seed
+            assert run.learning.underfitting, run.seed
         elif run.is_perceptron:
             assert bool(run.learning.underfitting) == bool(run.wrong(~run.held_out)), run.seed
         elif run.loss > 0.99 * run.constant:
@@ -151,9 +168,12 @@ def test_underfitting_is_a_fit_that_the_noise_does_not_explain(runs):
             assert not run.learning.underfitting, run.seed
 
 
-def test_no_pattern_needs_neighbours_that_disagree(runs):
+def test_no_pattern_needs_neighbours_that_disagree_or_no_clear_link_with_a_column(runs):
     for run in runs:
-        assert not run.learning.no_pattern or run.may_be_coin_tosses, run.seed
+        if run.learning.no_pattern and not (run.may_be_coin_tosses and run.loss <= 0.99 * run.constant):
+            y = run.labels == 0 if len(run.labels) else run.targets[:, 0]
+            assert run.disagreement > 0.5, run.seed
+            assert min(pearsonr(x, y).pvalue for x in run.x.T) > 0.001, run.seed
 
 
 def test_an_unsteady_loss_has_gone_both_ways_and_ends_above_its_lowest(runs):
