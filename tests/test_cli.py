@@ -17,8 +17,6 @@ from tests.lessons.nor import LESSON
 from tests.servers import Server, free_port, is_listening, wait_until
 from tests.serving.remote import LARGE, Remote, children_of, is_running
 
-pytestmark = pytest.mark.slow  # Most of these start a server.
-
 on_linux = pytest.mark.skipif(sys.platform != "linux", reason="reads /proc")
 
 
