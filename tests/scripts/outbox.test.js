@@ -20,7 +20,7 @@ function browser(stored = {}, isFull = false) {
 function page(storage) {
   const [outbox, sent, unanswered, unawaited] = [createOutbox(storage), [], [], []];
   outbox.open({
-    newName: () => String((names += 1)),
+    newName: () => String(++names),
     send: (request) => new Promise((resolve) => sent.push(request) && unanswered.push(resolve)),
     onDelivery: (change, _, isAwaited) => isAwaited || unawaited.push(change.path),
     onChange() {},
