@@ -6,7 +6,7 @@ from collections.abc import Mapping
 from typing import NamedTuple
 
 from pydantic import TypeAdapter
-from sqlalchemy import Engine, bindparam, exists, update
+from sqlalchemy import Engine, bindparam, exists, select, update
 
 from app.base.errors import Refusal
 from app.homework.cell_history import CellHistory, Origin
@@ -94,15 +94,16 @@ class AnswerStore:
 
     def remember(self, paper: Paper, key: str) -> None:
         """Under this key's My work, and no other's."""
+        its_row = update(papers).filter_by(token=paper.entry.token)
         with self._engine.begin() as connection:
-            connection.execute(update(papers).filter_by(token=paper.entry.token).values(key_hash=hash_key(key)))
+            connection.execute(its_row.values(key_hash=hash_key(key), is_remembered=True))
 
     def forget(self, paper: Paper, key: str) -> None:
         its_own = update(papers).filter_by(token=paper.entry.token, key_hash=hash_key(key))
         with self._engine.begin() as connection:
-            connection.execute(its_own.values(key_hash=None))
+            connection.execute(its_own.values(key_hash=None, is_remembered=False))
 
     def is_remembered(self, paper: Paper, key: str) -> bool:
-        its_own = exists().where(papers.c.token == paper.entry.token, papers.c.key_hash == hash_key(key))
+        its_own = select(papers.c.is_remembered).filter_by(token=paper.entry.token, key_hash=hash_key(key))
         with self._engine.connect() as connection:
-            return bool(connection.scalar(its_own.select()))
+            return bool(connection.scalar(its_own))

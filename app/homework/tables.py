@@ -1,6 +1,6 @@
 """The tables of homework as they are today. A change here needs a migration."""
 
-from sqlalchemy import BigInteger, Column, Float, ForeignKey, Index, Integer, String, Table, Text
+from sqlalchemy import BigInteger, Boolean, Column, Float, ForeignKey, Index, Integer, String, Table, Text, false
 
 from app.storage.pruning import Kind
 from app.storage.tables import metadata
@@ -29,7 +29,9 @@ papers = Table(
     Column("name", Text, nullable=False),
     Column("student_id", Text),
     Column("email", Text),
-    Column("key_hash", String(64)),  # Of the browser where its student has asked for it under My work.
+    Column("key_hash", String(64)),  # Of the browser whose My work lists it.
+    # Whether its student asked for that. If not, the computer may be shared, so the list gives no name and no link.
+    Column("is_remembered", Boolean, nullable=False, server_default=false()),
     Column("revision", BigInteger, nullable=False),
     Column("saved_at", Float(53)),
     Column("answers", Text, nullable=False),  # JSON, from a cell's id to what was typed.
