@@ -200,7 +200,8 @@ class HomeworkStore:
         about, key_hash = (homework.c.id, homework.c.title, homework.c.closed_at), hash_key(key)
         counts = func.count().label("students"), func.count(papers.c.saved_at).label("started")
         sets = select(*about, *counts).join(papers).where(homework.c.key_hash == key_hash).group_by(homework.c.id)
-        works = select(*about, papers.c.token, papers.c.name).join(papers).where(papers.c.key_hash == key_hash)
+        whose = papers.c.token, papers.c.name, papers.c.is_remembered
+        works = select(*about, *whose).join(papers).where(papers.c.key_hash == key_hash)
         with self._engine.connect() as connection:
             return (
                 connection.execute(sets.order_by(homework.c.set_at.desc())).all(),
