@@ -115,9 +115,16 @@ def test_a_class_keeps_its_students_and_their_ticks(client, lecturer):
     assert holder(client, RECORD["student_key"]).do("GET", "/me")["nickname"] == "Heron"
 
 
-def test_a_students_papers_are_still_under_my_work(client):
-    listed = client.get("/homework/mine", headers=holder(client, RECORD["student_key"]).headers).text
-    assert all(next(iter(stored["papers"])) in listed for stored in RECORD["homework"].values())
+def test_papers_that_were_listed_without_asking_have_no_link_until_their_student_asks(client):
+    key = holder(client, RECORD["student_key"]).headers
+    first, second = (next(iter(stored["papers"])) for stored in list(RECORD["homework"].values())[:2])
+    listed = client.get("/homework/mine", headers=key).text
+    assert listed.count("<li>") == len(RECORD["homework"])
+    assert "href" not in listed
+    client.put(f"/api/v1{first}/remembered", json={"remembered": True}, headers=key)
+    listed = client.get("/homework/mine", headers=key).text
+    assert first in listed
+    assert second not in listed
 
 
 def test_classes_and_homework_take_over_the_age_and_size_of_their_dummy_runs(database, tmp_path):
