@@ -166,7 +166,8 @@ def test_the_box_that_remembers_a_paper_shows_only_what_was_stored(page):
 def test_an_answer_that_failed_to_come_can_be_asked_for_again(page):
     page.route("**/answer", lambda route: route.fulfill(status=502, body="<h1>Bad gateway</h1>"))
     page.goto("/lessons/gates/1")
-    page.get_by_text("Show the answer").click()
+    page.get_by_label("Threshold θ").fill("0.75")
+    page.get_by_text("Show the explanation").click()
     expect(page.locator("#answer").get_by_role("alert")).to_contain_text("could not be reached")
     page.unroute("**/answer")
     page.get_by_role("button", name="Try again").click()
