@@ -1,4 +1,6 @@
 // A lesson step's entry: its sliders, and noting when it is solved.
+
+import { startFollowing } from "../classroom/following.js";
 import { startExports } from "../exports/dialogs.js";
 import { on } from "../lib/events.js";
 import { randomToken, root } from "../lib/identity.js";
@@ -22,6 +24,7 @@ startFigure();
 startAnswer();
 startPresentMode();
 startProgress();
+if (document.getElementById("class-banner")) startFollowing();
 
 // A step that asks nothing is done once it has been seen.
 if (!document.getElementById("question")) markSolved(address);

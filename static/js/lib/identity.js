@@ -38,12 +38,7 @@ function keepUpWithOtherTabs() {
 export function startIdentity() {
   meetVisitor();
   opened.key = inBrowser.get("key") ?? takeNewKey();
-  [key, authorization] = [ownKey(), { Authorization: `Bearer ${ownKey()}` }];
   if (hasVisitorLeft()) leavePage();
   addEventListener("storage", keepUpWithOtherTabs);
   addEventListener("pageshow", keepUpWithOtherTabs);
 }
-
-export let [key, authorization] = ["", { Authorization: "" }];
-/** @type {(name: string, value?: string) => string | null} */
-export const kept = (name, value) => (value === undefined || inBrowser.set(name, value) ? inBrowser.get(name) : value);

@@ -1,4 +1,4 @@
-// Every request to the server, with the browser's key. `persist` waits out a failure and `ask` reports it.
+// Every request to the server, with the browser's key. `persist` waits out a failure and `once` reports it.
 // Neither hands on a page that a proxy wrote.
 import { isInContact, isOurs, noteTrouble, probe } from "./contact.js";
 import { ownKey } from "./identity.js";
@@ -21,7 +21,7 @@ const SMALL_BODY = 16_000;
  */
 
 /** @param {number} milliseconds */
-export const wait = (milliseconds) => new Promise((resolve) => setTimeout(resolve, milliseconds));
+const wait = (milliseconds) => new Promise((resolve) => setTimeout(resolve, milliseconds));
 
 /** @param {RequestInit["body"]} body */
 const sizeOf = (body) => (body instanceof Blob ? body.size : String(body ?? "").length);
@@ -110,18 +110,6 @@ export async function once(url, options = {}) {
   return (await attempt(url, options)) ?? unanswered;
 }
 
-/**
- * Ask once, on behalf of something that shows a failure and offers another try.
- * @param {string} url
- * @param {Options} [options]
- * @returns {Promise<string>} The text of a successful reply. Anything else is thrown, in words for the user.
- */
-export async function ask(url, options = {}) {
-  const reply = await once(url, options);
-  if (reply.response.ok) return reply.text;
-  throw new Error(refusalInWords(reply));
-}
-
 /** A field deep inside a file is named, since no control stands for it. @param {{text: string}} reply */
 export function refusalInWords(reply) {
   const { field, cause } = refusalIn(reply);
@@ -140,6 +128,3 @@ export function refusalIn({ text }) {
     return unexplained;
   }
 }
-
-/** @param {unknown} error */
-export const wordsOf = (error) => (error instanceof Error ? error.message : String(error));

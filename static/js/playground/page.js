@@ -1,4 +1,6 @@
 // The playground's entry: a live run, and what arranges it on the screen.
+
+import { startFollowing } from "../classroom/following.js";
 import { startDiagnosis } from "../diagnosis/status.js";
 import { startExports } from "../exports/dialogs.js";
 import { startImporting } from "../importing/ways.js";
@@ -18,3 +20,4 @@ startImporting();
 if (guide) startGuide(guide);
 startPresentMode(workbench, startLayout(workbench));
 startSheet(workbench);
+if (document.getElementById("class-banner")) startFollowing();

@@ -20,12 +20,14 @@ import { createSession } from "./sending.js";
 const FOLLOWER_INTERVAL = 250;
 const OWNER_INTERVAL = 1500;
 
+export const pageName = () => (drawn().step ? "lesson" : "playground");
+
 /** All that sending commands needs of the page. */
 export const page = {
   announce,
   request: persist,
   forget: forgetRun,
-  name: () => (drawn().step ? "lesson" : "playground"),
+  name: pageName,
   drawnRun: () => drawn().run ?? "",
   context: () => ({ step: drawn().step, classCode: keptSeat()?.student && keptSeat()?.code }),
   /** @type {(run: string | null) => void} */
