@@ -16,6 +16,7 @@ class Thumbnail:
     epoch: int
     status: str
     wrong: int | None  # How many training points are misclassified, where there are classes.
+    held_out_wrong: int
     loss: float | None  # The training loss, where there are none.
 
 
@@ -29,5 +30,6 @@ def thumbnail_of(run: Run) -> Thumbnail:
         progress.epoch,
         progress.status,
         moment.wrong_count if is_scored and dataset.classes else None,
+        int(moment.wrong[dataset.validation_rows].sum()) if is_scored else 0,
         float(moment.scores[0][0]) if is_scored and not dataset.classes else None,
     )

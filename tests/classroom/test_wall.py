@@ -180,3 +180,11 @@ def test_an_odd_run_does_not_spoil_the_wall(client, lecturer, setup, then, capti
     html = lecturer.tiles().text
     assert caption in html
     assert not re.search(r'd="[^"]*(nan|inf)', html)
+
+
+def test_a_tile_that_says_converged_counts_its_held_out_mistakes(lecturer):
+    ada = Student(lecturer, "Ada")
+    xor = {"x": [[0, 0], [0, 1], [1, 0], [1, 1]], "y": [0, 1, 1, 0], "validation": [3]}
+    run = ada.touch("preset.xor", do="configure", changes={"data": xor, "training": {"rule": "perceptron"}})
+    ada.work(run, do="step", unit="epoch", count=50)
+    assert "Converged, 1 held-out wrong" in lecturer.tiles().text
