@@ -46,9 +46,9 @@ def _load(path: Path) -> dict[str, float]:
             return reply
 
         start, worked = perf_counter(), process_time()
-        client.post("/files/preview", content=path.read_bytes()).raise_for_status()
+        client.post("/importing/preview", content=path.read_bytes()).raise_for_status()
         previewed = perf_counter()
-        run = client.post("/files/use/preset.blobs/benchmark", content=path.read_bytes()).raise_for_status().json()
+        run = client.post("/importing/use/preset.blobs/benchmark", content=path.read_bytes()).raise_for_status().json()
         frame = client.get(f"/runs/{run['id']}/frame", params={"panels": ",".join(f"{name}:" for name in held)})
         loaded, worked = perf_counter(), process_time() - worked
         if f'data-points="{ROWS}"' not in frame.text:

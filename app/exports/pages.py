@@ -21,7 +21,7 @@ from app.playground.scene import Scene
 from app.runs.run import Run
 from app.storage.store import FROZEN
 
-router = APIRouter(prefix="/files")
+router = APIRouter(prefix="/exports")
 
 
 @router.get("/share/{run_id}")

@@ -22,7 +22,7 @@ from app.runs.tour import Tour
 from app.training.loop import Goal
 from app.training.progress import Counter
 
-router = APIRouter(prefix="/files")
+router = APIRouter(prefix="/exports")
 
 _MOST_AT_ONCE = 25
 # After this a reply goes with the frames that it has, so that the progress bar keeps moving.

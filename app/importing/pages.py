@@ -27,7 +27,7 @@ from app.runs.run import Run
 from app.runs.setup import Name, Setup, Strict
 from app.storage.access import Submission
 
-router = APIRouter(prefix="/files")
+router = APIRouter(prefix="/importing")
 
 _MOST_CELLS_SENT_BACK = 20_000
 

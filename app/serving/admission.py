@@ -22,7 +22,7 @@ _LIGHT_BODY_BYTES = 64 * 1024
 _MOST_HELD_BYTES = MAX_DOCUMENT_BYTES + 40 * 2**20
 _TRANSFER_SECONDS = 120
 _MOST_WAITING = 400
-_TAKING_DOCUMENTS = ("/api/v1/runs/import", "/files/open")
+_TAKING_DOCUMENTS = ("/api/v1/runs/import", "/importing/open")
 
 
 def _body_limit(path: str) -> int:

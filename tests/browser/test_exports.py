@@ -126,7 +126,7 @@ def test_a_dialog_and_a_download_say_that_they_failed_and_can_be_tried_again(pag
     page.goto("/runs/preset.xor")
     button(page, "Step").click()
     problem = page.locator("#export-dialog .problem:visible")
-    for address in ("**/files/export/*", "**/steps.csv"):
+    for address in ("**/exports/export/*", "**/steps.csv"):
         page.route(address, lambda route: route.fulfill(status=502, body="<h1>Bad gateway</h1>"), times=1)
     button(page, "Export").click()
     expect(problem).to_contain_text("could not be reached")

@@ -120,11 +120,11 @@ def test_a_second_paste_replaces_the_first_and_a_failed_preview_is_tried_again(p
     into_the_box = PASTE.replace("document.body", 'document.querySelector("#table-cells")')
     page.evaluate(into_the_box, "a,b\n1,no\n2,yes\n")
     button(page, "Another file").click()
-    page.route("**/files/preview*", lambda route: route.fulfill(status=502, body="<h1>Bad gateway</h1>"))
+    page.route("**/importing/preview*", lambda route: route.fulfill(status=502, body="<h1>Bad gateway</h1>"))
     page.evaluate(into_the_box, "x1,x2,y1,y2\n0.05,0.10,0.01,0.99")
     expect(button(page, "Try again")).to_be_visible()
     expect(page.locator("#table-cells")).to_have_value("x1,x2,y1,y2\n0.05,0.10,0.01,0.99")
-    page.unroute("**/files/preview*")
+    page.unroute("**/importing/preview*")
     button(page, "Try again").click()
     expect(outcome(page)).to_contain_text("1 row, 2 features, 2 targets")
 
@@ -165,9 +165,9 @@ def test_a_large_table_is_used_with_the_latest_choices_after_a_lost_upload(page)
     drop(page, "large.csv", rows)
     expect(outcome(page)).to_contain_text("3,000 rows")
     held = []
-    page.route("**/files/preview*", lambda route: held.append(route))
-    page.route("**/files/use/**", lambda route: route.abort(), times=1)
-    with page.expect_request("**/files/preview*"):
+    page.route("**/importing/preview*", lambda route: held.append(route))
+    page.route("**/importing/use/**", lambda route: route.abort(), times=1)
+    with page.expect_request("**/importing/preview*"):
         page.locator("#class-3").uncheck()
     button(page, "Use this data").click()
     held[0].continue_()

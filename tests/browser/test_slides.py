@@ -59,7 +59,7 @@ def test_a_picture_networks_slide_has_its_output_bars(page):
     page.click("#animation summary")
     page.get_by_role("checkbox", name="Diagram").check()
     # Later frames never come, so that the slide stays to be looked at.
-    page.route(lambda url: "/files/frames/" in url and "at=0&" not in url, lambda route: None)
+    page.route(lambda url: "/exports/frames/" in url and "at=0&" not in url, lambda route: None)
     button(page, "GIF").click()
     on_the_page = page.locator(".workbench .answer-track").first.evaluate("(bar) => getComputedStyle(bar).stroke")
     expect(page.locator(".off-the-screen .answer-track").first).to_have_css("stroke", on_the_page)
@@ -85,15 +85,15 @@ def test_an_animation_can_be_cancelled_or_fail_and_be_tried_again(new_page):
     dialog.get_by_label("First", exact=True).fill("2")
 
     held = []
-    dialog.route("**/files/frames/*", lambda route: held.append(route))
-    with dialog.expect_request("**/files/frames/*"):
+    dialog.route("**/exports/frames/*", lambda route: held.append(route))
+    with dialog.expect_request("**/exports/frames/*"):
         button(dialog, "GIF").click()
     expect(dialog.get_by_role("progressbar")).to_be_visible()
     button(dialog, "Cancel").click()
     expect(button(dialog, "GIF")).to_be_focused()
     expect(dialog.locator(".off-the-screen")).to_have_count(0)
 
-    dialog.route("**/files/frames/*", lambda route: route.abort())
+    dialog.route("**/exports/frames/*", lambda route: route.abort())
     button(dialog, "GIF").click()
     expect(outcome).to_contain_text("could not be reached")
     dialog.unroute_all()

@@ -157,7 +157,7 @@ def test_the_apis_table_brings_its_notation_to_a_run(client):
 
 def test_try_one_input_takes_a_number_as_the_file_wrote_it(client):
     visitor, _ = trained(client, "warmth,class\n1°C,a\n-1°C,b\n")
-    answers = [client.post(f"/files/try/{visitor.run}", data={"x": cell}).text for cell in ("-3 °C", "-3", "3°C")]
+    answers = [client.post(f"/exports/try/{visitor.run}", data={"x": cell}).text for cell in ("-3 °C", "-3", "3°C")]
     assert answers[0] == answers[1] != answers[2]
 
 

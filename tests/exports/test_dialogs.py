@@ -44,7 +44,7 @@ def test_any_choices_give_a_preview_that_agrees_with_the_api(client):
             "params": {"words": "", "gaps": ""}
             | {name: dice.choice(CHOICES[name]) for name in dice.sample(list(CHOICES), dice.randint(0, 3))},
         }
-        preview = shown_in(client.post("/files/preview", **request))
+        preview = shown_in(client.post("/importing/preview", **request))
         table = client.post("/api/v1/tables", **request).json()
         assert ("data-refused" in preview["html"]) == ("detail" in table)
         if "data" in table:
@@ -62,7 +62,7 @@ def test_a_damaged_document_that_is_accepted_can_be_drawn(client, name):
     while drawn < 15:
         fields, path = copy.deepcopy(whole), dice.choice(places)
         holder(fields, path)[path[-1]] = dice.choice(ODD)
-        reply = client.post("/files/open", content=json.dumps(fields), headers=KEY)
+        reply = client.post("/importing/open", content=json.dumps(fields), headers=KEY)
         assert reply.status_code in (201, 422)
         if reply.is_success:
             drawn += 1
@@ -71,9 +71,9 @@ def test_a_damaged_document_that_is_accepted_can_be_drawn(client, name):
 
 @pytest.mark.parametrize("row", ["1, 2.5 3" + " 0" * 10, "1;2,5;3" + ";0" * 10])
 def test_a_whole_row_can_be_typed_into_one_box(client, row):
-    assert "Class" in client.post("/files/try/preset.wine", data={"x": row}).text
-    assert "13 numbers, not 2" in client.post("/files/try/preset.wine", data={"x": "1 2"}).json()["cause"]
+    assert "Class" in client.post("/exports/try/preset.wine", data={"x": row}).text
+    assert "13 numbers, not 2" in client.post("/exports/try/preset.wine", data={"x": "1 2"}).json()["cause"]
 
 
 def test_opening_a_document_takes_the_browsers_key(client):
-    assert client.post("/files/open", content="{}").status_code == 401
+    assert client.post("/importing/open", content="{}").status_code == 401

@@ -68,7 +68,7 @@ def test_no_copy_or_link_holds_the_row(client, owner, back):
 
 
 def test_a_frozen_copy_does_not_hold_the_row_even_for_its_owner(client, owner):
-    made = client.post(f"/files/frozen/{owner.run}", headers=owner.headers).text
+    made = client.post(f"/exports/frozen/{owner.run}", headers=owner.headers).text
     frozen = owner.other_tab()
     frozen.run = re.search(r"/runs/([a-z2-7]{20})", made)[1]
     assert (frozen.run != owner.run, SECRET in own_file(frozen)) == (True, False)
@@ -158,7 +158,7 @@ def test_the_owners_file_after_back_keeps_the_later_points_and_steps(client, bac
     owner.do("step", count=4)
     owner.do("seek", step=back_to)
     opened = owner.other_tab()
-    opened.run = client.post("/files/open", content=own_file(owner), headers=owner.headers).json()["id"]
+    opened.run = client.post("/importing/open", content=own_file(owner), headers=owner.headers).json()["id"]
     for step in (back_to, 8, 1, 3):
         files = []
         for one in (owner, opened):

@@ -43,6 +43,6 @@ def test_an_animation_never_mixes_frames_from_before_and_after_an_edit():
     "query", ["counter=step&part=plane", "counter=step&part=layers&at=1", "counter=step&part=plane" + "&at=1" * 26]
 )
 def test_a_bad_request_for_frames_is_refused(client, query):
-    reply = client.get(f"/files/frames/preset.and?course=x&{query}")
+    reply = client.get(f"/exports/frames/preset.and?course=x&{query}")
     assert reply.status_code == 422
     assert re.match("at|part", reply.json()["field"])

@@ -21,17 +21,17 @@ def shown_in(reply):
 
 
 def preview(client, content, **choices):
-    return shown_in(client.post("/files/preview", content=content, params=choices))
+    return shown_in(client.post("/importing/preview", content=content, params=choices))
 
 
 def formula(client, typed):
-    return shown_in(client.post("/files/formula", data={"formula": typed}))
+    return shown_in(client.post("/importing/formula", data={"formula": typed}))
 
 
 def loaded(client, content, **choices):
     visitor = Visitor(client)
     reply = client.post(
-        f"/files/use/{visitor.run}/{visitor.visit}", content=content, params=choices, headers=visitor.headers
+        f"/importing/use/{visitor.run}/{visitor.visit}", content=content, params=choices, headers=visitor.headers
     )
     visitor.run = reply.json()["id"]
     return visitor
@@ -87,7 +87,7 @@ def test_words_carry_through_to_the_weights_and_the_model(client):
     exec(client.get(f"/api/v1/runs/{visitor.run}/model.py").text, model)
     assert model["predict"]([[30, "no", "Rome"], [30, "no", "Oslo"]]) == ["pass", "fail"]
     answers = [
-        client.post(f"/files/try/{visitor.run}", data={"x": ["30", "no", town]}).text for town in ("Rome", "Oslo")
+        client.post(f"/exports/try/{visitor.run}", data={"x": ["30", "no", town]}).text for town in ("Rome", "Oslo")
     ]
     assert ("pass" in answers[0], "fail" in answers[1]) == (True, True)
 
@@ -135,7 +135,7 @@ def test_a_setup_without_a_format_opens_with_its_network(client, wrapped):
     visitor, layers = Visitor(client), [{"weights": [[2.0, -3.0]], "bias": [0.5]}]
     setup = {"data": {"x": [[0, 1], [1, 0]], "y": [0, 1]}, "model": {"layers": layers}}
     content = json.dumps({"setup": setup} if wrapped else setup)
-    visitor.run = client.post("/files/open", content=content, headers=visitor.headers).json()["id"]
+    visitor.run = client.post("/importing/open", content=content, headers=visitor.headers).json()["id"]
     assert visitor.state["layers"] == layers
 
 

@@ -185,7 +185,7 @@ def test_a_file_gets_no_share_from_the_data_before_and_one_undo_takes_it_back(cl
 def test_nor_does_a_file_that_is_too_large_to_post_back(client):
     visitor = Visitor(client, "preset.circle")
     table = "a,b,y\n" + "".join(f"{row / 7},{row % 3 / 2},{row % 2}\n" for row in range(20))
-    visitor.run = client.post("/files/use/preset.circle/once", content=table, headers=visitor.headers).json()["id"]
+    visitor.run = client.post("/importing/use/preset.circle/once", content=table, headers=visitor.headers).json()["id"]
     assert (len(visitor.data["x"]), visitor.data.get("validation")) == (20, None)
 
 

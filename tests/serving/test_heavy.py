@@ -257,7 +257,7 @@ def test_a_run_document_may_be_larger_than_other_bodies(server):
     with server.client() as client:
         run = Remote(client)
         padded = client.get(f"{run.path}/export").content + b" " * MAX_BODY_BYTES
-        for path in ("/api/v1/runs/import", "/files/open"):
+        for path in ("/api/v1/runs/import", "/importing/open"):
             assert client.post(path, content=padded, headers={"Authorization": f"Bearer {run.key}"}).status_code == 201
         reply = client.post("/api/v1/runs/import", content=b" " * (MAX_DOCUMENT_BYTES + 1))
     assert (reply.status_code, reply.json()["detail"]) == (413, "body: It is larger than the limit of 160 MB.")
