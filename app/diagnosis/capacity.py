@@ -13,8 +13,8 @@ from app.diagnosis.trials import epoch_seconds
 from app.runs.assessment.fit import Fit, Standard, fit_of
 from app.runs.moment import Moment
 from app.runs.planning import Plan, plan_of
+from app.runs.separability import divider
 from app.runs.setup import ModelOptions, TrainingOptions
-from app.runs.status_line import divider
 from app.training.loop import Goal, Trainer
 from app.training.progress import Progress
 

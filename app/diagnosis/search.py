@@ -40,7 +40,7 @@ def is_worth_a_look(symptoms: Symptoms) -> bool:
     """Overfitting that is mild, or a perceptron's, needs no cure, but an unfair split or noise can lie behind it."""
     if symptoms.trouble or (symptoms.learning.overfitting and not symptoms.plan.obstacle):
         return True
-    return symptoms.age >= _YOUNG and is_held_back_by_sorted_rows(symptoms)
+    return symptoms.curves.age >= _YOUNG and is_held_back_by_sorted_rows(symptoms)
 
 
 def diagnose(moment: Moment, deadline: float) -> list[FoundCause]:
@@ -59,7 +59,7 @@ def diagnose(moment: Moment, deadline: float) -> list[FoundCause]:
         is_stuck = later is not None and not trials.ran_out_of_time
         if later and trials.is_recovery(later):
             return _short_cuts(symptoms, suspects, trials)
-        is_too_soon = later is None or (symptoms.age < _YOUNG and moment.progress.status == "running")
+        is_too_soon = later is None or (symptoms.curves.age < _YOUNG and moment.progress.status == "running")
     evident = [suspect for suspect in suspects if suspect.is_evident]
     suspects = evident if is_too_soon else suspects
     return (
@@ -73,7 +73,7 @@ def diagnose(moment: Moment, deadline: float) -> list[FoundCause]:
 
 def _nothing_to_overfit(symptoms: Symptoms, suspects: list[Suspect]) -> list[FoundCause]:
     """Where no epoch beat one fixed answer on the held-out rows, a penalty could only hide that nothing was learned."""
-    has_learned = symptoms.validation_losses.min() < 0.9 * symptoms.standard.constant_loss
+    has_learned = symptoms.curves.validation.min() < 0.9 * symptoms.standard.constant_loss
     is_unfair = any(suspect.cause == "unrepresentative_split" for suspect in suspects)
     if has_learned or is_unfair or not (suspect := no_signal(symptoms)):
         return []
@@ -96,9 +96,9 @@ def _best_trial(suspect: Suspect, trials: Trials) -> Trial | None:
 
 
 def _short_cuts(symptoms: Symptoms, suspects: list[Suspect], trials: Trials) -> list[FoundCause]:
-    if symptoms.age < _YOUNG:
+    if symptoms.curves.age < _YOUNG:
         return []
-    trials.epochs = symptoms.age // _MUCH_SOONER
+    trials.epochs = symptoms.curves.age // _MUCH_SOONER
     for suspect in suspects:
         is_about_the_set_up = suspect.is_evident or suspect.cause in ("unscaled_inputs", "unscaled_targets")
         if is_about_the_set_up and (trial := _best_trial(suspect, trials)) and trial.grade == Grade.CURES:

@@ -20,10 +20,7 @@ class Symptoms:
         self.moment, self.plan, self.progress = moment, moment.plan, moment.progress
         self.network, self.recipe = moment.plan.network, moment.plan.recipe
         self.learning = Learning(moment)
-        self.standard, curves = self.learning.standard, self.learning.curves
-        # The curves, since the last edit.
-        self.epochs, self.losses, self.validation_losses = curves.epochs, curves.training, curves.validation
-        self.age, self.halfway, self.recent_losses, self.swing = curves.age, curves.halfway, curves.recent, curves.swing
+        self.standard, self.curves = self.learning.standard, self.learning.curves
 
     @cached_property
     def trouble(self) -> Trouble | None:
@@ -54,7 +51,7 @@ class Symptoms:
     @cached_property
     def levelled_off(self) -> int:
         """The first epoch whose loss was within 10% of the present one."""
-        return int(self.epochs[np.argmax(self.losses <= 1.1 * self.fit.loss)])
+        return int(self.curves.epochs[np.argmax(self.curves.training <= 1.1 * self.fit.loss)])
 
     @property
     def has_turned_up(self) -> bool:

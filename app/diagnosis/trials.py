@@ -104,7 +104,7 @@ class Trials:
             return symptoms.fit
         trainer, first = Trainer(task, progress, keeps_history=False), progress.epoch
         # A run whose loss is still falling gets more time to show where it is going.
-        wanted = max(symptoms.age, _FEWEST_EPOCHS)
+        wanted = max(symptoms.curves.age, _FEWEST_EPOCHS)
         for mark in milestones(self._affordable(plan, _PATIENCE * wanted), 4 * _PATIENCE, 1)[1:]:
             trainer.advance(Goal("epoch", first + mark), self._deadline)
             fit = fit_of(plan, progress.kept)

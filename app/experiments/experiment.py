@@ -15,7 +15,7 @@ from app.experiments.slices import Slice
 from app.experiments.study import Changes, Study
 from app.runs.configuring import configure
 from app.runs.planning import Plan
-from app.runs.run import Head, Run
+from app.runs.run import Run
 from app.runs.setup import Setup
 from app.runs.view import View
 from app.training.loop import UNLIMITED
@@ -102,10 +102,8 @@ class Experiment:
     def opened(self, index: int) -> Run:
         """A new run at the start of that plan."""
         self.form.check()
-        plan, run = self.plan_to_open(index), self.run.fork()
-        run.restart(plan.settings, plan.dataset)
-        run.head = Head(run.timeline, self.view.model_copy(update=self.opening_view))
-        return run
+        plan = self.plan_to_open(index)
+        return Run.at_start(plan.settings, plan.dataset, self.view.model_copy(update=self.opening_view))
 
     def changed(self, *changes: Changes) -> Plan:
         """As if the playground's controls had been changed so, one after another, with what follows from each."""

@@ -11,7 +11,7 @@ from app.runs.moment import Moment
 from app.runs.planning import layers_of
 from app.runs.separability import mistake_bound
 from app.runs.setup import Weights
-from app.runs.status_line import verdict
+from app.runs.status_line import status_line
 from app.training.history import column
 from app.training.progress import Status
 from app.training.scores import confusion
@@ -66,7 +66,7 @@ def state_of(moment: Moment, in_time: bool = True) -> dict[str, Any]:
     late = f"Time ran out at epoch {progress.epoch:,}. A run carries on when asked again."
     return {
         "status": progress.status if in_time else "out_of_time",
-        "message": verdict(moment) if in_time else late,
+        "message": status_line(moment).text if in_time else late,
         "epoch": progress.epoch,
         "step": progress.step,
         "updates": progress.updates,

@@ -89,8 +89,12 @@ class Run:
 
     @classmethod
     def from_setup(cls, setup: Setup, view: View | None = None) -> Self:
+        return cls.at_start(setup.settings(), dataset_of(setup.data), view or View())
+
+    @classmethod
+    def at_start(cls, settings: Settings, dataset: Dataset, view: View) -> Self:
         parts = Parts()
-        return cls(Head(_fresh_timeline(parts, setup.settings(), dataset_of(setup.data)), view or View()), parts)
+        return cls(Head(_fresh_timeline(parts, settings, dataset), view), parts)
 
     def fork(self) -> Self:
         """A run that can be changed without touching this one."""

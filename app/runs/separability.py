@@ -102,3 +102,10 @@ def mistake_bound(moment: Moment) -> int | None:
     start = units[0] if len(units) == 1 else (units[1] - units[0]) / 2
     most = evidence.guarantee.most_updates(start, recipe.learning_rate)
     return moment.origin.updates + int(most * (1 + 1e-9)) if most < 1e15 else None
+
+
+def divider(plan: Plan) -> str:
+    """What the boundary of one unit is called, on this data."""
+    if not plan.features.are_plain:
+        return "boundary made of these features"
+    return {1: "threshold", 2: "line", 3: "plane"}.get(plan.network.inputs, "hyperplane")

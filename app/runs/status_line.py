@@ -7,6 +7,7 @@ from app.runs.assessment import findings as found
 from app.runs.assessment.standing import standing
 from app.runs.moment import Moment
 from app.runs.planning import Plan
+from app.runs.separability import divider
 
 Tone = Literal["plain", "good", "warning", "bad"]
 
@@ -22,16 +23,6 @@ def status_line(moment: Moment) -> StatusLine:
     findings, plan = standing(moment), moment.plan
     sentences = [_in_words(finding, plan) for finding in findings] + ([plan.obstacle.cause] if plan.obstacle else [])
     return StatusLine(" ".join(sentences), _tone(findings))
-
-
-def verdict(moment: Moment) -> str:
-    return status_line(moment).text
-
-
-def divider(plan: Plan) -> str:
-    if not plan.features.are_plain:
-        return "boundary made of these features"
-    return {1: "threshold", 2: "line", 3: "plane"}.get(plan.network.inputs, "hyperplane")
 
 
 def _tone(findings: list[found.Finding]) -> Tone:

@@ -15,7 +15,7 @@ from app.runs.commands import (
     Undo,
 )
 from app.runs.separability import mistake_bound
-from app.runs.status_line import verdict
+from app.runs.status_line import status_line
 from tests.runs.making import AND, XOR, layers, new_run, place, step
 
 
@@ -65,7 +65,7 @@ def test_an_edit_revives_a_finished_run_from_its_weights():
     assert run.progress.status == "cycling"
     after(run, relabel(3, 1))
     assert (run.progress.status, run.progress.params.tolist()) == ("running", weights)
-    assert "Separable, but not there yet" in verdict(run.moment)
+    assert "Separable, but not there yet" in status_line(run.moment).text
     assert finished(run).progress.status == "converged"
     assert run.progress.updates <= mistake_bound(run.moment)
 
@@ -75,7 +75,7 @@ def test_a_pass_that_an_edit_interrupted_proves_nothing(order):
     run = step(new_run(data=AND, model={"layers": layers([2, 2, -3])}, training={"order": order}), 2)
     finished(after(run, relabel(0, 1)))
     assert run.progress.status != "converged"
-    assert "hulls overlap" in verdict(run.moment)
+    assert "hulls overlap" in status_line(run.moment).text
 
 
 def test_an_edit_discards_the_future():

@@ -10,7 +10,7 @@ from app.runs.assessment.learning import Learning
 from app.runs.assessment.standing import overshoot, standing
 from app.runs.commands import SetWeights
 from app.runs.separability import is_separable
-from app.runs.status_line import status_line, verdict
+from app.runs.status_line import status_line
 from tests.runs.making import AND, CORNERS, XOR, layers, new_run, step, trained
 
 
@@ -44,7 +44,7 @@ def test_a_frozen_bias_is_decided_as_a_search_of_the_weights_decides_it(bias, ti
 )
 def test_the_status_says_which(rule, bias, words):
     model = {"bias": "frozen", "layers": layers([0, 0, bias])}
-    assert words in verdict(trained(0, data=AND, model=model, training={"rule": rule}))
+    assert words in status_line(trained(0, data=AND, model=model, training={"rule": rule})).text
 
 
 @pytest.mark.parametrize(("rule", "epochs"), [("logistic", 0), ("logistic", 50), ("delta", 2000)])
@@ -90,7 +90,7 @@ def test_xor_with_a_row_held_out_converges_on_the_other_three_and_says_so():
     assert tone == "warning"
     assert text.startswith("Converged on the training points")
     assert text.endswith("All 3 training points are right, but the one held-out point is wrong.")
-    assert "The training points are separable" in verdict(trained(0, data=XOR | {"validation": [3]}))
+    assert "The training points are separable" in status_line(trained(0, data=XOR | {"validation": [3]})).text
 
 
 def test_held_out_rows_that_are_all_right_need_no_warning():

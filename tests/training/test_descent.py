@@ -6,7 +6,7 @@ from sklearn.neural_network import MLPClassifier, MLPRegressor
 
 from app.data.builtin import BUILTINS
 from app.runs import presets
-from app.runs.status_line import verdict
+from app.runs.status_line import status_line
 from app.training.history import column
 from tests.runs.making import AND, XOR, layers, new_run, place, step, trained
 
@@ -91,7 +91,7 @@ def test_least_squares_gets_separable_points_wrong_and_says_why():
         3000, data={"x": [[0], [1], [2], [3], [4], [20]], "y": [0] * 3 + [1] * 3}, training={"rule": "delta"}
     )
     assert moment.wrong.sum() == 2
-    assert "least squares" in verdict(moment)
+    assert "least squares" in status_line(moment).text
 
 
 @pytest.mark.parametrize("hidden", [[2], [5], [19], [5, 3]])
@@ -99,7 +99,7 @@ def test_equal_hidden_units_stay_equal_and_the_message_says_so(hidden):
     model = {"hidden": hidden, "activation": "sigmoid", "init": "zeros"}
     moment = trained(400, data={"name": "moons", "points": 37}, model=model, training={"learning_rate": 1})
     assert np.abs(moment.layers[0]).min() > 1e-4
-    assert "stay equal" in verdict(moment)
+    assert "stay equal" in status_line(moment).text
 
 
 @pytest.mark.parametrize(("rate", "status"), [(0.313, "running"), (0.315, "diverged")])
@@ -107,7 +107,7 @@ def test_the_summed_delta_rule_on_and_diverges_above_0_314(rate, status):
     moment = trained(6000, data=AND, training={"rule": "delta", "learning_rate": rate, "reduction": "sum"})
     assert moment.progress.status == status
     assert np.isfinite(moment.progress.params).all()
-    assert ("must stay below 0.314" in verdict(moment)) == (status == "diverged")
+    assert ("must stay below 0.314" in status_line(moment).text) == (status == "diverged")
 
 
 @pytest.mark.parametrize(
@@ -121,7 +121,7 @@ def test_the_summed_delta_rule_on_and_diverges_above_0_314(rate, status):
 def test_divergence_names_its_cause(fields, cause):
     moment = trained(3000, **fields)
     assert moment.progress.status == "diverged"
-    assert cause in verdict(moment)
+    assert cause in status_line(moment).text
     assert np.isfinite(moment.outputs).all()
 
 
@@ -134,14 +134,14 @@ def test_a_swinging_loss_is_not_drawn_flat_or_called_growing():
     assert np.mean(column(late, "weight_norm") == 0) == pytest.approx(0.5, abs=0.05)
 
     moment = trained(3001, data=XOR, model={"hidden": [4]}, training={"learning_rate": 1000})
-    assert "far above where it began" in verdict(moment)
+    assert "far above where it began" in status_line(moment).text
 
 
 def test_a_growing_loss_is_explained_before_the_weights_run_away():
     moment = trained(30, data=AND, training={"rule": "delta", "learning_rate": 0.35, "reduction": "sum"})
     assert moment.progress.status == "running"
-    assert "The loss is growing" in verdict(moment)
-    assert "must stay below 0.314" in verdict(moment)
+    assert "The loss is growing" in status_line(moment).text
+    assert "must stay below 0.314" in status_line(moment).text
 
 
 @pytest.mark.parametrize(
@@ -182,7 +182,7 @@ def test_patience_restores_the_best_weights():
     best = int(losses.argmin())
     assert (moment.progress.status, moment.progress.epoch) == ("stopped_early", best + 15)
     assert (moment.progress.params == trained(best, **fields, training={"optimizer": "adam"}).progress.params).all()
-    assert f"epoch {best}, " in verdict(moment)
+    assert f"epoch {best}, " in status_line(moment).text
 
 
 def test_stops_at_the_first_epoch_that_reaches_the_loss_or_at_the_chosen_one():

@@ -11,8 +11,7 @@ from app.diagnosis.capacity import best_fit_of_the_shape, best_linear_fit, overl
 from app.diagnosis.causes.scaling import worst_input, worst_target
 from app.diagnosis.causes.suspect import Suspect, trend
 from app.diagnosis.symptoms import Symptoms
-from app.runs.separability import evidence_for, is_separable, least_squares_mistakes
-from app.runs.status_line import divider
+from app.runs.separability import divider, evidence_for, is_separable, least_squares_mistakes
 
 
 def frozen_bias(s: Symptoms) -> Iterator[Suspect]:

@@ -24,18 +24,21 @@ def _overshooting(s: Symptoms) -> str | None:
     if (
         is_brisk
         and has_killed_a_layer
-        and (s.swing > 0.01 or s.losses.max() > 1.1 * s.losses[0] or 2 * killed >= units)
+        and (s.curves.swing > 0.01 or s.curves.training.max() > 1.1 * s.curves.training[0] or 2 * killed >= units)
     ):
         return f"they have left {dead_count(s.layers)} of {counted(units, 'hidden unit')} dead"
     if is_brisk and not s.was_edited and s.layers[-1].dead.all() and not s.starting_layers[-1].dead.any():
         return "they have left the output dead"
-    if s.losses.max() > 2 * max(s.losses[0], s.standard.constant_loss) or s.fit.loss > 1.2 * s.losses[0]:
-        return f"the loss went up from {show(s.losses[0], 3)} to {show(max(s.losses.max(), s.fit.loss), 3)}"
+    if (
+        s.curves.training.max() > 2 * max(s.curves.training[0], s.standard.constant_loss)
+        or s.fit.loss > 1.2 * s.curves.training[0]
+    ):
+        return f"the loss went up from {show(s.curves.training[0], 3)} to {show(max(s.curves.training.max(), s.fit.loss), 3)}"
     is_flattened = saturation(s, s.layers) > 0.8 > 2 * saturation(s, s.starting_layers)
     if is_brisk and is_flattened and not s.was_edited and s.fit.unexplained > 0.9:
         return "they have thrown the units onto the flat ends of their activation"
-    if is_brisk and s.swing > 0.05:
-        return f"the loss jumps about between {show(s.recent_losses.min(), 3)} and {show(s.recent_losses.max(), 3)}"
+    if is_brisk and s.curves.swing > 0.05:
+        return f"the loss jumps about between {show(s.curves.recent.min(), 3)} and {show(s.curves.recent.max(), 3)}"
     return None
 
 
@@ -43,7 +46,7 @@ def rate_too_high(s: Symptoms) -> Iterator[Suspect]:
     if not follows_a_rate(s):
         return
     rate, usual, sign = s.recipe.learning_rate, usual_rate(s), _overshooting(s)
-    if not sign and rate <= usual and s.swing < 0.05 and s.recipe.momentum <= 0.9:
+    if not sign and rate <= usual and s.curves.swing < 0.05 and s.recipe.momentum <= 0.9:
         return
     ladder = {cures.round_rate(rate / 10), usual, cures.round_rate(usual / 10)}
     if sign and rate <= 10 * usual:
@@ -69,7 +72,7 @@ def lower_rates(s: Symptoms) -> Iterator[Cure]:
 
 def rate_too_low(s: Symptoms) -> Iterator[Suspect]:
     rate = s.recipe.learning_rate
-    if not s.recipe.follows_batches or s.swing > 0.1:
+    if not s.recipe.follows_batches or s.curves.swing > 0.1:
         return
     if s.recipe.rule == "perceptron":
         # From zeros, the rate only scales the weights.
@@ -86,7 +89,7 @@ def rate_too_low(s: Symptoms) -> Iterator[Suspect]:
 
 
 def plain_descent_is_slow(s: Symptoms) -> Iterator[Suspect]:
-    if follows_a_rate(s) and s.recipe.optimizer == "sgd" and s.swing <= 0.1:
+    if follows_a_rate(s) and s.recipe.optimizer == "sgd" and s.curves.swing <= 0.1:
         evidence = f"Gradient descent takes short steps wherever the gradient is small. {trend(s)}"
         options = [cures.ADAM, cures.brisk_adam(s.plan), cures.LBFGS]
         yield Suspect("rate_too_low", "Steps too short", evidence, options, is_evident=False)

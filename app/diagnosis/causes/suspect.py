@@ -29,9 +29,9 @@ class Suspect(NamedTuple):
 
 
 def trend(s: Symptoms) -> str:
-    before, since = s.losses[s.halfway], f"since epoch {int(s.epochs[s.halfway]):,}"
+    before, since = s.curves.training[s.curves.halfway], f"since epoch {int(s.curves.epochs[s.curves.halfway]):,}"
     if show(before, 3) == show(s.fit.loss, 3):
-        return f"The loss is {show(s.fit.loss, 3)}, as it was at epoch {int(s.epochs[s.halfway]):,}."
+        return f"The loss is {show(s.fit.loss, 3)}, as it was at epoch {int(s.curves.epochs[s.curves.halfway]):,}."
     verb = "risen" if s.fit.loss > before else "gone" if s.fit.loss < 0.8 * before else "only gone"
     return f"The loss has {verb} from {show(before, 3)} to {show(s.fit.loss, 3)} {since}."
 
