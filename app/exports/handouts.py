@@ -11,8 +11,9 @@ import numpy as np
 from app.base.errors import Refusal
 from app.exports.step_events import events_of
 from app.exports.templating import render_text
-from app.plots.arithmetic import MOST_UNITS, Arithmetic, conventions, is_single_unit, source_name, unit_name
+from app.plots.arithmetic import MOST_UNITS, Arithmetic
 from app.plots.formulas import Equation
+from app.plots.naming import conventions, is_single_unit, source_name, unit_name
 from app.plots.phases import Phase, phases_of
 from app.plots.steps import StepColumns
 from app.runs.recent import worked_moment

@@ -17,7 +17,7 @@ from app.exports.api import download, text_reply
 from app.exports.recording import PARTS, STYLES, Recording
 from app.http.dependencies import TheRuns
 from app.http.rendering import render
-from app.plots.arithmetic import is_single_unit
+from app.plots.naming import is_single_unit
 from app.runs.entries import as_recorded
 from app.runs.parts import size_of
 from app.runs.run import Run

@@ -13,7 +13,7 @@ from app.base.errors import Refusal
 from app.exports.recording import PARTS, STYLES, Part, Recording
 from app.http.dependencies import TheRuns
 from app.http.rendering import fragment
-from app.plots.arithmetic import is_single_unit
+from app.plots.naming import is_single_unit
 from app.runs.parts import PROGRESS
 from app.runs.run import Run
 from app.runs.setup import Name, Strict

@@ -10,7 +10,7 @@ from app.engine.arrays import Floats
 from app.homework.layout import points_used
 from app.homework.problem import Problem
 from app.plots import paths
-from app.plots.arithmetic import unit_name
+from app.plots.naming import unit_name
 
 
 class Label(NamedTuple):

@@ -5,8 +5,8 @@ from typing import NamedTuple
 
 from app.base.numerals import show, subscript
 from app.homework.problem import Cell, Problem, columns_in_order, rows_of_step, value_symbol, weight_symbol
-from app.plots.arithmetic import source_name, unit_name
 from app.plots.formulas import plain, vector
+from app.plots.naming import source_name, unit_name
 
 TableEntry = str | Cell
 

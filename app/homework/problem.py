@@ -10,7 +10,7 @@ from pydantic import BaseModel, Field
 
 from app.base.numerals import subscript
 from app.homework.kinds import KINDS, BiasName, Kind, KindName
-from app.plots.arithmetic import source_name, unit_name
+from app.plots.naming import source_name, unit_name
 from app.runs.planning import Plan, plan_of
 from app.runs.points import dataset_of
 from app.runs.setup import Setup

@@ -13,7 +13,7 @@ from app.base import numerals
 from app.base.folders import TEMPLATES
 from app.data.builtin import BUILTINS
 from app.http.edition import static_root, stylesheet
-from app.plots import arithmetic, features, formulas, paths, phases
+from app.plots import features, formulas, naming, paths, phases
 from app.plots.builtin_sketches import builtin_sketch
 from app.plots.diagram import condition_mark, weight_kind
 from app.plots.layers import layers_of
@@ -75,9 +75,9 @@ environment.globals |= {
     "switches_of": features.switches_of,
     "feature_picture": features.feature_picture,
     "phases_of": phases.phases_of,
-    "is_single_unit": arithmetic.is_single_unit,
-    "unit_name": arithmetic.unit_name,
-    "source_name": arithmetic.source_name,
-    "conventions": arithmetic.conventions,
+    "is_single_unit": naming.is_single_unit,
+    "unit_name": naming.unit_name,
+    "source_name": naming.source_name,
+    "conventions": naming.conventions,
     "equals": lambda name, value: formulas.equals(name, formulas.number(value)),
 }

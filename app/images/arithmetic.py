@@ -6,9 +6,10 @@ from app.engine.arrays import Floats
 from app.images import sums
 from app.images.sums import Sum
 from app.images.tiles import Tile, inked
-from app.plots.arithmetic import Arithmetic, is_single_unit, unit_name
+from app.plots.arithmetic import Arithmetic
 from app.plots.formulas import Equation, equals, factor, number, plain, total, vector
 from app.plots.loss_line import loss_line
+from app.plots.naming import is_single_unit, unit_name
 from app.training.scores import predictions
 from app.training.trace import ExampleWork
 

@@ -12,7 +12,7 @@ from app.engine.arrays import Floats
 from app.engine.network import LayerValues, forward
 from app.images.drawing import framing_of, row_of
 from app.images.tiles import Tile, inked
-from app.plots.arithmetic import unit_name
+from app.plots.naming import unit_name
 from app.runs.moment import Moment
 from app.runs.planning import Plan
 from app.runs.view import View

@@ -6,7 +6,7 @@ from cachetools import LRUCache, cached
 
 from app.playground.frames import Panel
 from app.playground.scene import Scene
-from app.plots.arithmetic import is_single_unit
+from app.plots.naming import is_single_unit
 
 # The stylesheets that panels need, wherever they are shown.
 PANEL_STYLES = (

@@ -8,8 +8,8 @@ from fastapi import APIRouter, Query, Response
 from app.http.caching import NEVER_CACHED
 from app.http.dependencies import TheRuns
 from app.http.rendering import render
-from app.plots.arithmetic import unit_name
 from app.plots.features import feature_picture, switches_of
+from app.plots.naming import unit_name
 from app.plots.plane import Plane
 from app.runs.entries import with_entries
 from app.runs.run import Run

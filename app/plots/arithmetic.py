@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 from functools import cached_property
 
-from app.base.numerals import show, subscript
+from app.base.numerals import show
 from app.engine.arrays import Floats
 from app.plots.formulas import (
     Equation,
@@ -20,6 +20,7 @@ from app.plots.formulas import (
 )
 from app.plots.kept import kept_lines
 from app.plots.loss_line import loss_line
+from app.plots.naming import TIES, unit_name
 from app.plots.phases import Phase, phase_of
 from app.plots.worked_example import worked_example, worked_index
 from app.runs.moment import Moment
@@ -28,54 +29,6 @@ from app.runs.view import View
 from app.training.trace import ExampleWork, Trace
 
 MOST_UNITS = 10
-_TIES = {"fires": "fires", "silent": "stays silent", "mistake": "is a mistake"}
-_KEEPS = {"last": [], "average": ["the average is kept"], "best": ["the best weights are kept"]}
-_ORDERS = {"given": "rows in order", "shuffled": "shuffled each epoch"}
-
-
-def is_single_unit(plan: Plan) -> bool:
-    return not plan.network.hidden and plan.network.outputs == 1
-
-
-def unit_name(plan: Plan, layer: int, unit: int) -> str:
-    """Layer −1 is the inputs."""
-    if layer < 0:
-        return plan.input_names[unit]
-    if layer < len(plan.network.hidden):
-        return (
-            f"h{subscript(unit + 1)}"
-            if len(plan.network.hidden) == 1
-            else f"h{subscript(layer + 1)}.{subscript(unit + 1)}"
-        )
-    return "out" if plan.network.outputs == 1 else f"out{subscript(unit + 1)}"
-
-
-def source_name(plan: Plan, layer: int, column: int) -> str:
-    """What a layer's column of weights reads from."""
-    if column == plan.network.shapes[layer][1] - 1:
-        return "bias"
-    before = plan.network.hidden[layer - 1] if layer else 0
-    return unit_name(plan, layer - 1, column) if column < before else plan.input_names[column - before]
-
-
-def conventions(plan: Plan) -> list[str]:
-    network, recipe, task = plan.network, plan.recipe, plan.task
-    said = [f"z = 0 {_TIES[network.tie]}"] if "step" in network.activations else []
-    if network.argmax:
-        said = ["the largest z wins, and the first of equals"]
-    elif plan.dataset.classes:
-        said.append("targets −1/+1" if network.off else "targets 0/1")
-    said.append(_ORDERS.get(recipe.order, recipe.order.replace("_", " ")))
-    if task.batch_size > 1:
-        said.append(f"{recipe.reduction} over {task.batch_size:,} points")
-    said += _KEEPS[recipe.keep]
-    said += ["bias frozen"] * recipe.frozen_bias + [f"dropout {show(recipe.dropout)} in training"] * bool(
-        recipe.dropout
-    )
-    said += ["targets standardised, so these numbers are in scaled units"] * (plan.dataset.target_scaling is not None)
-    if plan.settings.data.scale == "largest":
-        return [*said, f"inputs divided by {show(plan.dataset.deviation[0])}"]
-    return [*said, "inputs standardised" if plan.dataset.is_scaled else "inputs unscaled"]
 
 
 @dataclass(frozen=True, eq=False)
@@ -279,7 +232,7 @@ class Arithmetic:
                 continue
             lines.append(Equation("z", "w·x − θ" if self.view.threshold else "w·x + b", working, number(z)))
             if function == "step":
-                reason = f"z = 0, which {_TIES[network.tie]}" if z == 0 else f"z {'>' if z > 0 else '<'} 0"
+                reason = f"z = 0, which {TIES[network.tie]}" if z == 0 else f"z {'>' if z > 0 else '<'} 0"
                 if z == 0 and network.tie == "mistake":
                     reason += ", so ŷ counts as the wrong answer"
                 lines.append(Equation("ŷ", "", "", number(a), f"since {reason}"))

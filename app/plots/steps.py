@@ -7,8 +7,8 @@ from typing import NamedTuple
 import numpy as np
 
 from app.base.numerals import show, subscript
-from app.plots.arithmetic import is_single_unit, unit_name
 from app.plots.formulas import number, plain, vector, with_threshold
+from app.plots.naming import is_single_unit, unit_name
 from app.runs.commands import points_in
 from app.runs.planning import Plan
 from app.runs.recent import Event, recent_events
