@@ -10,6 +10,7 @@ from app.plots.naming import is_single_unit
 
 # The stylesheets that panels need, wherever they are shown.
 PANEL_STYLES = (
+    "theme",
     "base",
     "plots/shapes",
     "plots/charts",

@@ -9,7 +9,7 @@ from PIL import Image
 
 from app.engine.arrays import Floats, Indices
 
-# The same hues as --class-0 to --class-9 in base.css. Orange also means negative, and blue positive.
+# The same hues as --class-0 to --class-9 in theme.css. Orange also means negative, and blue positive.
 COLOURS = ("ee7f22", "2b7de9", "1fa571", "b15fd8", "d9a900", "18a5bd", "e2568f", "8a6d4b", "7da324", "6b7590")
 LEVELS = 24
 

@@ -36,7 +36,7 @@ def test_nothing_is_newer_than_safari_16(kind):
 
 
 def test_the_dark_theme_is_the_same_whether_chosen_or_the_systems():
-    styles = (STATIC / "css" / "base.css").read_text(encoding="utf-8")
+    styles = (STATIC / "css" / "theme.css").read_text(encoding="utf-8")
     chosen, systems = (
         styles.partition(f"{selector} {{")[2].partition("}")[0].split()
         for selector in (':root[data-theme="dark"]', ':root:not([data-theme="light"])')
