@@ -17,9 +17,8 @@ def test_a_frozen_copy_outlives_changes_to_its_run_and_pruning(sqlite):
         path, key = f"/api/v1/runs/{made['id']}", {"Authorization": f"Bearer {made['key']}"}
 
         def frozen():
-            return (
-                "/api/v1" + re.search(r"/runs/\w+", client.post(f"/exports/frozen/{made['id']}", headers=key).text)[0]
-            )
+            reply = client.post(f"/exports/frozen/{made['id']}", headers=key)
+            return "/api/v1" + re.search(r"/runs/\w+", reply.text)[0]
 
         client.post(f"{path}/step", json={"count": 3}, headers=key)
         copy, document = frozen(), client.get(f"{path}/export").text

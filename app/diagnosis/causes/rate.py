@@ -29,11 +29,9 @@ def _overshooting(s: Symptoms) -> str | None:
         return f"they have left {dead_count(s.layers)} of {counted(units, 'hidden unit')} dead"
     if is_brisk and not s.was_edited and s.layers[-1].dead.all() and not s.starting_layers[-1].dead.any():
         return "they have left the output dead"
-    if (
-        s.curves.training.max() > 2 * max(s.curves.training[0], s.standard.constant_loss)
-        or s.fit.loss > 1.2 * s.curves.training[0]
-    ):
-        return f"the loss went up from {show(s.curves.training[0], 3)} to {show(max(s.curves.training.max(), s.fit.loss), 3)}"
+    first, highest = s.curves.training[0], s.curves.training.max()
+    if highest > 2 * max(first, s.standard.constant_loss) or s.fit.loss > 1.2 * first:
+        return f"the loss went up from {show(first, 3)} to {show(max(highest, s.fit.loss), 3)}"
     is_flattened = saturation(s, s.layers) > 0.8 > 2 * saturation(s, s.starting_layers)
     if is_brisk and is_flattened and not s.was_edited and s.fit.unexplained > 0.9:
         return "they have thrown the units onto the flat ends of their activation"

@@ -53,11 +53,10 @@ def overfitting(s: Symptoms) -> Iterator[Suspect]:
     evidence = f"The loss is {train} on the training points, but {held_out} on those held out."
     stopping = []
     if s.has_turned_up:
-        lowest = int(s.curves.validation.argmin())
-        evidence += (
-            f" It was {show(s.curves.validation[lowest], 3)} on those at epoch {int(s.curves.epochs[lowest]):,}."
-        )
-        patience = int(cures.round_rate(max(10, s.curves.epochs[lowest] / 2)))
+        lowest = s.curves.validation.argmin()
+        epoch = int(s.curves.epochs[lowest])
+        evidence += f" It was {show(s.curves.validation[lowest], 3)} on those at epoch {epoch:,}."
+        patience = int(cures.round_rate(max(10, epoch / 2)))
         stopping = [cures.training(f"stop early, with a patience of {patience:,}", patience=patience)]
     strengths = [l2 for l2 in (0.01, 0.001, 0.1, 0.03) if l2 > s.recipe.l2]
     penalties = [cures.training(f"set an L2 penalty of {show(l2)}", l2=l2) for l2 in strengths]

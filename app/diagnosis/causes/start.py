@@ -55,10 +55,8 @@ def large_start(s: Symptoms) -> Iterator[Suspect]:
 
 def local_minimum(s: Symptoms) -> Iterator[Suspect]:
     if s.network.hidden and not s.has_hardly_moved:
-        is_level = (
-            0.8 * s.curves.training[s.curves.halfway] <= s.fit.loss <= 1.05 * s.curves.training[s.curves.halfway]
-            and s.curves.swing < 0.1
-        )
+        before = s.curves.training[s.curves.halfway]
+        is_level = 0.8 * before <= s.fit.loss <= 1.05 * before and s.curves.swing < 0.1
         place = "has led to a local minimum or a plateau" if is_level else "has not led to a good fit"
         evidence = f"This start {place}. {trend(s)}"
         yield Suspect("local_minimum", "An unlucky start", evidence, [cures.other_seeds(s.plan)], is_evident=False)
