@@ -7,7 +7,8 @@ const filesIn = (folder, ending) =>
   readdirSync(folder, { recursive: true })
     .filter((name) => name.endsWith(ending))
     .map((name) => name.replaceAll("\\", "/"));
-const scriptsOf = (template) => readFileSync(new URL(template, templates), "utf8").match(/(?<=\/js\/)[\w/]+\.js/g) ?? [];
+const scriptsOf = (template) =>
+  readFileSync(new URL(template, templates), "utf8").match(/(?<=\/js\/)[\w/]+\.js/g) ?? [];
 // A replay is one file, with its script written into it.
 const entries = ["exports/replay.js", ...filesIn(templates, ".html").flatMap(scriptsOf)];
 
