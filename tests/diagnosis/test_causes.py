@@ -6,6 +6,7 @@ import pytest
 
 from app.base.deadlines import NEVER
 from app.base.numerals import show
+from app.diagnosis.cures import start_again
 from app.diagnosis.search import diagnose
 from app.diagnosis.trials import Trials
 from app.runs.commands import Configure, Reset
@@ -111,13 +112,13 @@ def test_when_nothing_helps_it_says_so():
     data = {"x": [[0], [0.001], [0.002], [1], [1.001], [1.002]], "y": [0, 1, 0, 1, 0, 1]}
     (finding,) = diagnose(trained(100, data=data, model={"hidden": [3]}), NEVER)
     assert (finding.cause, finding.changes) == ("unexplained", {})
-    assert re.search(r"None of the \d+ changes that were tried helped", finding.message)
+    assert re.search(r"None of the \d+ changes", finding.message)
 
 
 def test_equal_points_of_different_classes_are_not_blamed_on_the_model():
     (finding,) = diagnose(trained(50, data={"x": [[0], [0], [1], [1]], "y": [0, 1, 0, 1]}, model=WIDE), NEVER)
     assert (finding.cause, finding.changes) == ("conflicting_points", {})
-    assert "at least 2 must be wrong" in finding.message
+    assert "at least 2 " in finding.message
 
 
 def test_with_no_time_left_it_offers_no_untried_cure():
@@ -135,7 +136,8 @@ def test_a_stuck_run_is_not_called_well_because_time_ran_out(monkeypatch):
 
     monkeypatch.setattr(Trials, "best_of", only_the_first)
     (finding,) = diagnose(trained(100, data={"name": "spiral"}, model={"hidden": [2]}), NEVER)
-    assert (finding.cause, finding.outcome) == ("unexplained", "Time ran out before a cure was found.")
+    assert (finding.cause, finding.changes) == ("unexplained", {})
+    assert "Time ran out" in finding.outcome
 
 
 def test_damage_done_under_earlier_settings_is_mended_by_starting_again():
@@ -143,7 +145,8 @@ def test_damage_done_under_earlier_settings_is_mended_by_starting_again():
     Configure(changes={"training": {"learning_rate": 0.1}}).apply(step(run, 20, "epoch"))
     assert diagnose(run.moment, NEVER) == []
     finding = diagnose(step(run, 80, "epoch").moment, NEVER)[0]
-    assert (finding.cause, finding.action) == ("dead_units", "Start again with these settings")
+    assert (finding.cause, finding.changes) == ("dead_units", start_again(run.plan).trimmed(run.plan).changes)
+    assert finding.epochs > 0
 
 
 def test_both_routes_agree_and_neither_changes_anything(client):

@@ -16,7 +16,7 @@ from tests.runs.making import AND, XOR, plan
 def visiting(client, epochs, **setup):
     run = RemoteRun(client, **setup)
     run.step(epochs, "epoch")
-    return Visitor(client, run.path.rpartition("/")[2])
+    return Visitor(client, run.created["id"])
 
 
 def diagnosis(visitor):

@@ -214,6 +214,8 @@ def test_the_documented_examples_work(post, route, examples):
         ("compare", {"variants": [{}], "evaluations": 5}, "either epochs or evaluations"),
         ("compare", {"variants": [{"model": {"layers": []}}]}, r"variants\[0\].model.layers: "),
         ("overfitting", {}, "data.validation: "),
+        ("resample", {"data": {"name": "xor"}}, "data.name: .*generator"),
+        ("resample", {"count": 1001}, "count: .*1,?000"),
         ("error-surface", {"weights": [[0, 0, 0], [0, 0, 3]]}, r"weights\[1\]: There is no such weight"),
         ("error-surface", {"weights": [[0, 0, 1], [0, 0, 1]]}, "two different"),
         ("error-surface", {"window": [[1, 1], [0, 1]]}, "window: "),

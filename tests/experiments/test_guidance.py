@@ -7,6 +7,7 @@ import pytest
 
 from app.experiments.figures import LogAxis
 from tests.experiments.test_pages import frame_at, opened
+from tests.playground.calling import run_of
 
 # Grams and years, as a file has them. The first column alone tells the class.
 LOPSIDED = {
@@ -15,17 +16,13 @@ LOPSIDED = {
 }
 
 
-def run_of(client, data):
-    return client.post("/api/v1/runs", json={"data": data}).json()["id"]
-
-
 def verdict(client, page, until):
     html = frame_at(client, page, until)["html"].partition('id="verdict">')[2]
     return " ".join(re.sub(r"<[^>]*>", "", html).split())
 
 
 def test_a_network_that_the_page_adds_gets_inputs_that_it_can_learn_from(client):
-    page = f"overfitting?run={run_of(client, LOPSIDED)}"
+    page = f"overfitting?run={run_of(client, data=LOPSIDED)}"
     errors = [
         float(re.search(r"Validation error</dt><dd>([\d.]+)%", frame_at(client, page + choice, 200)["html"])[1])
         for choice in ("", "&scale=none")
@@ -35,18 +32,19 @@ def test_a_network_that_the_page_adds_gets_inputs_that_it_can_learn_from(client)
 
 
 def test_scaling_is_offered_only_where_it_is_needed(client):
-    assert '<option value="none" selected>' in client.get(f"/experiments/starts?run={run_of(client, LOPSIDED)}").text
+    run = run_of(client, data=LOPSIDED)
+    assert '<option value="none" selected>' in client.get(f"/experiments/starts?run={run}").text
     for data in (LOPSIDED | {"scale": "standard"}, {"name": "moons"}):
-        assert 'name="scale"' not in client.get(f"/experiments/starts?run={run_of(client, data)}").text
+        assert 'name="scale"' not in client.get(f"/experiments/starts?run={run_of(client, data=data)}").text
 
 
 def test_planes_that_are_slices_say_so(client):
-    assert "Each plane is a slice" in client.get(f"/experiments/optimisers?run={run_of(client, LOPSIDED)}").text
+    assert "Each plane is a slice" in client.get(f"/experiments/optimisers?run={run_of(client, data=LOPSIDED)}").text
     assert "Each plane is a slice" not in client.get("/experiments/optimisers?run=preset.xor").text
 
 
 def test_occam_may_choose_no_hidden_units_for_points_that_a_line_separates(client):
-    page = f"cross-validation?run={run_of(client, {'name': 'margin', 'margin': 1})}&units=2"
+    page = f"cross-validation?run={run_of(client, data={'name': 'margin', 'margin': 1})}&units=2"
     assert "the simplest of them, “no hidden" in verdict(client, page, 100).lower()
 
 
@@ -68,8 +66,8 @@ def test_the_race_names_those_that_did_not_finish(client):
 
 def test_the_surface_speaks_only_of_what_it_shows(client):
     assert "instead. This is a slice" in verdict(client, "surface?run=preset.xor", None)
-    far_from_any_cliff = {"data": {"name": "and"}, "model": {"layers": [{"weights": [[0, 0]], "bias": [-1000]}]}}
-    run = client.post("/api/v1/runs", json=far_from_any_cliff).json()["id"]
+    far_from_any_cliff = {"layers": [{"weights": [[0, 0]], "bias": [-1000]}]}
+    run = run_of(client, data={"name": "and"}, model=far_from_any_cliff)
     words = verdict(client, f"surface?run={run}&unit=same&epochs=1", None)
     assert "level all over" in words
     assert "arrow" not in words
@@ -101,19 +99,19 @@ def test_a_validation_loss_near_zero_gets_an_axis_that_shows_it(client):
     def loss_ticks(page):
         return re.findall(r">([^<]+)</text>", frame_at(client, page, 1000)["html"].partition("</figure>")[0])
 
-    assert {"0.01", "0.1", "1"} <= set(loss_ticks(f"overfitting?run={run_of(client, LOPSIDED)}&epochs=1000"))
+    assert {"0.01", "0.1", "1"} <= set(loss_ticks(f"overfitting?run={run_of(client, data=LOPSIDED)}&epochs=1000"))
     assert "0.01" not in loss_ticks("overfitting?epochs=1000")
 
 
 def test_a_path_that_is_cut_short_says_so(client):
-    setup = {"data": {"name": "overlap"}, "training": {"rule": "logistic", "batch_size": 1}}
-    page = f"surface?run={client.post('/api/v1/runs', json=setup).json()['id']}&unit=same&epochs="
+    run = run_of(client, data={"name": "overlap"}, training={"rule": "logistic", "batch_size": 1})
+    page = f"surface?run={run}&unit=same&epochs="
     assert "Only the first epochs" in verdict(client, page + "2000", None)
     assert "Only the first epochs" not in verdict(client, page + "1", None)
 
 
 def test_the_surface_calls_weights_by_the_columns_of_the_file(client):
-    run = run_of(client, LOPSIDED | {"columns": ["mass", "<year>", "site"]})
+    run = run_of(client, data=LOPSIDED | {"columns": ["mass", "<year>", "site"]})
     assert "weight of &lt;year&gt;" in client.get(f"/experiments/surface?run={run}").text
     assert "weight of &lt;year&gt;" in frame_at(client, f"surface?run={run}&epochs=1", None)["html"]
     assert "weight of x₂" in client.get("/experiments/surface?run=preset.xor").text

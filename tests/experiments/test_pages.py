@@ -133,13 +133,13 @@ def test_every_experiment_runs_on_every_kind_of_data_or_says_why(client, slug, n
     assert client.get(f"/experiments/{page}").status_code == 200
     reply = a_slice(client, page, until=2)
     if slug == "resampling" and name in ("xor", "not", "wine", "encoder", "empty"):
-        assert "need a generator" in reply.json()["cause"]
+        assert reply.json()["field"] == "data.name"
     elif name == "empty":
-        assert "no training points" in reply.json()["cause"]
+        assert reply.json()["field"] == "data.x"
     elif slug == "cross-validation" and name in ("xor", "not"):
-        assert "smallest class" in reply.json()["cause"]
+        assert reply.json()["field"] == "folds"
     elif slug == "overfitting" and name == "not":
-        assert "Hold some out" in reply.json()["cause"]
+        assert reply.json()["field"] == "data.validation"
     else:
         assert reply.status_code == 200, reply.text[:300]
         assert not re.search(r"\b(nan|inf)\b", re.sub(r"base64,[^\"]*", "", frame_in(reply)["html"]))

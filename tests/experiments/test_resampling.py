@@ -7,8 +7,9 @@ import numpy as np
 import pytest
 
 from app.data.generators import side_of_a_random_line
-from tests.experiments.test_guidance import run_of, verdict
+from tests.experiments.test_guidance import verdict
 from tests.experiments.test_pages import frame_at, opened
+from tests.playground.calling import run_of
 
 
 def on_lines(points, **data):
@@ -45,11 +46,6 @@ def test_samples_with_one_class_still_count(client):
     assert "had a single class" in verdict(client, "resampling?example=ten&points=5&count=10", 10)
 
 
-@pytest.mark.parametrize(("change", "words"), [({"data": {"name": "xor"}}, "generator"), ({"count": 1001}, "1,?000")])
-def test_an_impossible_request_says_why(client, change, words):
-    assert re.search(words, client.post("/api/v1/resample", json=on_lines(10) | change).json()["detail"])
-
-
 def test_the_page_reports_the_means_that_the_route_gives(client):
     samples = results(client, on_lines(10), 10)
     words = verdict(client, "resampling?example=ten&count=10", 10)
@@ -71,6 +67,6 @@ def test_going_back_shows_what_was_shown_before(client):
 
 
 def test_an_opened_sample_has_other_points_from_the_same_source(client):
-    page = f"resampling?run={run_of(client, {'name': 'moons', 'points': 20, 'seed': 4})}"
+    page = f"resampling?run={run_of(client, data={'name': 'moons', 'points': 20, 'seed': 4})}"
     run = opened(client, page, 3)
     assert client.get(f"/api/v1/runs/{run}").json()["setup"]["data"]["seed"] == 7

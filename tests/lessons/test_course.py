@@ -8,6 +8,7 @@ from app.lessons.actions import perform
 from app.lessons.library import Library
 from app.lessons.page_review import review_step
 from app.lessons.schema import Action
+from app.lessons.stage import _ALTERED
 from app.lessons.validation import rehearse
 from app.training.loop import Trainer
 
@@ -50,7 +51,7 @@ def test_a_wrong_answer_is_turned_down_with_a_hint(step):
         assert verdict.state == "wrong"
         assert len(verdict.hint.source) > 10
         assert "{{" not in verdict.hint.source
-        assert "no longer" not in verdict.hint.source
+        assert verdict.hint.source != _ALTERED
 
 
 @pytest.mark.slow
@@ -77,7 +78,7 @@ def test_a_task_cannot_be_solved_by_changing_its_points():
     perform(run, [Action(flip=[1, 2])], stage.step.script)
     assert not run.moment.wrong.any()
     assert LIBRARY.is_solved(run) is False
-    assert "Start the step again" in stage.judge(run).hint.source
+    assert stage.judge(run).hint.source == _ALTERED
 
 
 def test_a_number_can_be_typed_as_a_fraction_or_with_a_real_minus():

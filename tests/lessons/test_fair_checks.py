@@ -3,10 +3,10 @@
 import pytest
 
 from app.lessons.actions import perform
-from app.lessons.library import Library
 from app.lessons.schema import Action
+from app.lessons.stage import _ALTERED
+from tests.lessons.test_course import LIBRARY
 
-LIBRARY = Library.load()
 TRAIN = "Train from the start"
 
 
@@ -25,7 +25,7 @@ def verdict(address, **action):
         ("logistic-regression/4", {"set": {"training.l2": 5}, "press": TRAIN}, "A larger penalty"),
         ("overfitting/4", {"set": {"training.patience": 1}, "press": TRAIN}, "on a bump"),
         ("backpropagation/3", {"answer": -0.0634}, "Multiply"),
-        ("gates/2", {"weights": {"w1": -3}}, "Start the step again"),
+        ("gates/2", {"weights": {"w1": -3}}, _ALTERED),
         ("gates/2", {"slide": {"theta": 0.25}}, "can go higher"),
     ],
 )

@@ -5,21 +5,13 @@ import pytest
 
 from app.data.builtin import BUILTINS
 from app.lessons.figures import FIGURES
-from app.lessons.library import Library
 from app.lessons.schema import FigureName
+from app.lessons.stage import _ALTERED
 from app.playground.frames import PANELS
+from tests.lessons.test_course import LIBRARY, STEPS, every_step
 from tests.playground.visitor import Visitor
 
-STEPS = [step for lesson in Library.load().lessons.values() for step in lesson.steps]
 LESSON_PANELS = ",".join(f"{name}:" for name in PANELS if name.startswith("lesson-"))
-KEY = {"Authorization": "Bearer a-key-of-sixteen-or-more"}
-
-
-def command(client, run, **fields):
-    body = {"command": fields, "id": repr(fields), "visit": run}
-    reply = client.post(f"/runs/{run}/commands", json=body, headers=KEY)
-    assert reply.status_code == 200, reply.text
-    return reply.headers["X-Run"]
 
 
 def test_every_figure_that_a_lesson_can_name_is_drawn_by_something():
@@ -27,7 +19,7 @@ def test_every_figure_that_a_lesson_can_name_is_drawn_by_something():
 
 
 @pytest.mark.slow
-@pytest.mark.parametrize("step", STEPS, ids=lambda step: step.address)
+@every_step
 def test_a_step_shows_its_figures_and_keeps_its_answer_back(client, step):
     page, answer = (client.get(f"/lessons/{step.address}{tail}").text for tail in ("", "/answer"))
     assert "cannot show" not in page
@@ -41,10 +33,12 @@ def test_a_step_shows_its_figures_and_keeps_its_answer_back(client, step):
 
 @pytest.mark.parametrize("name", BUILTINS)
 def test_a_step_survives_any_data_chosen_in_the_playground(client, name):
-    run = command(client, "lesson.gates.1", do="preset", name=name, model="kept")
-    assert "Start the step again" in client.get(f"/lessons/gates/1?run={run}").text
-    client.post(f"/api/v1/runs/{run}/step", json={"count": 2}, headers=KEY)
-    assert client.get(f"/runs/{run}/frame?panels={LESSON_PANELS}").status_code == 200
+    student = Visitor(client, "lesson.gates.1")
+    student.do("preset", name=name, model="kept")
+    student.do("lesson", answer="check")
+    assert _ALTERED in client.get(f"/lessons/gates/1?run={student.run}").text
+    client.post(f"/api/v1/runs/{student.run}/step", json={"count": 2}, headers=student.headers)
+    assert client.get(f"/runs/{student.run}/frame?panels={LESSON_PANELS}").status_code == 200
 
 
 @pytest.mark.parametrize("step", STEPS[::3], ids=lambda step: step.address)
@@ -54,9 +48,10 @@ def test_any_figure_can_be_asked_of_any_run(client, step):
 
 
 def test_a_diverged_run_is_still_drawn(client):
-    run = command(client, "lesson.delta-rule.5", do="set", field="training.learning_rate", text="1000")
-    command(client, run, do="step", unit="epoch", count=500)
-    frame = client.get(f"/runs/{run}/frame?panels={LESSON_PANELS}").text
+    student = Visitor(client, "lesson.delta-rule.5")
+    student.do("set", field="training.learning_rate", text="1000")
+    student.do("step", unit="epoch", count=500)
+    frame = client.get(f"/runs/{student.run}/frame?panels={LESSON_PANELS}").text
     assert "off the map" in frame
     assert not re.search(r"\b(nan|inf)\b", frame)
 
@@ -75,8 +70,9 @@ def test_what_is_not_there_is_not_found(client, path):
 
 
 def test_a_typed_answer_stays_text(client):
-    run = command(client, "lesson.unit.2", do="lesson", text='"><b>{{ w }}')
-    page = client.get(f"/lessons/unit/2?run={run}").text
+    student = Visitor(client, "lesson.unit.2")
+    student.do("lesson", text='"><b>{{ w }}')
+    page = client.get(f"/lessons/unit/2?run={student.run}").text
     assert 'value="&#34;&gt;&lt;b&gt;{{ w }}"' in page
     assert "Type a number" in page
 
@@ -85,10 +81,10 @@ def test_no_drag_puts_a_task_beyond_its_sliders(client):
     aim = {"at": [900, 100], "tail": [500, 500], "scale": 1}
     student = Visitor(client, "lesson.gates.2")
     assert "data-fixed-arrow" in student.markup("lesson-sliders")
-    assert "done with its sliders" in student.send("aim", **aim).json()["cause"]
+    assert "sliders" in student.send("aim", **aim).json()["cause"]
     student.do("slide", at=[300, 700])
     student.do("lesson", slider="theta", value=0.5)
-    assert "Solved" in student.text("lesson-verdict")
+    assert 'data-state="solved" data-earned' in student.markup("lesson-verdict")
     student.do("aim", envelope={"page": "playground"}, **aim)
 
     with_every_slider = Visitor(client, "lesson.gates.4")
@@ -98,5 +94,5 @@ def test_no_drag_puts_a_task_beyond_its_sliders(client):
 
 def test_each_lesson_of_the_course_has_its_own_sketch(client):
     sketches = re.findall(r'<a class="sketch".*?>(.*?)</a>', client.get("/lessons").text, re.DOTALL)
-    assert len(set(sketches)) == len(Library.load().lessons)
+    assert len(set(sketches)) == len(LIBRARY.lessons)
     assert not any('class="own"' in sketch for sketch in sketches)

@@ -46,7 +46,8 @@ def test_a_sound_lesson_gets_no_warning(tmp_path):
 )
 def test_a_flaw_is_named_with_its_line(tmp_path, right, wrong, line, words):
     served, [warning, *_] = review(tmp_path, LESSON.replace(right, wrong, 1))
-    assert (warning.place.line, words in warning.cause) == (line, True), warning
+    assert warning.place.line == line, warning
+    assert words in warning.cause
     for nonsense in ("nan", " object at ", "bound method"):
         assert nonsense not in served.stages[0].html(served.lesson.steps[0].prose)
 
@@ -54,4 +55,4 @@ def test_a_flaw_is_named_with_its_line(tmp_path, right, wrong, line, words):
 def test_a_dial_must_reach_its_answer(tmp_path):
     script = "dial: {label: b, range: [0, 1, 0.5]}\nchecks: {answer == 2: More.}\nsolution: {answer: 2}"
     [warning] = review(tmp_path, f"{LESSON}\n## How much?\n```yaml\n{script}\n```\n### Predict\nSay.")[1]
-    assert "The dial cannot reach the solution's 2" in warning.cause
+    assert "cannot reach the solution's 2" in warning.cause

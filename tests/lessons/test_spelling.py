@@ -60,4 +60,7 @@ def test_aligned_equations_get_a_row_each_and_latex_keeps_its_double_braces(tmp_
     latex = "$$\\begin{aligned} z &= x^{{2}} \\\\ a &= {{b}} \\end{aligned}$$"
     stage = load(tmp_path, LESSON.replace("It fires when $z \\ge 0$.", f"\n{latex}")).stage("nor/1")
     html = stage.html(stage.step.prose)
-    assert (html.count("<mtr"), "&amp;" in html, "<msup>" in html, "<mn>1</mn>" in html) == (2, False, True, True)
+    assert html.count("<mtr") == 2
+    assert "&amp;" not in html
+    assert "<msup>" in html
+    assert "<mn>1</mn>" in html

@@ -1,6 +1,10 @@
 """A run as a program sees it."""
 
 
+def run_of(client, **setup):
+    return RemoteRun(client, **setup).created["id"]
+
+
 class RemoteRun:
     def __init__(self, client, **setup):
         reply = client.post("/api/v1/runs", json=setup)

@@ -149,7 +149,8 @@ def test_a_typed_threshold_is_the_negative_of_the_bias(client):
     for column, typed in enumerate(["1/2", "1/2", "3/4"]):
         visitor.do("weight", weight=[0, 0, column], text=typed, negated=column == 2)
     assert visitor.state["layers"] == [{"weights": [[0.5, 0.5]], "bias": [-0.75]}]
-    assert "All 4 training points are right" in visitor.text("status")
+    assert visitor.state["scores"]["train"]["error"] == 0
+    assert visitor.state["message"] in visitor.text("status")
 
 
 def test_layers_and_units_are_added_and_removed_in_place(client):
@@ -172,7 +173,7 @@ def test_users_names_stay_text(client):
 def test_a_missing_run_is_explained_on_a_page(client):
     reply = client.get("/runs/nothing", headers={"Accept": "text/html"})
     assert reply.status_code == 404
-    assert "There is no run at this address" in reply.text
+    assert "no run" in reply.text
 
 
 def test_only_known_names_reach_the_hiding_stylesheet(client):

@@ -42,9 +42,8 @@ def test_a_feature_is_switched_by_itself_and_the_rest_still_suit_other_data(visi
 def test_the_walk_says_which_units_are_silenced(visitor):
     visitor.do("set", field="training.dropout", text="0.5")
     visitor.do("walk")
-    trace = visitor.client.post(f"/api/v1/runs/{visitor.run}/step", json={"count": 0}, headers=visitor.headers).json()[
-        "trace"
-    ]
+    reply = visitor.client.post(f"/api/v1/runs/{visitor.run}/step", json={"count": 0}, headers=visitor.headers)
+    trace = reply.json()["trace"]
     assert visitor.text("arithmetic").count("silenced") == trace["examples"][0]["layers"][0]["mask"].count(0) > 0
 
 
@@ -52,7 +51,7 @@ def test_an_optimizer_that_compares_losses_switches_dropout_off(visitor):
     visitor.do("set", field="training.dropout", text="0.5")
     visitor.do("set", field="training.optimizer", value="lbfgs")
     assert visitor.state["setup"]["training"]["dropout"] == 0
-    assert "compares losses" in visitor.send("set", field="training.dropout", text="0.5").text
+    assert "lbfgs" in visitor.send("set", field="training.dropout", text="0.5").json()["cause"]
 
 
 @pytest.mark.parametrize(

@@ -7,6 +7,7 @@ from app.data.builtin import BUILTINS
 from app.playground import frames
 from app.playground.controls import CONTROLS, control_for
 from app.playground.scene import Scene
+from tests.playground.calling import run_of
 from tests.playground.visitor import ON_THE_PAGE, Visitor
 
 NOT_A_NUMBER = re.compile(r"(?<![a-z+/=])(nan|inf)(?![a-z+/])")
@@ -106,9 +107,7 @@ def test_whatever_is_done_every_panel_draws_and_its_key_tells_the_truth(client, 
 )
 @pytest.mark.parametrize("hidden", [[], [3]])
 def test_extreme_data_still_gets_a_picture(client, data, hidden):
-    visitor = Visitor(
-        client, client.post("/api/v1/runs", json={"data": data, "model": {"hidden": hidden}}).json()["id"]
-    )
+    visitor = Visitor(client, run_of(client, data=data, model={"hidden": hidden}))
     for command in ({"do": "step"}, {"do": "place", "at": [200, 300]}, {"do": "step", "unit": "epoch", "count": 3}):
         assert visitor.send(**command).status_code in (200, 422)
         markup = IMAGES.sub("", visitor.markup(*ON_THE_PAGE))
@@ -143,15 +142,16 @@ def test_the_plane_says_what_it_cannot_show(client, preset, command, note):
 def test_a_click_among_many_points_resends_only_the_newest(client):
     visitor, layers = Visitor(client), ["plane-points", "plane-newest"]
     visitor.do("configure", changes={"data": {"points": 318}})
-    resent = []
+    resent_at = []
     for count in range(319, 323):
         before = frames.key_of(Scene(client.app.state.runs.load(visitor.run)), "plane-points")
         visitor.do("place", at=[count, 500])
-        resent.append(before != frames.key_of(Scene(client.app.state.runs.load(visitor.run)), "plane-points"))
+        if before != frames.key_of(Scene(client.app.state.runs.load(visitor.run)), "plane-points"):
+            resent_at.append(count)
         markup = visitor.markup(*layers)
         assert [int(row) for row in re.findall(r"\[(\d+),-?\d+,-?\d+\]", markup)] == list(range(count))
         assert "".join(re.findall(r'class="point[^"]*" d="([^"]*)"', markup)).count("M") == count
-    assert resent == [False, True, False, False]
+    assert resent_at == [320]
 
 
 @pytest.mark.parametrize("command", ["relabel", "erase", "move"])

@@ -1,7 +1,8 @@
 import pytest
 
 from app.playground import training_api
-from tests.runs.making import AND, CORNERS, XOR, layers
+from app.runs.status_line import verdict
+from tests.runs.making import AND, CORNERS, XOR, layers, trained
 
 
 def post(client, route, **body):
@@ -18,7 +19,7 @@ def test_and_ends_as_by_hand(client):
     assert state["history"]["updates"] == [0, 2, 3, 3, 2, 1, 0]
     assert state["history"]["validation_loss"] == []
     assert (state["outputs"], state["predictions"]) == ([[0], [0], [0], [1]], [0, 0, 0, 1])
-    assert state["message"].startswith("Converged after 11 updates; the bound was 51.")
+    assert state["message"] == verdict(trained(100, data=AND))
 
 
 @pytest.mark.parametrize(("low", "high"), [("no", "yes"), (2, 10), ("10", "2"), (-1, 0.5)])

@@ -1,5 +1,6 @@
 """Short ways to make plans and runs, and to tell whether two stand at the very same place."""
 
+from app.runs.assessment.standing import standing
 from app.runs.commands import Step
 from app.runs.moment import Moment
 from app.runs.parts import PROGRESS
@@ -20,6 +21,10 @@ def plan(**fields):
 
 def trained(epochs, **fields):
     return Moment.trained(plan(**fields), epochs, float("inf"))
+
+
+def findings(moment):
+    return {type(finding): finding for finding in standing(moment)}
 
 
 def new_run(**fields):

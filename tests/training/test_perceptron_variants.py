@@ -172,7 +172,8 @@ def test_weights_set_by_hand_are_the_ones_kept(keep):
 
 def test_with_no_mistake_left_the_next_mistake_is_one_clean_pass():
     run = step(new_run(data=AND, training={"keep": "average"}), 99, "mistake")
-    assert (run.arrived, run.progress.epoch) == (True, 6)
+    assert run.arrived
+    assert run.progress.epoch == 6
     assert step(run, 1, "mistake").progress.epoch == 7
 
 
@@ -189,7 +190,8 @@ def test_patience_goes_back_to_the_kept_weights_and_leaves_the_working_ones():
 def test_another_rule_drops_the_perceptrons_options():
     run = new_run(data=AND, training={"keep": "best", "multiclass": "argmax"})
     configure(run, {"model": {"hidden": [2]}})
-    assert (run.plan.recipe.keep, run.plan.network.argmax) == ("last", False)
+    assert run.plan.recipe.keep == "last"
+    assert not run.plan.network.argmax
 
 
 def test_models_trained_abreast_are_scored_by_their_kept_weights():

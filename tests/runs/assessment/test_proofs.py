@@ -8,8 +8,7 @@ from scipy.optimize import linprog
 from sklearn.linear_model import LinearRegression
 
 from app.runs.assessment import findings as found
-from app.runs.assessment.standing import standing
-from tests.runs.making import CORNERS, trained
+from tests.runs.making import CORNERS, findings, trained
 
 
 def drawn(seed):
@@ -26,7 +25,7 @@ def sweep(kind, epochs, **setup):
     """For each table: the finding or None, the points, their classes, and the run now and five epochs on."""
     for x, y in TABLES:
         now, later = (trained(n, data={"x": x.tolist(), "y": y.tolist()}, **setup) for n in (epochs, epochs + 5))
-        yield next((one for one in standing(now) if isinstance(one, kind)), None), x, y, now, later
+        yield findings(now).get(kind), x, y, now, later
 
 
 def with_ones(x):

@@ -19,11 +19,10 @@ from sklearn.preprocessing import PolynomialFeatures
 from app.diagnosis.symptoms import Symptoms
 from app.runs.assessment import findings as found
 from app.runs.assessment.learning import Learning
-from app.runs.assessment.standing import standing
 from app.runs.status_line import status_line
 from app.training.history import column
 from tests.runs.assessment.set_ups import set_up
-from tests.runs.making import trained
+from tests.runs.making import findings, trained
 
 
 class Facts:
@@ -31,7 +30,7 @@ class Facts:
         fields, epochs = set_up(seed)
         self.seed, self.moment = seed, trained(epochs, **fields)
         moment, data = self.moment, fields["data"]
-        self.learning, self.found = Learning(moment), {type(one): one for one in standing(moment)}
+        self.learning, self.found = Learning(moment), findings(moment)
         self.x, self.labels = np.array(data["x"]), np.array(data.get("y", []), dtype=int)
         self.held_out = np.isin(np.arange(len(self.x)), data.get("validation", []))
         self.targets = np.array(data.get("targets", []))

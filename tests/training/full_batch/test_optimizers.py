@@ -6,28 +6,21 @@ from sklearn.linear_model import LogisticRegression
 
 from app.base.errors import Refusal
 from app.runs.commands import Configure, Step
-from app.runs.moment import Moment
-from app.runs.planning import plan_of
-from app.runs.points import dataset_of
 from app.runs.run import Run
 from app.runs.setup import Setup
 from app.training.full_batch.landscape import Landscape
 from app.training.full_batch.newton import hessian
 from app.training.history import column
 from app.training.progress import Progress
+from tests.runs import making
 
 CURVED = ["newton", "lbfgs"]
 SEARCHES = ["hill_climbing", "annealing", "genetic"]
 RING = {"data": {"name": "circle"}, "model": {"hidden": [4]}}
 
 
-def plan_for(fields):
-    setup = Setup.read(fields)
-    return plan_of(setup.settings(), dataset_of(setup.data))
-
-
 def trained(fields, epochs, **training):
-    return Moment.trained(plan_for(fields | {"training": training}), epochs, float("inf"))
+    return making.trained(epochs, **fields | {"training": training})
 
 
 def rows_of(moment):
@@ -70,10 +63,7 @@ def test_newton_finds_the_bottom_of_a_bowl_in_one_step():
 
 
 def test_the_hessian_of_logistic_regression_is_the_textbooks():
-    task, params = (
-        plan_for({"data": {"name": "overlap"}, "training": {"rule": "logistic"}}).task,
-        np.array([1, -2, 0.5]),
-    )
+    task, params = making.plan(data={"name": "overlap"}, training={"rule": "logistic"}).task, np.array([1, -2, 0.5])
     landscape, x = Landscape(task, Progress.at_start(params)), task.examples.inputs
     a = 1 / (1 + np.exp(-x @ params))
     by_hand = x.T * (a * (1 - a)) @ x / len(x)
@@ -151,10 +141,10 @@ def test_extreme_inputs_leave_the_weights_finite(optimizer, size):
 
 def test_newton_refuses_a_large_network_and_names_lbfgs():
     with pytest.raises(Refusal, match=r"training\.optimizer.*4,417 weights.*L-BFGS"):
-        plan_for({"data": {"name": "circle"}, "model": {"hidden": [64, 64]}, "training": {"optimizer": "newton"}})
+        making.plan(data={"name": "circle"}, model={"hidden": [64, 64]}, training={"optimizer": "newton"})
 
 
 def test_an_iteration_that_would_outlast_a_request_is_refused():
     data = {"name": "circle", "points": 100_000}
     with pytest.raises(Refusal, match="would take too long"):
-        plan_for({"data": data, "model": {"hidden": [64, 64]}, "training": {"optimizer": "genetic"}})
+        making.plan(data=data, model={"hidden": [64, 64]}, training={"optimizer": "genetic"})
