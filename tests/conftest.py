@@ -1,12 +1,10 @@
 import gc
 
 import pytest
-from fastapi.testclient import TestClient
 from hypothesis import HealthCheck, settings
 
-from app.main import create_app
-from app.settings import ServerSettings
 from app.storage.database import connect
+from tests.clients import serving
 from tests.servers import PostgreSQL
 
 settings.register_profile(
@@ -34,7 +32,7 @@ def pytest_collection_finish():
 @pytest.fixture(scope="session")
 def client(tmp_path_factory):
     database = f"sqlite:///{tmp_path_factory.mktemp('store') / 'halfplane.db'}"
-    with TestClient(create_app(ServerSettings(database=database))) as client:
+    with serving(database) as client:
         yield client
 
 

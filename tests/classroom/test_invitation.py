@@ -1,10 +1,9 @@
 import pytest
-from fastapi.testclient import TestClient
 
 from app.classroom.invitation import invitation_to
-from app.main import create_app
 from app.settings import ServerSettings
 from tests.classroom.people import API, Lecturer
+from tests.clients import serving
 
 HERE, ROOM, PUBLIC = "http://127.0.0.1:8000", "http://room.test:8000", "https://course.test/halfplane"
 
@@ -40,7 +39,7 @@ def test_a_malformed_host_is_no_server_error(client, lecturer, host):
 
 
 def test_every_address_keeps_the_path_prefix(sqlite):
-    with TestClient(create_app(ServerSettings(database=sqlite, public_url=PUBLIC))) as client:
+    with serving(sqlite, public_url=PUBLIC) as client:
         lecturer = Lecturer(client, "lesson.gates.1")
         invitation = client.get(f"/halfplane{API}/classes/{lecturer.code}/invitation").json()
         assert invitation["url"] == f"{PUBLIC}/join/{lecturer.code}"

@@ -6,22 +6,16 @@ from concurrent.futures import ThreadPoolExecutor
 import pytest
 from alembic.autogenerate import compare_metadata
 from alembic.migration import MigrationContext
-from fastapi.testclient import TestClient
 from sqlalchemy import func, select, update
 
 from app.classroom.tables import CLASSES, attempts, classes, students
-from app.main import create_app
-from app.settings import ServerSettings
 from app.storage.pruning import RUNS, prune
 from app.storage.tables import metadata, runs
 from tests.classroom.people import API, Lecturer, Person, Student, threshold
+from tests.clients import serving
 from tests.servers import wait_until
 
 DAY = 86_400
-
-
-def serving(database, **settings):
-    return TestClient(create_app(ServerSettings(database=database, **settings)))
 
 
 @pytest.fixture

@@ -65,7 +65,9 @@ def test_a_tick_outlasts_another_choice_and_never_stands_beside_a_wrong_one(lect
     hers = ada.work(step, do="lesson", answer="2")
     ada.work(step if is_a_new_copy else hers, do="lesson", answer="1")
     html = lecturer.tiles().text
-    assert (lecturer.solved()["Ada"], "Solved earlier" in html, "Choice" in html) == (True, True, False)
+    assert lecturer.solved()["Ada"] is True
+    assert "Solved earlier" in html
+    assert "Choice" not in html
 
 
 def test_being_shown_the_solution_or_copying_the_lecturers_earns_no_tick(lecturer):
@@ -154,7 +156,8 @@ def test_each_lessons_first_step_has_a_tile_and_its_solution_a_tick(client, lect
         lecturer.go(step.run_id)
         ada.do("PUT", "/me/run", {"run": runs.create(library.stage(step.address).solved.fork(), ada.key).id})
         html = lecturer.tiles().text
-        assert ("✓ Solved" in html, "No copy" in html) == (step.kind is not None, False), step.address
+        assert ("✓ Solved" in html) == (step.kind is not None), step.address
+        assert "No copy" not in html, step.address
 
 
 @pytest.mark.parametrize(

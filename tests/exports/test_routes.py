@@ -42,7 +42,8 @@ def test_opening_a_link_stores_nothing_and_a_copy_of_it_carries_on(client):
 
 def test_a_run_too_large_for_a_link_is_told_to_export(client):
     reply = client.get(f"/api/v1/runs/{client.post('/api/v1/runs', json=TOO_LARGE).json()['id']}/link")
-    assert (reply.status_code, "Export" in reply.json()["detail"]) == (409, True)
+    assert reply.status_code == 409
+    assert "Export" in reply.json()["detail"]
 
 
 def test_predictions_scale_their_inputs(client):

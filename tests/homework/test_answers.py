@@ -4,13 +4,11 @@ import random
 import re
 
 import pytest
-from fastapi.testclient import TestClient
 from sqlalchemy import update
 
 from app.homework.cell_history import CellHistory, Origin
 from app.homework.tables import papers
-from app.main import create_app
-from app.settings import ServerSettings
+from tests.clients import serving
 from tests.homework.by_hand import typed, work
 from tests.homework.making import Course
 
@@ -41,7 +39,7 @@ def listed(course, key):
 
 
 def test_answers_typed_offline_do_not_replace_those_worked_again_since(database):
-    with TestClient(create_app(ServerSettings(database=database))) as client:
+    with serving(database) as client:
         course = Course(client, problems=[{"kind": "perceptron"}])
         right = typed(work(course.paper()["problems"][0]))
         *worked_again, only_on_the_phone = right
@@ -156,7 +154,7 @@ def test_an_unchanged_paper_is_not_sent_again_until_it_is_closed(course, cell):
 
 
 def test_a_paper_is_under_my_work_only_while_its_student_wants_it_there(database):
-    with TestClient(create_app(ServerSettings(database=database))) as client:
+    with serving(database) as client:
         course = Course(client, problems=[{"kind": "gate"}])
         address, url = f"{course.address()}/remembered", course.made["students"][0]["url"]
         course.save({course.paper()["problems"][0]["cells"][0]["id"]: "1"}, headers=ADA)

@@ -9,15 +9,13 @@ from concurrent.futures import ThreadPoolExecutor
 from html import unescape
 
 import pytest
-from fastapi.testclient import TestClient
 from sqlalchemy import func, select
 
 from app.homework import generation
 from app.homework.kinds import KINDS
 from app.homework.tables import HOMEWORK, papers
-from app.main import create_app
-from app.settings import ServerSettings
 from app.storage import pruning
+from tests.clients import serving
 from tests.homework.by_hand import typed, work
 from tests.homework.making import OTHER_CONVENTIONS, Course
 
@@ -180,7 +178,8 @@ def test_bad_input_is_refused_and_loses_nothing(client):
     assert course.paper()["answers"] == {first: "0.5"}
     for students, words in [(["Ada"] * 2001, "2,000"), ([" "], "empty"), ([], "at least 1")]:
         refused = client.post("/api/v1/homework", json={"students": students, "problems": [{"kind": "delta"}]})
-        assert (refused.status_code, words in refused.json()["detail"]) == (422, True)
+        assert refused.status_code == 422
+        assert words in refused.json()["detail"]
 
 
 def test_the_lecturer_sees_where_the_class_goes_wrong(client):
@@ -215,7 +214,7 @@ def test_it_is_listed_under_my_work_for_the_lecturer(client):
 
 
 def test_it_is_kept_while_open_and_goes_with_all_its_names(database):
-    with TestClient(create_app(ServerSettings(database=database))) as client:
+    with serving(database) as client:
         engine, (still_open, closed, deleted) = client.app.state.runs.store.engine, (Course(client) for _ in range(3))
         answers = solve(still_open.paper())
         with ThreadPoolExecutor(4) as devices:

@@ -114,7 +114,9 @@ def test_a_drawing_becomes_a_training_point_once_and_undo_takes_it_out(client):
     assert visitor.send("add_drawing", y=11).status_code == 422
     visitor.do("add_drawing", y=7)
     data = visitor.data
-    assert (len(data["x"]), data["y"][-1], 1797 in data["validation"]) == (1798, 7, False)
+    assert len(data["x"]) == 1798
+    assert data["y"][-1] == 7
+    assert 1797 not in data["validation"]
     assert "Point 1,798, labelled “7”" in visitor.text("reading")
     assert "The pad is empty" in visitor.send("add_drawing", y=7).text
     visitor.do("undo")

@@ -4,19 +4,17 @@ import re
 from pathlib import Path
 
 import pytest
-from fastapi.testclient import TestClient
 
 from app.lessons.library import Library
 from app.lessons.measures import WORDS
 from app.lessons.mistakes import LessonError
-from app.main import create_app
-from app.settings import ServerSettings
+from tests.clients import serving
 from tests.lessons.nor import LESSON, load
 
 
 def test_it_is_served_after_the_course(tmp_path):
     load(tmp_path, LESSON)
-    with TestClient(create_app(ServerSettings(database=f"sqlite:///{tmp_path}/db", lessons=tmp_path))) as client:
+    with serving(f"sqlite:///{tmp_path}/db", lessons=tmp_path) as client:
         assert client.get("/api/v1/lessons").json()[20]["slug"] == "nor"
         step = client.get("/api/v1/lessons/nor/1?answer=true").json()
     assert step["text"].startswith("The bias is −1.")

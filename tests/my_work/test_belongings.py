@@ -3,11 +3,9 @@
 import re
 
 import pytest
-from fastapi.testclient import TestClient
 
-from app.main import create_app
-from app.settings import ServerSettings
 from tests.classroom.people import API, Lecturer, Person, Student, threshold
+from tests.clients import serving
 
 
 def call(person, method, path, body=None):
@@ -23,7 +21,7 @@ def roles(person):
 
 
 def test_a_key_lists_names_and_deletes_its_own_runs_on_either_database(database):
-    with TestClient(create_app(ServerSettings(database=database))) as client:
+    with serving(database) as client:
         ada, other = Lecturer(client), Person(client)
         xor, step, _ = ada.touch("preset.xor"), ada.touch("lesson.gates.1"), ada.touch("preset.or", do="clear")
         copy = other.touch(xor)
@@ -99,7 +97,7 @@ def test_a_restored_key_takes_over_the_present_ones_work_if_asked_and_finds_its_
 
 
 def test_two_lecturers_who_restore_their_keys_on_one_computer_keep_their_own_work(database):
-    with TestClient(create_app(ServerSettings(database=database))) as client:
+    with serving(database) as client:
         lectern, first, second = Person(client), Lecturer(client), Lecturer(client)
         for person, preset in ((lectern, "and"), (first, "or"), (second, "xor")):
             person.touch(f"preset.{preset}")

@@ -1,14 +1,11 @@
 """A name that waited in a browser's outbox while the run was named elsewhere."""
 
-from fastapi.testclient import TestClient
-
-from app.main import create_app
-from app.settings import ServerSettings
 from tests.classroom.people import API, Person
+from tests.clients import serving
 
 
 def test_a_late_rename_replaces_only_the_name_that_it_was_made_on(database):
-    with TestClient(create_app(ServerSettings(database=database))) as client:
+    with serving(database) as client:
         ada = Person(client)
         run = ada.touch("preset.xor")
 

@@ -5,19 +5,13 @@ import sqlite3
 from contextlib import closing
 
 import pytest
-from fastapi.testclient import TestClient
 
 from app import cli
-from app.main import create_app
 from app.processes import maintenance
-from app.settings import ServerSettings
 from app.storage import pruning, quota, upkeep
 from tests.classroom.people import Lecturer, Student
+from tests.clients import serving
 from tests.homework.making import Course
-
-
-def serving(database):
-    return TestClient(create_app(ServerSettings(database=database)))
 
 
 def test_marks_are_pruned_only_by_the_flag_that_names_them(database, capsys, caplog):

@@ -1,9 +1,7 @@
 import pytest
-from fastapi.testclient import TestClient
 
-from app.main import create_app
 from app.serving import followers
-from app.settings import ServerSettings
+from tests.clients import serving
 from tests.serving.remote import Remote
 
 
@@ -12,7 +10,7 @@ def client(sqlite, monkeypatch):
     """Time stands still: a shared reply never goes stale, and every request comes in the same second."""
     monkeypatch.setattr(followers, "_FRESH_SECONDS", 3600)
     monkeypatch.setattr(followers, "monotonic", lambda: 5)
-    with TestClient(create_app(ServerSettings(database=sqlite))) as client:
+    with serving(sqlite) as client:
         yield client
 
 

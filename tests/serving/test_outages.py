@@ -1,17 +1,11 @@
 import shutil
 
 import pytest
-from fastapi.testclient import TestClient
 from sqlalchemy import event
 
-from app.main import create_app
-from app.settings import ServerSettings
 from app.storage import quota
+from tests.clients import serving
 from tests.serving.remote import ENDLESS, LARGE, Remote
-
-
-def serving(address):
-    return TestClient(create_app(ServerSettings(database=address)))
 
 
 def assert_says_to_come_back(reply):

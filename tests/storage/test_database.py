@@ -9,15 +9,13 @@ from pathlib import Path
 import pytest
 from alembic.autogenerate import compare_metadata
 from alembic.migration import MigrationContext
-from fastapi.testclient import TestClient
 from sqlalchemy import MetaData, select
 
-from app.main import create_app
-from app.settings import ServerSettings
 from app.storage import database as opening
 from app.storage import encoding, pruning
 from app.storage.database import Unusable, connect
 from app.storage.tables import metadata, parts, pieces, run_parts, runs
+from tests.clients import serving
 from tests.released.installing import install, plainly, record_of
 from tests.released.making import states_on_the_way
 from tests.storage.stored import count
@@ -82,7 +80,7 @@ def as_released(address, scratch):
 def test_an_upgrade_keeps_every_part_of_every_run_and_stores_each_once(database, tmp_path):
     before = as_released(database, tmp_path / "released.db")
     record = record_of(RELEASE)
-    with TestClient(create_app(ServerSettings(database=database, lessons=RELEASE / "lessons"))) as client:
+    with serving(database, lessons=RELEASE / "lessons") as client:
         engine = client.app.state.runs.store.engine
         pruning.tidy(engine)
         with engine.connect() as connection:

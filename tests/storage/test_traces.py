@@ -3,22 +3,20 @@
 import random
 
 import pytest
-from fastapi.testclient import TestClient
 from sqlalchemy import insert
 
 from app.homework.tables import HOMEWORK, homework, papers
-from app.main import create_app
-from app.settings import ServerSettings
 from app.storage import pruning
 from app.storage.database import connect
 from tests.classroom.people import API, Lecturer, Person, Student
+from tests.clients import serving
 from tests.homework.making import Course
 from tests.storage.stored import count, on_the_disk
 
 
 @pytest.fixture
 def client(sqlite):
-    with TestClient(create_app(ServerSettings(database=sqlite))) as client:
+    with serving(sqlite) as client:
         yield client
 
 
