@@ -6,7 +6,7 @@ from app.playground.scene import Scene
 from app.playground.typed_points import table_of
 from tests.playground.visitor import Visitor
 
-OFFER = "Start from the weights you set"
+OFFER = '{"do":"hand_set"}'
 TYPED = [{"weights": [[3, 4]], "bias": [5]}]
 FILE = {"x": [[row, row % 3] for row in range(20)], "y": [0, 1] * 10}
 
@@ -132,13 +132,15 @@ def test_weights_typed_after_a_step_are_offered_after_reset(client):
     visitor = Visitor(client, "preset.and")
     visitor.do("step")
     type_weights(visitor)
-    assert OFFER not in visitor.text("status")
+    assert OFFER not in visitor.markup("status")
     visitor.do("reset")
-    assert OFFER in visitor.text("status")
+    assert OFFER in visitor.markup("status")
     visitor.do("hand_set")
-    assert (visitor.state["layers"], OFFER in visitor.text("status")) == (TYPED, False)
+    assert visitor.state["layers"] == TYPED
+    assert OFFER not in visitor.markup("status")
     visitor.do("resize", by=1)
-    assert (OFFER in visitor.text("status"), visitor.send("hand_set").status_code) == (False, 422)
+    assert OFFER not in visitor.markup("status")
+    assert visitor.send("hand_set").status_code == 422
 
 
 @pytest.mark.parametrize(

@@ -1,7 +1,7 @@
 import pytest
 
 from app.playground import training_api
-from app.runs.status_line import verdict
+from app.runs.status_line import status_line
 from tests.runs.making import AND, CORNERS, XOR, layers, trained
 
 
@@ -19,7 +19,7 @@ def test_and_ends_as_by_hand(client):
     assert state["history"]["updates"] == [0, 2, 3, 3, 2, 1, 0]
     assert state["history"]["validation_loss"] == []
     assert (state["outputs"], state["predictions"]) == ([[0], [0], [0], [1]], [0, 0, 0, 1])
-    assert state["message"] == verdict(trained(100, data=AND))
+    assert state["message"] == status_line(trained(100, data=AND)).text
 
 
 @pytest.mark.parametrize(("low", "high"), [("no", "yes"), (2, 10), ("10", "2"), (-1, 0.5)])

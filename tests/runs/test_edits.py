@@ -1,6 +1,7 @@
 import pytest
 
 from app.base.errors import Refusal
+from app.runs.assessment import findings as found
 from app.runs.commands import (
     AddPoint,
     ChangePoint,
@@ -15,8 +16,7 @@ from app.runs.commands import (
     Undo,
 )
 from app.runs.separability import mistake_bound
-from app.runs.status_line import status_line
-from tests.runs.making import AND, XOR, layers, new_run, place, step
+from tests.runs.making import AND, XOR, findings, layers, new_run, place, step
 
 
 def after(run, *commands):
@@ -55,7 +55,7 @@ def test_undo_takes_back_each_kind_of_change_in_turn():
         step(after(run, command), 2)
     for earlier in reversed(places):
         assert place(after(run, Undo())) == earlier
-    with pytest.raises(Refusal, match="nothing to undo"):
+    with pytest.raises(Refusal, match=r"^undo: "):
         Undo().apply(run)
 
 
@@ -65,7 +65,7 @@ def test_an_edit_revives_a_finished_run_from_its_weights():
     assert run.progress.status == "cycling"
     after(run, relabel(3, 1))
     assert (run.progress.status, run.progress.params.tolist()) == ("running", weights)
-    assert "Separable, but not there yet" in status_line(run.moment).text
+    assert findings(run.moment)[found.Separable].updates == run.progress.updates
     assert finished(run).progress.status == "converged"
     assert run.progress.updates <= mistake_bound(run.moment)
 
@@ -75,7 +75,7 @@ def test_a_pass_that_an_edit_interrupted_proves_nothing(order):
     run = step(new_run(data=AND, model={"layers": layers([2, 2, -3])}, training={"order": order}), 2)
     finished(after(run, relabel(0, 1)))
     assert run.progress.status != "converged"
-    assert "hulls overlap" in status_line(run.moment).text
+    assert found.NotSeparable in findings(run.moment)
 
 
 def test_an_edit_discards_the_future():
@@ -88,7 +88,7 @@ def test_going_forward_stops_at_an_edit_that_left_no_points():
     run = after(step(new_run(data=AND), 6), *[ErasePoints(row=0)] * 4)
     edited = place(run)
     assert place(step(step(run, -4), 100)) == edited
-    with pytest.raises(Refusal, match="no training points"):
+    with pytest.raises(Refusal, match=r"^data\.x: "):
         step(run)
 
 

@@ -1,9 +1,9 @@
 import pytest
 
+from app.runs.assessment import findings as found
 from app.runs.commands import AddPoint, Configure, Preset
-from app.runs.status_line import status_line
 from app.training.history import column
-from tests.runs.making import new_run, step
+from tests.runs.making import findings, new_run, step
 
 
 def overlap():
@@ -28,7 +28,7 @@ def test_patience_set_after_overfitting_goes_back_to_the_lowest_validation_loss(
     assert (run.progress.status, run.progress.epoch) == ("stopped_early", 301)
     assert (run.progress.params == step(overlap(), best, "epoch").progress.params).all()
     assert best < 100
-    assert f"The weights of epoch {best}, " in status_line(run.moment).text
+    assert findings(run.moment)[found.Restored].best_epoch == best
 
 
 def test_it_does_not_look_back_past_a_change_of_the_points():

@@ -7,15 +7,11 @@ import pytest
 
 from app.runs.assessment import findings as found
 from app.runs.assessment.learning import Learning
-from app.runs.assessment.standing import overshoot, standing
+from app.runs.assessment.standing import overshoot
 from app.runs.commands import SetWeights
 from app.runs.separability import is_separable
 from app.runs.status_line import status_line
-from tests.runs.making import AND, CORNERS, XOR, layers, new_run, step, trained
-
-
-def findings(moment):
-    return {type(finding): finding for finding in standing(moment)}
+from tests.runs.making import AND, CORNERS, XOR, findings, layers, new_run, step, trained
 
 
 @pytest.mark.parametrize("epochs", [1, 2, 5])
@@ -35,16 +31,43 @@ def test_a_frozen_bias_is_decided_as_a_search_of_the_weights_decides_it(bias, ti
 
 
 @pytest.mark.parametrize(
-    ("rule", "bias", "words"),
+    ("finding", "rule", "words"),
     [
-        ("perceptron", 1, "It will never settle"),
-        ("perceptron", -1, "Separable, even with the bias frozen"),
-        ("logistic", 1, "none with the bias frozen"),
+        (found.Converged(11, 51, False), "perceptron", "after 11 updates; the bound was 51"),
+        (found.Converged(11, None, True), "perceptron", "on the training points"),
+        (found.Mistakes(0, 4, 0, 0), "perceptron", "4 training points are right"),
+        (found.Mistakes(0, 4, 0, 5), "perceptron", "4 training and 5 held-out points are right"),
+        (found.Mistakes(0, 3, 1, 1), "perceptron", "3 training points are right, but the one held-out point is wrong"),
+        (found.Separable(0, None), "perceptron", "Separable, but"),
+        (found.NotSeparable(), "perceptron", "hulls overlap"),
+        (found.FrozenOut(), "perceptron", "never settle"),
+        (found.FrozenOut(), "logistic", "none with the bias frozen"),
+        (found.Restored(90, 70, 0.5), "delta", "weights of epoch 70,"),
+        (found.LeastSquaresErrs(2), "delta", "least squares"),
+        (found.EqualUnits(), "backprop", "stay equal"),
+        (found.Diverging(9, is_growing=True), "delta", "growing"),
+        (found.Diverging(9, is_growing=False), "delta", "far above"),
+        (found.Overshoot(3, None, None), "delta", "L2 penalty"),
+        (found.Overshoot(None, 0.3139, None), "delta", "below 0.314"),
+        (found.Overshoot(None, None, 1680), "delta", "reach 1680"),
+        (found.Overshoot(None, None, None), "delta", "rate 50 is too"),
     ],
 )
-def test_the_status_says_which(rule, bias, words):
-    model = {"bias": "frozen", "layers": layers([0, 0, bias])}
-    assert words in status_line(trained(0, data=AND, model=model, training={"rule": rule})).text
+def test_a_finding_is_put_into_words(monkeypatch, finding, rule, words):
+    monkeypatch.setattr("app.runs.status_line.standing", lambda _: [finding])
+    assert words in status_line(trained(0, data=AND, training={"rule": rule, "learning_rate": 50})).text
+
+
+def test_a_claim_of_separability_names_its_conditions():
+    frozen = {"bias": "frozen", "layers": layers([0, 0, -1])}
+    assert "even with the bias frozen" in status_line(trained(0, data=AND, model=frozen)).text
+    assert "training points are separable" in status_line(trained(0, data=XOR | {"validation": [3]})).text
+
+
+@pytest.mark.parametrize("rule", ["perceptron", "logistic"])
+def test_a_bias_frozen_on_the_wrong_side_is_the_reason(rule):
+    model = {"bias": "frozen", "layers": layers([0, 0, 1])}
+    assert found.FrozenOut in findings(trained(0, data=AND, model=model, training={"rule": rule}))
 
 
 @pytest.mark.parametrize(("rule", "epochs"), [("logistic", 0), ("logistic", 50), ("delta", 2000)])
@@ -85,18 +108,15 @@ def test_a_batch_whose_corrections_cancel_is_not_called_right():
 
 def test_xor_with_a_row_held_out_converges_on_the_other_three_and_says_so():
     moment = trained(50, data=XOR | {"validation": [3]})
-    assert findings(moment)[found.Mistakes] == found.Mistakes(0, 3, 1, 1)
-    text, tone = status_line(moment)
-    assert tone == "warning"
-    assert text.startswith("Converged on the training points")
-    assert text.endswith("All 3 training points are right, but the one held-out point is wrong.")
-    assert "The training points are separable" in status_line(trained(0, data=XOR | {"validation": [3]})).text
+    converged, mistakes = findings(moment).values()
+    assert converged.errs_on_held_out
+    assert (mistakes, status_line(moment).tone) == (found.Mistakes(0, 3, 1, 1), "warning")
 
 
 def test_held_out_rows_that_are_all_right_need_no_warning():
-    text, tone = status_line(trained(50, data={"x": CORNERS * 2, "y": AND["y"] * 2, "validation": [4, 5, 6, 7]}))
-    assert tone == "good"
-    assert text == "Converged after 11 updates; the bound was 51. All 4 training and 4 held-out points are right."
+    moment = trained(50, data={"x": CORNERS * 2, "y": AND["y"] * 2, "validation": [4, 5, 6, 7]})
+    assert [*findings(moment).values()] == [found.Converged(11, 51, errs_on_held_out=False), found.Mistakes(0, 4, 0, 4)]
+    assert status_line(moment).tone == "good"
 
 
 def test_a_perceptron_whose_held_out_rows_are_right_does_not_overfit():

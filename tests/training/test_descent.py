@@ -1,3 +1,5 @@
+from unittest.mock import ANY
+
 import numpy as np
 import pytest
 from sklearn.linear_model import LogisticRegression
@@ -6,10 +8,11 @@ from sklearn.neural_network import MLPClassifier, MLPRegressor
 
 from app.data.builtin import BUILTINS
 from app.runs import presets
-from app.runs.status_line import status_line
+from app.runs.assessment import findings as found
 from app.training.history import column
-from tests.runs.making import AND, XOR, layers, new_run, place, step, trained
+from tests.runs.making import AND, XOR, findings, layers, new_run, place, step, trained
 
+STABLE_ON_AND = pytest.approx(0.314, abs=5e-4)
 OPTIMIZERS = {
     "sgd": ({}, {"solver": "sgd", "momentum": 0}),
     "momentum": ({"momentum": 0.8}, {"solver": "sgd", "momentum": 0.8, "nesterovs_momentum": False}),
@@ -91,37 +94,40 @@ def test_least_squares_gets_separable_points_wrong_and_says_why():
         3000, data={"x": [[0], [1], [2], [3], [4], [20]], "y": [0] * 3 + [1] * 3}, training={"rule": "delta"}
     )
     assert moment.wrong.sum() == 2
-    assert "least squares" in status_line(moment).text
+    assert findings(moment)[found.LeastSquaresErrs].wrong == 2
 
 
 @pytest.mark.parametrize("hidden", [[2], [5], [19], [5, 3]])
-def test_equal_hidden_units_stay_equal_and_the_message_says_so(hidden):
+def test_equal_hidden_units_stay_equal_and_are_found_to(hidden):
     model = {"hidden": hidden, "activation": "sigmoid", "init": "zeros"}
     moment = trained(400, data={"name": "moons", "points": 37}, model=model, training={"learning_rate": 1})
     assert np.abs(moment.layers[0]).min() > 1e-4
-    assert "stay equal" in status_line(moment).text
-
-
-@pytest.mark.parametrize(("rate", "status"), [(0.313, "running"), (0.315, "diverged")])
-def test_the_summed_delta_rule_on_and_diverges_above_0_314(rate, status):
-    moment = trained(6000, data=AND, training={"rule": "delta", "learning_rate": rate, "reduction": "sum"})
-    assert moment.progress.status == status
-    assert np.isfinite(moment.progress.params).all()
-    assert ("must stay below 0.314" in status_line(moment).text) == (status == "diverged")
+    assert found.EqualUnits in findings(moment)
 
 
 @pytest.mark.parametrize(
-    ("fields", "cause"),
+    ("rate", "status", "overshoot"),
+    [(0.313, "running", None), (0.315, "diverged", found.Overshoot(None, STABLE_ON_AND, None))],
+)
+def test_the_summed_delta_rule_on_and_diverges_above_0_314(rate, status, overshoot):
+    moment = trained(6000, data=AND, training={"rule": "delta", "learning_rate": rate, "reduction": "sum"})
+    assert moment.progress.status == status
+    assert np.isfinite(moment.progress.params).all()
+    assert findings(moment).get(found.Overshoot) == overshoot
+
+
+@pytest.mark.parametrize(
+    ("data", "model", "training", "cause"),
     [
-        ({"data": XOR, "model": {"hidden": [3]}, "training": {"learning_rate": 3, "l2": 1}}, "L2 penalty"),
-        ({"data": {"name": "wine"}, "training": {"rule": "delta", "learning_rate": 0.1}}, "inputs, which reach 1680"),
-        ({"data": {"name": "wave"}, "model": {"hidden": [9]}, "training": {"learning_rate": 50}}, "rate 50 is too"),
+        (XOR, {"hidden": [3]}, {"learning_rate": 3, "l2": 1}, found.Overshoot(3, None, None)),
+        ({"name": "wine"}, {}, {"rule": "delta", "learning_rate": 0.1}, found.Overshoot(None, ANY, 1680)),
+        ({"name": "wave"}, {"hidden": [9]}, {"learning_rate": 50}, found.Overshoot(None, None, None)),
     ],
 )
-def test_divergence_names_its_cause(fields, cause):
-    moment = trained(3000, **fields)
+def test_divergence_names_its_cause(data, model, training, cause):
+    moment = trained(3000, data=data, model=model, training=training)
     assert moment.progress.status == "diverged"
-    assert cause in status_line(moment).text
+    assert findings(moment)[found.Overshoot] == cause
     assert np.isfinite(moment.outputs).all()
 
 
@@ -134,14 +140,14 @@ def test_a_swinging_loss_is_not_drawn_flat_or_called_growing():
     assert np.mean(column(late, "weight_norm") == 0) == pytest.approx(0.5, abs=0.05)
 
     moment = trained(3001, data=XOR, model={"hidden": [4]}, training={"learning_rate": 1000})
-    assert "far above where it began" in status_line(moment).text
+    assert not findings(moment)[found.Diverging].is_growing
 
 
 def test_a_growing_loss_is_explained_before_the_weights_run_away():
     moment = trained(30, data=AND, training={"rule": "delta", "learning_rate": 0.35, "reduction": "sum"})
     assert moment.progress.status == "running"
-    assert "The loss is growing" in status_line(moment).text
-    assert "must stay below 0.314" in status_line(moment).text
+    assert findings(moment)[found.Diverging].is_growing
+    assert findings(moment)[found.Overshoot].stable_rate == STABLE_ON_AND
 
 
 @pytest.mark.parametrize(
@@ -182,7 +188,7 @@ def test_patience_restores_the_best_weights():
     best = int(losses.argmin())
     assert (moment.progress.status, moment.progress.epoch) == ("stopped_early", best + 15)
     assert (moment.progress.params == trained(best, **fields, training={"optimizer": "adam"}).progress.params).all()
-    assert f"epoch {best}, " in status_line(moment).text
+    assert findings(moment)[found.Restored] == found.Restored(best + 15, best, pytest.approx(losses[best]))
 
 
 def test_stops_at_the_first_epoch_that_reaches_the_loss_or_at_the_chosen_one():

@@ -8,11 +8,11 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 from sklearn.linear_model import Perceptron
 
+from app.runs.assessment import findings as found
 from app.runs.separability import mistake_bound
-from app.runs.status_line import status_line
 from app.training.history import column
 from tests.engine.by_hand import HandPerceptron
-from tests.runs.making import AND, CORNERS, XOR, layers, trained
+from tests.runs.making import AND, CORNERS, XOR, findings, layers, trained
 
 TIES = ["fires", "silent", "mistake"]
 ORDERS = ["given", "shuffled", "first_mistake", "random_mistake"]
@@ -192,5 +192,5 @@ def test_of_two_units_that_tie_in_decimals_the_first_wins():
 
 def test_a_frozen_bias_is_promised_nothing():
     moment = trained(9, data=AND, model={"bias": "frozen"}, training={"order": "shuffled"})
-    assert "none with the bias frozen" in status_line(moment).text
+    assert found.FrozenOut in findings(moment)
     assert mistake_bound(moment) is None
