@@ -60,6 +60,18 @@ def test_four_rows_pasted_on_the_first_page_are_all_trained_on(page):
     assert (data["y"], data.get("validation")) == ([0, 1, 1, 0], None)
 
 
+def test_a_double_click_that_closes_the_dialog_adds_no_point_to_the_plane_beneath(page):
+    page.goto("/runs/preset.xor")
+    page.evaluate(PASTE, "0,0,0\n0,1,1\n1,0,1\n")
+    button(page, "Use this data").click()
+    expect(page.locator("#table-dialog")).to_be_hidden()
+    page.mouse.down(click_count=2)
+    expect(page.locator("#plane:hover")).to_be_visible()
+    page.mouse.up(click_count=2)
+    button(page, "Step").click()
+    shows(page, step=1, points=3)
+
+
 def test_each_choice_can_be_changed_and_a_bad_one_put_right(page):
     page.goto("/")
     button(page, "Your data…").click()

@@ -68,6 +68,13 @@ export function startPlane(plane) {
     plane.classList.remove("keyed");
   });
 
+  // The first half of a double click can close a dialog, and the second then falls on the plane beneath it.
+  let beganOnPlane = false;
+  addEventListener("mousedown", (event) => {
+    if (event.detail <= 1) beganOnPlane = event.composedPath().includes(plane);
+    else if (!beganOnPlane) presses.clear();
+  });
+
   plane.addEventListener("pointermove", (event) => {
     const [press, at] = [presses.get(event.pointerId), spotOf(event)];
     if (!press) {
