@@ -154,6 +154,18 @@ def test_the_clicker_never_brings_a_student_s_work_back(page, new_page):
     assert page.request.get(f"/api/v1/classes/{code}").json()["run"] == "lesson.gates.1"
 
 
+def test_keys_stay_with_the_wall_after_its_focused_tile_is_removed(page, new_page):
+    join(new_page(), start_class(page, "/lessons/gates/1"), "Ada")
+    press(page, "Present")
+    press(page, "Wall")
+    page.once("dialog", lambda question: question.accept())
+    press(page, "Remove Ada")
+    expect(page.locator("#wall-tiles li")).to_have_count(0)
+    page.keyboard.press("Escape")
+    expect(page.locator("#class-wall")).to_be_hidden()
+    expect(page.locator("html")).to_have_class("present")
+
+
 def test_a_student_who_turns_the_page_is_not_pulled_back(page, new_page):
     ada = join(new_page(), start_class(page, "/lessons/gates/1"), "Ada")
     ada.get_by_role("link", name="Next", exact=True).click()

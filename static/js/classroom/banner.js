@@ -17,9 +17,6 @@ import { startWall } from "./wall.js";
  */
 
 export function startBanner() {
-  // Escape, the arrows and the page keys belong to these while they are open, not to the presentation behind them.
-  for (const id of ["class-invitation", "class-wall"])
-    byId(id).addEventListener("keydown", (event) => event.stopPropagation());
   // The tab that stays behind is on the projector, and the wall has names on it.
   byId("wall-window").addEventListener("click", () => closeDialogs());
   startWall();

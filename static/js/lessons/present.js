@@ -2,6 +2,7 @@
 // to the next step. Its "previous" retraces that exactly.
 
 import { inAddress, noteInAddress, withFields } from "../lib/address.js";
+import { isDialogOpen } from "../lib/dialogs.js";
 import { leaveFor } from "../lib/navigation.js";
 import { fetchAnswer } from "./answer.js";
 import { startColumns } from "./columns.js";
@@ -75,7 +76,7 @@ export function startPresentMode() {
   });
 
   document.addEventListener("keydown", (event) => {
-    if (!isPresenting() || event.ctrlKey || event.metaKey || event.altKey) return;
+    if (!isPresenting() || isDialogOpen() || event.ctrlKey || event.metaKey || event.altKey) return;
     if (event.key === "Escape") return present(false);
     const by = KEYS[event.key];
     // A focused slider keeps its arrows, but never the page keys: the clicker must still work after a demonstration.

@@ -3,6 +3,9 @@
 /** @param {string} id */
 export const byId = (id) => /** @type {HTMLElement} */ (document.getElementById(id));
 
+/** Keys belong to an open dialog, even when what had the focus in it has gone. */
+export const isDialogOpen = () => document.querySelector("dialog[open]") !== null;
+
 /**
  * A dialog that closes on a click beside it. It moves to the body, out of reach of whatever hides its button.
  * @param {string} name

@@ -1,5 +1,7 @@
 // Present mode on the playground: large type, no header, and a clicker that steps.
+
 import { inAddress, noteInAddress } from "../lib/address.js";
+import { isDialogOpen } from "../lib/dialogs.js";
 import { pressIfOffered } from "../run/hidden.js";
 
 /** @type {Record<string, string>} */
@@ -25,7 +27,7 @@ export function startPresentMode(workbench, enlarge) {
   });
 
   document.addEventListener("keydown", (event) => {
-    if (event.defaultPrevented || document.querySelector("dialog[open]")) return;
+    if (event.defaultPrevented || isDialogOpen()) return;
     if (isPresenting() && pressIfOffered(CLICKER[event.key] ?? "")) event.preventDefault();
     else if (event.key === "Escape" && workbench.dataset.large) enlarge("");
     else if (event.key === "Escape" && isPresenting()) present(false);

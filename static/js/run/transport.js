@@ -1,5 +1,6 @@
 // Step, Back, Play and the scrubber.
 
+import { isDialogOpen } from "../lib/dialogs.js";
 import { on } from "../lib/events.js";
 import { randomToken } from "../lib/identity.js";
 import { commandOf } from "./controls.js";
@@ -129,7 +130,8 @@ export function startTransport() {
   document.addEventListener("keydown", (event) => {
     if (event.key === "Tab") clicked = null;
     const { target } = event;
-    if (!(target instanceof Element) || target.closest('input[type="text"], textarea, dialog') || event.altKey) return;
+    if (isDialogOpen() || event.altKey) return;
+    if (!(target instanceof Element) || target.closest('input[type="text"], textarea')) return;
     if (event.ctrlKey || event.metaKey) {
       if (event.key === "z" && !event.shiftKey) pressIfOffered("undo");
     } else if (event.key === " " && isSpaceForPlay(event)) {
