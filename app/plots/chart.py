@@ -60,8 +60,9 @@ class Chart:
         """A name and a value beside the dots of one or two kinds. Two that are close stand back to back."""
         ends = sorted((dot for dot in self.dots if dot.kind in words), key=lambda dot: dot.y)
         if len(ends) == 2 and ends[1].y - ends[0].y < 1.5 * _LABEL_HEIGHT:
-            between = round(min(max((ends[0].y + ends[1].y) / 2, _LABEL_HEIGHT / 2), 100 - 0.8 * _LABEL_HEIGHT), 2)
+            room = 0.8 * _LABEL_HEIGHT
+            between = round(min(max((ends[0].y + ends[1].y) / 2, room), 100 - room), 2)
             places = [(between, "above"), (between, "below")]
         else:
-            places = [(min(dot.y, 100 - _LABEL_HEIGHT / 2), "level") for dot in ends]
+            places = [(min(max(dot.y, _LABEL_HEIGHT / 3), 100 - _LABEL_HEIGHT / 2), "level") for dot in ends]
         self.labels = [Label(dot.kind, dot.x, *at, *words[dot.kind]) for dot, at in zip(ends, places, strict=True)]
