@@ -88,9 +88,10 @@ def _diagram_frame(scene: Scene) -> object:
 
 
 def _diagram_controls(scene: Scene) -> object:
-    """Features are pictured over the plane's window."""
-    window = scene.plane.window
-    return _diagram_frame(scene), window.low.tobytes(), window.span.tobytes()
+    """Features are pictured over the plane's window, from the scaled inputs."""
+    window, dataset = scene.plane.window, scene.plan.dataset
+    pictured = window.low, window.span, dataset.mean, dataset.deviation
+    return _diagram_frame(scene), scene.view.axes, [values.tobytes() for values in pictured]
 
 
 def _legend(scene: Scene) -> object:
