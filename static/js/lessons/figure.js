@@ -2,7 +2,8 @@
 
 import { on } from "../lib/events.js";
 import { isLeading } from "../lib/seat.js";
-import { drawn } from "../run/opening.js";
+import { inTab } from "../lib/storage.js";
+import { drawn, isReload } from "../run/opening.js";
 import { currentRun, ownsRun, switchTo, whenIdle } from "../run/session.js";
 import { setPlaying } from "../run/transport.js";
 
@@ -35,6 +36,7 @@ export function showSolution(wanted) {
   setPlaying(false);
   switchInTurn(() => {
     figure.isSetAside = wanted;
+    inTab.set("set aside", [drawn().step, figure.own]);
     return wanted ? solution : figure.own;
   });
 }
@@ -45,7 +47,8 @@ export async function showUnsolved() {
 }
 
 export function startFigure() {
-  figure.own = drawn().start ?? "";
+  const [step, setAside] = (isReload() && inTab.get("set aside")) || [];
+  figure.own = (step === drawn().step && setAside) || drawn().start || "";
   figure.isSetAside = figure.wantsSolution = currentRun() === drawn().solution;
   on("frame", noteOwn);
 }
