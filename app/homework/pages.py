@@ -100,7 +100,9 @@ def students_paper(homework_id: str, token: str, request: Request, store: TheSto
     return _private(page(request, "homework/paper.html", **context))
 
 
-@router.api_route("/{homework_id}/papers/{token}/remembered", methods=["GET", "PUT", "DELETE"])
+@router.get("/{homework_id}/papers/{token}/remembered")
+@router.put("/{homework_id}/papers/{token}/remembered")
+@router.delete("/{homework_id}/papers/{token}/remembered")
 def remembering(
     homework_id: str, token: str, request: Request, store: TheStore, answers: TheAnswers, key: OwnersKey
 ) -> Response:

@@ -47,7 +47,7 @@ def test_a_wrong_code_is_explained_and_can_be_mended(client, typed):
     page = client.get(f"/join/{typed}")
     assert page.status_code == 404
     assert 'id="join-code"' in page.text
-    assert "code" in page.text.partition('role="alert">')[2].partition("<")[0]
+    assert "code" in page.text.partition('role="alert" data-refusal>')[2].partition("<")[0]
 
 
 def test_wrong_codes_from_the_rooms_address_shut_nobody_out(client, lecturer):
