@@ -93,6 +93,9 @@ def _mistakes(mistakes: found.Mistakes, plan: Plan) -> str:
     words = _so_many_wrong(mistakes.wrong, mistakes.rows, "training")
     if mistakes.held_out_rows > 1 and mistakes.rows > 1 and not (mistakes.wrong or mistakes.held_out_wrong):
         words = f"all {mistakes.rows:,} training and {mistakes.held_out_rows:,} held-out points are right"
+    elif mistakes.wrong and mistakes.held_out_wrong:
+        held_out = f"{mistakes.held_out_wrong:,} of {mistakes.held_out_rows:,} held-out"
+        words = f"{mistakes.wrong:,} of {mistakes.rows:,} training and {held_out} points are wrong"
     elif mistakes.held_out_rows:
         link = "and" if bool(mistakes.wrong) == bool(mistakes.held_out_wrong) else "but"
         words += f", {link} {_so_many_wrong(mistakes.held_out_wrong, mistakes.held_out_rows, 'held-out')}"

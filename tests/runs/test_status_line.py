@@ -37,6 +37,7 @@ def test_a_frozen_bias_is_decided_as_a_search_of_the_weights_decides_it(bias, ti
         (found.Converged(11, None, True), "perceptron", "on the training points"),
         (found.Mistakes(0, 4, 0, 0), "perceptron", "4 training points are right"),
         (found.Mistakes(0, 4, 0, 5), "perceptron", "4 training and 5 held-out points are right"),
+        (found.Mistakes(8, 21, 7, 9), "perceptron", "8 of 21 training and 7 of 9 held-out points are wrong"),
         (found.Mistakes(0, 3, 1, 1), "perceptron", "3 training points are right, but the one held-out point is wrong"),
         (found.Separable(0, None), "perceptron", "Separable, but"),
         (found.NotSeparable(), "perceptron", "hulls overlap"),
