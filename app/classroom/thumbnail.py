@@ -30,6 +30,6 @@ def thumbnail_of(run: Run) -> Thumbnail:
         progress.epoch,
         progress.status,
         moment.wrong_count if is_scored and dataset.classes else None,
-        int(moment.wrong[dataset.validation_rows].sum()) if is_scored else 0,
+        moment.held_out_wrong_count if is_scored else 0,
         float(moment.scores[0][0]) if is_scored and not dataset.classes else None,
     )

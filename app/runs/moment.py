@@ -122,6 +122,10 @@ class Moment:
         """Of the training points alone."""
         return int(self.wrong[self.plan.dataset.training_rows].sum())
 
+    @property
+    def held_out_wrong_count(self) -> int:
+        return int(self.wrong[self.plan.dataset.validation_rows].sum())
+
     @cached_property
     def trace(self) -> Trace | None:
         return None if self.progress.last_rows is None else Trace(self.plan.task, self.progress)

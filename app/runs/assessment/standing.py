@@ -55,8 +55,7 @@ def ending(moment: Moment) -> found.Ending | None:
 def score(moment: Moment) -> found.Mistakes | found.Losses:
     examples = moment.plan.task.examples
     if examples.are_classes:
-        wrong = moment.wrong_count
-        held_out_wrong = int(np.count_nonzero(moment.wrong)) - wrong
+        wrong, held_out_wrong = moment.wrong_count, moment.held_out_wrong_count
         return found.Mistakes(wrong, examples.training_count, held_out_wrong, examples.validation_count)
     training, validation = moment.scores[0].tolist()
     return found.Losses(training, validation if examples.validation_count else None)
