@@ -4,7 +4,7 @@ from app.playground import api, glossary, pages, previews, training_api
 from app.playground.commands import COMMANDS
 from app.playground.controls import control_for
 from app.playground.frames import panel
-from app.playground.hosting import Feature
+from app.playground.hosting import Feature, templates_in
 from app.playground.options import SPEEDS, hidden_parts
 from app.playground.panels import PANEL_STYLES, PLAIN_DIAGRAM_PANELS, PLAYGROUND_PANELS
 
@@ -15,6 +15,7 @@ FEATURE = Feature(
     commands=COMMANDS,
     words={
         "panel": panel,
+        "templates_in": templates_in,
         "panel_styles": PANEL_STYLES,
         "control_for": control_for,
         "speeds": SPEEDS,

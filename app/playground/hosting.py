@@ -1,5 +1,6 @@
 """How a feature joins the application. It hands over its panels and commands, so the playground imports no feature."""
 
+from collections import defaultdict
 from collections.abc import Iterable, Mapping, Sequence
 from functools import cache, reduce
 from operator import or_
@@ -15,6 +16,7 @@ from app.playground.tutor import Tutor
 from app.runs.commands import Command
 
 _COMMANDS: list[type[Command]] = []
+_SLOTS: defaultdict[str, list[str]] = defaultdict(list)
 
 
 class Feature(NamedTuple):
@@ -24,6 +26,7 @@ class Feature(NamedTuple):
     panels: Mapping[str, Panel] = {}
     commands: Sequence[type[Command]] = ()  # What the page can send. Each has its own `do`.
     words: Mapping[str, object] = {}  # Names that every template can use.
+    slots: Mapping[str, str] = {}  # For a named place in another feature's page, the template to include there.
 
 
 def install(features: Iterable[Feature]) -> None:
@@ -32,6 +35,12 @@ def install(features: Iterable[Feature]) -> None:
         PANELS.update(feature.panels)
         _COMMANDS.extend(feature.commands)
         environment.globals.update(feature.words)
+        for slot, template in feature.slots.items():
+            _SLOTS[slot].append(template)
+
+
+def templates_in(slot: str) -> Sequence[str]:
+    return _SLOTS[slot]
 
 
 @cache
