@@ -1,13 +1,14 @@
-"""How long work may go on. A deadline is a time on the monotonic clock."""
+"""The two clocks by which work is limited. A deadline is a time on the monotonic one."""
 
-from time import monotonic
-
-from app.base import offload
+import time
 
 NEVER = float("inf")
 
 
 def has_passed(deadline: float) -> bool:
-    """Any loop that may go on for long asks this between its turns."""
-    offload.check_time()
-    return monotonic() > deadline
+    return time.monotonic() > deadline
+
+
+def processor_seconds() -> float:
+    """What this thread has used, which does not depend on how busy the machine is. Only differences mean anything."""
+    return time.thread_time()

@@ -1,14 +1,16 @@
 """Noticing that a request is heavy.
 
 A request starts in the worker that everyone shares. If it turns out to be heavy before it has stored anything, it is
-abandoned there and begun again in a background process. Anywhere else (in that process, in a test) these do nothing.
+abandoned there and begun again in a background process. The `restart_` functions do that by raising `TooHeavy`, which
+`serving/admission.py` catches. Anywhere else (in that process, in a test) they do nothing.
 """
 
 from collections.abc import Iterator
 from contextlib import contextmanager
 from contextvars import ContextVar
 from dataclasses import dataclass
-from time import thread_time
+
+from app.base.deadlines import processor_seconds
 
 # Processor time, so that a request does not look heavy merely because the machine is busy.
 _LIGHT_SECONDS = 0.08
@@ -40,22 +42,23 @@ def if_heavy() -> Iterator[None]:
         _attempt.reset(token)
 
 
-def check_time() -> None:
+def restart_if_slow() -> None:
+    """Call this between the turns of a loop that may go on for long."""
     if (attempt := _attempt.get()) and attempt.can_restart:
-        before, attempt.timed_at = attempt.timed_at, thread_time()
+        before, attempt.timed_at = attempt.timed_at, processor_seconds()
         if before is not None:
             attempt.seconds += min(abs(attempt.timed_at - before), _LONGEST_GAP)
         if attempt.seconds > _LIGHT_SECONDS:
             raise TooHeavy
 
 
-def check_size(*, rows: int = 0, cells: int = 0, weights: int = 0, stored_bytes: int = 0) -> None:
+def restart_if_large(*, rows: int = 0, cells: int = 0, weights: int = 0, stored_bytes: int = 0) -> None:
     """Call this before work that cannot be interrupted, and whose size the user chose."""
     if rows > 5_000 or cells > 60_000 or weights > 5_000 or stored_bytes > 2**20:
-        leave_the_worker()
+        restart_in_background()
 
 
-def leave_the_worker() -> None:
+def restart_in_background() -> None:
     """Call this before work that is known to be heavy."""
     if (attempt := _attempt.get()) and attempt.can_restart:
         raise TooHeavy

@@ -9,6 +9,7 @@ from typing import NamedTuple
 from cachetools import LRUCache
 from sqlalchemy import func, select
 
+from app.base import offload
 from app.base.deadlines import has_passed
 from app.base.errors import Refusal
 from app.classroom.classes import Classes, Status
@@ -100,5 +101,6 @@ def in_time(seats: Iterable[Seat], seconds: float) -> Iterator[Seat]:
     deadline = monotonic() + seconds
     for seat in seats:
         yield seat
+        offload.restart_if_slow()
         if has_passed(deadline):
             return

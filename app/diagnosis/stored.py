@@ -18,7 +18,7 @@ _lock = Lock()
 def diagnosis_of(run: Run, asked_at: float) -> list[FoundCause]:
     if not is_worth_a_look(Symptoms(run.moment)):
         return []
-    offload.leave_the_worker()
+    offload.restart_in_background()
     position = *run.timeline.now.parts, run.timeline.last_edit.progress
     with _lock:
         findings = _known.get(position)

@@ -2,11 +2,11 @@
 
 from dataclasses import dataclass
 from functools import cached_property
-from time import thread_time
 from typing import Any, ClassVar
 
 from fastapi import APIRouter
 
+from app.base.deadlines import processor_seconds
 from app.base.errors import Refusal
 from app.data.scaling import suggests_scaling
 from app.experiments import slices
@@ -79,12 +79,12 @@ class Experiment:
 
     def work(self, checkpoint: str, until: int | None, seconds: float) -> Slice:
         """Go on from the checkpoint: towards `until`, or at a pace that can be watched if that is None."""
-        started = thread_time()
+        started = processor_seconds()
         study, span = slices.resumed(self.begin, checkpoint, self.curves, UNLIMITED if until is None else until)
         lockstep, marks = study.lockstep, study.lockstep.marks
         goal = marks[min(lockstep.passed + self.milestones_a_frame, len(marks)) - 1] if until is None else until
         # On large data, setting up outlasts a slice. Training then gets as long, so that half the work is useful.
-        span = slices.advance_together(lockstep, span, goal, max(seconds, 2 * (thread_time() - started)))
+        span = slices.advance_together(lockstep, span, goal, max(seconds, 2 * (processor_seconds() - started)))
         if lockstep.is_done:
             # A budget is used up even if the last epoch that fits ends short of it.
             is_spent = any(member.status == "running" and not member.is_settled for member in lockstep.members)

@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from time import monotonic
 from typing import Any, Literal, Self
 
+from app.base import offload
 from app.base.deadlines import has_passed
 from app.base.errors import Refusal
 from app.base.limits import MAX_WORK_SECONDS
@@ -48,6 +49,7 @@ class Study:
                 cells += examples.inputs.size + examples.targets.size
             cells += plan.network.size * _COPIES_OF_THE_WEIGHTS.get(plan.recipe.optimizer, 8)
             work += len(examples.inputs) * work_for_a_row(plan.network)
+            offload.restart_if_slow()
             if cells > _MOST_CELLS or work > _MOST_WORK_IN_A_SCORING or has_passed(deadline):
                 capacity = f"there is room for {counted(len(kept), 'model')} of this size on this data"
                 raise Refusal(field, f"That is too much to train at once: {capacity}. Ask for fewer, or smaller ones.")

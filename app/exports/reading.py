@@ -7,6 +7,7 @@ from dataclasses import replace
 from itertools import pairwise
 from time import monotonic
 
+from app.base import offload
 from app.base.deadlines import has_passed
 from app.base.errors import Refusal, within
 from app.base.limits import MAX_WORK_SECONDS
@@ -179,6 +180,7 @@ class _Rebuilder:
     def _mark(self, position: Position, settings: str, dataset: str, field: str) -> Mark:
         if sum(map(size_of, self._names)) > self._most_bytes:
             raise Refusal("edits", f"Unpacked, they go past the limit of {self._most_bytes // 2**20} MB.", 413)
+        offload.restart_if_slow()
         if has_passed(self._deadline):
             raise Refusal("edits", "Opening them takes longer than the limit for one request. Leave some out.", 413)
         progress = progress_of(position, self._parts.plan(settings, dataset), field)

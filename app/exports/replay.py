@@ -47,7 +47,7 @@ def replay(run_id: str, runs: TheRuns) -> Response:
 
 
 def replay_html(run: Run) -> str:
-    offload.leave_the_worker()
+    offload.restart_in_background()
     began, run = monotonic(), as_recorded(run)
     if not run.timeline.marks[-1].step and not hindrance(run.plan):
         run.travel(Goal("epoch", EPOCHS_AHEAD), began + _AHEAD * MAX_WORK_SECONDS)

@@ -68,7 +68,7 @@ def record(run: Run, wanted: Wanted) -> Recording:
     """At least the first of the frames that are wanted."""
     if wanted.course != course_of(run):
         raise Refusal("course", "The run has been changed since this dialog opened. Close it and open it again.", 409)
-    offload.leave_the_worker()
+    offload.restart_in_background()
     tour, recording, began = Tour(run), Recording(wanted.part), monotonic()
     for value in wanted.at:
         mark = tour.reach(Goal(wanted.counter, value), began + TRAINING_SECONDS)

@@ -6,6 +6,7 @@ from time import monotonic
 
 import numpy as np
 
+from app.base import offload
 from app.base.deadlines import has_passed
 from app.base.errors import Refusal
 from app.base.limits import MAX_WORK_SECONDS
@@ -128,6 +129,7 @@ def _edits(run: Run, of_the_setup: Mark) -> list[Fields]:
     present, edits = marks.index(of_the_setup), []
     deadline = monotonic() + MAX_WORK_SECONDS
     for index, mark in enumerate(marks):
+        offload.restart_if_slow()
         if has_passed(deadline):
             raise Refusal("edits", "Writing them takes longer than the limit for one request.", 413)
         plan = _plan(run, mark)

@@ -7,7 +7,7 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from app.base import randomness
+from app.base import offload, randomness
 from app.base.deadlines import NEVER, has_passed
 from app.base.errors import Refusal
 from app.base.numerals import counted
@@ -62,6 +62,7 @@ class Generator:
                     found[key], last_fruitful = self._numbers(x, is_positive, params), turn
                     if len(found) == papers:
                         return list(found.values())
+            offload.restart_if_slow()
             if turn - last_fruitful >= _BARREN_ROUNDS or has_passed(deadline):
                 break
         shortage = f"only {counted(len(found), 'fair problem')}" if found else "no fair problem"

@@ -137,7 +137,7 @@ def lecturers_page(homework_id: str, request: Request) -> Response:
 @router.get("/{homework_id}/content")
 def overview(homework: OwnHomework, request: Request, store: TheStore) -> Response:
     entries, address = store.entries(homework), public_address(request)
-    offload.check_size(cells=sum(entry.filled for entry in entries))
+    offload.restart_if_large(cells=sum(entry.filled for entry in entries))
     scores = [entry.score for entry in entries if entry.has_started]
     origin = f"{request.url.scheme}://{request.url.netloc}"
     context = {
@@ -176,7 +176,7 @@ def printed_papers(
     first: Number = 1,
 ) -> Response:
     papers = store.papers(homework, first, PRINTED_AT_A_TIME)
-    offload.check_size(cells=len(papers) * homework.out_of * 100)  # Showing a cell costs a hundred of a table's.
+    offload.restart_if_large(cells=len(papers) * homework.out_of * 100)  # Showing a cell costs a hundred of a table's.
     sheets = [(paper.entry, [Shown(problem, with_key=what == "key") for problem in paper.problems]) for paper in papers]
     context = {"sheets": sheets, "what": what, "first": first, "count": store.count(homework)}
     return _private(fragment(request, "homework/print.html", homework=homework, at_a_time=PRINTED_AT_A_TIME, **context))

@@ -7,6 +7,7 @@ from fastapi import APIRouter, Request, Response
 from fastapi.responses import RedirectResponse
 from pydantic import Field
 
+from app.base import offload
 from app.base.deadlines import has_passed
 from app.base.errors import Refusal
 from app.classroom.api import TheClasses
@@ -53,6 +54,7 @@ def run_cards(request: Request, mine: Mine, runs: TheRuns, classes: TheClasses, 
     cards, deadline = [], monotonic() + _SECONDS
     for own in mine.runs(offset, _CARDS_AT_A_TIME):
         cards.append(card(own))
+        offload.restart_if_slow()
         if has_passed(deadline):
             break
     more = max(mine.run_count() - offset - len(cards), 0)

@@ -7,8 +7,8 @@ rewinds it.
 
 from collections.abc import Mapping
 from dataclasses import dataclass, field
-from time import thread_time
 
+from app.base.deadlines import processor_seconds
 from app.playground.frames import frame
 from app.playground.scene import Scene
 from app.runs.commands import Step
@@ -39,12 +39,12 @@ class Burst:
     def apply(self, run: Run) -> None:
         self.frames, self.keys, self.starts = [], {}, []
         held = {name: self.held[name] for name in _moving_panels(run) if name in self.held}
-        began, seconds = thread_time(), _SECONDS_IN_A_CROWD if self.rough else _SECONDS
+        began, seconds = processor_seconds(), _SECONDS_IN_A_CROWD if self.rough else _SECONDS
         while True:
             self.starts.append(run.timeline.now.step)
             self.command.apply(run)
             taken = len(self.starts)
-            with_another = (thread_time() - began) * (taken + 1) / taken
+            with_another = (processor_seconds() - began) * (taken + 1) / taken
             if taken == self.length or with_another > seconds or not can_go_on(run):
                 return
             run.head.view = run.head.view.fitted(run.plan)

@@ -77,7 +77,7 @@ class Parts:
         return _remember(name, codec.decode(self.contents([name])[name]), size_of(name)) if value is None else value
 
     def contents(self, names: Collection[str]) -> dict[str, bytes]:
-        offload.check_size(stored_bytes=sum(map(size_of, names)))
+        offload.restart_if_large(stored_bytes=sum(map(size_of, names)))
         found = {name: self._new[name] for name in names if name in self._new}
         if missing := [name for name in names if name not in found]:
             found |= self._fetch(missing)

@@ -141,7 +141,7 @@ def plan_of(settings: Settings, dataset: Dataset) -> Plan:
         raise Refusal("model.features", "One column has no products, so that leaves no inputs.")
     rule, data = _rule(settings, dataset), settings.data
     network = _network(settings, dataset, rule, features.count)
-    offload.check_size(rows=len(dataset.x), cells=features.count * len(dataset.x), weights=network.size)
+    offload.restart_if_large(rows=len(dataset.x), cells=features.count * len(dataset.x), weights=network.size)
     examples = _examples(dataset, features, network)
     task = Task(examples, network, _recipe(settings, rule, network, examples), settings.seed)
     check_row_record(dataset, data)

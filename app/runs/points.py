@@ -27,7 +27,7 @@ _SCALINGS = {"none": Dataset.unscaled, "standard": Dataset.standardised, "larges
 
 def dataset_of(data: Data, sample: int = 0) -> Dataset:
     """Another `sample` gives other points from the same generator and seed."""
-    offload.check_size(rows=data.points or len(data.x or ()))
+    offload.restart_if_large(rows=data.points or len(data.x or ()))
     dataset = prepared(_given(data) if data.source is None else _made(data, data.source, sample), data)
     return with_given_scalings(dataset, data, data.scaling, data.target_scaling)
 

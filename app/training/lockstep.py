@@ -9,6 +9,7 @@ from typing import Literal, NamedTuple
 
 import numpy as np
 
+from app.base import offload
 from app.base.deadlines import has_passed
 from app.engine.arrays import Floats
 from app.training.descent import is_symmetric
@@ -102,6 +103,7 @@ class Lockstep:
             passed = len(self.marks) if self.has_ended else self.passed + 1
             self.curves[:, self.passed : passed] = self.standings()[:, None]
             self.passed, self.statuses = passed, [member.status for member in self.members]
+            offload.restart_if_slow()
             if mark and has_passed(deadline):
                 return
 

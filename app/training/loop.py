@@ -5,6 +5,7 @@ from typing import NamedTuple
 
 import numpy as np
 
+from app.base import offload
 from app.base.deadlines import NEVER, has_passed
 from app.engine.arrays import Floats
 from app.training.descent import Descent
@@ -115,6 +116,7 @@ class Trainer:
                 steps = min(goal.remaining("step", progress), last_step - progress.step)
                 if self._learner.learn(steps, goal.remaining("updates", progress)):
                     self._close_epoch()
+                offload.restart_if_slow()
                 if has_passed(deadline):
                     break
 

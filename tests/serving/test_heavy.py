@@ -82,7 +82,7 @@ def test_a_request_that_has_stored_something_is_never_begun_again(client):
         assert runs.load(run.id).revision == 1
     with offload.if_heavy():
         runs.change(run.id, "key", Submission(Step()), lambda run: None)
-        offload.check_size(rows=10**6)
+        offload.restart_if_large(rows=10**6)
 
 
 @pytest.mark.parametrize(

@@ -7,6 +7,7 @@ from typing import NamedTuple
 
 import numpy as np
 
+from app.base import offload
 from app.base.deadlines import has_passed
 from app.base.errors import Refusal
 from app.base.limits import MAX_WORK_SECONDS
@@ -101,6 +102,7 @@ def surface_of(plan: Plan, indices: tuple[int, int], path: Path, held: Floats, w
     losses, most = [], max(1, min(1024, _WEIGHTS_IN_A_STACK // plan.network.size))
     with np.errstate(all="ignore"):
         for start in range(0, len(grid), most):
+            offload.restart_if_slow()
             if has_passed(deadline):
                 raise Refusal("model.hidden", _TOO_LARGE)
             losses.append(landscape.loss(networks_at(grid[start : start + most])))
