@@ -21,6 +21,7 @@ from app.diagnosis.feature import FEATURE as DIAGNOSIS
 from app.experiments.feature import FEATURE as EXPERIMENTS
 from app.exports.feature import FEATURE as EXPORTS
 from app.exports.links import linked_run
+from app.guides.feature import FEATURE as GUIDES
 from app.homework.feature import FEATURE as HOMEWORK
 from app.http import failures
 from app.http.refusals import REFUSALS
@@ -44,7 +45,19 @@ from app.storage.database import connect
 from app.storage.store import Store
 
 # Routes are tried in this order, and prepared when first tried. Most requests are frames.
-FEATURES = (PLAYGROUND, DIAGNOSIS, CLASSROOM, LESSONS, IMAGES, EXPERIMENTS, IMPORTING, EXPORTS, HOMEWORK, MY_WORK)
+FEATURES = (
+    PLAYGROUND,
+    DIAGNOSIS,
+    CLASSROOM,
+    LESSONS,
+    IMAGES,
+    EXPERIMENTS,
+    IMPORTING,
+    EXPORTS,
+    HOMEWORK,
+    MY_WORK,
+    GUIDES,
+)
 install(FEATURES)
 
 # Threads share one interpreter, so more of them only make each request dearer, unless they wait on a network.

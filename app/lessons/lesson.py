@@ -43,8 +43,12 @@ class LessonStep:
         return f"{self.slug}/{self.number}"
 
     @property
+    def name(self) -> str:
+        return f"{self.slug}.{self.number}"
+
+    @property
     def run_id(self) -> str:
-        return f"lesson.{self.slug}.{self.number}"
+        return f"lesson.{self.name}"
 
     @property
     def solution_id(self) -> str:

@@ -8,6 +8,7 @@ from app.http.dependencies import Root, TheRuns
 from app.http.rendering import fragment, page
 from app.lessons.api import TheLibrary
 from app.lessons.lesson import Lesson
+from app.lessons.selection import Selection, TheSelection
 from app.playground.scene import Scene
 from app.plots.small_plane import TILE, SmallPlane, small_plane
 from app.runs.entries import with_entries
@@ -17,7 +18,10 @@ router = APIRouter(prefix="/lessons")
 
 
 @router.get("")
-def contents(request: Request, library: TheLibrary) -> Response:
+def contents(request: Request, library: TheLibrary, selection: TheSelection) -> Response:
+    if selection.steps or selection.missing:
+        return page(request, "lessons/selection.html", selection=selection, lessons=library.lessons)
+
     def first_plane(lesson: Lesson) -> SmallPlane:
         run = library.stage(lesson.steps[0].address).start
         return small_plane(run.plan, run.progress.params, run.head.view.axes, TILE)
@@ -27,15 +31,26 @@ def contents(request: Request, library: TheLibrary) -> Response:
 
 
 @router.get("/{slug}")
-def lesson(slug: str, request: Request, library: TheLibrary, runs: TheRuns, root: Root) -> Response:
-    return step(slug, "1", request, library, runs, root)
+def lesson(
+    slug: str, request: Request, library: TheLibrary, runs: TheRuns, root: Root, selection: TheSelection
+) -> Response:
+    return step(slug, "1", request, library, runs, root, selection)
 
 
 @router.get("/{slug}/{number}")
 def step(
-    slug: str, number: str, request: Request, library: TheLibrary, runs: TheRuns, root: Root, run: str = ""
+    slug: str,
+    number: str,
+    request: Request,
+    library: TheLibrary,
+    runs: TheRuns,
+    root: Root,
+    selection: TheSelection,
+    run: str = "",
 ) -> Response:
     stage = library.stage(f"{slug}/{number}")
+    if stage.step not in selection.steps:
+        selection = Selection()
 
     def shown(figure: Run) -> Response:
         belongs_to = library.step_of(figure)
@@ -49,7 +64,8 @@ def step(
             stage=stage,
             lesson=library.lesson(slug),
             lesson_number=list(library.lessons).index(slug) + 1,
-            neighbours=library.neighbours(stage.step),
+            selection=selection,
+            neighbours=(selection if selection.steps else library).neighbours(stage.step),
             mistakes=[mistake for mistake in library.mistakes if mistake.place.file == stage.step.place().file],
         )
 

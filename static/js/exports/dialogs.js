@@ -1,4 +1,5 @@
 // The Share and Export dialogs.
+import { inAddress, noteInAddress } from "../lib/address.js";
 import { byId, dialogNamed } from "../lib/dialogs.js";
 import { setPlaying } from "../run/transport.js";
 import { startDownloads } from "./downloads.js";
@@ -22,4 +23,9 @@ export function startExports() {
   startDownloads(byId("export-body"));
   startFigures(byId("export-body"));
   startSlides(byId("export-body"));
+  // Teach sends a lecturer here to start a class.
+  if (inAddress("share")) {
+    noteInAddress({ share: false });
+    addEventListener("load", () => byId("share").click());
+  }
 }

@@ -1,5 +1,5 @@
 // The Share dialog's links. Only the browser knows the address that the server is reached at.
-import { byId } from "../lib/dialogs.js";
+import { startCopying } from "../lib/copying.js";
 
 /** @param {HTMLElement} holder */
 function writeLinks(holder) {
@@ -21,27 +21,8 @@ function writeLinks(holder) {
   frame.value = `<iframe src="${address.href.replaceAll("&", "&amp;")}" title="Halfplane" width="100%" height="680"></iframe>`;
 }
 
-/** @param {HTMLElement} button */
-async function copy(button) {
-  const field = /** @type {HTMLInputElement} */ (byId(button.dataset.copy ?? ""));
-  field.focus();
-  field.select();
-  let copied = true;
-  try {
-    await navigator.clipboard.writeText(field.value);
-  } catch {
-    // There is no clipboard object over plain HTTP.
-    copied = document.execCommand("copy");
-  }
-  button.textContent = copied ? "Copied" : "Press Ctrl+C";
-  field.addEventListener("blur", () => button.replaceChildren("Copy"), { once: true });
-}
-
 /** @param {HTMLElement} holder */
 export function startLinks(holder) {
   for (const type of ["htmx:before:settle", "change"]) holder.addEventListener(type, () => writeLinks(holder));
-  holder.addEventListener("click", ({ target }) => {
-    if (target instanceof HTMLElement && target.dataset.copy) copy(target);
-    else if (target instanceof HTMLInputElement && target.readOnly) target.select();
-  });
+  startCopying(holder);
 }

@@ -26,7 +26,7 @@ function showProgress() {
   tally.hidden = forget.hidden = !finished.length;
   tally.textContent = `${finished.length} of ${links.length} steps solved.`;
   carryOn.href = (next ?? links[0] ?? carryOn).href;
-  carryOn.textContent = finished.length && next ? `Carry on: ${next.title}` : "Start the first lesson";
+  carryOn.textContent = finished.length && next ? `Carry on: ${next.title}` : (carryOn.dataset.atFirst ?? "");
 }
 
 export function startProgress() {
