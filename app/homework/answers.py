@@ -11,7 +11,8 @@ from sqlalchemy import Engine, bindparam, exists, select, update
 from app.base.errors import Refusal
 from app.homework.cell_history import CellHistory, Origin
 from app.homework.marking import Marked, mark
-from app.homework.store import HomeworkStore, Paper
+from app.homework.records import Paper
+from app.homework.store import HomeworkStore
 from app.homework.tables import homework, papers
 from app.storage.access import hash_key
 

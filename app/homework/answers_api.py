@@ -7,8 +7,8 @@ from pydantic import BaseModel, BeforeValidator, Field
 
 from app.base.errors import Refusal
 from app.homework.answers import Answered, AnswerStore
-from app.homework.api import TheStore
 from app.homework.cell_history import Origin
+from app.homework.dependencies import TheStore
 from app.homework.feedback import Result, result_of
 from app.http.caching import NEVER_CACHED, etag, is_unchanged
 from app.http.dependencies import OwnersKey
@@ -76,7 +76,7 @@ router = APIRouter(prefix="/homework/{homework_id}/papers/{token}", tags=["homew
 
 
 def _result(now: Answered) -> Result:
-    return result_of(now.paper.problems, now.answers, now.marked, now.paper.homework.shows_marks)
+    return result_of(now.paper.problems, now.answers, now.marked, now.paper.entry.shows_marks)
 
 
 def _state(now: Answered) -> AnswersState:

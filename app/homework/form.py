@@ -10,11 +10,12 @@ from pydantic import Field
 
 from app.base.errors import Refusal
 from app.base.numerals import in_ascii
-from app.homework.api import Design
+from app.homework.design import Design
 from app.homework.kinds import Conventions, ProblemOptions
+from app.homework.terms import Terms
 
 
-class Filled(Design):
+class Filled(Design, Terms):
     names: str = Field("", max_length=1_000_000, description="As they were pasted.")
 
 

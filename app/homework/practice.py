@@ -9,7 +9,7 @@ from fastapi.responses import RedirectResponse
 
 from app.base.errors import Refusal
 from app.homework.answers_api import Answers
-from app.homework.api import new_seed
+from app.homework.design import new_seed
 from app.homework.display import Shown
 from app.homework.feedback import result_of
 from app.homework.generation import Generator

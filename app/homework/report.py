@@ -6,8 +6,8 @@ from typing import NamedTuple
 
 from app.exports.spreadsheets import csv_text, harmless
 from app.homework.problem import Cell
+from app.homework.records import ClassListEntry, Homework
 from app.homework.slips import SLIPS
-from app.homework.store import ClassListEntry, Homework
 
 _MOST_LISTED = 8
 # These say why a mark was withheld, and nothing about what the student misunderstood.
@@ -42,7 +42,7 @@ def commonest_slips(entries: list[ClassListEntry]) -> list[tuple[str, int]]:
 def marks_csv(homework: Homework, entries: list[ClassListEntry]) -> str:
     def marks(entry: ClassListEntry) -> list[object]:
         started = "yes" if entry.has_started else "no"
-        return [entry.score, homework.out_of, started, *(marked.score for marked in entry.marked)]
+        return [entry.score, homework.out_of, started, *homework.scores(entry.marked)]
 
     problems = [f"problem_{number}" for number in range(1, len(homework.outlines) + 1)]
     return _by_student(entries, ["score", "out_of", "started", *problems], marks)

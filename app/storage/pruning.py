@@ -24,7 +24,7 @@ class Kind:
     singular: str
     plural: str
     id: Column[str]
-    aged_from: Column[Any]  # While this is null, it does not age.
+    aged_from: ColumnElement[Any]  # While this is null, it does not age.
     rows: ColumnElement[bool] = true()  # noqa: RUF009 (a constant)
     people: Table | None = None  # Where the names of its students are.
 

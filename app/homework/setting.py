@@ -1,0 +1,72 @@
+"""Making papers and storing them."""
+
+import time
+from collections.abc import Sequence
+from typing import Annotated, Any
+
+from pydantic import BeforeValidator, Field
+from sqlalchemy import insert
+
+from app.homework.class_list import MOST_STUDENTS, Student, require_distinct_ids
+from app.homework.design import Design
+from app.homework.marking import Marked
+from app.homework.problem import Numbers, Outline
+from app.homework.records import MARKED, NUMBERS, OUTLINES
+from app.homework.store import HomeworkStore, new_id
+from app.homework.tables import homework, papers
+from app.homework.terms import Terms
+from app.storage.access import hash_key
+
+
+def _as_student(given: object) -> object:
+    return {"name": given} if isinstance(given, str) else given
+
+
+Named = Annotated[Student, BeforeValidator(_as_student, json_schema_input_type=str | Student)]
+
+
+class NewHomework(Design, Terms):
+    students: list[Named] = Field(min_length=1, max_length=MOST_STUDENTS, fail_fast=True)
+
+
+def create(store: HomeworkStore, new: NewHomework, key: str, seeding_key: str | None) -> str:
+    """Gives its id."""
+    require_distinct_ids(new.students)
+    outlines, numbers = new.generate(len(new.students), seeding_key)
+    homework_id = new_id()
+    rows = _blank_papers(homework_id, 1, new.students, numbers)
+    size = _size_of(rows, outlines)
+    store.quota.claim(size)
+    row = {
+        "id": homework_id,
+        "key_hash": hash_key(key),
+        "size": size,
+        "set_at": time.time(),
+        "seed": new.seed,
+        "design": new.model_dump_json(include=set(Design.model_fields), exclude_none=True),
+        "outlines": OUTLINES.dump_json(outlines).decode(),
+        "title": new.title,
+        "feedback": new.feedback,
+    }
+    with store.engine.begin() as connection:
+        connection.execute(insert(homework), row)
+        connection.execute(insert(papers), rows)
+    return homework_id
+
+
+def _blank_papers(
+    homework_id: str, first: int, students: Sequence[Student], numbers: Sequence[list[Numbers]]
+) -> list[dict[str, Any]]:
+    unmarked = MARKED.dump_json([Marked() for _ in numbers[0]]).decode()
+    return [
+        {"token": new_id(), "homework": homework_id, "number": number, "revision": 0}
+        | {"name": student.name, "student_id": student.id, "email": student.email}
+        | {"answers": "{}", "marked": unmarked, "numbers": NUMBERS.dump_json(its).decode()}
+        for number, (student, its) in enumerate(zip(students, numbers, strict=True), first)
+    ]
+
+
+def _size_of(rows: list[dict[str, Any]], outlines: list[Outline]) -> int:
+    """With room for the answers and marks, so that a full server never refuses a student who is half-way."""
+    room = len(OUTLINES.dump_json(outlines).decode()) // 2
+    return sum(len(row["numbers"]) + room for row in rows)
