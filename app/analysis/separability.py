@@ -7,18 +7,18 @@ still fails are added until there are none.
 from collections.abc import Callable, Iterator
 from contextlib import suppress
 from dataclasses import dataclass
-from time import monotonic
 
 import numpy as np
-from scipy.optimize import linprog, nnls
 
-from app.engine.arrays import Flags, Floats, Indices
+from app.analysis.least_distance import LeastDistance, lowest
+from app.engine.arrays import Flags, Floats
 from app.engine.network import with_ones
 
 # A gap this small beside the spread of the points is taken for touching.
 _TOUCHING = 1e-9
 _DWARFING = 1e3
 _WORKING_ROWS = 60
+_MOST_ROUNDS = 500  # Only round-off could need more.
 _MANY_COLUMNS = 30
 _HUGE_BIAS_INPUT = 1e3
 
@@ -51,15 +51,17 @@ class Guarantee:
 
 
 def separate(x: Floats, positive: Flags, deadline: float) -> Separator | Overlap:
-    """Raises TimeoutError at the deadline."""
+    """Raises TimeoutError at the deadline, or if round-off leaves neither answer proved."""
     for centre, spread in _measures(x):
         direction, shares = _decide((x - centre) / spread, positive, deadline)
         if direction is not None:
             break
     else:
+        if not shares.any():
+            raise TimeoutError
         return Overlap(np.asarray(np.average(x[positive], axis=0, weights=shares[positive])))
     centred = x - centre
-    # Columns of wildly different sizes can defeat the search for the widest; the programme's own answer still holds.
+    # Columns of wildly different sizes can defeat the search for the widest; the first answer still holds.
     with np.errstate(all="ignore"):
         above, below = centred[positive] / spread.max(), centred[~positive] / spread.max()
         own = direction * (spread[direction != 0].min() / spread).clip(max=1)
@@ -106,65 +108,27 @@ def _decide(x: Floats, positive: Flags, deadline: float) -> tuple[Floats | None,
     rough = signed[:, :-1] @ guess
     # The worst of each class alone could often be separated back to front, so the best of each is there too.
     ends = [
-        rows[_lowest(sign * rough[rows], count)]
+        rows[lowest(sign * rough[rows], count)]
         for rows in map(np.flatnonzero, (positive, ~positive))
         for sign, count in ((1, batch), (-1, 1))
     ]
     working = np.unique(np.concatenate(ends))
+    fit = LeastDistance(columns + 1, deadline)
     while True:
-        _seconds_until(deadline)
-        weights, working_shares = _nearest_to_zero(signed[working]) or _linear_programme(signed[working], deadline)
-        shares = np.zeros(len(x))
-        if weights is None:
-            shares[working] = working_shares
-            return None, shares * shrink
+        has_moved = fit.meet(with_ones(signed[working]), working)
+        weights = fit.direction
         margins = signed @ weights
-        if margins.min() > 0:
-            return weights[:columns], shares
-        working = np.union1d(working, _lowest(margins, batch))
+        if margins.min() > _TOUCHING * np.abs(weights[:columns]).max(initial=0):
+            return weights[:columns], np.zeros(len(x))
+        if not has_moved or np.abs(weights).max() <= _TOUCHING / 100:
+            return None, _proved_shares(signed, fit) * shrink
+        working = lowest(margins, 2 * batch)
 
 
-def _linear_programme(signed: Floats, deadline: float) -> tuple[Floats | None, Floats]:
-    """Maximise t such that ±(w·x + b) ≥ t and |w| ≤ 1. If t is not above 0, the dual solution gives the shares."""
-    rows, columns = signed.shape
-    result = linprog(
-        c=[0.0] * columns + [-1.0],
-        A_ub=with_ones(-signed),
-        b_ub=np.zeros(rows),
-        bounds=[(-1, 1)] * (columns - 1) + [(None, None)] * 2,
-        options={
-            "time_limit": _seconds_until(deadline),
-            "presolve": False,
-            "primal_feasibility_tolerance": 1e-10,
-            "dual_feasibility_tolerance": 1e-10,
-        },
-    )
-    if result.x is None or not result.success:
-        raise TimeoutError
-    return result.x[:-1] if result.x[-1] > _TOUCHING else None, np.maximum(-result["ineqlin"]["marginals"], 0)
-
-
-def _nearest_to_zero(signed: Floats) -> tuple[Floats | None, Floats] | None:
-    """The same answer, many times sooner, or None if it is too close to call this way.
-
-    Either some mixture of the signed rows is 0, or the mixture nearest to 0 is a separator.
-    """
-    shares = _shares(signed)
-    if shares is None:
-        return None
-    nearest = shares @ signed
-    if np.abs(nearest).max() <= _TOUCHING / 100:
-        return None, shares
-    return (nearest, shares) if (signed @ nearest).min() > _TOUCHING**1.5 else None
-
-
-def _shares(rows: Floats) -> Floats | None:
-    """In proportion, the mixture of the rows that is nearest to 0."""
-    columns = rows.shape[1]
-    try:
-        return nnls(with_ones(rows).T, np.eye(1, columns + 1, columns)[0], maxiter=50 * len(rows))[0]
-    except RuntimeError:
-        return None
+def _proved_shares(signed: Floats, fit: LeastDistance) -> Floats:
+    """The mixture of the signed rows that is 0, or no shares at all if round-off has spoilt it."""
+    shares = np.bincount(*fit.mixture, minlength=len(signed)).astype(float)
+    return shares if np.abs(shares @ signed).max() < 2 * _TOUCHING * shares.sum() else 0 * shares
 
 
 def _widest_direction(above: Floats, below: Floats, deadline: float) -> Floats:
@@ -178,38 +142,23 @@ def _widest_direction(above: Floats, below: Floats, deadline: float) -> Floats:
 
     def tightest_pairs(w: Floats) -> Floats:
         count = min(columns + 1, len(above), len(below))
-        low, high = above[_lowest(above @ w, count)], below[_lowest(-(below @ w), count)]
+        low, high = above[lowest(above @ w, count)], below[lowest(-(below @ w), count)]
         return np.concatenate([low - high[0], low[0] - high[1:]])
 
     return _shortest(tightest_pairs, columns, deadline)
 
 
 def _shortest_for(rows: Floats, deadline: float) -> Floats:
-    return _shortest(lambda w: rows[_lowest(rows @ w, rows.shape[1])], rows.shape[1], deadline)
+    return _shortest(lambda w: rows[lowest(rows @ w, max(_WORKING_ROWS, 2 * rows.shape[1]))], rows.shape[1], deadline)
 
 
 def _shortest(tightest: Callable[[Floats], Floats], columns: int, deadline: float) -> Floats:
-    """The shortest w with g·w ≥ 1 for every row g, given the rows that are tightest for any w.
-
-    This is least-distance programming, whose active rows a non-negative least-squares fit finds (Lawson and Hanson).
-    """
-    weights: Floats = np.zeros(columns)
-    active: Floats = np.empty((0, columns))
-    length = 0.0
-    while True:
-        _seconds_until(deadline)
-        rows = tightest(weights)
-        if (rows @ weights).min() >= 1 - _TOUCHING:
-            return weights
-        rows = np.concatenate([active, rows])
-        if (shares := _shares(rows)) is None:
-            return weights
-        active = rows[shares > 0]
-        longer = np.linalg.lstsq(active, np.ones(len(active)))[0]
-        # Each round lengthens w, unless rounding has taken over.
-        if not length < longer @ longer < np.inf:
-            return weights
-        weights, length = longer, float(longer @ longer)
+    """Along the shortest w with g·w ≥ 1 for every row g, given the rows that are tightest for any w."""
+    fit = LeastDistance(columns, deadline)
+    for _ in range(_MOST_ROUNDS):
+        if not fit.meet(with_ones(tightest(fit.direction))):
+            break
+    return fit.direction
 
 
 def _centre_between(direction: Floats, x: Floats, positive: Flags) -> tuple[Floats, float, float]:
@@ -220,16 +169,3 @@ def _centre_between(direction: Floats, x: Floats, positive: Flags) -> tuple[Floa
     heights = x @ weights
     low, high = float(heights[positive].min()), float(heights[~positive].max())
     return weights, -(low + high) / 2, (low - high) / 2
-
-
-def _lowest(values: Floats, count: int) -> Indices:
-    """The positions of the `count` lowest values, lowest first."""
-    some = np.argpartition(values, count)[:count] if count < len(values) else np.arange(len(values))
-    return some[values[some].argsort()]
-
-
-def _seconds_until(deadline: float) -> float:
-    left = deadline - monotonic()
-    if left <= 0:
-        raise TimeoutError
-    return left

@@ -10,8 +10,8 @@ from functools import lru_cache
 
 import numpy as np
 from numpy.typing import NDArray
-from scipy.special import ndtri
 
+from app.base.normal_quantiles import normal_quantiles
 from app.engine.arrays import Floats, Indices
 
 Seeds = int | Sequence[int]
@@ -51,7 +51,7 @@ def uniform(seeds: Seeds, purpose: str, count: int, turn: int = 0, first: int = 
 
 
 def normal(seeds: Seeds, purpose: str, count: int, turn: int = 0) -> Floats:
-    return ndtri(uniform(seeds, purpose, count, turn))
+    return normal_quantiles(uniform(seeds, purpose, count, turn))
 
 
 def permutation(seeds: Seeds, purpose: str, count: int, turn: int = 0) -> Indices:

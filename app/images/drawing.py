@@ -10,7 +10,6 @@ from typing import Self
 from weakref import WeakKeyDictionary
 
 import numpy as np
-from PIL import Image, ImageDraw
 
 from app.data.dataset import Dataset
 from app.engine.arrays import Floats
@@ -112,7 +111,7 @@ def row_of(drawing: str, framing: Framing) -> Floats:
     shift = np.zeros(2)
     for _ in range(_REFINEMENTS):
         placed = _sized(strokes, framing, pen)
-        picture = _inked([stroke + shift for stroke in placed], pen, framing.shape)
+        picture = inked([stroke + shift for stroke in placed], pen, framing.shape)
         points = np.concatenate(placed)
         if framing.centre:
             room = pen / 2 - points.min(axis=0), framing.shape[::-1] - points.max(axis=0) - pen / 2
@@ -137,15 +136,20 @@ def _sized(strokes: list[Floats], framing: Framing, pen: float) -> list[Floats]:
     return [(stroke - middle) * scale + sides / 2 for stroke in strokes]
 
 
-def _inked(strokes: list[Floats], pen: float, shape: Shape) -> Floats:
+def inked(strokes: list[Floats], pen: float, shape: Shape) -> Floats:
     """The share of each pixel that the strokes cover."""
     zoom = _CANVAS // max(shape)
-    canvas = Image.new("L", (shape[1] * zoom, shape[0] * zoom))
-    draw, width = ImageDraw.Draw(canvas), max(2, round(pen * zoom))
+    canvas, radius = np.zeros((shape[0] * zoom, shape[1] * zoom), dtype=bool), max(1, pen * zoom / 2)
     for stroke in strokes:
-        points = [(x, y) for x, y in (stroke * zoom).tolist()]
-        draw.line(points, fill=255, width=width)
-        for point in points:
-            draw.circle(point, width / 2 - 0.5, fill=255)
-    covered: Floats = np.asarray(canvas.reduce(zoom)) / 255
-    return covered
+        # A dot of the canvas is inked if its middle is within the pen's radius of a segment.
+        ends = stroke * zoom - 0.5
+        starts = np.concatenate([ends[:1], ends[:-1]])
+        lows = np.ceil(np.minimum(starts, ends) - radius).clip(0, canvas.shape[::-1]).astype(int)
+        highs = np.ceil(np.maximum(starts, ends) + radius).clip(0, canvas.shape[::-1]).astype(int)
+        for x, y, dx, dy, left, top, right, bottom in np.hstack([starts, ends - starts, lows, highs]).tolist():
+            across, down = np.arange(left, right) - x, np.arange(top, bottom)[:, None] - y
+            square = dx * dx + dy * dy or 1
+            along = (across * (dx / square) + down * (dy / square)).clip(0, 1)
+            is_near = np.square(across - along * dx) + np.square(down - along * dy) <= radius**2
+            canvas[int(top) : int(bottom), int(left) : int(right)] |= is_near
+    return np.asarray(canvas.reshape(shape[0], zoom, shape[1], zoom).mean(axis=(1, 3)))

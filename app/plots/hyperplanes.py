@@ -4,7 +4,6 @@ from dataclasses import dataclass
 from math import floor, log2
 
 import numpy as np
-from scipy.spatial import ConvexHull, QhullError
 
 from app.engine.arrays import Floats
 from app.plots import paths
@@ -109,10 +108,20 @@ def margin_band(line: Line, margin: float) -> str:
 
 
 def hull(spots: Floats) -> str:
-    try:
-        corners = spots[ConvexHull(spots).vertices]
-    except QhullError:
-        # The points are in a row, and their hull is the segment between the outermost.
-        order = np.lexsort(spots.T)
-        corners = spots[[order[0], order[-1]]]
-    return paths.line(corners, closed=True)
+    return paths.line(hull_corners(spots), closed=True)
+
+
+def hull_corners(spots: Floats) -> Floats:
+    """In order round the convex hull, by quickhull. Points in a row give the two outermost."""
+    first, last = spots[np.lexsort(spots.T)[[0, -1]]]
+    corners, edges = [], [(last, first, spots), (first, last, spots)]
+    while edges:
+        start, end, near = edges.pop()
+        (across, down), (dx, dy) = (near - start).T, end - start
+        heights = across * dy - down * dx
+        if (outside := heights > 0).any():
+            farthest, near = near[heights.argmax()], near[outside]
+            edges += [(farthest, end, near), (start, farthest, near)]
+        else:
+            corners.append(start)
+    return np.array(corners)

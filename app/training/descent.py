@@ -3,7 +3,6 @@
 from functools import partial
 
 import numpy as np
-from scipy.linalg.blas import ddot
 
 from app.engine import optimizers
 from app.engine.arrays import Floats
@@ -36,6 +35,9 @@ class Descent:
         self._stretch = max(1, min(_STEPS_IN_A_STRETCH, _WORK_IN_A_STRETCH // (self._params.size * self._size)))
         self._model = Model(task.network, self._params)
         self._batches = Batches(task, self._calls_for)
+        recipe = task.recipe
+        # With nothing between the gradient and the step, one multiplication takes both the batch's mean and η.
+        self._is_bare = recipe.optimizer == "sgd" and not (recipe.momentum or recipe.dropout or recipe.l1 or recipe.l2)
         self._update = self._update_calls()
         # Dropout tells equal units apart.
         places = None if task.recipe.dropout else first_unit_places(task.network, self._params)
@@ -92,10 +94,10 @@ class Descent:
         task, g = self._task, self._model.gradient
         if task.recipe.dropout:
             return [partial(self._plain_gradient, x, y)]
-        calls: Calls = [
-            *self._model.gradient_calls(x, y),
-            partial(np.multiply, g, task.share(x.shape[-1]) * task.movable, g),
-        ]
+        calls, share = self._model.gradient_calls(x, y), task.share(x.shape[-1]) * task.movable
+        if self._is_bare:
+            return [*calls, partial(np.multiply, g, share * task.recipe.learning_rate, g)]
+        calls.append(partial(np.multiply, g, share, g))
         if task.recipe.l1 or task.recipe.l2:
             calls.append(lambda: np.copyto(g, task.penalty.added_to_gradient(g, self._params)))
         return calls
@@ -126,11 +128,12 @@ class Descent:
             memory.velocity = or_zeros(memory.velocity)
             return [momentum]
         # optimizers.descend, in place.
-        return [partial(np.multiply, g, np.array(eta), g), partial(np.subtract, w, g, w)]
+        scaling: Calls = [] if self._is_bare else [partial(np.multiply, g, np.array(eta), g)]
+        return [*scaling, partial(np.subtract, w, g, w)]
 
     def _check(self) -> None:
         """At every step, or weights that went out and came back would be caught by Step and missed by Play."""
-        if ddot(self._flat, self._flat) <= self._lowest_squared_limit:
+        if self._flat.dot(self._flat) <= self._lowest_squared_limit:
             return
         if not (np.vecdot(self._params, self._params) <= self._squared_limits).all():
             raise OverflowError

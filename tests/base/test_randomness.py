@@ -1,7 +1,9 @@
 import numpy as np
+from scipy.special import ndtri
 from scipy.stats import chisquare
 
 from app.base import randomness
+from app.base.normal_quantiles import normal_quantiles
 
 
 def test_every_order_is_as_likely_as_another():
@@ -20,3 +22,17 @@ def test_a_seed_draws_the_same_alone_or_in_a_stack():
 def test_a_later_stretch_continues_the_same_sequence():
     whole = randomness.uniform([4, 5], "dropout", 9, turn=3)
     assert (randomness.uniform([4, 5], "dropout", 4, turn=3, first=5) == whole[:, 5:]).all()
+
+
+def test_normal_draws_are_those_that_scipy_gave_to_earlier_releases():
+    """numpy's logarithm and the C library's round differently on some processors, once in some thousands."""
+    draws, theirs = randomness.normal([0, 1], "noise", 50_000), ndtri(randomness.uniform([0, 1], "noise", 50_000))
+    assert (draws != theirs).mean() < 1e-3
+    assert (draws == theirs)[np.abs(theirs) < 1.1].all()
+    np.testing.assert_allclose(draws, theirs, rtol=1e-15)
+
+
+def test_the_farthest_draws_are_scipys_too():
+    small = np.geomspace(2.0**-53, 0.5, 2000)
+    shares = np.concatenate([small, 1 - small, [np.exp(-2), 1 - np.exp(-2)]])
+    np.testing.assert_allclose(normal_quantiles(shares), ndtri(shares), rtol=1e-15)

@@ -2,11 +2,12 @@
 
 import numpy as np
 import pytest
+from PIL import Image, ImageDraw
 from scipy import ndimage
 
 from app.data import builtin
 from app.data.dataset import Dataset
-from app.images.drawing import Framing, row_of
+from app.images.drawing import Framing, inked, row_of, strokes_of
 from app.images.reading import PictureReading, drawn_row
 from app.runs import presets
 from app.runs.moment import Moment
@@ -66,3 +67,19 @@ def test_a_dot_or_a_line_gives_ink_whatever_the_table(drawing, pictures):
     assert np.isfinite(picture).all()
     assert 0 <= picture.min() <= picture.max() <= max(pictures.max(), 1)
     assert picture.any()
+
+
+@pytest.mark.parametrize("digit", [0, 4, 7])
+def test_a_stroke_covers_what_pillows_does(digit):
+    strokes, canvas = [28 * stroke for stroke in strokes_of(plainly(digit))], Image.new("L", (896, 896))
+    draw = ImageDraw.Draw(canvas)
+    for stroke in strokes:
+        points = [*map(tuple, stroke * 32)]
+        draw.line(points, fill=255, width=64)
+        for point in points:
+            draw.circle(point, 31.5, fill=255)
+    assert inked(strokes, 2, (28, 28)) == pytest.approx(np.asarray(canvas.reduce(32)) / 255, abs=0.12)
+
+
+def test_a_line_with_round_ends_has_the_area_that_geometry_gives():
+    assert inked([np.array([[2, 2], [5, 6.0]])], 1, (8, 8)).sum() == pytest.approx(5 + np.pi / 4, rel=0.01)

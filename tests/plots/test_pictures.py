@@ -5,9 +5,11 @@ import re
 import numpy as np
 import pytest
 from PIL import Image
+from scipy.spatial import ConvexHull
 
 from app.plots import pictures
 from app.plots.axes import Axis
+from app.plots.hyperplanes import hull_corners
 from app.plots.plane import Plane
 from app.runs import presets
 from app.runs.commands import Step
@@ -83,3 +85,29 @@ def test_the_units_contributions_and_the_bias_add_up_to_the_fitted_curve():
 )
 def test_ticks_are_round_and_distinct(axis, labels):
     assert [tick.label for tick in axis.ticks] == labels
+
+
+@pytest.mark.parametrize("shape", [(1, 1), (3, 7), (64, 33)])
+def test_pillow_reads_back_every_pixel(shape):
+    random = np.random.default_rng(0)
+    colour, level = random.integers(10, size=shape), random.integers(24, size=shape)
+    file = base64.b64decode(pictures.shaded(colour, level / 23, 0.5).partition(",")[2])
+    Image.open(io.BytesIO(file)).verify()
+    pixels = np.asarray(Image.open(io.BytesIO(file)).convert("RGBA"))
+    assert (pixels[..., :3] == np.array([list(bytes.fromhex(one)) for one in pictures.COLOURS])[colour]).all()
+    assert np.abs(pixels[..., 3] - 127.5 * level / 23).max() <= 0.5
+
+
+@pytest.mark.parametrize("seed", range(20))
+def test_a_hull_is_scipys(seed):
+    random = np.random.default_rng(seed)
+    spots = random.normal(size=(500, 2)) if seed % 2 else random.integers(5, size=(12, 2)).astype(float)
+    ours, theirs = hull_corners(spots), ConvexHull(spots)
+    x, y = ours.T
+    assert (x @ np.roll(y, -1) - y @ np.roll(x, -1)) / 2 == pytest.approx(theirs.volume)
+    assert {*map(tuple, spots[theirs.vertices])} <= {*map(tuple, ours)} <= {*map(tuple, spots)}
+
+
+def test_the_hull_of_points_in_a_row_is_a_segment():
+    assert hull_corners(np.array([[1.0, 1], [3, 3], [0, 0], [2, 2]])).tolist() == [[0, 0], [3, 3]]
+    assert hull_corners(np.array([[1.0, 2]])).tolist() == [[1, 2], [1, 2]]

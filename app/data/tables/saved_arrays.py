@@ -67,7 +67,10 @@ def mat_arrays(content: bytes) -> Variables:
 
 
 def _variable(matrix: memoryview, header: bytes, order: str) -> tuple[str, Any]:
-    from scipy.io import loadmat  # takes 0.2 s, which starting the server should not pay
+    try:
+        from scipy.io import loadmat  # takes 0.2 s, which starting the server should not pay
+    except ModuleNotFoundError:
+        raise Refusal("file", "a MATLAB file needs a Halfplane server; here, save the data as CSV instead") from None
 
     kind, size, name, contents = _opened(matrix, order)
     if kind == _CELL:

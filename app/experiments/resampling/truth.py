@@ -3,8 +3,6 @@
 from functools import lru_cache
 
 import numpy as np
-from scipy.spatial.distance import cdist
-from scipy.special import logsumexp
 
 from app.data import builtin, generators
 from app.data.formula import formula_of
@@ -39,7 +37,14 @@ def truth_of(data: DataOptions, window: Window) -> str:
 def _likeliest_class_boundary(name: str, noise: float, grid: bytes) -> str:
     """A class's density is its clean points, each blurred by the noise. No boundary makes fewer mistakes."""
     clean = builtin.load(name, _CLEAN_POINTS, noise=0)
-    nearness = -cdist(np.frombuffer(grid).reshape(-1, 2), clean.x, "sqeuclidean") / (2 * noise**2)
-    densities: Floats = np.array([logsumexp(nearness[:, clean.labels == label], axis=1) for label in clean.classes])
+    places = np.frombuffer(grid).reshape(-1, 2)
+    densities = np.array([log_density(places, clean.x[clean.labels == label], noise) for label in clean.classes])
     leads = [own - np.delete(densities, label, axis=0).max(axis=0) for label, own in enumerate(densities)]
     return "".join(contour(lead.reshape(_GRID, _GRID)) for lead in leads[1:])
+
+
+def log_density(places: Floats, points: Floats, noise: float) -> Floats:
+    """ln Σ exp(−‖place − point‖²/2σ²) at each place. The nearest point is taken out first, or far away all are 0."""
+    nearness = sum(np.square(places[:, i, None] - points[:, i]) for i in (0, 1)) / np.array(-2 * noise**2)
+    nearest = nearness.max(axis=1)
+    return np.asarray(nearest + np.log(np.exp(nearness - nearest[:, None]).sum(axis=1)))

@@ -1,20 +1,21 @@
 """engine/activations.py, writing into an array that is already there. One that is not tuned here runs as it is."""
 
 from collections.abc import Callable
+from functools import partial
+from math import exp
 
 import numpy as np
-from scipy.special import expit
 
 from app.engine.arrays import Floats
 from app.engine.network import Network
 
+Calls = list[Callable[[], object]]
 InPlace = Callable[..., object]  # Its last argument is where the answer goes, which may be its input.
 
 # numpy converts a Python number on every call, which costs as much as a small layer's arithmetic.
 _ZERO, _ONE, _TWO = np.array(0.0), np.array(1.0), np.array(2.0)
 _FUNCTIONS: dict[str, InPlace] = {
     "identity": np.positive,
-    "sigmoid": expit,
     "tanh": np.tanh,
     "relu": lambda z, out: np.maximum(z, _ZERO, out=out),
 }
@@ -29,8 +30,26 @@ def into(plain: Callable[..., Floats]) -> InPlace:
     return lambda *arrays: np.copyto(arrays[-1], plain(*arrays[:-1]))
 
 
-def function(network: Network, layer: int) -> InPlace:
-    return _FUNCTIONS.get(network.activations[layer]) or into(network.activation(layer).function)
+def calls(network: Network, layer: int, z: Floats, a: Floats) -> Calls:
+    """They set a = f(z). A sigmoid overflows far to the left, where 1/∞ is the right answer."""
+    name = network.activations[layer]
+    if name == "sigmoid" and z.size == 1:
+        return [partial(_one_sigmoid, z, a)]
+    if name == "sigmoid":
+        return [
+            partial(np.negative, z, a),
+            partial(np.exp, a, a),
+            partial(np.add, a, _ONE, a),
+            partial(np.reciprocal, a, a),
+        ]
+    return [partial(_FUNCTIONS.get(name) or into(network.activation(layer).function), z, a)]
+
+
+def _one_sigmoid(z: Floats, a: Floats) -> None:
+    try:
+        a.fill(1 / (1 + exp(-z.item())))
+    except OverflowError:
+        a.fill(0)
 
 
 def slope(network: Network, layer: int) -> InPlace:

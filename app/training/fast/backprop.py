@@ -21,7 +21,7 @@ from app.training.fast import activations
 _CELLS_IN_A_PASS = 1_000_000
 _MANY_EXAMPLES = 100
 
-Calls = list[Callable[[], object]]
+Calls = activations.Calls
 
 
 def run(calls: Calls) -> None:
@@ -87,11 +87,13 @@ class Pass:
             calls += [partial(np.copyto, feed[..., -network.inputs - 1 :, :], x) for feed in self.feeds]
         sums, outputs = [*self.activations, self.z], [*self.activations, self.outputs]
         for layer, (W, feed, z, a) in enumerate(zip(self._weights, [x, *self.feeds], sums, outputs, strict=True)):
-            name, f = network.activations[layer], activations.function(network, layer)
-            if is_scoring and name == "tanh" and z is a and x.shape[-1] >= _MANY_EXAMPLES:
-                f = activations.tanh_by_exp
+            name = network.activations[layer]
             product = activations.into(network.net_input(layer)) if name == "step" else self._product
-            calls += [partial(product, W, feed, z), partial(f, z, a)]
+            calls.append(partial(product, W, feed, z))
+            if is_scoring and name == "tanh" and z is a and x.shape[-1] >= _MANY_EXAMPLES:
+                calls.append(partial(activations.tanh_by_exp, z, a))
+            else:
+                calls += activations.calls(network, layer, z, a)
         return calls
 
     def backward_calls(self, x: Floats, y: Floats) -> Calls:
@@ -113,6 +115,7 @@ class Pass:
             calls.append(partial(product, delta, feed.mT, gradient))
         return calls
 
+    @np.errstate(over="ignore")
     def forward(self, x: Floats) -> Floats:
         run(self.forward_calls(x))
         return self.outputs
@@ -178,6 +181,7 @@ class Model:
         work = self.pass_for(x.shape[-1])
         calls = work.forward_calls(x, is_scoring=True)
 
+        @np.errstate(over="ignore")
         def forward() -> tuple[Floats, Floats]:
             run(calls)
             return work.z, work.outputs
