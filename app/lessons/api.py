@@ -27,6 +27,9 @@ class ListedLesson(BaseModel):
     url: str = Field(description="Its page, as a path on this server.")
     summary: str
     steps: int = Field(description="How many it has. They count from 1.")
+    number: int | None = Field(description="Null for a short lesson that stands before or between the numbered ones.")
+    minutes: int | None = Field(description="About how long it takes.")
+    optional: bool
 
 
 class LessonStep(BaseModel):
@@ -36,6 +39,7 @@ class LessonStep(BaseModel):
     url: str
     run: str = Field(description="The id of its figure. Copy that run to work on the step.")
     text: str
+    recap: str | None = Field(description="The lesson's, if this is one of the questions that close it.")
     question: str | None
     choices: list[str]
     sliders: list[str]
@@ -64,7 +68,14 @@ def list_lessons(library: TheLibrary, root: Root) -> list[ListedLesson]:
     """Every lesson, in order."""
     return [
         ListedLesson(
-            slug=slug, title=one.title, url=f"{root}/lessons/{slug}", summary=one.summary, steps=len(one.steps)
+            slug=slug,
+            title=one.title,
+            url=f"{root}/lessons/{slug}",
+            summary=one.summary,
+            steps=len(one.steps),
+            number=library.number_of(slug),
+            minutes=one.minutes,
+            optional=one.is_optional,
         )
         for slug, one in library.lessons.items()
     ]
@@ -86,6 +97,7 @@ def lesson_step(
         url=f"{root}/lessons/{step.address}",
         run=step.run_id,
         text=stage.filled(step.prose, start).source.strip(),
+        recap=stage.filled(step.recap, start).source.strip() if step.recap else None,
         question=stage.filled(step.question, start).source.strip() or None,
         choices=[stage.filled(choice.text, start).source for choice in step.choices],
         sliders=[name for name in step.script.controls if name in step.script.sliders],

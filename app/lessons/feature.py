@@ -3,7 +3,7 @@
 from app.lessons import api, pages
 from app.lessons.actions import is_in_force, slider_values
 from app.lessons.commands import PageMove
-from app.lessons.figures import FIGURES
+from app.lessons.figures import FIGURES, marks_on
 from app.lessons.panels import LESSON_PANELS
 from app.playground.hosting import Feature
 
@@ -12,5 +12,10 @@ FEATURE = Feature(
     api=[api.router],
     panels=LESSON_PANELS,
     commands=[PageMove],
-    words={"lesson_figures": FIGURES, "is_in_force": is_in_force, "slider_values": slider_values},
+    words={
+        "lesson_figures": FIGURES,
+        "is_in_force": is_in_force,
+        "slider_values": slider_values,
+        "marks_on": marks_on,
+    },
 )

@@ -89,6 +89,29 @@ def _folds(scene: Scene) -> list[float] | None:
         return None
 
 
+class Kinds(NamedTuple):
+    names: tuple[object, ...]
+    wrong: int
+    total: int
+
+
+def _two_kinds(scene: Scene) -> Kinds | None:
+    dataset = scene.plan.dataset
+    return (
+        Kinds(tuple(dataset.classes), scene.moment.wrong_count, len(dataset.x)) if len(dataset.classes) == 2 else None
+    )
+
+
+def marks_on(scene: Scene, marks: dict[str, tuple[float, float]]) -> dict[str, list[float]]:
+    """Where each named place is in the plane's picture, if it is there."""
+    plane = scene.plane
+    if not marks or len(scene.plan.dataset.columns) != 2 or plane.space:
+        return {}
+    places = plane.window.places(np.array(list(marks.values())), np.zeros((len(marks), 1)))
+    inside = ((name, place) for name, place in zip(marks, places, strict=True) if plane.window.holds(place))
+    return {name: plane.window.to_picture(place).round().tolist() for name, place in inside}
+
+
 class Figure(NamedTuple):
     template: str  # In templates/lessons/figures/.
     title: str
@@ -97,6 +120,7 @@ class Figure(NamedTuple):
 
 FIGURES = {
     "neuron": Figure("neuron", "A nerve cell and a unit", lambda scene: True),
+    "penguins": Figure("penguins", "Two kinds of penguin", _two_kinds),
     "sum": Figure("sum", "The unit's sum", lambda scene: worked.worked_layers(scene.moment)),
     "matrix": Figure("matrix", "The layers as matrices", lambda scene: worked.worked_layers(scene.moment)),
     "table": Figure("table", "Every row", _table),

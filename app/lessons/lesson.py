@@ -36,6 +36,7 @@ class LessonStep:
     question: Text
     choices: tuple[Choice, ...]
     answer: Text
+    recap: Text | None  # The lesson's, if this is one of the questions that close it.
     edition: str  # Changes whenever its file does.
 
     @property
@@ -65,7 +66,15 @@ class Lesson:
     summary: str
     part: str
     practice: PracticeKind | None
+    minutes: int | None
+    is_optional: bool
+    is_numbered: bool
     steps: tuple[LessonStep, ...]
+
+    @property
+    def questions(self) -> tuple[LessonStep, ...]:
+        """The steps that come after its recap."""
+        return tuple(step for step in self.steps if step.recap)
 
 
 def nearest_place(places: dict[Route, FilePlace], route: Route) -> FilePlace:

@@ -56,6 +56,10 @@ class Library:
         by_slug: dict[str, StagedLesson] = {one.lesson.slug: one for one in (*self._course, *own)}
         self._by_address = {stage.step.address: stage for one in by_slug.values() for stage in one.stages}
         self._by_slug = {slug: one.lesson for slug, one in by_slug.items()}
+        # A file that replaces a built-in lesson takes its number, so that the others keep theirs.
+        originals = self._by_slug | {one.lesson.slug: one.lesson for one in self._course}
+        numbered = (slug for slug, lesson in originals.items() if lesson.is_numbered)
+        self._numbers = {slug: number for number, slug in enumerate(numbered, start=1)}
 
     def _catch_up_with_edits(self) -> None:
         """While one thread reads the files again, the others serve what was there."""
@@ -81,6 +85,9 @@ class Library:
         if slug not in self.lessons:
             raise Refusal("lesson", "There is no lesson at this address.", 404)
         return self.lessons[slug]
+
+    def number_of(self, slug: str) -> int | None:
+        return self._numbers.get(slug)
 
     def stage(self, address: str) -> Stage:
         if address not in self._stages:

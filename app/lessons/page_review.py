@@ -6,7 +6,7 @@ import numpy as np
 
 from app.lessons import review
 from app.lessons.actions import NO_DEADLINE, press
-from app.lessons.figures import FIGURES
+from app.lessons.figures import FIGURES, marks_on
 from app.lessons.mistakes import FORMULA_ERRORS, LessonError
 from app.lessons.schema import SETTINGS
 from app.lessons.stage import Stage
@@ -23,6 +23,12 @@ def review_step(stage: Stage) -> Iterator[LessonError]:
             if name in FIGURES and not _can_be_drawn(name, run):
                 cause = f"The figure “{name}” cannot be drawn for this data and model."
                 yield LessonError(step.place(field, index), cause)
+    if script.marks and not (
+        "plane" in script.show and len(marks_on(Scene(stage.start), script.marks)) == len(script.marks)
+    ):
+        yield LessonError(
+            step.place("marks"), "A mark needs the figure “plane” with two inputs, and a place inside it."
+        )
     for index, control in enumerate(script.controls):
         if not any(_applies(control, stage, run) for run in _situations(stage)):
             cause = f"The control “{control}” does not apply to this step, so a student would not have it."
@@ -57,6 +63,7 @@ def _applies(name: str, stage: Stage, run: Run) -> bool:
     applies = {
         "transport": not run.plan.obstacle or bool({"points", "targets"} & set(script.controls)),
         "points": "plane" in figures,
+        "line": "plane" in figures and Scene(run).plane.line_handles is not None,
         "targets": "table" in figures and len(run.plan.dataset.classes) == 2,
     }
     return applies[name]

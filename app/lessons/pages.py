@@ -26,8 +26,14 @@ def contents(request: Request, library: TheLibrary, selection: TheSelection) -> 
         run = library.stage(lesson.steps[0].address).start
         return small_plane(run.plan, run.progress.params, run.head.view.axes, TILE)
 
-    lessons = list(library.lessons.values())
-    return page(request, "lessons/contents.html", lessons=lessons, mistakes=library.mistakes, first_plane=first_plane)
+    return page(
+        request,
+        "lessons/contents.html",
+        lessons=list(library.lessons.values()),
+        number_of=library.number_of,
+        mistakes=library.mistakes,
+        first_plane=first_plane,
+    )
 
 
 @router.get("/{slug}")
@@ -63,7 +69,7 @@ def step(
             scene=Scene(with_entries(figure), library),
             stage=stage,
             lesson=library.lesson(slug),
-            lesson_number=list(library.lessons).index(slug) + 1,
+            lesson_number=library.number_of(slug),
             selection=selection,
             neighbours=(selection if selection.steps else library).neighbours(stage.step),
             mistakes=[mistake for mistake in library.mistakes if mistake.place.file == stage.step.place().file],

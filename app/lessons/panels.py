@@ -25,6 +25,7 @@ LESSON_PANELS = {
     "lesson-question": Panel("lessons/question.html", lambda scene: (scene.view.answer, _text(scene))),
     "lesson-verdict": Panel("lessons/verdict.html", _verdict, slow=True, judges=True),
     "lesson-buttons": Panel("lessons/buttons.html", lambda scene: (scene.now.settings, _text(scene))),
+    "lesson-marks": Panel("lessons/marks.html", lambda scene: (scene.now.settings, scene.plane.axes, _text(scene))),
     "lesson-sliders": Panel("lessons/sliders.html", _figure),
     **{f"lesson-{name}": Panel("lessons/figure.html", _figure) for name in FIGURES},
     **{field: Panel("playground/one_control.html", settings_key) for field in CONTROLS},

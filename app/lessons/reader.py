@@ -13,8 +13,8 @@ from pydantic import ValidationError
 from app.base.errors import refusal_from
 from app.lessons.lesson import Choice, Lesson, LessonStep, Route, Text, nearest_place
 from app.lessons.mistakes import FilePlace, LessonError
-from app.lessons.schema import SETTINGS, TOOLS, FrontMatter, Script, Staging
-from app.lessons.spelling import GENEROUS, Spelling
+from app.lessons.schema import SETTINGS, TOOLS, FrontMatter, Script, Staging, after_the_recap
+from app.lessons.spelling import GENEROUS, RECAP, Spelling
 
 S = TypeVar("S", bound=Staging)
 _FILE_NAME = re.compile(r"(?:\d+-)?([a-z0-9][a-z0-9-]{0,59})")
@@ -57,24 +57,44 @@ def read_lesson(file: Path, spelling: Spelling = GENEROUS) -> Lesson:
     ]
     if not steps:
         raise LessonError(top.below(end), "A lesson needs at least one step, which begins with “## Its title”.")
-    return Lesson(name[1], front.title, front.summary, front.part, front.practice, tuple(steps))
+    return Lesson(
+        slug=name[1],
+        title=front.title,
+        summary=front.summary,
+        part=front.part,
+        practice=front.practice,
+        minutes=front.minutes,
+        is_optional=front.optional,
+        is_numbered=front.numbered,
+        steps=tuple(steps),
+    )
 
 
 def _split(lines: list[str], first: FilePlace, spelling: Spelling) -> list[tuple[str, dict[str, _Block]]]:
-    """Each step's title, and its blocks by name: prose, script, and any of the sections."""
+    """Each step's title, and its blocks by name: prose, script, any of the sections, and a recap above it."""
     steps: list[tuple[str, dict[str, _Block]]] = []
     blocks: dict[str, _Block] = {}
     current = "prose"
     fence: FilePlace | None = None
     in_script = False
+    recap: dict[str, _Block] = {}
     for offset, line in enumerate(lines):
         place = first.below(offset)
         if not fence and (title := spelling.step.fullmatch(line)):
-            blocks, current = {"prose": _Block(place, spelling)}, "prose"
+            blocks, current = {"prose": _Block(place, spelling), **recap}, "prose"
             steps.append((title[1].strip(), blocks))
         elif not steps:
             if line:
                 raise LessonError(place, "This is in no step. Begin one with “## Its title”.")
+        elif not fence and spelling.is_generous and RECAP.fullmatch(line):
+            if recap:
+                raise LessonError(place, "A lesson has one recap.")
+            blocks = recap = {"recap": _Block(place, spelling)}
+            current = "recap"
+        elif current == "recap":
+            if spelling.section.fullmatch(line):
+                raise LessonError(place, "Begin each question after the recap with “## Its title”.")
+            blocks[current].lines.append(line)
         elif not fence and (section := spelling.section.fullmatch(line)):
             current = spelling.section_name(section[1])
             if current not in _SECTIONS or current in blocks:
@@ -94,6 +114,8 @@ def _split(lines: list[str], first: FilePlace, spelling: Spelling) -> list[tuple
             blocks[current].lines.append(line)
     if fence:
         raise LessonError(fence, "This fence is never closed.")
+    if recap and (current == "recap" or not any(recap["recap"].lines)):
+        raise LessonError(recap["recap"].place, "Write the recap under this heading, and then at least one step.")
     return steps
 
 
@@ -178,13 +200,16 @@ def _step(
         slug=slug,
         number=number,
         title=title,
-        script=script.inheriting(front).model_copy(update={"checks": hints}),
+        script=script.inheriting(after_the_recap(front) if "recap" in blocks else front).model_copy(
+            update={"checks": hints}
+        ),
         places=inherited | places | {(): heading},
         prose=blocks["prose"].text,
         kind=kind,
         question=question,
         choices=choices,
         answer=blocks.get("Answer", nothing).text,
+        recap=blocks["recap"].text if "recap" in blocks else None,
         edition=edition,
     )
     _require_sense(step)
@@ -217,6 +242,8 @@ def _require_sense(step: LessonStep) -> None:
             raise LessonError(step.place(), "A task, or a prediction without choices, needs checks and a solution.")
     elif script.checks:
         raise LessonError(step.place("checks"), "Checks go with a Task, or with a Predict that has no choices.")
+    if not step.recap and "recap" in (*script.show, *script.reveal):
+        raise LessonError(step.place("show"), "Only a step below “# Recap and questions” can show the recap.")
     if script.dial and step.kind != "number":
         raise LessonError(step.place("dial"), "A dial goes with a Predict that has no choices.")
     for label, actions in script.buttons.items():

@@ -14,9 +14,10 @@ FigureName = Literal[
     "plane", "diagram", "arithmetic", "weights", "steps", "scores", "layers", "curves", "status", "pad",
     "neuron", "sum", "table", "space", "thresholds", "gates", "pseudocode", "cases", "turn", "bowl", "slice",
     "activation", "response", "folds", "matrix", "codes", "score", "tree", "pruned_tree", "polynomial", "gallery",
+    "penguins", "recap",
 ]  # fmt: skip
 PracticeKind = Literal["forward", "gate", "perceptron", "delta", "logistic", "backprop"]
-TOOLS = ("transport", "points", "targets")
+TOOLS = ("transport", "points", "targets", "line")
 _SECTIONS: dict[str, type[Strict]] = {"data": DataOptions, "model": ModelOptions, "training": TrainingOptions}
 SETTINGS = {"seed", *(f"{name}.{field}" for name, section in _SECTIONS.items() for field in section.model_fields)}
 
@@ -87,6 +88,9 @@ class FrontMatter(Staging):
     summary: str = ""
     part: str = "More lessons"
     practice: PracticeKind | None = None
+    minutes: int | None = Field(None, ge=1, le=600)
+    optional: bool = False
+    numbered: bool = True
 
 
 class Script(Staging):
@@ -94,6 +98,7 @@ class Script(Staging):
     reveal: list[FigureName] = []
     buttons: dict[str, Actions] = {}
     dial: Dial | None = None
+    marks: dict[str, tuple[Number, Number]] = {}
     speed: Literal["auto", "slow", "medium", "epoch", "max"] = "auto"
     checks: dict[str, str] = {}
     solution: Actions = []
@@ -105,3 +110,9 @@ class Script(Staging):
         lists = {name: getattr(lesson, name) for name in ("show", "controls") if name not in self.model_fields_set}
         tables = {name: getattr(lesson, name) | getattr(self, name) for name in ("setup", "view", "sliders")}
         return self.model_copy(update=lists | tables)
+
+
+def after_the_recap(lesson: FrontMatter) -> FrontMatter:
+    """What a closing question inherits. It may be words alone, but like every step it keeps its answer in a run."""
+    setup = {"data": {"name": "and"}} | lesson.setup
+    return lesson.model_copy(update={"show": ["recap"], "controls": [], "setup": setup})

@@ -15,6 +15,7 @@ _TIGHT_FIGURE = re.compile(
     re.DOTALL,
 )
 _EXPONENT = re.compile(r"[-+]?(\d+\.?\d*|\.\d+)[eE][-+]?\d+")
+RECAP = re.compile(r"# *recap (?:and|&) questions:?", re.IGNORECASE)
 _TEXT_FIELDS = ("title", "summary", "part", "label", "press")
 
 

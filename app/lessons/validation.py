@@ -39,6 +39,8 @@ def texts_of(stage: Stage) -> Iterator[tuple[Text, Run]]:
     for formula, hint in step.script.checks.items():
         yield Text(hint, step.place("checks", formula)), stage.solved
     yield step.answer, stage.solved
+    if step.recap:
+        yield step.recap, stage.start
 
 
 def _require(stage: Stage, formula: str, complaint: str, *route: str | int) -> None:

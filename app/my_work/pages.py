@@ -58,7 +58,13 @@ def run_cards(request: Request, mine: Mine, runs: TheRuns, classes: TheClasses, 
         if has_passed(deadline):
             break
     more = max(mine.run_count() - offset - len(cards), 0)
-    context = {"cards": cards, "offset": offset, "more": more, "lessons": classes.library.lessons}
+    context = {
+        "cards": cards,
+        "offset": offset,
+        "more": more,
+        "lessons": classes.library.lessons,
+        "number_of": classes.library.number_of,
+    }
     return _private(fragment(request, "my_work/runs.html", **context, longest=LONGEST_NAME))
 
 

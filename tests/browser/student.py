@@ -1,8 +1,11 @@
 """A student who carries out a step's solution with nothing but the controls on its page."""
 
+import json
+
 from playwright.sync_api import expect
 
 from app.images.drawing import strokes_of
+from app.lessons.schema import Action
 
 # The page's own instance of one of its modules, by name.
 MODULE = """((name) => import(new URL(`../${name}.js`, document.querySelector("script[src$='/site.js']").src)))"""
@@ -14,7 +17,8 @@ IDLE = f"""async () => {{
 
 def solve(page, step):
     for action in [] if step.choices else step.script.solution:
-        _act(page, action)
+        # Whatever else a prediction's solution does is for the figure that Present shows.
+        _act(page, action if step.kind == "task" else Action(answer=action.answer))
     for number, choice in enumerate(step.choices, start=1):
         if choice.is_right:
             page.click(f"#choice-{number}")
@@ -32,6 +36,8 @@ def _act(page, action):
     for name, value in action.slide.items():
         page.fill(f"#slider-{name}", f"{value:g}")
         page.evaluate(IDLE)
+    if action.weights:
+        turn_the_line(page, action.weights["w1"], action.weights["w2"])
     for row in action.flip:
         page.click(f"#flip-{row}")
     if action.add:
@@ -50,6 +56,19 @@ def _act(page, action):
     if action.answer is not None:
         page.fill("#guess, [data-dial]", f"{action.answer:g}")
         page.keyboard.press("Enter")
+
+
+def turn_the_line(page, w1, w2):
+    """By dragging the arrow's tip."""
+    box, line = page.locator("#plane").bounding_box(), json.loads(page.get_attribute("[data-line]", "data-line"))
+
+    def move_to(x, y):
+        page.mouse.move(box["x"] + box["width"] * x / 1000, box["y"] + box["height"] * y / 1000, steps=3)
+
+    move_to(*line["tip"])
+    page.mouse.down()
+    move_to(line["tail"][0] + 200 * w1, line["tail"][1] - 200 * w2)
+    page.mouse.up()
 
 
 def draw(page, drawing):

@@ -10,7 +10,11 @@ def copy_of(client, address):
 
 def test_lessons_are_listed_in_order(client):
     listed = client.get("/api/v1/lessons").json()
-    assert [lesson["url"] for lesson in listed[:3]] == ["/lessons/unit", "/lessons/half-plane", "/lessons/gates"]
+    assert [(lesson["url"], lesson["number"]) for lesson in listed[:3]] == [
+        ("/lessons/first-look", None),
+        ("/lessons/unit", 1),
+        ("/lessons/half-plane", 2),
+    ]
 
 
 def test_the_answer_is_given_only_when_asked_for(client):

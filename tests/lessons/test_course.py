@@ -23,8 +23,22 @@ def answering(stage, answer):
     return stage.judge(run)
 
 
-def test_the_course_has_twenty_lessons_and_every_step_asks_something():
-    assert len(LIBRARY.lessons) == 20
+# The lessons of release 92099e1, in order, and how many steps each had. Lecturers' notes and students' ticks name them.
+RELEASED = {
+    "unit": 4, "half-plane": 5, "gates": 5, "xor": 5, "perceptron-rule": 5, "convergence": 6, "delta-rule": 5,
+    "two-rules": 4, "sigmoid": 5, "logistic-regression": 5, "layers": 4, "backpropagation": 6, "hidden-units": 4,
+    "local-optima": 5, "overfitting": 6, "restriction-bias": 5, "preference-bias": 4, "three-learners": 5,
+    "when-training-goes-wrong": 7, "reading-digits": 6,
+}  # fmt: skip
+
+
+def test_the_released_lessons_keep_their_numbers_and_their_steps():
+    assert [LIBRARY.number_of(slug) for slug in RELEASED] == list(range(1, 21))
+    before_the_recap = {slug: len(one.steps) - len(one.questions) for slug, one in LIBRARY.lessons.items()}
+    assert RELEASED.items() <= before_the_recap.items()
+
+
+def test_every_step_asks_something():
     assert all(step.kind and step.answer.source.strip() for step in STEPS)
 
 
@@ -57,7 +71,8 @@ def test_a_wrong_answer_is_turned_down_with_a_hint(step):
 @pytest.mark.slow
 @every_step
 def test_the_solution_uses_only_the_controls_on_the_page_and_the_strict_check_finds_nothing(step):
-    assert not any(action.weights or action.compile for action in step.script.solution)
+    can_drag = "line" in step.script.controls
+    assert not any((action.weights and not can_drag) or action.compile for action in step.script.solution)
     assert [str(flaw) for flaw in review_step(LIBRARY.stage(step.address))] == []
 
 

@@ -15,15 +15,17 @@ from tests.lessons.nor import LESSON, load
 def test_it_is_served_after_the_course(tmp_path):
     load(tmp_path, LESSON)
     with serving(f"sqlite:///{tmp_path}/db", lessons=tmp_path) as client:
-        assert client.get("/api/v1/lessons").json()[20]["slug"] == "nor"
+        assert {"slug": "nor", "number": 21}.items() <= client.get("/api/v1/lessons").json()[-1].items()
         step = client.get("/api/v1/lessons/nor/1?answer=true").json()
     assert step["text"].startswith("The bias is −1.")
     assert step["answer"] == "A bias of 0.5."
 
 
-def test_it_replaces_a_built_in_lesson_of_the_same_name(tmp_path):
-    lessons = load(tmp_path, LESSON, "gates.md").lessons
-    assert (len(lessons), list(lessons)[2], lessons["gates"].title) == (20, "gates", "NOR")
+@pytest.mark.parametrize("slug", ["gates", "first-look"])
+def test_it_replaces_a_built_in_lesson_of_the_same_name_and_no_number_moves(tmp_path, slug):
+    library, course = load(tmp_path, LESSON, f"{slug}.md"), Library.load()
+    assert library.lessons[slug].title == "NOR"
+    assert list(map(library.number_of, library.lessons)) == list(map(course.number_of, course.lessons))
 
 
 def test_a_file_from_windows_is_read(tmp_path):

@@ -15,7 +15,13 @@ LESSON_PANELS = ",".join(f"{name}:" for name in PANELS if name.startswith("lesso
 
 
 def test_every_figure_that_a_lesson_can_name_is_drawn_by_something():
-    assert set(get_args(FigureName)) - (PANELS.keys() - FIGURES.keys()) == {"plane", "diagram", "pad", *FIGURES}
+    assert set(get_args(FigureName)) - (PANELS.keys() - FIGURES.keys()) == {
+        "plane",
+        "diagram",
+        "pad",
+        "recap",
+        *FIGURES,
+    }
 
 
 @pytest.mark.slow

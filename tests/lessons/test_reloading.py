@@ -42,6 +42,6 @@ def test_files_come_and_go_and_a_replaced_lesson_returns(file, sqlite):
     with serving(sqlite, lessons=file.parent) as client:
         replacement = file.rename(file.with_name("gates.md"))
         assert client.get("/lessons/nor/1").status_code == 404
-        assert client.get("/api/v1/lessons").json()[2]["title"] == "NOR"
+        assert client.get("/api/v1/lessons").json()[3]["title"] == "NOR"
         replacement.unlink()
-        assert client.get("/api/v1/lessons").json()[2]["title"] != "NOR"
+        assert client.get("/api/v1/lessons").json()[3]["title"] != "NOR"

@@ -10,6 +10,16 @@ export function markSolved(address) {
   showProgress();
 }
 
+/**
+ * The first unsolved step after the latest solved one. An optional lesson waits for last, unless the student is in it.
+ * @param {HTMLAnchorElement[]} links @param {string | undefined} latestAddress
+ */
+function whatIsNext(links, latestAddress) {
+  const latest = links.findIndex((link) => link.dataset.address === latestAddress);
+  const open = [...links.slice(latest + 1), ...links].filter((link) => !link.classList.contains("done"));
+  return open.find((link) => link.closest("[data-optional]")?.contains(links[latest] ?? null) ?? true) ?? open[0];
+}
+
 function showProgress() {
   const done = solved();
   const links = [.../** @type {NodeListOf<HTMLAnchorElement>} */ (document.querySelectorAll("a[data-address]"))];
@@ -21,12 +31,15 @@ function showProgress() {
   const [carryOn, tally, forget] = ["carry-on", "tally", "forget"].map((id) => document.getElementById(id));
   if (!(carryOn instanceof HTMLAnchorElement) || !tally || !forget) return;
   const finished = links.filter((link) => link.classList.contains("done"));
-  const latest = links.findIndex((link) => link.dataset.address === [...done].at(-1));
-  const next = [...links.slice(latest + 1), ...links].find((link) => !finished.includes(link));
+  const next = whatIsNext(links, [...done].at(-1));
+  for (const card of document.querySelectorAll("[data-lesson]")) {
+    card.classList.toggle("is-next", card.contains(next ?? null));
+    card.classList.toggle("is-done", !card.querySelector("a[data-address]:not(.done)"));
+  }
   tally.hidden = forget.hidden = !finished.length;
   tally.textContent = `${finished.length} of ${links.length} steps solved.`;
   carryOn.href = (next ?? links[0] ?? carryOn).href;
-  carryOn.textContent = finished.length && next ? `Carry on: ${next.title}` : (carryOn.dataset.atFirst ?? "");
+  carryOn.textContent = finished.length && next ? `Continue: ${next.title}` : (carryOn.dataset.atFirst ?? "");
 }
 
 export function startProgress() {

@@ -86,12 +86,14 @@ export function dragFrom(spot, reach) {
   /** @type {LineHandles | null} */
   const line = JSON.parse(document.querySelector("[data-line]")?.getAttribute("data-line") ?? "null");
   const point = isFixed("points") ? null : pointNear(spot, reach);
-  if (line && !isFixed("arrow") && distance(line.tip, spot) <= (point ? distance(point.at, spot) : 1.3 * reach)) {
+  const tipReach = (isFixed("points") ? 2 : 1.3) * reach;
+  if (line && !isFixed("arrow") && distance(line.tip, spot) <= (point ? distance(point.at, spot) : tipReach)) {
     return (at) => ({ do: "aim", at, tail: line.tail.map(inside), scale: line.scale });
   }
   if (point) return carrying(point);
   if (!line?.ends || isFixed("line")) return null;
   const [a, b] = line.ends;
   const away = Math.abs((b[0] - a[0]) * (a[1] - spot[1]) - (a[0] - spot[0]) * (b[1] - a[1])) / distance(a, b);
-  return away <= 0.7 * reach ? (at) => ({ do: "slide", at }) : null;
+  // Where no point can be moved or added, a press near the line can mean nothing else.
+  return away <= (isFixed("points") ? 1.6 : 0.7) * reach ? (at) => ({ do: "slide", at }) : null;
 }
