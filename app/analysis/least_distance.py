@@ -31,12 +31,12 @@ class LeastDistance:
         self._deadline, self._slack = deadline, slack
         self._residual: Floats = np.eye(1, columns + 1, columns)[0]
         self._count = 0
-        self._rows, self._basis, self._recipes = (
-            np.empty((0, columns + 1)),
-            np.empty((0, columns + 1)),
-            np.empty((0, 0)),
-        )
-        self._shares, self._lengths, self._names = np.empty(0), np.empty(0), np.empty(0, dtype=np.intp)
+        self._rows: Floats = np.empty((0, columns + 1))
+        self._basis: Floats = np.empty((0, columns + 1))
+        self._recipes: Floats = np.empty((0, 0))
+        self._shares: Floats = np.empty(0)
+        self._lengths: Floats = np.empty(0)
+        self._names: Indices = np.empty(0, dtype=np.intp)
 
     @property
     def direction(self) -> Floats:

@@ -71,4 +71,4 @@ def _ratio(x: Floats, coefficients: tuple[tuple[float, float], ...]) -> Floats:
             above += p
         below *= x
         below += q
-    return x * above / below
+    return np.asarray(x * above / below)

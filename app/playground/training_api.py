@@ -83,7 +83,7 @@ def train(training: Annotated[Training, Body(examples=TRAINING_EXAMPLES)]) -> Tr
 
 @router.post("/separability", response_model_exclude_unset=True)
 def separability(question: Annotated[SeparabilityQuestion, Body(examples=[{"data": AND_GATE}])]) -> Separability:
-    """Decide, by a linear programme, whether a hyperplane separates two classes."""
+    """Decide whether a hyperplane separates two classes, with the evidence either way."""
     start, dataset = monotonic(), dataset_of(question.data)
     deadline = start + TRAINING_SECONDS - _overhead(dataset) - _SECONDS_PER_COLUMN_CUBED * len(dataset.columns) ** 3
     rows = dataset.training_rows

@@ -15,7 +15,7 @@ from app.engine.activations import Tie
 from app.runs.moment import Moment
 from app.runs.planning import Plan
 
-# A redraw waits no longer than this for the linear programme. POST /separability has the whole allowance.
+# A redraw waits no longer than this for the answer. POST /separability has the whole allowance.
 _SECONDS = 0.5
 _MOST_CELLS = 1_200_000
 

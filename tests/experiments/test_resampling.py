@@ -5,8 +5,11 @@ from statistics import mean
 
 import numpy as np
 import pytest
+from scipy.spatial.distance import cdist
+from scipy.special import logsumexp
 
 from app.data.generators import side_of_a_random_line
+from app.experiments.resampling.truth import log_density
 from tests.experiments.test_guidance import verdict
 from tests.experiments.test_pages import frame_at, opened
 from tests.playground.calling import run_of
@@ -70,3 +73,9 @@ def test_an_opened_sample_has_other_points_from_the_same_source(client):
     page = f"resampling?run={run_of(client, data={'name': 'moons', 'points': 20, 'seed': 4})}"
     run = opened(client, page, 3)
     assert client.get(f"/api/v1/runs/{run}").json()["setup"]["data"]["seed"] == 7
+
+
+def test_a_blurred_class_has_scipys_density_even_far_from_every_point():
+    places, points = np.random.default_rng(0).normal(size=(2, 40, 2)) * [[[30]], [[1]]]
+    expected = logsumexp(-cdist(places, points, "sqeuclidean") / (2 * 0.05**2), axis=1)
+    assert log_density(places, points, 0.05) == pytest.approx(expected, rel=1e-12)

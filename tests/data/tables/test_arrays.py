@@ -2,6 +2,7 @@
 
 import io
 import struct
+import sys
 
 import numpy as np
 import pytest
@@ -148,3 +149,11 @@ def test_one_hot_labels_are_classes_unless_numbers_are_asked_for(save):
     assert read(content, split="file").y == [0, 1, 2, 2, 1, 0, 2, 1, 0, 0, 1, 2]
     assert read(content, task="regression").targets.tolist() == one_hot.tolist()
     assert read(content, label="Y_train1,Y_train2").targets.tolist() == one_hot[:, :2].tolist()
+
+
+def test_without_scipy_a_matlab_file_is_said_to_need_the_server(monkeypatch):
+    content = mat(X=X, y=Y)
+    monkeypatch.setitem(sys.modules, "scipy.io", None)
+    with pytest.raises(Refusal, match="needs a Halfplane server"):
+        read(content)
+    assert read(npz(X=X, y=Y)).x.tolist() == X.tolist()
