@@ -1,30 +1,28 @@
-"""What a student changes on their paper: its answers, and whether it is listed under My work."""
+"""A paper's answers, and all that changes them: typing, checking, and answers that arrive late."""
 
 import json
-import time
-from collections.abc import Mapping
-from typing import NamedTuple
+from collections.abc import Collection, Mapping
+from dataclasses import dataclass
+from typing import Any, NamedTuple
 
 from pydantic import TypeAdapter
-from sqlalchemy import Engine, bindparam, exists, select, update
 
 from app.base.errors import Refusal
 from app.homework.cell_history import CellHistory, Origin
 from app.homework.marking import Marked, mark
-from app.homework.records import Paper
-from app.homework.store import HomeworkStore
-from app.homework.tables import homework, papers
-from app.storage.access import hash_key
+from app.homework.records import LATE_ANSWERS, MARKED, LateAnswer, Paper
 
-_HISTORIES, _MARKED = TypeAdapter(dict[str, CellHistory]), TypeAdapter(list[Marked])
-_MOST_ATTEMPTS = 20
 
-# Built once, because every pause in a student's typing runs it.
-_SAVE = update(papers).where(
-    papers.c.token == bindparam("paper"),
-    papers.c.revision == bindparam("loaded"),
-    exists().where(homework.c.id == papers.c.homework, homework.c.closed_at.is_(None)),
-)
+@dataclass(frozen=True)
+class Check:
+    """A problem as it was at its latest check, which is all that its student is told about."""
+
+    count: int
+    answers: dict[str, str]
+    marked: Marked
+
+
+_HISTORIES, _CHECKS = TypeAdapter(dict[str, CellHistory]), TypeAdapter(dict[int, Check])
 
 
 class Answered(NamedTuple):
@@ -35,22 +33,45 @@ class Answered(NamedTuple):
     answers: dict[str, str]
     marked: list[Marked]
     histories: dict[str, CellHistory]
+    checks: dict[int, Check]  # By a problem's number, from 1.
+    late: dict[str, LateAnswer]
 
     @classmethod
     def of(cls, paper: Paper) -> "Answered":
-        histories = _HISTORIES.validate_json(paper.row.cell_histories)
-        return cls(paper, paper.row.revision, paper.answers, paper.entry.marked, histories)
+        row, entry = paper.row, paper.entry
+        histories, checks = _HISTORIES.validate_json(row.cell_histories), _CHECKS.validate_json(row.checks)
+        return cls(paper, row.revision, paper.answers, entry.marked, histories, checks, entry.late)
+
+    def columns(self) -> dict[str, Any]:
+        row = self.paper.row
+        return {
+            "revision": self.revision,
+            "saved_at": row.saved_at if self.answers is self.paper.answers else self.paper.read_at,
+            "answers": json.dumps(self.answers),
+            "marked": MARKED.dump_json(self.marked).decode(),
+            "cell_histories": _HISTORIES.dump_json(self.histories).decode(),
+            "checks": _CHECKS.dump_json(self.checks).decode(),
+            "late": LATE_ANSWERS.dump_json(self.late).decode(),
+        }
 
     @property
     def set_aside(self) -> dict[str, list[str]]:
         return {cell: [one.text for one in its.set_aside] for cell, its in self.histories.items() if its.set_aside}
 
-    def after(self, changes: Mapping[str, str], origin: Origin | None) -> "Answered":
-        """Cells that are not named stay as they are, and only the problems whose answers differ are marked again."""
-        outlines = self.paper.homework.outlines
-        places = {cell.id: index for index, outline in enumerate(outlines) for cell in outline.cells}
-        if unknown := changes.keys() - places:
+    def _revised(self, **fields: Any) -> "Answered":
+        """However many steps a request takes, it makes one new revision."""
+        return self._replace(revision=self.paper.row.revision + 1, **fields)
+
+    def problems_of(self, cells: Collection[str]) -> set[int]:
+        """Their numbers."""
+        outlines = enumerate(self.paper.homework.outlines, 1)
+        places = {cell.id: number for number, outline in outlines for cell in outline.cells}
+        if unknown := set(cells) - places.keys():
             raise Refusal("answers", f"This paper has no cell “{min(unknown)}”.")
+        return {places[cell] for cell in cells}
+
+    def _changed_histories(self, changes: Mapping[str, str], origin: Origin | None) -> dict[str, CellHistory]:
+        self.problems_of(changes)
         if origin and origin.revision > self.revision:
             origin = origin._replace(revision=0)  # The database is from a backup, so what the author saw is gone.
         changed = {}
@@ -58,53 +79,60 @@ class Answered(NamedTuple):
             before = self.histories.get(cell) or CellHistory.starting_from(self.answers.get(cell, ""))
             if (history := before.after(text if text.strip() else "", origin, self.revision + 1)) != before:
                 changed[cell] = history
-        if not changed:
+        return changed
+
+    def after(self, changes: Mapping[str, str], origin: Origin | None) -> "Answered":
+        """Cells that are not named stay as they are, and only the problems whose answers differ are marked again."""
+        if not (changed := self._changed_histories(changes, origin)):
             return self
         texts = self.answers | {cell: history.standing.text for cell, history in changed.items()}
         answers, marked = {cell: text for cell, text in texts.items() if text}, list(self.marked)
-        for index in {places[cell] for cell in changed if answers.get(cell) != self.answers.get(cell)}:
-            marked[index] = mark(self.paper.problems[index], answers)
-        return Answered(self.paper, self.revision + 1, answers, marked, self.histories | changed)
+        differing = [cell for cell in changed if answers.get(cell) != self.answers.get(cell)]
+        for number in self.problems_of(differing):
+            marked[number - 1] = mark(self.paper.problems[number - 1], answers)
+        late = {cell: one for cell, one in self.late.items() if cell not in differing}
+        return self._revised(answers=answers, marked=marked, histories=self.histories | changed, late=late)
 
+    def checks_left(self, number: int) -> int:
+        return (self.paper.homework.tries or 0) - (self.checks[number].count if number in self.checks else 0)
 
-class AnswerStore:
-    def __init__(self, homework_store: HomeworkStore, engine: Engine) -> None:
-        self._homework, self._engine = homework_store, engine
+    def is_unchecked(self, number: int) -> bool:
+        """Whether a check would tell its student anything new."""
+        answers = self._answers_to(number)
+        return bool(answers) and (number not in self.checks or answers != self.checks[number].answers)
 
-    def save(self, homework_id: str, token: str, changes: Mapping[str, str], origin: Origin | None) -> Answered:
-        for _ in range(_MOST_ATTEMPTS):
-            before = Answered.of(self._homework.paper(homework_id, token))
-            if before.paper.homework.is_closed:
-                raise Refusal("answers", "This homework is closed, so nothing can be changed.", 409)
-            after = before.after(changes, origin)
-            if after is before:
-                return after
-            row = {
-                "paper": token,
-                "loaded": before.revision,
-                "revision": after.revision,
-                "saved_at": time.time(),
-                "answers": json.dumps(after.answers),
-                "marked": _MARKED.dump_json(after.marked).decode(),
-                "cell_histories": _HISTORIES.dump_json(after.histories).decode(),
-            }
-            with self._engine.begin() as connection:
-                if connection.execute(_SAVE, row).rowcount:
-                    return after
-        raise Refusal("answers", "This paper is being changed from somewhere else. Try again.", 503)
+    def checked(self, number: int) -> "Answered":
+        """A check with nothing new to say costs nothing, so it is safe to ask twice."""
+        if not self.is_unchecked(number) or not self.checks_left(number):
+            return self
+        count = self.checks[number].count + 1 if number in self.checks else 1
+        check = Check(count, self._answers_to(number), self.marked[number - 1])
+        return self._revised(checks=self.checks | {number: check})
 
-    def remember(self, paper: Paper, key: str) -> None:
-        """Under this key's My work, and no other's."""
-        its_row = update(papers).filter_by(token=paper.entry.token)
-        with self._engine.begin() as connection:
-            connection.execute(its_row.values(key_hash=hash_key(key), is_remembered=True))
+    def _answers_to(self, number: int) -> dict[str, str]:
+        cells = self.paper.homework.outlines[number - 1].cells
+        return {cell.id: self.answers[cell.id].strip() for cell in cells if cell.id in self.answers}
 
-    def forget(self, paper: Paper, key: str) -> None:
-        its_own = update(papers).filter_by(token=paper.entry.token, key_hash=hash_key(key))
-        with self._engine.begin() as connection:
-            connection.execute(its_own.values(key_hash=None, is_remembered=False))
+    def has_had(self, changes: Mapping[str, str], origin: Origin | None) -> bool:
+        """Whether this repeats a change that was saved in time, and whose reply was lost."""
+        return bool(origin and origin.sender) and not self._changed_histories(changes, origin)
 
-    def is_remembered(self, paper: Paper, key: str) -> bool:
-        its_own = select(papers.c.is_remembered).filter_by(token=paper.entry.token, key_hash=hash_key(key))
-        with self._engine.connect() as connection:
-            return bool(connection.scalar(its_own))
+    def with_late(self, changes: Mapping[str, str], origin: Origin | None) -> "Answered":
+        """Each cell keeps its latest answer, if that differs from the one that counts."""
+        self.problems_of(changes)
+        sender, number = (origin.sender, origin.number) if origin else (None, 1)
+        late = dict(self.late)
+        for cell, text in changes.items():
+            kept = late.get(cell)
+            if kept and (kept.text == text.strip() or (sender and sender == kept.sender and number <= kept.number)):
+                continue
+            late[cell] = LateAnswer(text.strip(), self.paper.read_at, sender, number)
+            if text.strip() == self.answers.get(cell, "").strip():
+                del late[cell]
+        return self if late == self.late else self._revised(late=late)
+
+    def with_late_accepted(self) -> "Answered":
+        return self.after({cell: one.text for cell, one in self.late.items()}, None).without_late()
+
+    def without_late(self) -> "Answered":
+        return self._revised(late={})

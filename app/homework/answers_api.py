@@ -1,15 +1,18 @@
 """The routes under /api/v1/homework that a student's open paper calls."""
 
+from datetime import datetime
 from typing import Annotated
 
-from fastapi import APIRouter, Depends, Header, Request, Response
-from pydantic import BaseModel, BeforeValidator, Field
+from fastapi import APIRouter, Depends, Header, Response
+from pydantic import BaseModel, BeforeValidator, Field, StrictBool
 
 from app.base.errors import Refusal
-from app.homework.answers import Answered, AnswerStore
+from app.homework.answer_store import AnswerStore
+from app.homework.answers import Answered
 from app.homework.cell_history import Origin
 from app.homework.dependencies import TheStore
-from app.homework.feedback import Result, result_of
+from app.homework.results import PaperResult, students_result
+from app.homework.terms import as_moment
 from app.http.caching import NEVER_CACHED, etag, is_unchanged
 from app.http.dependencies import OwnersKey
 from app.runs.setup import Positive, Strict
@@ -44,6 +47,11 @@ class ChangedAnswers(Answers):
     replaces: dict[Sender, Positive] = Field(
         {}, max_length=1000, description="The numbers of other senders' unconfirmed changes that were typed over."
     )
+    check: StrictBool | None = Field(
+        None,
+        description="With `tries`, whether to use a check of each problem that these answers belong to. "
+        "By default a change without a `revision` does, and one with a `revision` does not.",
+    )
 
     def origin(self) -> Origin | None:
         if self.revision is not None:
@@ -53,9 +61,14 @@ class ChangedAnswers(Answers):
         return None
 
 
-class AnswersState(Result):
+class Checking(Strict):
+    problem: Positive = Field(description="Its number on the paper, from 1.")
+
+
+class AnswersState(PaperResult):
     revision: int
     closed: bool
+    due: datetime | None = Field(None, description="This student's.")
     answers: dict[str, str]
     set_aside: dict[str, list[str]] = Field(
         description="For a cell, what was typed without sight of its answer. Answer it again to settle which counts."
@@ -66,8 +79,8 @@ class Remembering(Strict):
     remembered: bool = Field(description="Whether the paper is listed under this key's My work.")
 
 
-async def _answer_store(request: Request, store: TheStore) -> AnswerStore:
-    return AnswerStore(store, request.app.state.runs.store.engine)
+async def _answer_store(store: TheStore) -> AnswerStore:
+    return AnswerStore(store)
 
 
 TheAnswers = Annotated[AnswerStore, Depends(_answer_store)]
@@ -75,34 +88,39 @@ TheAnswers = Annotated[AnswerStore, Depends(_answer_store)]
 router = APIRouter(prefix="/homework/{homework_id}/papers/{token}", tags=["homework"])
 
 
-def _result(now: Answered) -> Result:
-    return result_of(now.paper.problems, now.answers, now.marked, now.paper.entry.shows_marks)
-
-
 def _state(now: Answered) -> AnswersState:
-    closed, result = now.paper.homework.is_closed, dict(_result(now))
-    return AnswersState(**result, revision=now.revision, closed=closed, answers=now.answers, set_aside=now.set_aside)
+    entry = now.paper.entry
+    standing = {"revision": now.revision, "answers": now.answers, "set_aside": now.set_aside}
+    return AnswersState(**dict(students_result(now)) | standing, closed=entry.is_closed, due=as_moment(entry.due_at))
 
 
 def _reply(body: BaseModel, headers: dict[str, str] | None = None) -> Response:
     return Response(body.model_dump_json(exclude_none=True), headers=headers, media_type="application/json")
 
 
-@router.put("/answers", response_model=AnswersState | Result)
+@router.put("/answers", response_model=AnswersState | PaperResult)
 def save_answers(homework_id: str, token: str, sent: ChangedAnswers, answers: TheAnswers) -> Response:
     """Save what was typed. It is safe to send twice. With a `revision`, the reply is that of `GET`."""
     origin = sent.origin()
-    saved = answers.save(homework_id, token, sent.answers, origin)
-    return _reply(_state(saved) if origin else _result(saved))
+    saved = answers.save(
+        homework_id, token, sent.answers, origin, checks=not origin if sent.check is None else sent.check
+    )
+    return _reply(_state(saved) if origin else students_result(saved))
+
+
+@router.post("/checks", response_model=AnswersState)
+def check_a_problem(homework_id: str, token: str, sent: Checking, answers: TheAnswers) -> Response:
+    """Use one of the `tries` to see a problem's marks. It costs nothing if no answer has changed since the last."""
+    return _reply(_state(answers.check(homework_id, token, sent.problem)))
 
 
 @router.get("/answers", response_model=AnswersState)
 def present_answers(
     homework_id: str, token: str, store: TheStore, if_none_match: Annotated[str, Header()] = ""
 ) -> Response:
-    """The answers as they stand. While the homework is open, the revision is the ETag."""
+    """The answers as they stand. While the paper is open, the revision is the ETag."""
     paper = store.paper(homework_id, token)
-    if paper.homework.is_closed:
+    if paper.entry.is_closed:
         return _reply(_state(Answered.of(paper)), NEVER_CACHED)
     if is_unchanged(if_none_match, paper.row.revision):
         return Response(status_code=304, headers=NEVER_CACHED)

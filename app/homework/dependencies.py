@@ -21,9 +21,12 @@ def _own_homework(homework_id: str, store: TheStore, key: Key) -> Homework:
     return store.set_by(homework_id, key)
 
 
+def _homework_to_mark(homework_id: str, store: TheStore, key: Key) -> Homework:
+    return store.marked_by(homework_id, key)
+
+
 OwnHomework = Annotated[Homework, Depends(_own_homework)]
-# For what whoever marks it may see or do.
-HomeworkToMark = Annotated[Homework, Depends(_own_homework)]
+HomeworkToMark = Annotated[Homework, Depends(_homework_to_mark)]  # An assistant's key will do.
 
 
 def public_address(request: Request) -> str:

@@ -13,8 +13,8 @@ from app.plots.formulas import plain, vector
 class Result(BaseModel):
     """Until feedback is due, it has only `notes`, on what cannot be read as a number."""
 
-    score: int | None = None
-    out_of: int | None = None
+    score: int | float | None = None
+    out_of: int | float | None = None
     marks: dict[str, CellMark] | None = None
     slips: dict[str, str] | None = Field(None, description="For a wrong cell, the usual slip that gives its number.")
     notes: dict[str, str] = Field(description="For a wrong cell, a sentence that may help.")

@@ -1,6 +1,5 @@
 """The lecturer's pages."""
 
-from dataclasses import replace
 from statistics import mean
 from typing import Annotated
 from urllib.parse import quote
@@ -10,9 +9,12 @@ from fastapi import APIRouter, Query, Request, Response
 from app.base import offload
 from app.classroom.invitation import reach_warning
 from app.homework import report
+from app.homework.answers import Answered
+from app.homework.changes import HomeworkChange, change_homework
 from app.homework.class_list import MOST_STUDENTS
 from app.homework.dependencies import OwnHomework, TheStore, private, public_address
 from app.homework.paper_pages import shown_problems
+from app.homework.results import whole_result
 from app.http.rendering import fragment, page
 
 router = APIRouter(prefix="/homework")
@@ -48,13 +50,13 @@ def overview(homework: OwnHomework, request: Request, store: TheStore) -> Respon
 
 @router.post("/{homework_id}/close")
 def close(homework: OwnHomework, request: Request, store: TheStore) -> Response:
-    store.close(homework)
-    return overview(replace(homework, closed_at=homework.read_at), request, store)
+    return overview(change_homework(store, homework, HomeworkChange(closed=True)), request, store)
 
 
 @router.get("/{homework_id}/marked/content")
 def marked_paper(homework: OwnHomework, request: Request, store: TheStore, paper: Number = 1) -> Response:
     [found] = store.papers(homework, paper, 1)
+    now = Answered.of(found)
     link = f"{public_address(request)}/homework/{homework.id}/papers/{found.entry.token}"
-    context = {"entry": found.entry, "problems": shown_problems(found, shows_marks=True, with_key=True), "link": link}
+    context = {"entry": found.entry, "problems": shown_problems(now, whole_result(now), with_key=True), "link": link}
     return private(fragment(request, "homework/marked.html", homework=homework, count=store.count(homework), **context))

@@ -1,13 +1,20 @@
-"""The route under /api/v1/homework that gives a student's paper."""
+"""The routes under /api/v1/homework that give a student their paper."""
 
+from datetime import datetime
 from typing import Any
 
 from fastapi import APIRouter
 from pydantic import BaseModel, Field
 
+from app.homework import claims
+from app.homework.answers import Answered
+from app.homework.class_list import Line
 from app.homework.dependencies import TheStore
-from app.homework.feedback import Result, result_of
 from app.homework.problem import Outline
+from app.homework.results import PaperResult, students_result
+from app.homework.terms import as_moment
+from app.http.dependencies import OwnersKey, Root
+from app.runs.setup import Strict
 
 router = APIRouter(prefix="/homework", tags=["homework"])
 
@@ -20,9 +27,12 @@ class PaperState(BaseModel):
     title: str
     name: str
     closed: bool
+    due: datetime | None = Field(None, description="This student's.")
+    tries: int | None = None
+    worth: list[int | float] = Field(description="Each problem's marks.")
     problems: list[PaperProblem]
     answers: dict[str, str] = Field(description="What the student has typed.")
-    result: Result
+    result: PaperResult
 
 
 @router.get("/{homework_id}/papers/{token}", response_model_exclude_none=True)
@@ -38,7 +48,27 @@ def describe_paper(homework_id: str, token: str, store: TheStore) -> PaperState:
         title=paper.homework.title,
         name=paper.entry.name,
         closed=paper.entry.is_closed,
+        due=as_moment(paper.entry.due_at),
+        tries=paper.homework.tries,
+        worth=paper.homework.worth,
         problems=problems,
         answers=paper.answers,
-        result=result_of(paper.problems, paper.answers, paper.entry.marked, paper.entry.shows_marks),
+        result=students_result(Answered.of(paper)),
     )
+
+
+class Claiming(Strict):
+    id: Line = Field(description="The student's, as in the class list.")
+
+
+class Claimed(BaseModel):
+    name: str
+    token: str
+    url: str
+
+
+@router.post("/{homework_id}/claim")
+def claim_a_paper(homework_id: str, sent: Claiming, store: TheStore, key: OwnersKey, root: Root) -> Claimed:
+    """With `class_link`. The first key to give an id has that paper, and gets it again each time that it asks."""
+    row = claims.claim(store, store.with_class_link(homework_id), sent.id, key)
+    return Claimed(name=row.name, token=row.token, url=f"{root}/homework/{homework_id}/papers/{row.token}")

@@ -1,6 +1,5 @@
 """A student's pages."""
 
-
 from fastapi import APIRouter, Request, Response
 from fastapi.responses import RedirectResponse
 
@@ -9,21 +8,19 @@ from app.homework.answers import Answered
 from app.homework.answers_api import TheAnswers
 from app.homework.dependencies import TheStore, private
 from app.homework.display import Shown
-from app.homework.feedback import result_of
 from app.homework.problem_run import run_in_question
-from app.homework.records import Paper
+from app.homework.results import PaperResult, students_result
 from app.http.dependencies import OwnersKey, Root
 from app.http.rendering import fragment, page
 
 router = APIRouter(prefix="/homework")
 
 
-def shown_problems(paper: Paper, shows_marks: bool, with_key: bool) -> list[Shown]:
-    result = result_of(paper.problems, paper.answers, paper.entry.marked, shows_marks)
-    set_aside = Answered.of(paper).set_aside
+def shown_problems(now: Answered, result: PaperResult, with_key: bool) -> list[Shown]:
+    draws_own_line = with_key or now.paper.entry.shows_marks
     return [
-        Shown(problem, paper.answers, result, with_key, draws_own_line=shows_marks, set_aside=set_aside)
-        for problem in paper.problems
+        Shown(problem, now.answers, result, with_key, draws_own_line=draws_own_line, set_aside=now.set_aside)
+        for problem in now.paper.problems
     ]
 
 
@@ -35,9 +32,12 @@ def mine(request: Request, store: TheStore, key: OwnersKey) -> Response:
 
 
 @router.get("/{homework_id}/papers/{token}")
-def students_paper(homework_id: str, token: str, request: Request, store: TheStore) -> Response:
+def students_paper(homework_id: str, token: str, request: Request, store: TheStore, answers: TheAnswers) -> Response:
     paper = store.paper(homework_id, token)
-    problems = shown_problems(paper, paper.entry.shows_marks, with_key=paper.homework.is_closed)
+    now = Answered.of(paper)
+    problems = shown_problems(now, students_result(now), with_key=paper.entry.shows_key)
+    if paper.entry.shows_key:
+        answers.note_key_seen(paper)
     context = {"homework": paper.homework, "entry": paper.entry, "revision": paper.row.revision, "problems": problems}
     return private(page(request, "homework/paper.html", **context))
 
@@ -57,10 +57,13 @@ def remembering(
 
 
 @router.get("/{homework_id}/papers/{token}/playground/{number}")
-def open_in_the_playground(homework_id: str, token: str, number: int, store: TheStore, root: Root) -> Response:
+def open_in_the_playground(
+    homework_id: str, token: str, number: int, store: TheStore, answers: TheAnswers, root: Root
+) -> Response:
     paper = store.paper(homework_id, token)
-    if not paper.homework.is_closed:
+    if not paper.entry.shows_key:
         raise Refusal("homework", "A problem opens in the playground once the homework is closed.", 403)
     if not 1 <= number <= len(paper.problems):
         raise Refusal("number", "This paper has no such problem.", 404)
+    answers.note_key_seen(paper)
     return RedirectResponse(f"{root}/runs/{run_in_question(paper.problems[number - 1], paper.answers)}")

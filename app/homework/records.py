@@ -35,6 +35,7 @@ class Homework:
     closed_at: float | None
     has_class_link: bool
     read_at: float  # All that a request decides about time, it decides at this one moment.
+    is_read_by_assistant: bool = False
 
     @classmethod
     def of(cls, row: Row[Any], read_at: float) -> "Homework":
@@ -73,6 +74,19 @@ class Homework:
         return [tidy(its.score * worth / len(outline.cells)) for its, worth, outline in problems]
 
 
+@dataclass(frozen=True)
+class LateAnswer:
+    """It arrived after its paper had closed, and is not counted unless it is accepted."""
+
+    text: str
+    arrived_at: float
+    sender: str | None = None
+    number: int = 1
+
+
+LATE_ANSWERS = TypeAdapter(dict[str, LateAnswer])
+
+
 @dataclass(frozen=True, eq=False)
 class ClassListEntry:
     """A line of the class list."""
@@ -90,13 +104,13 @@ class ClassListEntry:
     key_seen_at: float | None
     adjustment: Marks
     note: str | None
-    has_late_answers: bool
+    late: dict[str, LateAnswer]
 
     @classmethod
     def of(cls, row: Row[Any], homework: Homework) -> "ClassListEntry":
         who = row.number, row.token, row.name, row.student_id, row.email, row.roster_row
         work = row.saved_at is not None, MARKED.validate_json(row.marked), row.own_due_at, row.key_seen_at
-        return cls(homework, *who, *work, tidy(row.adjustment), row.note, row.late != "{}")
+        return cls(homework, *who, *work, tidy(row.adjustment), row.note, LATE_ANSWERS.validate_json(row.late))
 
     @property
     def score(self) -> Marks:

@@ -40,12 +40,23 @@ def commonest_slips(entries: list[ClassListEntry]) -> list[tuple[str, int]]:
 
 
 def marks_csv(homework: Homework, entries: list[ClassListEntry]) -> str:
+    is_adjusted = any(entry.adjustment or entry.note for entry in entries)
+
+    def remarks(entry: ClassListEntry) -> list[object]:
+        return [entry.adjustment, harmless(entry.note or "")]
+
     def marks(entry: ClassListEntry) -> list[object]:
         started = "yes" if entry.has_started else "no"
-        return [entry.score, homework.out_of, started, *homework.scores(entry.marked)]
+        return [
+            entry.score,
+            homework.out_of,
+            started,
+            *homework.scores(entry.marked),
+            *(remarks(entry) if is_adjusted else ()),
+        ]
 
     problems = [f"problem_{number}" for number in range(1, len(homework.outlines) + 1)]
-    return _by_student(entries, ["score", "out_of", "started", *problems], marks)
+    return _by_student(entries, ["score", "out_of", "started", *problems, *["adjustment", "note"] * is_adjusted], marks)
 
 
 def links_csv(entries: list[ClassListEntry], address: str) -> str:

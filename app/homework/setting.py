@@ -7,6 +7,7 @@ from typing import Annotated, Any
 from pydantic import BeforeValidator, Field
 from sqlalchemy import insert
 
+from app.homework.claims import require_ids
 from app.homework.class_list import MOST_STUDENTS, Student, require_distinct_ids
 from app.homework.design import Design
 from app.homework.marking import Marked
@@ -32,10 +33,13 @@ class NewHomework(Design, Terms):
 def create(store: HomeworkStore, new: NewHomework, key: str, seeding_key: str | None) -> str:
     """Gives its id."""
     require_distinct_ids(new.students)
+    if new.class_link:
+        require_ids((student.name, student.id) for student in new.students)
+    terms = new.columns(len(new.problems))
     outlines, numbers = new.generate(len(new.students), seeding_key)
     homework_id = new_id()
-    rows = _blank_papers(homework_id, 1, new.students, numbers)
-    size = _size_of(rows, outlines)
+    rows = blank_papers(homework_id, 1, new.students, numbers)
+    size = size_of(rows, outlines)
     store.quota.claim(size)
     row = {
         "id": homework_id,
@@ -45,16 +49,14 @@ def create(store: HomeworkStore, new: NewHomework, key: str, seeding_key: str | 
         "seed": new.seed,
         "design": new.model_dump_json(include=set(Design.model_fields), exclude_none=True),
         "outlines": OUTLINES.dump_json(outlines).decode(),
-        "title": new.title,
-        "feedback": new.feedback,
     }
     with store.engine.begin() as connection:
-        connection.execute(insert(homework), row)
+        connection.execute(insert(homework), row | terms)
         connection.execute(insert(papers), rows)
     return homework_id
 
 
-def _blank_papers(
+def blank_papers(
     homework_id: str, first: int, students: Sequence[Student], numbers: Sequence[list[Numbers]]
 ) -> list[dict[str, Any]]:
     unmarked = MARKED.dump_json([Marked() for _ in numbers[0]]).decode()
@@ -66,7 +68,7 @@ def _blank_papers(
     ]
 
 
-def _size_of(rows: list[dict[str, Any]], outlines: list[Outline]) -> int:
+def size_of(rows: list[dict[str, Any]], outlines: list[Outline]) -> int:
     """With room for the answers and marks, so that a full server never refuses a student who is half-way."""
     room = len(OUTLINES.dump_json(outlines).decode()) // 2
     return sum(len(row["numbers"]) + room for row in rows)

@@ -5,8 +5,10 @@ import re
 import secrets
 import time
 from collections.abc import Sequence
+from dataclasses import replace
+from typing import Any
 
-from sqlalchemy import bindparam, func, select, update
+from sqlalchemy import Row, bindparam, func, select
 
 from app.base.errors import Refusal
 from app.homework.records import ClassListEntry, Homework, Paper
@@ -40,16 +42,43 @@ class HomeworkStore:
         self.engine, self.quota = runs.store.engine, runs.store.quota
 
     def set_by(self, homework_id: str, key: str | None) -> Homework:
-        with self.engine.connect() as connection:
-            query = select(homework).where(homework.c.id == homework_id)
-            row = connection.execute(query).first() if _ID.fullmatch(homework_id) else None
-        if row is None:
-            raise missing("homework")
+        found = self.marked_by(homework_id, key)
+        if found.is_read_by_assistant:
+            raise Refusal("Authorization", "An assistant can mark this homework. Only its lecturer can do this.", 403)
+        return found
+
+    def marked_by(self, homework_id: str, key: str | None) -> Homework:
+        """For its lecturer or its assistant."""
+        row = self._row(homework_id)
         if not key:
             raise Refusal("Authorization", "This takes the lecturer's key, as “Bearer <key>”.", 401)
-        if not holds_key(row.key_hash, key):
-            raise Refusal("Authorization", "Only the key that set this homework can open it.", 403)
+        if holds_key(row.key_hash, key):
+            return Homework.of(row, time.time())
+        if row.assistant_key and holds_key(hash_key(row.assistant_key), key):
+            return replace(Homework.of(row, time.time()), is_read_by_assistant=True)
+        raise Refusal("Authorization", "Only the key that set this homework can open it.", 403)
+
+    def with_class_link(self, homework_id: str) -> Homework:
+        """For anyone."""
+        row = self._row(homework_id)
+        if not row.has_class_link:
+            raise Refusal("id", "This homework has no link for the whole class. Ask your lecturer for your own.", 404)
         return Homework.of(row, time.time())
+
+    def afresh(self, it: Homework) -> Homework:
+        """After a change."""
+        return replace(Homework.of(self._row(it.id), time.time()), is_read_by_assistant=it.is_read_by_assistant)
+
+    def assistant_key(self, of: Homework) -> str | None:
+        key: str | None = self._row(of.id).assistant_key
+        return key
+
+    def _row(self, homework_id: str) -> Row[Any]:
+        if _ID.fullmatch(homework_id):
+            with self.engine.connect() as connection:
+                if row := connection.execute(select(homework).filter_by(id=homework_id)).first():
+                    return row
+        raise missing("homework")
 
     def entries(self, of: Homework) -> list[ClassListEntry]:
         with self.engine.connect() as connection:
@@ -75,23 +104,31 @@ class HomeworkStore:
                     return Paper(row, time.time())
         raise missing("paper")
 
-    def close(self, it: Homework) -> None:
-        closing = update(homework).where(homework.c.id == it.id, homework.c.closed_at.is_(None))
-        with self.engine.begin() as connection:
-            connection.execute(closing.values(closed_at=time.time()))
+    def named_paper(self, of: Homework, token_or_number: str) -> Paper:
+        """An assistant is given no tokens, since a token would still open its paper after they had left."""
+        if re.fullmatch("[0-9]{1,6}", token_or_number):
+            return self.papers(of, int(token_or_number), 1)[0]
+        return self.paper(of.id, token_or_number)
 
     def delete(self, it: Homework) -> None:
         pruning.erase(self.engine, HOMEWORK, it.id)
 
     def of_key(self, key: str) -> tuple[Sequence[object], Sequence[object]]:
         """The homework that it has set, and the papers that it remembers. The latest come first."""
-        about, key_hash = (homework.c.id, homework.c.title, homework.c.closed_at), hash_key(key)
+        key_hash, now = hash_key(key), time.time()
+        is_closed = homework.c.closed_at.is_not(None) | (homework.c.due_at <= now)
+        about = homework.c.id, homework.c.title
+        state = homework.c.due_at, is_closed.label("is_closed")
         counts = func.count().label("students"), func.count(papers.c.saved_at).label("started")
-        sets = select(*about, *counts).join(papers).where(homework.c.key_hash == key_hash).group_by(homework.c.id)
+        sets = select(*about, *state, *counts).join(papers).where(homework.c.key_hash == key_hash)
+        own_state = (
+            func.coalesce(papers.c.own_due_at, homework.c.due_at).label("due_at"),
+            func.coalesce(papers.c.own_due_at <= now, is_closed).label("is_closed"),
+        )
         whose = papers.c.token, papers.c.name, papers.c.is_remembered
-        works = select(*about, *whose).join(papers).where(papers.c.key_hash == key_hash)
+        works = select(*about, *own_state, *whose).join_from(homework, papers).where(papers.c.key_hash == key_hash)
         with self.engine.connect() as connection:
             return (
-                connection.execute(sets.order_by(homework.c.set_at.desc())).all(),
+                connection.execute(sets.group_by(homework.c.id).order_by(homework.c.set_at.desc())).all(),
                 connection.execute(works.order_by(papers.c.saved_at.desc())).all(),
             )
