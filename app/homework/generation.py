@@ -2,45 +2,28 @@
 
 from collections.abc import Iterator
 from dataclasses import replace
-from itertools import count, product
-from typing import Any, NamedTuple
+from itertools import count
+from typing import Any
 
 import numpy as np
 
-from app.base import offload, randomness
+from app.base import offload
 from app.base.deadlines import NEVER, has_passed
 from app.base.errors import Refusal
 from app.base.numerals import counted
 from app.engine.arrays import Flags, Floats
 from app.engine.network import Network, with_ones
+from app.homework import easy
+from app.homework.candidates import CANDIDATES, Candidates, Dice, any_of_each, gates, separable
 from app.homework.kinds import KINDS, Conventions, Dimensions, ProblemOptions, dimensions_of
 from app.homework.problem import Block, Numbers, Outline, outline_of, plan_for
 from app.homework.slips import slipped
 from app.homework.worksheet import Worksheet
 from app.training.task import Examples, Task
 
-_CANDIDATES = 1024
 # The search is given up when this many rounds in a row bring nothing new.
 _BARREN_ROUNDS = 25
 _LARGEST = 30
-
-
-class _Candidates(NamedTuple):
-    x: Floats  # (candidates, points, inputs)
-    is_positive: Flags  # (candidates, points)
-    params: Floats  # (candidates, weights)
-
-
-class _Dice(NamedTuple):
-    seed: int
-    purpose: str
-    turn: int
-
-    def whole(self, name: str, most: int, *shape: int) -> Floats:
-        """From −most to most, and never 0."""
-        size = _CANDIDATES * int(np.prod(shape))
-        draws = (2 * randomness.uniform(self.seed, f"{self.purpose}/{name}", size, self.turn) - 1) * most
-        return np.asarray(np.sign(draws) * np.ceil(abs(draws))).reshape(_CANDIDATES, *shape)
 
 
 class Generator:
@@ -48,16 +31,17 @@ class Generator:
 
     def __init__(self, number: int, options: ProblemOptions, conventions: Conventions) -> None:
         self._number, self._options, self._conventions = number, options, conventions
-        self._kind, self._size = options.kind, dimensions_of(options)
+        self._kind, self._size, self._is_easy = options.kind, dimensions_of(options), options.level == "easy"
         any_points = np.zeros((self._size.points, self._size.inputs)), np.arange(self._size.points) > 0
         self._plan = plan_for(self._setup(*any_points, layers=None))
-        self.outline: Outline = outline_of(number, options.kind, self._size.steps, conventions.bias, self._plan)
+        decimals = None if self._is_easy else KINDS[self._kind].decimals
+        self.outline: Outline = outline_of(number, self._kind, self._size.steps, conventions.bias, self._plan, decimals)
 
     def numbers(self, papers: int, seed: int, deadline: float = NEVER) -> list[Numbers]:
         found: dict[bytes, Numbers] = {}
         last_fruitful = 0
         for turn in count():
-            for key, x, is_positive, params in self._fair(_Dice(seed, f"homework/{self._number}", turn)):
+            for key, x, is_positive, params in self._fair(Dice(seed, f"homework/{self._number}", turn)):
                 if key not in found:
                     found[key], last_fruitful = self._numbers(x, is_positive, params), turn
                     if len(found) == papers:
@@ -68,10 +52,12 @@ class Generator:
         shortage = f"only {counted(len(found), 'fair problem')}" if found else "no fair problem"
         raise Refusal("kind", f"The search found {shortage} of this size. {_advice(self._options, self._size)}")
 
-    def _fair(self, dice: _Dice) -> Iterator[tuple[bytes, Floats, Flags, Floats]]:
+    def _fair(self, dice: Dice) -> Iterator[tuple[bytes, Floats, Flags, Floats]]:
         """Each with a key, which is equal for two that would look the same on paper."""
         size, network = self._size, self._plan.network
-        drawn = _draw_gates(dice, size) if self._kind == "gate" else _draw(dice, self._kind, size, network)
+        # There are few gates and few easy problems, so a very large class needs larger numbers to go round.
+        reach = 1 if dice.turn < _BARREN_ROUNDS else 3
+        drawn = (easy.draw if self._is_easy else _draw)(dice, self._kind, size, network, reach)
         targets = np.where(drawn.is_positive, 1.0, network.off)[..., None]
         task = replace(self._plan.task, examples=Examples(with_ones(drawn.x), targets, size.points, are_classes=True))
         with np.errstate(all="ignore"):
@@ -82,7 +68,7 @@ class Generator:
             shown = is_positive[: 0 if self._kind == "forward" else used]
             yield x[:used].tobytes() + shown.tobytes() + given.tobytes(), x, is_positive, params
 
-    def _is_fair(self, task: Task, drawn: _Candidates) -> Flags:
+    def _is_fair(self, task: Task, drawn: Candidates) -> Flags:
         sheet = Worksheet(task, drawn.params)
         if self._kind == "gate":
             return _is_a_fair_gate(sheet.filled([Block(1, "z", 0)]), drawn, self._size)
@@ -90,7 +76,7 @@ class Generator:
         codes = np.sort(drawn.x @ 100.0 ** np.arange(self._size.inputs))
         is_varied = np.diff(codes).all(axis=1) & drawn.is_positive.any(axis=1) & ~drawn.is_positive.all(axis=1)
         is_fair = _is_a_fair_trace if self._kind == "perceptron" else _is_a_fair_descent
-        return np.asarray(is_varied & is_fair(sheet, self.outline, self._size))
+        return np.asarray(is_varied & (easy.is_fair if self._is_easy else is_fair)(sheet, self.outline, self._size))
 
     def _numbers(self, x: Floats, is_positive: Flags, params: Floats) -> Numbers:
         solution = params.tolist() if self._kind == "gate" else None
@@ -103,6 +89,7 @@ class Generator:
         conventions, size, rule = self._conventions, self._size, KINDS[self._kind].rule
         off = 0 if conventions.coding == "0/1" else -1
         smooth = "tanh" if off else "sigmoid"
+        hidden, output = ("relu", "identity") if self._is_easy else (self._options.activation or smooth, smooth)
         return {
             "data": {
                 "x": x.astype(int).tolist(),
@@ -113,8 +100,8 @@ class Generator:
             },
             "model": {
                 "hidden": [size.hidden] if size.hidden else [],
-                "activation": self._options.activation or smooth,
-                "output": {"perceptron": "step", "delta": "identity", "logistic": "sigmoid"}.get(rule, smooth),
+                "activation": hidden,
+                "output": {"perceptron": "step", "delta": "identity", "logistic": "sigmoid"}.get(rule, output),
                 "tie": conventions.tie,
                 "bias": "frozen" if self._kind == "gate" else "learned",
                 "layers": layers,
@@ -132,49 +119,41 @@ class Generator:
         }
 
 
-def _draw(dice: _Dice, kind: str, size: Dimensions, network: Network) -> _Candidates:
-    """A hidden line labels the points, so they are always separable."""
-    x = dice.whole("x", 2 if network.hidden else 3, size.points, size.inputs)
-    z = x @ dice.whole("line", 4, size.inputs, 1) + dice.whole("offset", 3, 1, 1) - 0.5
+def _draw(dice: Dice, kind: str, size: Dimensions, network: Network, reach: int) -> Candidates:
+    if kind == "gate":
+        weights, bias = dice.whole("weights", 12 * reach, size.inputs), dice.whole("bias", 99 * reach, 1) / 10
+        return gates(np.hstack([weights, bias]))
     if kind == "perceptron":
         params = dice.whole("weights", 3, network.size) * size.learning_rate
     else:
         params = dice.whole("weights", 15 if network.hidden else 9, network.size) / 10
-    return _Candidates(x, z[..., 0] > 0, params.round(2))
+    return separable(dice, dice.whole("x", 2 if network.hidden else 3, size.points, size.inputs), params.round(2))
 
 
-def _draw_gates(dice: _Dice, size: Dimensions) -> _Candidates:
-    corners = np.array(list(product((0.0, 1.0), repeat=size.inputs)))
-    # There are few gates, so a very large class needs larger biases to go round.
-    reach = 1 if dice.turn < _BARREN_ROUNDS else 3
-    params = np.hstack([dice.whole("weights", 12 * reach, size.inputs), dice.whole("bias", 99 * reach, 1) / 10])
-    return _Candidates(np.tile(corners, (_CANDIDATES, 1, 1)), params @ with_ones(corners).T > 0, params)
-
-
-def _is_a_fair_gate(sheet: Worksheet, drawn: _Candidates, size: Dimensions) -> Flags:
+def _is_a_fair_gate(sheet: Worksheet, drawn: Candidates, size: Dimensions) -> Flags:
     """Every input matters, and the key's own weights do not lean on the tie rule."""
     cube = drawn.is_positive.reshape(-1, *[2] * size.inputs)
-    matters = [_any(cube != np.flip(cube, axis)) for axis in range(1, cube.ndim)]
-    return np.asarray(np.all(matters, axis=0) & ~_any(sheet.get(1, "z", 0) == 0))
+    matters = [any_of_each(cube != np.flip(cube, axis)) for axis in range(1, cube.ndim)]
+    return np.asarray(np.all(matters, axis=0) & ~any_of_each(sheet.get(1, "z", 0) == 0))
 
 
 def _is_a_fair_trace(sheet: Worksheet, outline: Outline, size: Dimensions) -> Flags:
     """The same number of updates, exactly one tie, few zeros, and no clean pass to end it early."""
     steps = range(1, size.steps + 1)
-    is_mistake = np.stack([_any(sheet.perceptron_error(step) != 0) for step in steps], axis=1)
-    ties = np.sum([_any(sheet.get(step, "z", 0) == 0) for step in steps], axis=0)
+    is_mistake = np.stack([any_of_each(sheet.perceptron_error(step) != 0) for step in steps], axis=1)
+    ties = np.sum([any_of_each(sheet.get(step, "z", 0) == 0) for step in steps], axis=0)
     whole_passes = (size.steps - 1) // size.points
-    passes = is_mistake[:, : whole_passes * size.points].reshape(_CANDIDATES, whole_passes, size.points)
+    passes = is_mistake[:, : whole_passes * size.points].reshape(CANDIDATES, whole_passes, size.points)
     accepted = (sheet.activated(one.step, 0) if one.quantity == "a" else sheet.values[one] for one in outline.blocks)
-    cells = np.hstack([values.reshape(_CANDIDATES, -1) for values in accepted])
-    has_a_line = np.all([_any(sheet.get(step, "weight", 0)[..., :-1] != 0) for step in steps], axis=0)
+    cells = np.hstack([values.reshape(CANDIDATES, -1) for values in accepted])
+    has_a_line = np.all([any_of_each(sheet.get(step, "weight", 0)[..., :-1] != 0) for step in steps], axis=0)
     is_alike = (is_mistake.sum(axis=1) == size.updates) & (ties == 1)
     return np.asarray(is_alike & np.all(passes.any(axis=2), axis=1) & has_a_line & ((cells == 0).mean(axis=1) <= 0.25))
 
 
 def _is_a_fair_descent(sheet: Worksheet, outline: Outline, size: Dimensions) -> Flags:
     """Every number is large enough to mark and small enough to write, and the usual slips would show."""
-    is_fair = np.ones(_CANDIDATES, dtype=bool)
+    is_fair = np.ones(CANDIDATES, dtype=bool)
     # Anything smaller, or a weight that moves by less, could be rounded into a mark for writing 0 or for copying.
     smallest = 0.001 if outline.decimals == 4 else 0.003
     for block in outline.blocks:
@@ -183,25 +162,22 @@ def _is_a_fair_descent(sheet: Worksheet, outline: Outline, size: Dimensions) -> 
         if outline.kind == "forward" and (quantity, activation) == ("a", "relu"):
             is_fair &= (values == 0).sum(axis=(1, 2)) == min(1, size.hidden - 1)
             continue
-        is_fair &= ~_any((abs(values) < smallest) | ~(abs(values) <= _LARGEST))
+        is_fair &= ~any_of_each((abs(values) < smallest) | ~(abs(values) <= _LARGEST))
         if quantity == "weight":
             before = sheet.weights_before(step, layer)
-            is_fair &= ~_any(abs(values - before) < np.where(abs(before) < 1, smallest, 0.006 * abs(before)))
+            is_fair &= ~any_of_each(abs(values - before) < np.where(abs(before) < 1, smallest, 0.006 * abs(before)))
         elif quantity == "z" and activation == "identity":
             # Otherwise one slip of a half or a whole could land on the target, and leave no error to work with.
-            is_fair &= ~_any((2 * values).round(9) % 1 == 0)
+            is_fair &= ~any_of_each((2 * values).round(9) % 1 == 0)
         elif quantity == "delta" and layer < len(sheet.network.hidden) and step == 1:
             too_early = dict(slipped(sheet, block, values))["updated_too_early"]
-            is_fair &= _any(abs(too_early - values) > min(0.0007, 0.0014 * sheet.rate))
+            is_fair &= any_of_each(abs(too_early - values) > min(0.0007, 0.0014 * sheet.rate))
     return is_fair
 
 
-def _any(flags: Flags) -> Flags:
-    """For each candidate."""
-    return np.asarray(flags.reshape(len(flags), -1).any(axis=1))
-
-
 def _advice(options: ProblemOptions, size: Dimensions) -> str:
+    if options.level == "easy":
+        return "The standard level has more."
     if options.kind == "gate":
         return "A gate of 3 inputs has more."
     if options.kind == "perceptron":

@@ -12,6 +12,7 @@ from app.training.task import Reduction, Rule
 
 KindName = PracticeKind
 BiasName = Literal["b", "theta", "w0"]
+Level = Literal["standard", "easy"]
 UnitName = Literal["sigmoid", "tanh", "relu"]
 SIZE_TITLES = {
     "inputs": "Inputs",
@@ -90,6 +91,11 @@ KINDS: dict[KindName, Kind] = {
         decimals=4,
     ),
 }
+_EASY: dict[KindName, dict[str, float]] = {
+    "perceptron": {"points": 3, "steps": 3, "updates": 2},
+    "delta": {"learning_rate": 0.5},
+    "logistic": {"learning_rate": 1},
+}
 
 
 class Conventions(Strict):
@@ -104,6 +110,7 @@ class ProblemOptions(Strict):
     """A size that is left out takes its kind's usual value."""
 
     kind: KindName
+    level: Level | None = Field(None, description="An `easy` problem has one size, and only halves and whole numbers.")
     inputs: int | None = None
     hidden: int | None = Field(None, description="Units in the hidden layer.")
     points: int | None = None
@@ -127,8 +134,12 @@ class Dimensions(NamedTuple):
 
 
 def dimensions_of(options: ProblemOptions) -> Dimensions:
+    if options.level == "easy":
+        if others := [name for name, value in options if value is not None and name not in ("kind", "level")]:
+            raise Refusal(others[0], "An easy problem has one size and one rate, so leave this out.")
+        options = ProblemOptions.model_validate({"kind": options.kind, **_EASY.get(options.kind, {})})
     kind = KINDS[options.kind]
-    applies = {*kind.sizes, "kind", kind.rate and "learning_rate", "hidden" in kind.sizes and "activation"}
+    applies = {*kind.sizes, "kind", "level", kind.rate and "learning_rate", "hidden" in kind.sizes and "activation"}
     for name, value in options:
         if value is not None and name not in applies:
             raise Refusal(name, f"This does not apply to a problem of the kind “{options.kind}”.")

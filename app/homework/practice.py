@@ -13,7 +13,8 @@ from app.homework.design import new_seed
 from app.homework.display import Shown
 from app.homework.feedback import result_of
 from app.homework.generation import Generator
-from app.homework.kinds import KINDS, Conventions, KindName, ProblemOptions
+from app.homework.hints import Hints
+from app.homework.kinds import KINDS, Conventions, KindName, Level, ProblemOptions
 from app.homework.marking import mark
 from app.homework.problem import Problem
 from app.homework.problem_run import run_in_question
@@ -43,14 +44,16 @@ TheConventions = Annotated[Conventions, Depends(_conventions)]
 
 
 @lru_cache(maxsize=256)
-def generated(kind: KindName, seed: int, conventions: Conventions) -> Problem:
+def generated(kind: KindName, seed: int, conventions: Conventions, level: Level = "standard") -> Problem:
     # No homework has a problem 0, so knowing its seed opens none of its papers here.
-    generator = Generator(0, ProblemOptions(kind=kind), conventions)
+    generator = Generator(0, ProblemOptions(kind=kind, level=level), conventions)
     return Problem(generator.outline, generator.numbers(1, seed)[0])
 
 
-def _problem(kind: TheKind, seed: Annotated[int, Path(ge=0, le=2**53)], conventions: TheConventions) -> Problem:
-    return generated(kind, seed, conventions)
+def _problem(
+    kind: TheKind, seed: Annotated[int, Path(ge=0, le=2**53)], conventions: TheConventions, level: Level = "standard"
+) -> Problem:
+    return generated(kind, seed, conventions, level)
 
 
 async def _typed(request: Request) -> dict[str, str]:
@@ -78,10 +81,18 @@ def another(kind: TheKind, request: Request, root: Root) -> Response:
 
 @router.get("/{kind}/{seed}")
 def show(
-    problem: TheProblem, seed: int, conventions: TheConventions, library: TheLibrary, request: Request
+    problem: TheProblem,
+    seed: int,
+    conventions: TheConventions,
+    library: TheLibrary,
+    request: Request,
+    level: Level = "standard",
 ) -> Response:
     lesson = next((one for one in library.lessons.values() if one.practice == problem.outline.kind), None)
     context = {"shown": Shown(problem, draws_own_line=True), "seed": seed, "conventions": conventions, "lesson": lesson}
+    others = [(name, text) for name, text in request.query_params.items() if name != "level"]
+    levels = {"easy": urlencode([*others, ("level", "easy")]), "standard": urlencode(others)}
+    context |= {"hints": Hints(problem), "level": level, "levels": levels}
     return page(request, "homework/practice.html", **context, query=_query(request))
 
 

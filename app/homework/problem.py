@@ -112,7 +112,7 @@ def value_symbol(plan: Plan, quantity: Quantity) -> str:
     return {"delta": "δ", "a": "ŷ" if plan.network.output == "step" else "a"}.get(quantity, quantity)
 
 
-def outline_of(number: int, kind: KindName, steps: int, bias: BiasName, plan: Plan) -> Outline:
+def outline_of(number: int, kind: KindName, steps: int, bias: BiasName, plan: Plan, decimals: int | None) -> Outline:
     """`number` is the problem's place on its paper, which keeps the cells' ids apart."""
     cells = [
         cell
@@ -122,7 +122,7 @@ def outline_of(number: int, kind: KindName, steps: int, bias: BiasName, plan: Pl
     ]
     if kind == "gate":
         cells = [cell for cell in cells if cell.column != plan.network.inputs]  # Its bias is given.
-    return Outline(kind=kind, steps=steps, bias=bias, decimals=KINDS[kind].decimals, cells=cells)
+    return Outline(kind=kind, steps=steps, bias=bias, decimals=decimals, cells=cells)
 
 
 def _work_of_a_step(kind: KindName, layers: int) -> list[tuple[Quantity, int]]:

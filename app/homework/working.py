@@ -7,6 +7,7 @@ import numpy as np
 
 from app.engine.arrays import Floats
 from app.homework.figures import Grid, grid_of
+from app.homework.hints import in_decimals
 from app.homework.problem import BIAS_SYMBOLS, Block, Cell, Problem, weight_symbol
 from app.homework.worksheet import Worksheet, solved, written
 from app.plots.arithmetic import Arithmetic
@@ -27,9 +28,7 @@ class Working:
         return solved(self.problem)
 
     def answer(self, cell: Cell) -> str:
-        value, decimals = written(self.problem, self._sheet, cell), self.problem.outline.decimals or 2
-        text = f"{round(value, decimals) + 0.0:.{decimals}f}"
-        return (text.rstrip("0").rstrip(".") if abs(float(text) - value) < 1e-12 else text).replace("-", "−")
+        return in_decimals(written(self.problem, self._sheet, cell), self.problem.outline.decimals or 6)
 
     @property
     def grid(self) -> Grid | None:

@@ -31,6 +31,7 @@ function placeExtraKeys() {
 function pressExtraKey({ target }) {
   const cell = document.activeElement;
   if (!(cell instanceof HTMLInputElement && target instanceof HTMLButtonElement) || cell.readOnly) return;
+  if (!target.dataset.key) return;
   if (target.dataset.key === "/") cell.value += "/";
   else cell.value = /^\s*[-−]/.test(cell.value) ? cell.value.trim().slice(1) : `−${cell.value}`;
   cell.dispatchEvent(new Event("input", { bubbles: true }));

@@ -2,6 +2,7 @@
 import { byId } from "../lib/dialogs.js";
 import { refresh } from "../lib/htmx.js";
 import { Cells } from "./cells.js";
+import { startHints } from "./hints.js";
 import { attempts, remember } from "./practice_memory.js";
 
 const address = location.pathname + location.search;
@@ -34,3 +35,4 @@ addEventListener("storage", takeInRemembered);
 addEventListener("pageshow", takeInRemembered);
 cells.takeTyping();
 takeInRemembered();
+startHints(cells.all);
