@@ -117,8 +117,7 @@ def _serve(settings: ServerSettings) -> None:
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")  # Each of its idle threads would hold buffers.
     address, settings.port = _free_address(settings.host, settings.port)
     _allow_many_connections()
-    if settings.lessons:
-        _watch_lessons(settings.lessons)
+    lessons = _checked_lessons(settings.lessons) if settings.lessons else None
     quota = Quota(maintenance.open_database(settings), settings.max_storage_mb * 2**20)
     if settings.public_url and ipaddress.ip_address(address).is_loopback:
         advice = f"Unless a proxy here serves {settings.public_url}, add --host 0.0.0.0."
@@ -127,6 +126,10 @@ def _serve(settings: ServerSettings) -> None:
         warn("on Windows a class can stop the server. Use WSL 2 or Docker: see “On Windows” in docs/operations.md.")
     # Workers may be new processes, and read their settings from the environment.
     os.environ |= {f"HALFPLANE_{name.upper()}": str(value) for name, value in settings if value is not None}
+    if settings.workers == 1:
+        _become_the_worker(quota)
+    if lessons:
+        threading.Thread(target=_report_edits, args=[lessons], daemon=True).start()
     threading.Thread(target=_announce_when_ready, args=[address, settings], daemon=True).start()
     threading.Thread(target=upkeep.for_ever, args=[quota, settings.auto_prune, maintenance.PRUNED], daemon=True).start()
     # uvicorn raises the signal again once it has stopped, which would end this process with the database still open.
@@ -135,6 +138,14 @@ def _serve(settings: ServerSettings) -> None:
         _run_workers(address, settings)
     finally:
         maintenance.close_database(quota.engine)
+
+
+def _become_the_worker(quota: Quota) -> None:
+    """A worker forks, which it must do before this process starts its threads, and with its database closed."""
+    from app.processes import worker  # A supervisor of workers has no use for it.
+
+    quota.engine.dispose()
+    worker.prepare()
 
 
 def _run_workers(address: str, settings: ServerSettings) -> None:
@@ -194,7 +205,7 @@ def _check_lessons(path: Path) -> None:
     print(f"No mistakes in {counted(len(folder.lessons), 'lesson')} ({counted(steps, 'step')}).")
 
 
-def _watch_lessons(path: Path) -> None:
+def _checked_lessons(path: Path) -> "OwnFolder":
     """Each worker reloads the files for itself. What is amiss in them is said here, once."""
     folder = _lessons_in(path)
     errors, warnings = folder.read()
@@ -202,7 +213,7 @@ def _watch_lessons(path: Path) -> None:
         fail(f"--lessons: {errors[0]}")
     for warning in warnings:
         warn(str(warning))
-    threading.Thread(target=_report_edits, args=[folder], daemon=True).start()
+    return folder
 
 
 def _report_edits(folder: "OwnFolder") -> NoReturn:

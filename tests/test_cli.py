@@ -15,7 +15,7 @@ from app.main import create_app
 from app.settings import ServerSettings
 from tests.lessons.nor import LESSON
 from tests.servers import Server, free_port, is_listening, wait_until
-from tests.serving.remote import LARGE, Remote, children_of, is_running
+from tests.serving.remote import LARGE, Remote, background_of, descendants_of, is_running
 
 on_linux = pytest.mark.skipif(sys.platform != "linux", reason="reads /proc")
 
@@ -69,13 +69,12 @@ def test_a_mistake_in_a_lesson_is_named_with_its_file_and_line(complaint, tmp_pa
     assert not (tmp_path / "halfplane.db").exists()
 
 
-def test_a_flaw_in_a_lesson_fails_the_check_but_only_warns_the_server(complaint, tmp_path, capsys, monkeypatch):
+def test_a_flaw_in_a_lesson_fails_the_check_but_only_warns_the_server(complaint, tmp_path, capsys):
     (tmp_path / "nor.md").write_text(LESSON, "utf-8")
     cli.main(["check-lessons", str(tmp_path)])
     assert capsys.readouterr().out == "No mistakes in 1 lesson (2 steps).\n"
     (tmp_path / "flawed.md").write_text(LESSON.replace("is {{ b }}", "is {{ weight }}"), "utf-8")
-    monkeypatch.setattr(cli, "_report_edits", lambda folder: None)
-    cli._watch_lessons(tmp_path)
+    cli._checked_lessons(tmp_path)
     assert f"warning: {tmp_path / 'flawed.md'}:23: " in capsys.readouterr().err
     (tmp_path / "wrong.md").write_text("NOR")
     assert complaint("check-lessons", str(tmp_path)) == "halfplane: 2 mistakes found."
@@ -141,12 +140,11 @@ def test_the_browser_opens_on_a_server_that_is_ready(sqlite, tmp_path):
 def test_no_process_outlives_the_command_and_a_clean_stop_leaves_one_whole_file(sqlite, tmp_path, workers, ending):
     with Server(sqlite, "--workers", str(workers)) as server, server.client() as client:
         run = Remote(client, LARGE)
-        children = children_of(server.process.pid)
-        grandchildren = [process for child in children for process in children_of(child)]
-        assert children if workers == 1 else grandchildren  # A background process is alive.
+        processes = descendants_of(server.process.pid)
+        assert background_of(server.process.pid)
         # A terminal sends Ctrl+C to every process.
         (os.killpg if ending == signal.SIGINT else os.kill)(server.process.pid, ending)
-        wait_until(lambda: not any(map(is_running, [server.process.pid, *children, *grandchildren])), seconds=20)
+        wait_until(lambda: not any(map(is_running, [server.process.pid, *processes])), seconds=20)
         assert not is_listening(server.port)
         assert "Traceback" not in server.log
     if ending != signal.SIGKILL:
@@ -160,7 +158,7 @@ def test_no_process_outlives_the_command_and_a_clean_stop_leaves_one_whole_file(
 def test_a_request_that_outlasts_a_stop_is_told_to_try_again(sqlite):
     with Server(sqlite) as server, server.client() as client, ThreadPoolExecutor() as threads:
         asked = threads.submit(client.post, "/api/v1/train", json=LARGE | {"epochs": 100_000})
-        wait_until(lambda: children_of(server.process.pid))
+        wait_until(lambda: background_of(server.process.pid))
         server.stop()
         assert (asked.result().status_code, asked.result().json()["field"]) == (503, "server")
         assert "Retry-After" in asked.result().headers

@@ -3,7 +3,7 @@
 _CROWD = 5
 _LONGEST_FRAME_SECONDS = 0.08
 
-# Being worked on, or waiting for a thread. Only the worker's event loop changes this.
+# Being worked on, or waiting for a thread. Only the event loop changes this. A background process is told the number.
 requests: set[object] = set()
 
 

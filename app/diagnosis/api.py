@@ -14,6 +14,7 @@ from app.playground.training_api import Training
 from app.runs.moment import Moment
 from app.runs.planning import plan_of
 from app.runs.points import dataset_of
+from app.runs.run import Run
 from app.runs.time_budget import training_seconds
 
 router = APIRouter(tags=["diagnosis"])
@@ -54,4 +55,9 @@ def of_a_setup(training: Annotated[Training, Body(examples=[_EXAMPLE])]) -> Diag
 def of_a_run(run_id: str, runs: TheRuns) -> Diagnosis:
     """The same for a stored run, where it stands."""
     start = monotonic()
-    return runs.read(run_id, lambda run: _reply(run.moment, diagnosis_of(run, start)))
+
+    def reply(now: Run) -> Diagnosis:
+        run, findings = diagnosis_of(now, start, "program")
+        return _reply(run.moment, findings)
+
+    return runs.read(run_id, reply)

@@ -4,6 +4,7 @@ from time import monotonic
 
 from fastapi import APIRouter, Request, Response
 
+from app.base import crowding
 from app.diagnosis.causes.suspect import Cause
 from app.diagnosis.stored import diagnosis_of
 from app.http.caching import NEVER_CACHED
@@ -34,11 +35,12 @@ def _proves(finding: found.Finding, cause: Cause) -> bool:
 
 
 @router.get("/runs/{run_id}/diagnosis")
-def in_the_status(run_id: str, request: Request, runs: TheRuns) -> Response:
+def in_the_status(run_id: str, request: Request, runs: TheRuns, paused: bool = False) -> Response:
     start = monotonic()
 
-    def present(run: Run) -> Response:
-        if not (findings := diagnosis_of(run, start)):
+    def present(now: Run) -> Response:
+        run, findings = diagnosis_of(now, start, "page", may_go_back=not paused and crowding.is_crowded())
+        if not findings:
             return Response(status_code=204)
         finding = findings[0]
         return fragment(

@@ -8,7 +8,7 @@ from fastapi import Form as Posted
 from fastapi.responses import HTMLResponse
 from pydantic import Field
 
-from app.base import crowding
+from app.base import crowding, offload
 from app.base.errors import Refusal
 from app.experiments import slices
 from app.experiments.catalogue import EXPERIMENTS
@@ -16,6 +16,7 @@ from app.experiments.experiment import Experiment
 from app.experiments.form import Form
 from app.http.dependencies import OwnersKey, Root, TheRuns
 from app.http.rendering import fragment, page
+from app.runs.anonymous import anonymous
 from app.runs.commands import Seek
 from app.runs.entries import with_entries
 from app.runs.run import Run
@@ -42,7 +43,7 @@ def _with_experiment(request: Request, runs: Runs, slug: str, use: Callable[[Exp
     name, kind, query = _example_in(request, slug), EXPERIMENTS[slug], dict(request.query_params)
     if name:
         return use(kind(kind.examples[name].run.fork(), Form(kind.examples[name].options | query)))
-    return runs.read(query["run"], lambda run: use(kind(with_entries(run), Form(query))))
+    return runs.read(query["run"], lambda run: use(kind(anonymous(with_entries(run)), Form(query))))
 
 
 class SliceRequest(Strict):
@@ -79,8 +80,12 @@ def work_a_slice(
 ) -> HTMLResponse:
     def work(experiment: Experiment) -> HTMLResponse:
         experiment.form.check()
+        # A room that shares one slice holds one checkpoint, and so shares the next. The page adds its own run.
+        query = request.url.remove_query_params("run").query
+        entries = experiment.run.timeline.now.entries
+        offload.restart_to_share("experiment", slug, query, entries, experiment.view, asked)
         done = experiment.work(asked.checkpoint, asked.until, crowding.fair_share(experiment.slice_seconds))
-        opening = f"{root}/experiments/{slug}/runs?{request.url.query}"
+        opening = f"{root}/experiments/{slug}/runs?{query}"
         return fragment(
             request, "experiments/slice.html", slice=done, slug=slug, clock=experiment.clock, opening=opening
         )

@@ -48,7 +48,7 @@ def link_to(run: Run) -> Link | None:
     size, is_named = sum(map(size_of, edited)), bool(run.plan.settings.data.name)
     if size > _MOST_BYTES_TRIED * (1 + is_named) or run.plan.network.size > _MOST_WEIGHTS_TRIED:
         return None
-    offload.restart_if_large(stored_bytes=4 * size)
+    offload.restart_if_large(stored_bytes=8 * size)
     document = document_of(run, with_checkpoints=False)
     return _plain_link(document, run) or _short_link(document, run)
 

@@ -18,6 +18,7 @@ from app.exports.recording import PARTS, STYLES, Recording
 from app.http.dependencies import TheRuns
 from app.http.rendering import render
 from app.plots.naming import is_single_unit
+from app.runs.anonymous import anonymous
 from app.runs.entries import as_recorded
 from app.runs.parts import size_of
 from app.runs.run import Run
@@ -47,8 +48,8 @@ def replay(run_id: str, runs: TheRuns) -> Response:
 
 
 def replay_html(run: Run) -> str:
-    offload.restart_in_background()
-    began, run = monotonic(), as_recorded(run)
+    began, run = monotonic(), anonymous(as_recorded(run))
+    offload.restart_to_share("replay", run.timeline, run.head.view, is_heavy=True)
     if not run.timeline.marks[-1].step and not hindrance(run.plan):
         run.travel(Goal("epoch", EPOCHS_AHEAD), began + _AHEAD * MAX_WORK_SECONDS)
     tour, recording = Tour(run), Recording(PARTS, ["verdict"])
@@ -59,6 +60,8 @@ def replay_html(run: Run) -> str:
             break
         recording.add(tour.run_at(mark))
         shown.append(mark)
+    if has_passed(began + _DRAWING * MAX_WORK_SECONDS):
+        offload.note_cut_short()
     script = _static("js/exports/replay.js")
     return render(
         "exports/recording/replay.html",

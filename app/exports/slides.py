@@ -14,6 +14,7 @@ from app.exports.recording import PARTS, STYLES, Part, Recording
 from app.http.dependencies import TheRuns
 from app.http.rendering import fragment
 from app.plots.naming import is_single_unit
+from app.runs.anonymous import anonymous
 from app.runs.parts import PROGRESS
 from app.runs.run import Run
 from app.runs.setup import Name, Strict
@@ -68,7 +69,8 @@ def record(run: Run, wanted: Wanted) -> Recording:
     """At least the first of the frames that are wanted."""
     if wanted.course != course_of(run):
         raise Refusal("course", "The run has been changed since this dialog opened. Close it and open it again.", 409)
-    offload.restart_in_background()
+    run = anonymous(run)
+    offload.restart_to_share("slides", run.timeline, run.head.view, wanted, is_heavy=True)
     tour, recording, began = Tour(run), Recording(wanted.part), monotonic()
     for value in wanted.at:
         mark = tour.reach(Goal(wanted.counter, value), began + TRAINING_SECONDS)

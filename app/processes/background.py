@@ -5,33 +5,44 @@ import logging
 import os
 import pickle
 import signal
+import socket
 import sys
 import threading
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from queue import SimpleQueue
-from typing import Any, BinaryIO
+from typing import Any, BinaryIO, NoReturn
 
-from starlette.types import ASGIApp, Message
+from starlette.types import ASGIApp
 
+from app.base import crowding, offload
 from app.base.limits import MAX_WORK_SECONDS
 from app.main import create_app
-from app.serving.exchange import WholeReply, WholeRequest
-from app.serving.pool import OUT_OF_MEMORY
+from app.serving.exchange import Job, Outcome, keeping_in
+from app.serving.process import OUT_OF_MEMORY
 from app.storage.database import Unusable
 
 # Work stops itself at its deadline. These are for whatever fails to.
 _PROCESSOR_SECONDS = 2 * MAX_WORK_SECONDS
 _MEMORY_BYTES = 1536 * 1024 * 1024
-_CHUNK_BYTES = 256 * 1024
 
 
-def main() -> None:
-    _keep_out_of_the_way()
-    replies = os.fdopen(os.dup(sys.stdout.fileno()), "wb")
+def main() -> NoReturn:
+    """For a process that was started afresh."""
+    outcomes = os.fdopen(os.dup(sys.stdout.fileno()), "wb")
     os.dup2(sys.stderr.fileno(), sys.stdout.fileno())
+    _run(sys.stdin.buffer, outcomes)
+
+
+def serve(channel: socket.socket) -> NoReturn:
+    """For one that was forked."""
+    _run(channel.makefile("rb"), channel.makefile("wb"))
+
+
+def _run(jobs: BinaryIO, outcomes: BinaryIO) -> NoReturn:
+    _keep_out_of_the_way()
     try:
-        asyncio.run(_serve(replies))
+        asyncio.run(_serve(jobs, outcomes))
     except Unusable as error:
         logging.warning("The database failed: %s", error)
     except BaseException:
@@ -52,25 +63,25 @@ def _keep_out_of_the_way() -> None:
             resource.setrlimit(resource.RLIMIT_DATA, (_MEMORY_BYTES, _MEMORY_BYTES))
 
 
-async def _serve(replies: BinaryIO) -> None:
+async def _serve(jobs: BinaryIO, outcomes: BinaryIO) -> None:
     inbox: SimpleQueue[Any] = SimpleQueue()
-    threading.Thread(target=_listen, args=[inbox], daemon=True).start()
+    threading.Thread(target=_listen, args=[jobs, inbox], daemon=True).start()
     app = create_app(inbox.get())
     async with app.router.lifespan_context(app):
         while True:
-            request = inbox.get()
+            job = inbox.get()
             with _limited_time():
-                reply = await _answer(app, request)
-            pickle.dump(reply, replies)
-            replies.flush()
-            del request, reply
+                outcome = await _answer(app, job)
+            pickle.dump(outcome, outcomes)
+            outcomes.flush()
+            del job, outcome
 
 
-def _listen(inbox: SimpleQueue[Any]) -> None:
+def _listen(jobs: BinaryIO, inbox: SimpleQueue[Any]) -> None:
     """The pipe closes when the worker dies, however it dies. Then nobody is waiting for this work."""
     try:
         while True:
-            inbox.put(pickle.load(sys.stdin.buffer))
+            inbox.put(pickle.load(jobs))
     finally:
         os._exit(0)
 
@@ -85,24 +96,17 @@ def _limited_time() -> Iterator[None]:
         signal.setitimer(signal.ITIMER_PROF, 0)
 
 
-async def _answer(app: ASGIApp, request: WholeRequest) -> WholeReply:
-    reply: WholeReply = []
-
-    async def keep(message: Message) -> None:
-        """In chunks, so that the worker never stops to copy a large reply at once."""
-        body = memoryview(message.get("body", b""))
-        while len(body) > _CHUNK_BYTES:
-            reply.append({"type": message["type"], "body": bytes(body[:_CHUNK_BYTES]), "more_body": True})
-            body = body[_CHUNK_BYTES:]
-        reply.append({**message, "body": bytes(body)})
-
+async def _answer(app: ASGIApp, job: Job) -> Outcome:
+    outcome = Outcome([], job.attempt)
+    crowding.requests = set(range(job.crowd))
     try:
-        await app(request.scope, request.receiver(), keep)
+        with offload.making(job.attempt), suppress(offload.Shareable):
+            await app(job.request.scope, job.request.receiver(), keeping_in(outcome.reply))
     except MemoryError:
         os._exit(OUT_OF_MEMORY)
     except Exception:
         logging.exception("A request failed in a background process.")  # Its 500 is in the reply already.
-    return reply
+    return outcome
 
 
 if __name__ == "__main__":

@@ -6,28 +6,44 @@ import os
 import signal
 import sys
 import threading
+from functools import cache
 from multiprocessing.process import BaseProcess
 
 from fastapi import FastAPI
 
+from app.serving.nursery import Nursery
 from app.settings import ServerSettings
 
 
+@cache
+def prepare() -> Nursery | None:
+    """Import the application, and fork while this process has no thread at work and no database connection open."""
+    # What is imported lives for ever. Searching it for garbage would slow the start, and later stall everyone.
+    gc.disable()
+    from app.lessons.library import Library
+    from app.processes import background
+
+    Library()  # The course is read once, for all of them.
+    gc.freeze()
+    gc.enable()
+    # Windows cannot fork, and on a Mac the system's libraries may crash in a forked process.
+    return Nursery(background.serve) if sys.platform == "linux" else None
+
+
 def create_worker() -> FastAPI:
+    nursery = prepare()
+    from app.main import create_app
+    from app.serving.pool import Pool
+
     if supervisor := multiprocessing.parent_process():
         threading.Thread(target=_follow, args=[supervisor], daemon=True).start()
     # A short request gives up the interpreter at every query, and by default waits 5 ms each time to get it back.
     sys.setswitchinterval(0.001)
-    # What is imported lives for ever. Searching it for garbage would slow the start, and later stall everyone.
-    gc.disable()
-    from app.main import create_app
-    from app.serving.pool import Pool
-
     settings = ServerSettings()
-    app = create_app(settings, Pool(settings))
-    gc.freeze()
-    gc.enable()
-    return app
+    pool = Pool(settings, nursery)
+    if not nursery:
+        pool.start_one()
+    return create_app(settings, pool)
 
 
 def _follow(supervisor: BaseProcess) -> None:

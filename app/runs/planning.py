@@ -125,6 +125,7 @@ class Plan:
         return None
 
 
+_SECONDS_TO_MULTIPLY = 2e-10
 _FLAT_STEP = "A step's slope is 0 everywhere but at the jump, so no gradient gets through it and training cannot move."
 
 
@@ -141,11 +142,20 @@ def plan_of(settings: Settings, dataset: Dataset) -> Plan:
         raise Refusal("model.features", "One column has no products, so that leaves no inputs.")
     rule, data = _rule(settings, dataset), settings.data
     network = _network(settings, dataset, rule, features.count)
-    offload.restart_if_large(rows=len(dataset.x), cells=features.count * len(dataset.x), weights=network.size)
+    offload.restart_if_costly(_seconds_to_show(dataset, network))
     examples = _examples(dataset, features, network)
     task = Task(examples, network, _recipe(settings, rule, network, examples), settings.seed)
+    passes = passes_in_an_epoch(task.recipe, network)
+    offload.restart_if_costly(passes * len(dataset.x) * work_for_a_row(network) * _SECONDS_TO_MULTIPLY)
     check_row_record(dataset, data)
     return Plan(settings, dataset, features, task, image_of(dataset, data))
+
+
+def _seconds_to_show(dataset: Dataset, network: Network) -> float:
+    """Roughly, to make the examples, score them and draw them, and to look for a line between two classes."""
+    for_a_cell = 8e-7 if not network.hidden and len(dataset.classes) == 2 else 1e-7
+    for_a_row = 5e-6 + for_a_cell * network.inputs + 5 * _SECONDS_TO_MULTIPLY * work_for_a_row(network)
+    return len(dataset.x) * for_a_row + 5e-6 * network.size
 
 
 def params_of(network: Network, layers: list[Layer], field: str) -> Floats:

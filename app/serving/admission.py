@@ -1,4 +1,4 @@
-"""Where a request is served: here, in a background process, or not just now.
+"""Reading a request, and delivering its reply, within limits on time and memory.
 
 Nothing is rationed by address, because a whole class shares one.
 """
@@ -9,16 +9,17 @@ from contextlib import suppress
 from starlette.exceptions import HTTPException
 from starlette.middleware.body_limit import RequestBodyLimitMiddleware
 from starlette.requests import ClientDisconnect, Request
-from starlette.types import ASGIApp, Message, Receive, Scope, Send
+from starlette.types import ASGIApp, Receive, Scope, Send
 
-from app.base import crowding, offload
+from app.base import crowding
 from app.base.errors import Refusal
 from app.base.limits import MAX_BODY_BYTES, MAX_DOCUMENT_BYTES
-from app.serving.exchange import WholeReply, WholeRequest
-from app.serving.pool import Pool, busy
+from app.serving.answers import SharedAnswers
+from app.serving.dispatch import LIGHT_BODY_BYTES, Dispatch
+from app.serving.exchange import WholeReply, WholeRequest, size_of
+from app.serving.pool import Pool
+from app.serving.turns import Busy
 
-# Parsing this much JSON takes a few milliseconds, all of them in the event loop.
-_LIGHT_BODY_BYTES = 64 * 1024
 _MOST_HELD_BYTES = MAX_DOCUMENT_BYTES + 40 * 2**20
 _TRANSFER_SECONDS = 120
 _MOST_WAITING = 400
@@ -38,7 +39,7 @@ class Admission:
     def __init__(self, app: ASGIApp, pool: Pool | None) -> None:
         """Without a pool, every request is served here."""
         self._app, self._pool = app, pool
-        self._held_bytes = 0
+        self._answers, self._held_bytes = SharedAnswers(), 0
 
     async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
         if scope["type"] != "http":
@@ -46,8 +47,9 @@ class Admission:
         body: list[bytes] = []
         try:
             with suppress(ClientDisconnect):
-                await self._read(Request(scope, receive), body)
-                await self._serve(WholeRequest.of(scope, body), scope, receive, send)
+                request = Request(scope, receive)
+                await self._read(request, body)
+                await self._serve(request, body, send)
         except asyncio.CancelledError:  # uvicorn has waited long enough to stop, and would answer 500.
             raise Refusal("server", "It is stopping. Try again in a moment.", 503) from None
         finally:
@@ -60,8 +62,8 @@ class Admission:
             async with asyncio.timeout(_TRANSFER_SECONDS):
                 async for chunk in request.stream():
                     size += len(chunk)
-                    if size > _LIGHT_BODY_BYTES and self._held_bytes + len(chunk) > _MOST_HELD_BYTES:
-                        raise busy()
+                    if size > LIGHT_BODY_BYTES and self._held_bytes + len(chunk) > _MOST_HELD_BYTES:
+                        raise Busy
                     body.append(chunk)
                     self._held_bytes += len(chunk)
         except TimeoutError:
@@ -70,45 +72,24 @@ class Admission:
             megabytes = _body_limit(request.scope["path"]) // 2**20
             raise Refusal("body", f"It is larger than the limit of {megabytes} MB.", 413) from None
 
-    async def _serve(self, request: WholeRequest, scope: Scope, receive: Receive, send: Send) -> None:
+    async def _serve(self, request: Request, body: list[bytes], send: Send) -> None:
         if self._pool is None:
-            return await self._app(scope, request.receiver(receive), send)
-        if len(crowding.requests) >= _MOST_WAITING and not scope["path"].endswith("/healthz"):
-            raise busy()
-        if _is_short_text(request.body):
-            with suppress(offload.TooHeavy):
-                return await self._try_here(scope, request.receiver(receive), send)
-        if self._held_bytes > _MOST_HELD_BYTES:
-            raise busy()
-        return await self._deliver(await self._pool.answer(request, Request(scope, receive).is_disconnected), send)
+            return await self._app(request.scope, WholeRequest.of(request.scope, body).receiver(request.receive), send)
+        if len(crowding.requests) >= _MOST_WAITING and not request.scope["path"].endswith("/healthz"):
+            raise Busy(len(crowding.requests))
+        has_room = self._held_bytes <= _MOST_HELD_BYTES
+        if reply := await Dispatch(self._app, self._pool, self._answers, request, body, has_room).answer(send):
+            await self._deliver(reply, send)
+        return None
 
     async def _deliver(self, reply: WholeReply, send: Send) -> None:
         """A large reply stays in memory for as long as its client takes to read it."""
-        size = sum(len(message.get("body", b"")) for message in reply)
+        size = size_of(reply)
         self._held_bytes += size
         try:
             with suppress(TimeoutError):
                 async with asyncio.timeout(_TRANSFER_SECONDS):
                     for message in reply:
-                        await send(message)
+                        await send(dict(message))  # Others may get the same one, and headers are added to it.
         finally:
             self._held_bytes -= size
-
-    async def _try_here(self, scope: Scope, receive: Receive, send: Send) -> None:
-        async def send_for_good(message: Message) -> None:
-            # From here on it waits only for its client, and a slow one must not count against the rest.
-            crowding.requests.discard(receive)
-            offload.forbid_restart()
-            await send(message)
-
-        crowding.requests.add(receive)
-        try:
-            with offload.if_heavy():
-                await self._app(scope, receive, send_for_good)
-        finally:
-            crowding.requests.discard(receive)
-
-
-def _is_short_text(body: list[bytes]) -> bool:
-    """A short file that is not text can be a workbook that unpacks to millions of cells."""
-    return sum(map(len, body)) <= _LIGHT_BODY_BYTES and not any(b"\0" in chunk for chunk in body)

@@ -11,10 +11,10 @@ from time import monotonic
 
 from cachetools import LRUCache, TTLCache
 from starlette.concurrency import run_in_threadpool
-from starlette.types import ASGIApp, Message, Receive, Scope, Send
+from starlette.types import ASGIApp, Receive, Scope, Send
 
 from app.base.errors import Refusal
-from app.serving.exchange import WholeReply, WholeRequest
+from app.serving.exchange import WholeReply, WholeRequest, keeping_in
 from app.storage.access import holds_key
 
 _FRAME = re.compile(r"/runs/([a-z2-7]{20})/frame")
@@ -74,9 +74,5 @@ class SharedFrames:
 
     async def _ask(self, scope: Scope) -> WholeReply:
         reply: WholeReply = []
-
-        async def keep(message: Message) -> None:
-            reply.append(message)
-
-        await self._app(scope, WholeRequest(dict(scope), []).receiver(), keep)
+        await self._app(scope, WholeRequest(dict(scope), []).receiver(), keeping_in(reply))
         return reply

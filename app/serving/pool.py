@@ -1,4 +1,4 @@
-"""A few background processes, each serving one heavy request at a time. They start on demand and end when idle.
+"""A few background processes, each serving one heavy request at a time. They start on demand, and one stays.
 
 No library's pool fits. `ProcessPoolExecutor` fails every request when one process dies, and cannot say which limit it
 met. Pebble keeps all its processes in memory, and stops working when the kernel kills an idle one.
@@ -6,25 +6,21 @@ met. Pebble keeps all its processes in memory, and stops working when the kernel
 
 import asyncio
 import logging
-import pickle
-import signal
-import subprocess
-import sys
-from collections.abc import AsyncIterator, Awaitable, Callable
+from collections.abc import Awaitable, Callable
 from concurrent.futures import ThreadPoolExecutor
-from contextlib import asynccontextmanager, nullcontext, suppress
+from typing import TYPE_CHECKING
 
 from starlette.requests import ClientDisconnect
 
-from app.base.errors import Refusal
-from app.serving.exchange import WholeReply, WholeRequest
+from app.serving.exchange import Job, Outcome
+from app.serving.process import Process
+from app.serving.turns import Busy, Patience, Turns
 from app.settings import ServerSettings
 
-OUT_OF_MEMORY = 86  # An exit status.
+if TYPE_CHECKING:  # Not every Python has what it imports.
+    from app.serving.nursery import Nursery
 
 _SIZE = 3
-_MOST_WAITING = 64
-_WAITING_SECONDS = 15.0
 # By the clock. A process also limits its own processor time, which does not depend on how busy the machine is.
 _ANSWER_SECONDS = 45.0
 _IDLE_SECONDS = 600.0
@@ -32,131 +28,73 @@ _IDLE_SECONDS = 600.0
 _log = logging.getLogger(__name__)
 
 
-def busy() -> Refusal:
-    return Refusal("server", "It is busy with other work. Try again in a moment.", 503)
-
-
-class _Process:
-    def __init__(self, settings: ServerSettings) -> None:
-        # -P, so that a folder named app in the working directory is not taken for this package.
-        command = [sys.executable, "-P", "-m", "app.processes.background"]
-        self._child = subprocess.Popen(command, stdin=subprocess.PIPE, stdout=subprocess.PIPE)
-        self.retirement: asyncio.TimerHandle | None = None
-        self._send(settings)
-
-    def _send(self, value: object) -> None:
-        assert self._child.stdin
-        pickle.dump(value, self._child.stdin)
-        self._child.stdin.flush()
-
-    def answer(self, request: WholeRequest) -> WholeReply:
-        assert self._child.stdout
-        try:
-            self._send(request)
-            reply: WholeReply = pickle.load(self._child.stdout)
-        except (OSError, EOFError, ValueError, pickle.UnpicklingError):
-            raise _cause_of_death(self._child.wait()) from None
-        return reply
-
-    def is_alive(self) -> bool:
-        return self._child.poll() is None
-
-    def kill(self) -> None:
-        self._child.kill()
-
-    def end(self) -> None:
-        with suppress(OSError), self._child:
-            self.kill()
-
-
-def _cause_of_death(status: int) -> Refusal:
-    _log.warning("A background process ended with status %d.", status)
-    # Libraries written in Rust abort when they cannot have memory.
-    if status in (OUT_OF_MEMORY, -signal.SIGABRT):
-        return Refusal("request", "It needs more memory than one request may have. Make it smaller.", 413)
-    if sys.platform != "win32" and status == -signal.SIGPROF:
-        return Refusal("request", "It needs more time than one request may have. Make it smaller.", 413)
-    return Refusal("server", "The work was interrupted. Try again.", 503)
-
-
-class _Queue:
-    def __init__(self, slots: int) -> None:
-        self._slots = asyncio.Semaphore(slots)
-        self._waiting = 0
-
-    @asynccontextmanager
-    async def turn(self) -> AsyncIterator[None]:
-        if self._waiting >= _MOST_WAITING:
-            raise busy()
-        self._waiting += 1
-        try:
-            async with asyncio.timeout(_WAITING_SECONDS):
-                await self._slots.acquire()
-        except TimeoutError:
-            raise busy() from None
-        finally:
-            self._waiting -= 1
-        try:
-            yield
-        finally:
-            self._slots.release()
-
-
 class Pool:
-    def __init__(self, settings: ServerSettings) -> None:
-        self._settings = settings
-        self._queue, self._diagnoses = _Queue(_SIZE), _Queue(1)
-        self._idle: list[_Process] = []
-        self._working: set[_Process] = set()
+    def __init__(self, settings: ServerSettings, nursery: "Nursery | None" = None) -> None:
+        self._settings, self._nursery = settings, nursery
+        self._turns = Turns(_SIZE)
+        self._idle: dict[Process, asyncio.TimerHandle | None] = {}  # With its retirement. The last was used last.
+        self._working: set[Process] = set()
+        self.load = 0  # Requests at work or waiting.
         # Threads of its own, to wait on pipes without taking any from ordinary requests.
         self._threads = ThreadPoolExecutor(2 * _SIZE)
 
-    async def answer(self, request: WholeRequest, has_left: Callable[[], Awaitable[bool]]) -> WholeReply:
-        # Pages ask for diagnoses unbidden, so all of those share one process, and the rest stay free for Play.
-        is_a_diagnosis = request.scope["path"].endswith("/diagnosis")
-        async with self._diagnoses.turn() if is_a_diagnosis else nullcontext(), self._queue.turn():
-            if await has_left():
-                raise ClientDisconnect
-            return await self._answer_with(self._take(), request)
+    def start_one(self) -> None:
+        """Ahead of need, for where starting one takes seconds."""
+        self._idle[Process(self._settings, self._nursery)] = None
 
-    def _take(self) -> _Process:
+    async def answer(
+        self, job: Job, kind: str | None, patience: Patience, has_left: Callable[[], Awaitable[bool]]
+    ) -> Outcome:
+        self.load += 1
+        try:
+            async with self._turns.turn(kind, patience):
+                if await has_left():
+                    raise ClientDisconnect
+                return await self._answer_with(await self._take(), job)
+        finally:
+            self.load -= 1
+
+    async def _take(self) -> Process:
         """The one used last, whose caches are warmest, so that the others can retire."""
         while self._idle:
-            process = self._idle.pop()
-            if process.retirement:
-                process.retirement.cancel()
-            if process.is_alive():
+            process, retirement = self._idle.popitem()
+            if retirement:
+                retirement.cancel()
+            if process.is_waiting():
                 return process
-            process.end()
+            self._threads.submit(process.end)
         try:
-            return _Process(self._settings)
+            loop = asyncio.get_running_loop()
+            return await loop.run_in_executor(self._threads, Process, self._settings, self._nursery)
         except OSError as error:
             _log.warning("A background process could not be started: %s", error)
-            raise busy() from None
+            raise Busy from None
 
-    async def _answer_with(self, process: _Process, request: WholeRequest) -> WholeReply:
+    async def _answer_with(self, process: Process, job: Job) -> Outcome:
         loop = asyncio.get_running_loop()
         self._working.add(process)
-        overdue = loop.call_later(_ANSWER_SECONDS, process.kill)
+        overdue = loop.call_later(_ANSWER_SECONDS, self._threads.submit, process.end)
         try:
-            reply = await loop.run_in_executor(self._threads, process.answer, request)
+            outcome = await loop.run_in_executor(self._threads, process.answer, job)
         except BaseException:
             process.end()
             raise
         finally:
             overdue.cancel()
             self._working.discard(process)
-        process.retirement = loop.call_later(_IDLE_SECONDS, self._retire, process)
-        self._idle.append(process)
-        return reply
+        self._idle[process] = loop.call_later(_IDLE_SECONDS, self._retire, process)
+        return outcome
 
-    def _retire(self, process: _Process) -> None:
-        self._idle.remove(process)
-        self._threads.submit(process.end)
+    def _retire(self, process: Process) -> None:
+        if len(self._idle) + len(self._working) > 1:
+            del self._idle[process]
+            self._threads.submit(process.end)
 
     def close(self) -> None:
+        for retirement in filter(None, self._idle.values()):
+            retirement.cancel()
         for process in [*self._idle, *self._working]:
-            if process.retirement:
-                process.retirement.cancel()
             process.end()
         self._threads.shutdown()
+        if self._nursery:
+            self._nursery.close()

@@ -1,5 +1,7 @@
 """A run, as a program that uses the API sees it."""
 
+import os
+from contextlib import suppress
 from pathlib import Path
 
 # Gradient descent never ends by itself, so every step asked for is taken.
@@ -28,8 +30,23 @@ def children_of(pid):
     return [int(child) for path in Path(f"/proc/{pid}/task").glob("*/children") for child in path.read_text().split()]
 
 
+def descendants_of(pid):
+    return [process for child in children_of(pid) for process in (child, *descendants_of(child))]
+
+
+def background_of(pid):
+    """Known by their low priority."""
+    found = []
+    for process in descendants_of(pid):
+        with suppress(ProcessLookupError):
+            if os.getpriority(os.PRIO_PROCESS, process) > os.getpriority(os.PRIO_PROCESS, pid):
+                found.append(process)
+    return found
+
+
 def is_running(pid):
     try:
-        return Path(f"/proc/{pid}/stat").read_text().rpartition(")")[2].split()[0] != "Z"
+        threads = Path(f"/proc/{pid}/task").iterdir()
+        return any((thread / "stat").read_text().rpartition(")")[2].split()[0] != "Z" for thread in threads)
     except OSError:
         return False

@@ -19,12 +19,12 @@ from app.main import create_app
 from app.runs.commands import Step
 from app.runs.run import Run
 from app.runs.setup import Setup
-from app.serving import admission, pool
+from app.serving import admission, pool, turns
 from app.serving.exchange import WholeRequest
 from app.settings import ServerSettings
 from app.storage.access import Submission
-from tests.servers import wait_until
-from tests.serving.remote import ENDLESS, LARGE, Remote, children_of, is_running
+from tests.servers import ForkedServer, wait_until
+from tests.serving.remote import ENDLESS, LARGE, Remote, background_of, children_of, is_running
 
 pytestmark = pytest.mark.skipif(sys.platform != "linux", reason="reads /proc")
 
@@ -41,46 +41,49 @@ HEAVY = {
 }
 
 
-def bytes_read_by_the_background(server):
-    return sum(int(Path(f"/proc/{pid}/io").read_text().split()[1]) for pid in children_of(server.process.pid))
+def work_of_the_background(server):
+    """In nanoseconds."""
+    threads = [path for pid in background_of(server.process.pid) for path in Path(f"/proc/{pid}/task").iterdir()]
+    return sum(int((thread / "schedstat").read_text().split()[0]) for thread in threads)
 
 
 @pytest.mark.parametrize(("route", "body"), HEAVY.values(), ids=HEAVY)
 def test_a_heavy_request_gets_the_same_answer_from_a_low_priority_process(server, client, route, body):
-    before = bytes_read_by_the_background(server)
+    before = work_of_the_background(server)
     with server.client() as remote:
         there, here = (each.post(f"/api/v1/{route}", json=body) for each in (remote, client))
     assert (there.status_code, there.json()) == (here.status_code, here.json())
     assert there.headers.get_list("content-security-policy") == [here.headers["content-security-policy"]]
-    assert bytes_read_by_the_background(server) > before
-    assert all(os.getpriority(os.PRIO_PROCESS, pid) >= 10 for pid in children_of(server.process.pid))
+    assert work_of_the_background(server) > before
+    assert all(os.getpriority(os.PRIO_PROCESS, pid) >= 10 for pid in background_of(server.process.pid))
 
 
-def test_light_requests_stay_in_the_worker(server):
-    before = bytes_read_by_the_background(server)
-    with server.client() as client:
+def test_light_requests_stay_in_the_worker_and_the_digits_are_light(sqlite):
+    with ForkedServer(sqlite) as server, server.client() as client:
+        assert client.get("/runs/preset.digits").status_code == 200
+        assert client.get("/lessons/reading-digits/1").status_code == 200
         assert Remote(client).post(client, "step").status_code == 200
         assert client.post("/api/v1/train", json=ENDLESS | {"epochs": 3}).status_code == 200
-    assert bytes_read_by_the_background(server) == before
+        assert background_of(server.process.pid) == []
 
 
 def test_a_long_step_that_is_begun_again_is_applied_once(server):
-    before = bytes_read_by_the_background(server)
+    before = work_of_the_background(server)
     with server.client() as client:
         run = Remote(client)
         assert run.post(client, "step", {"unit": "epoch", "count": 2500}).json()["epoch"] == 2500
         assert run.state(client)["epoch"] == 2500
-    assert bytes_read_by_the_background(server) > before
+    assert work_of_the_background(server) > before
 
 
 def test_a_request_that_has_stored_something_is_never_begun_again(client):
     runs = client.app.state.runs
     run = runs.create(Run.from_setup(Setup.read(ENDLESS)), "key")
-    with offload.if_heavy():
+    with offload.making(offload.Attempt(may_move=True)):
         with pytest.raises(offload.TooHeavy):
             runs.change(run.id, "key", Submission(Step(count=10**6)), lambda run: None)
         assert runs.load(run.id).revision == 1
-    with offload.if_heavy():
+    with offload.making(offload.Attempt(may_move=True)):
         runs.change(run.id, "key", Submission(Step()), lambda run: None)
         offload.restart_if_large(rows=10**6)
 
@@ -92,16 +95,34 @@ def test_a_request_that_has_stored_something_is_never_begun_again(client):
 def test_the_death_of_a_background_process_is_explained_and_it_is_replaced(server, ending, status, cause):
     with server.client() as client, ThreadPoolExecutor(1) as threads:
         assert client.post("/api/v1/tables", content=TABLE).status_code == 200
-        [process], before = children_of(server.process.pid), bytes_read_by_the_background(server)
+        [process], before = background_of(server.process.pid), work_of_the_background(server)
         assert "1610612736" in Path(f"/proc/{process}/limits").read_text()
         working = threads.submit(client.post, "/api/v1/train", json=ENDLESS | {"epochs": 10**6})
-        wait_until(lambda: bytes_read_by_the_background(server) > before)
+        wait_until(lambda: work_of_the_background(server) > before + 5e7)
         os.kill(process, ending)
         reply = working.result()
         assert reply.status_code == status
         assert cause in reply.json()["detail"]
         assert not is_running(process)
         assert client.post("/api/v1/tables", content=TABLE).status_code == 200
+
+
+def test_heavy_work_goes_on_when_an_idle_process_or_the_nursery_is_killed(sqlite):
+    with ForkedServer(sqlite) as server, server.client() as client:
+        assert client.post("/api/v1/tables", content=TABLE).status_code == 200
+        [nursery] = children_of(server.process.pid)
+        for victims in ([], [nursery]):
+            for process in [*background_of(server.process.pid), *victims]:
+                os.kill(process, signal.SIGKILL)
+                wait_until(lambda process=process: not is_running(process))
+            assert client.post("/api/v1/tables", content=TABLE).status_code == 200
+
+
+def test_forked_processes_hold_none_of_the_workers_files(server):
+    """SQLite's locks do not survive a fork, and a copy of the listening socket would keep the port."""
+    [nursery] = children_of(server.process.pid)
+    assert len([file for file in Path(f"/proc/{nursery}/fd").iterdir() if int(file.name) > 2]) == 1
+    assert "halfplane.db" not in Path(f"/proc/{nursery}/maps").read_text()
 
 
 def with_a_pool(database, scenario):
@@ -120,37 +141,9 @@ def assert_busy(reply):
 
 
 @pytest.mark.slow
-def test_diagnoses_share_one_process_so_other_heavy_work_never_waits_for_them(sqlite, monkeypatch):
-    working, order = [], []
-
-    async def answer_slowly(self, process, request):
-        working.append(request.scope["path"].rpartition("/")[2])
-        order.append(sorted(working))
-        await asyncio.sleep(0.05)
-        working.remove(request.scope["path"].rpartition("/")[2])
-        return [{"type": "http.response.start", "status": 204}, {"type": "http.response.body", "body": b""}]
-
-    monkeypatch.setattr(pool.Pool, "_take", lambda self: None)
-    monkeypatch.setattr(pool.Pool, "_answer_with", answer_slowly)
-
-    async def scenario(client):
-        stuck = "/runs/lesson.local-optima.1/diagnosis"
-        asked = [asyncio.create_task(client.get(stuck)) for _ in range(12)]
-        while not order:
-            await asyncio.sleep(0.01)
-        await client.post("/api/v1/tables", content=TABLE)
-        await asyncio.gather(*asked)
-
-    with_a_pool(sqlite, scenario)
-    assert len(order) == 13
-    assert max(together.count("diagnosis") for together in order) == 1
-    assert "tables" not in order[-1]
-
-
-@pytest.mark.slow
 def test_past_a_full_queue_heavy_requests_are_told_to_come_back_and_light_ones_are_served(sqlite, monkeypatch):
     monkeypatch.setattr(pool, "_SIZE", 1)
-    monkeypatch.setattr(pool, "_MOST_WAITING", 2)
+    monkeypatch.setattr(turns, "_MOST_WAITING", 2)
 
     async def scenario(client):
         heavy = [client.post("/api/v1/tables", content=TABLE) for _ in range(4)]
@@ -163,7 +156,8 @@ def test_past_a_full_queue_heavy_requests_are_told_to_come_back_and_light_ones_a
 
 @pytest.mark.slow
 def test_neither_the_wait_nor_the_work_can_go_on_for_ever(sqlite, monkeypatch):
-    for name, value in {"_SIZE": 1, "_WAITING_SECONDS": 0.1, "_ANSWER_SECONDS": 0.5}.items():
+    monkeypatch.setattr(turns, "_PROGRAM_SECONDS", 0.1)
+    for name, value in {"_SIZE": 1, "_ANSWER_SECONDS": 0.5}.items():
         monkeypatch.setattr(pool, name, value)
 
     async def scenario(client):
@@ -186,14 +180,14 @@ def test_a_background_process_that_cannot_start_is_not_blamed_on_the_request(sql
 
 
 @pytest.mark.slow
-def test_an_idle_background_process_ends(sqlite, monkeypatch):
+def test_idle_background_processes_end_but_for_one(sqlite, monkeypatch):
     monkeypatch.setattr(pool, "_IDLE_SECONDS", 0.2)
 
     async def scenario(client):
         before = set(children_of(os.getpid()))
-        await client.post("/api/v1/tables", content=TABLE)
-        [process] = set(children_of(os.getpid())) - before
-        await asyncio.to_thread(wait_until, lambda: not is_running(process), 10)
+        await asyncio.gather(*(client.post("/api/v1/tables", content=TABLE) for _ in range(2)))
+        await asyncio.sleep(0.5)
+        await asyncio.to_thread(wait_until, lambda: len(set(children_of(os.getpid())) - before) == 1, 10)
         return await client.post("/api/v1/tables", content=TABLE)
 
     assert with_a_pool(sqlite, scenario).status_code == 200

@@ -29,7 +29,7 @@ _METADATA = {
 
 def notebook_text(run: Run) -> str:
     plan, history = run.plan, run.moment.history
-    offload.restart_if_large(cells=plan.dataset.x.size, weights=plan.network.size)
+    offload.restart_if_large(cells=plan.dataset.x.size + 10 * plan.network.size)
     kept = np.unique(np.linspace(0, len(history) - 1, _MOST_CURVE_POINTS).round().astype(int))
     text = render_text(
         "exports/notebook.md.jinja",

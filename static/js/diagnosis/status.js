@@ -1,11 +1,12 @@
 // When the diagnosis in the status line is due, and how long it holds. It is asked for apart from the frames, so Play
 // never waits for it.
+import { withFields } from "../lib/address.js";
 import { byId } from "../lib/dialogs.js";
 import { on } from "../lib/events.js";
 import { at } from "../lib/exchanges.js";
 import { refresh } from "../lib/htmx.js";
 import { poll } from "../lib/polling.js";
-import { send } from "../run/session.js";
+import { currentRun, send } from "../run/session.js";
 import { setPlaying } from "../run/transport.js";
 
 const STILL_FOR = 300;
@@ -100,12 +101,18 @@ class Diagnosis {
 
 export function startDiagnosis() {
   const [asking, diagnosis] = [byId("diagnosis-asking"), new Diagnosis()];
-  at(asking, "before:request", () => {
+  at(asking, "before:request", ({ request }) => {
+    // During Play in a busy room, an earlier epoch's diagnosis will do. The room can share that one.
+    if (!isPlaying()) request.action += "?paused=true";
     return diagnosis.isDue() && Object.assign(diagnosis, { asked: position(), isAnswered: false });
   });
   at(asking, "before:response", ({ response }) => diagnosis.noteReply(response.raw.ok));
   at(asking, "before:swap", ({ text }) => diagnosis.admits(text));
-  at(asking, "after:swap", () => diagnosis.sayWhen());
+  at(asking, "after:swap", () => {
+    diagnosis.sayWhen();
+    for (const link of diagnosis.box.querySelectorAll("a[data-needs-run]"))
+      link.setAttribute("href", withFields(link.getAttribute("href") ?? "", { run: currentRun() }));
+  });
   on("frame", () => diagnosis.onFrame(asking));
   poll(() => {
     if (diagnosis.isDue()) refresh(asking);

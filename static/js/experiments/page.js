@@ -1,6 +1,8 @@
 // An experiment's page: its controls, and a click on its figure.
 import { startFigures } from "../exports/figures.js";
+import { inAddress } from "../lib/address.js";
 import { byId } from "../lib/dialogs.js";
+import { at } from "../lib/exchanges.js";
 import { leaveFor } from "../lib/navigation.js";
 import { Stage } from "./stage.js";
 
@@ -49,6 +51,11 @@ byId("figure").addEventListener("click", (event) => {
   const map = target.closest("svg.map");
   if (map instanceof SVGSVGElement) startFrom(map, event);
   if (target.closest("[data-open]")) stage.stop();
+});
+// A figure is shared by all who ask for the same one, so it names nobody's run.
+at(byId("figure"), "before:request", ({ request }) => {
+  const run = inAddress("run");
+  if (run) request.action += `&${new URLSearchParams({ run })}`;
 });
 byId("opening").addEventListener("htmx:after:settle", () => {
   const link = byId("opening").querySelector("a");
