@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass
 from threading import Lock
-from typing import Any
+from typing import Any, Literal, NamedTuple
 from urllib.parse import quote
 
 from cachetools import TTLCache
@@ -13,7 +13,7 @@ from sqlalchemy import Connection, Row, Text, bindparam, cast, func, insert, sel
 
 from app.base.errors import Refusal
 from app.classroom.codes import new_code, no_such_class
-from app.classroom.tables import CLASSES, classes, students
+from app.classroom.tables import CLASSES, classes, rounds, students
 from app.lessons.lesson import LessonStep
 from app.lessons.library import Library
 from app.runs.view import Page
@@ -26,15 +26,41 @@ BYTES_FOR_A_PERSON = 400
 _FRESH_SECONDS = 0.2
 _THIS_CLASS = classes.c.code == bindparam("class_code")
 _THEIRS = students.c.code == classes.c.code
-_STATUS = select(
-    classes,
-    select(func.aggregate_strings(cast(students.c.id, Text), " ")).where(_THEIRS).scalar_subquery().label("members"),
-    select(students.c.nickname).where(_THEIRS, students.c.id == classes.c.guest).scalar_subquery().label("nickname"),
-    select(run_rows.c.id).where(run_rows.c.id == classes.c.run).exists().label("is_stored"),
-).where(_THIS_CLASS)
+_LATEST_ROUND = select(func.max(rounds.c.id)).where(rounds.c.code == classes.c.code).correlate(classes)
+_WITH_ITS_POLL = classes.outerjoin(
+    rounds, (rounds.c.code == classes.c.code) & (rounds.c.id == _LATEST_ROUND.scalar_subquery())
+)
+_STATUS = (
+    select(
+        classes,
+        rounds.c.id.label("round"),
+        rounds.c.lesson.label("asked"),
+        rounds.c.phase,
+        select(func.aggregate_strings(cast(students.c.id, Text), " "))
+        .where(_THEIRS)
+        .scalar_subquery()
+        .label("members"),
+        select(students.c.nickname)
+        .where(_THEIRS, students.c.id == classes.c.guest)
+        .scalar_subquery()
+        .label("nickname"),
+        select(run_rows.c.id).where(run_rows.c.id == classes.c.run).exists().label("is_stored"),
+    )
+    .select_from(_WITH_ITS_POLL)
+    .where(_THIS_CLASS)
+)
 _TAKE_TURN = update(classes).where(_THIS_CLASS).values(revision=classes.c.revision + 1)
 _HEAD_COUNT = select(func.count()).where(students.c.code == bindparam("class_code"))
 _NO_GUEST = {"guest": None, "guest_run": None, "back_run": None, "back_lesson": None}
+
+# Of a poll's round: taking votes, showing its tally, and showing which answer is right as well.
+Phase = Literal["open", "revealed", "answered"]
+
+
+class LatestRound(NamedTuple):
+    id: int
+    lesson: str
+    phase: Phase
 
 
 @dataclass(frozen=True)
@@ -65,6 +91,11 @@ class Status:
     guest_name: str | None
     back: ClassPlace | None  # Where the lecturer was before that.
     is_guests_run: bool  # False once the lecturer has carried on from it in a copy.
+    poll: LatestRound | None
+
+    def poll_at(self, lesson: str | None) -> LatestRound | None:
+        """A poll waits, unseen, while the class is at another step."""
+        return self.poll if self.poll and self.poll.lesson == lesson else None
 
     @property
     def shown_student(self) -> int | None:
@@ -101,7 +132,10 @@ class Classes:
         place = self._stored_place(row.run, row.lesson) if row.is_stored or "." in row.run else ClassPlace(START)
         back = self._stored_place(row.back_run, row.back_lesson) if row.back_run else None
         members, is_guests_run = frozenset(map(int, (row.members or "").split())), row.guest_run == place.run
-        status = Status(code, row.key_hash, row.revision, members, place, row.guest, row.nickname, back, is_guests_run)
+        poll = LatestRound(row.round, row.asked, row.phase) if row.round else None
+        status = Status(
+            code, row.key_hash, row.revision, members, place, row.guest, row.nickname, back, is_guests_run, poll
+        )
         with self._lock:
             self._recent[code] = status
         return status
@@ -117,6 +151,14 @@ class Classes:
         if page == "lesson" and step is None:
             raise Refusal("page", "This run belongs to no lesson on this server.")
         return ClassPlace(run_id, None if page == "playground" else step)
+
+    def step_at(self, status: Status) -> LessonStep | None:
+        """The lesson step that the lecturer is at. Showing a student's work does not change it."""
+        place = status.back or status.place
+        try:
+            return place.step or self.place_of(place.run).step
+        except Refusal:  # The run has been pruned.
+            return None
 
     def start(self, key: str, run_id: str, page: Page | None = None) -> Status:
         place, code = self.place_of(run_id, page), new_code()

@@ -4,7 +4,7 @@ from typing import Annotated
 
 from pydantic import BaseModel, Field
 
-from app.classroom.classes import Status
+from app.classroom.classes import Phase, Status
 from app.classroom.codes import spelled
 from app.classroom.nicknames import LONGEST
 from app.exports.links import LONGEST_ID
@@ -42,6 +42,12 @@ class OnProjector(BaseModel):
     nickname: str | None = Field(description="Null once they have left the class.")
 
 
+class ClassPoll(BaseModel):
+    id: int = Field(description="Its latest round's.")
+    lesson: str = Field(examples=["xor/2"])
+    phase: Phase
+
+
 class ClassState(BaseModel):
     code: Code
     revision: int = Field(description="Grows with every change to the class, though not with changes to its run.")
@@ -52,10 +58,11 @@ class ClassState(BaseModel):
     title: str | None = Field(description="The lesson step's, on a lesson's page.")
     projector: OnProjector | None = Field(description="Whose work is being shown in place of the lecturer's.")
     adapted: bool = Field(description="Whether the lecturer has since carried on from that work, in a copy.")
+    poll: ClassPoll | None = Field(description="The poll on the step that the class is at.")
 
     @classmethod
     def of(cls, status: Status, root: str) -> "ClassState":
-        place = status.place
+        place, poll = status.place, status.poll_at((status.back or status.place).lesson)
         return ClassState(
             code=spelled(status.code),
             revision=status.revision,
@@ -66,6 +73,7 @@ class ClassState(BaseModel):
             title=place.step.title if place.step else None,
             projector=OnProjector(student=status.guest, nickname=status.guest_name) if status.guest else None,
             adapted=bool(status.guest) and not status.is_guests_run,
+            poll=ClassPoll(**poll._asdict()) if poll else None,
         )
 
 
@@ -94,7 +102,9 @@ class WallStudent(BaseModel):
     id: int
     nickname: str
     run: str | None = Field(description="Their copy of the present lesson step, or else their latest copy.")
-    solved: bool | None = Field(description="Whether they have solved the present task; null if there is none.")
+    solved: bool | None = Field(
+        description="Whether they have solved the present task; null if there is none, or if a poll keeps it back."
+    )
 
 
 class ClassWall(BaseModel):

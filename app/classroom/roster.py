@@ -63,6 +63,10 @@ class Roster:
             raise Refusal("Authorization", "You are not in this class. Join it with its code.", 403)
         return Attendee(row.id, row.nickname, row.run_id)
 
+    def unless_lecturer(self, code: str, key: str | None) -> Attendee | None:
+        """The student who has this key, or None for the lecturer. Anyone else is refused."""
+        return None if holds_key(self._classes.status(code).key_hash, key) else self.student(code, key)
+
     def work_on(self, code: str, key: str | None, run_id: str, run_key: str | None = None) -> Attendee:
         """Put one of the student's own runs on the wall."""
         student, run = self.student(code, key), self._runs.load(run_id)

@@ -54,7 +54,7 @@ def redraw(wall: Wall, held: Mapping[str, str], seconds: float = _SECONDS) -> Re
 
 
 def _key(wall: Wall, seat: Seat) -> str:
-    drawn_from = (seat, wall.step and wall.step.address, wall.status.shown_student == seat.student)
+    drawn_from = (seat, wall.step and wall.step.address, wall.poll, wall.status.shown_student == seat.student)
     return hashlib.blake2b(repr(drawn_from).encode(), digest_size=6).hexdigest()
 
 
@@ -74,4 +74,4 @@ def _tile(wall: Wall, seat: Seat) -> WallTile:
             was_shown=is_right and not blank.solved,
         )
 
-    return wall.classes.runs.read(seat.run, draw) if seat.run else blank
+    return wall.classes.runs.read(seat.run, draw) if seat.run and not wall.is_withheld else blank

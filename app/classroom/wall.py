@@ -12,9 +12,9 @@ from sqlalchemy import func, select
 from app.base import offload
 from app.base.deadlines import has_passed
 from app.base.errors import Refusal
-from app.classroom.classes import Classes, Status
+from app.classroom.classes import Classes, LatestRound, Status
 from app.classroom.roster import not_in_class
-from app.classroom.tables import attempts, students
+from app.classroom.tables import attempts, students, votes
 from app.lessons.lesson import LessonStep
 from app.runs.run import Run
 from app.storage.tables import runs as run_rows
@@ -26,6 +26,7 @@ class Seat(NamedTuple):
     run: str | None  # Their copy of the present step if they have one, and otherwise their latest.
     revision: int | None
     solved_before: bool
+    voted_right: bool | None  # None if they have no vote in a poll on the present step.
 
 
 # By run, revision and step, which together never change their meaning.
@@ -40,12 +41,16 @@ class Wall:
 
     @cached_property
     def step(self) -> LessonStep | None:
-        """The lesson step that the lecturer is at. Showing a student's work does not change it."""
-        place = self.status.back or self.status.place
-        try:
-            return place.step or self.classes.place_of(place.run).step
-        except Refusal:  # The run has been pruned.
-            return None
+        return self.classes.step_at(self.status)
+
+    @property
+    def poll(self) -> LatestRound | None:
+        return self.status.poll_at(self.step.address if self.step else None)
+
+    @property
+    def is_withheld(self) -> bool:
+        """A poll's answer has not been shown, so neither are the students' answers, pictures or ticks."""
+        return self.poll is not None and self.poll.phase != "answered"
 
     @property
     def has_task(self) -> bool:
@@ -59,20 +64,29 @@ class Wall:
             & (attempts.c.student == students.c.id)
             & (attempts.c.lesson == (self.step.address if self.step else ""))
         )
+        of_this_round = (
+            (votes.c.code == students.c.code)
+            & (votes.c.student == students.c.id)
+            & (votes.c.round == (self.poll.id if self.poll else 0))
+        )
         shown = run_rows.c.id == func.coalesce(attempts.c.run_id, students.c.run_id)
         query = (
             select(students.c.id, students.c.nickname, run_rows.c.id, run_rows.c.revision, attempts.c.solved_before)
+            .add_columns(votes.c.is_right)
             .select_from(students.outerjoin(attempts, of_this_step).outerjoin(run_rows, shown))
+            .outerjoin(votes, of_this_round)
             .where(students.c.code == self.status.code)
             .order_by(students.c.id)
         )
         with self.classes.engine.connect() as connection:
-            return [Seat(*row[:4], solved_before=bool(row[4])) for row in connection.execute(query)]
+            return [Seat._make([*row[:4], bool(row[4]), row[5]]) for row in connection.execute(query)]
 
     def has_solved(self, seat: Seat) -> bool | None:
-        """None when the class has no task."""
-        if not self.step or not self.has_task:
+        """None when the class has no task, or must not be told yet."""
+        if not self.step or not self.has_task or self.is_withheld:
             return None
+        if seat.voted_right:
+            return True
         if seat.solved_before or seat.run is None or seat.revision is None:
             return seat.solved_before
         with _lock:
@@ -91,6 +105,8 @@ class Wall:
         seat = next((seat for seat in self.seats if seat.student == student), None)
         if seat is None:
             raise not_in_class()
+        if self.is_withheld:
+            raise Refusal("poll", "A student's work could give the poll's answer away. Show the answer first.", 409)
         if seat.run is None:
             raise Refusal("student", "This student has no copy of their own yet.", 409)
         return self.classes.show_guest(self.status, student, self.classes.place_of(seat.run))

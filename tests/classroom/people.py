@@ -21,6 +21,11 @@ class Person:
         assert reply.is_success, reply.text
         return reply.json() if reply.content else None
 
+    def poll_panel(self, path=""):
+        reply = self.client.get(f"/classes/{self.code}/poll{path}", headers=self.headers)
+        assert reply.status_code == 200, reply.text
+        return reply.text
+
     def touch(self, run, **command):
         """Use a control on a run's page. Gives the id of the run that changed: that one, or a new copy."""
         body = {"command": command or {"do": "step"}, "id": secrets.token_hex(8), "visit": secrets.token_hex(8)}
@@ -70,6 +75,9 @@ class Student(Person):
         copy = self.touch(run, **command)
         self.do("PUT", "/me/run", {"run": copy})
         return copy
+
+    def vote(self, **ballot):
+        return self.do("PUT", "/poll/vote", ballot)
 
     def bring(self, setup):
         """Put a run made through the API on the wall."""

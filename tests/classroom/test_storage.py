@@ -8,7 +8,7 @@ from alembic.autogenerate import compare_metadata
 from alembic.migration import MigrationContext
 from sqlalchemy import func, select, update
 
-from app.classroom.tables import CLASSES, attempts, classes, students
+from app.classroom.tables import CLASSES, attempts, classes, rounds, students, votes
 from app.storage.pruning import RUNS, prune
 from app.storage.tables import metadata, runs
 from tests.classroom.people import API, Lecturer, Person, Student, threshold
@@ -35,9 +35,9 @@ def let_a_week_pass(engine):
         connection.execute(update(classes).values(led_at=classes.c.led_at - 7 * DAY))
 
 
-def rows(engine):
+def rows(engine, tables=(classes, students, attempts)):
     with engine.connect() as connection:
-        return [connection.scalar(select(func.count()).select_from(table)) for table in (classes, students, attempts)]
+        return [connection.scalar(select(func.count()).select_from(table)) for table in tables]
 
 
 def test_the_migration_makes_the_tables_that_the_code_declares(engine):
@@ -68,6 +68,39 @@ def test_a_room_that_joins_at_once_gets_one_seat_for_each_nickname(client, lectu
     with ThreadPoolExecutor(8) as room:
         assert sorted(room.map(join, range(40))) == [201] * 20 + [409] * 20
     assert len({student["id"] for student in lecturer.wall().values()}) == 20
+
+
+def test_a_poll_is_shared_by_replicas_and_outlives_them(database, client):
+    lecturer = Lecturer(client, "lesson.xor.2")
+    room = [Student(lecturer, f"n{number}") for number in range(12)]
+    lecturer.do("POST", "/poll")
+    with serving(database) as other, ThreadPoolExecutor(8) as threads:
+
+        def vote(number):
+            """Each student sends two different votes, to the two replicas. Meanwhile the round is revealed."""
+            if number == 16:
+                lecturer.do("POST", "/poll/reveal")
+            path, headers = f"{API}/classes/{lecturer.code}/poll/vote", room[number // 2].headers
+            return (client, other)[number % 2].put(path, json={"choice": number % 2}, headers=headers).status_code
+
+        statuses = list(threads.map(vote, range(24)))
+    assert all(sorted(statuses[at : at + 2]) in ([200, 409], [409, 409]) for at in range(0, 24, 2))
+    assert 200 in statuses
+    with serving(database) as lecturer.client:
+        assert lecturer.do("GET", "/poll")["counts"] == [statuses[0::2].count(200), statuses[1::2].count(200), 0]
+
+
+@pytest.mark.parametrize("is_pruned", [False, True])
+def test_a_class_takes_its_poll_with_it(client, engine, is_pruned):
+    lecturer = Lecturer(client, "lesson.xor.2")
+    lecturer.do("POST", "/poll")
+    Student(lecturer, "Ada").vote(choice=0)
+    assert rows(engine, (rounds, votes)) == [1, 1]
+    if is_pruned:
+        prune(engine, time.time() + DAY, [RUNS, CLASSES])
+    else:
+        lecturer.do("DELETE")
+    assert rows(engine, (rounds, votes)) == [0, 0]
 
 
 def test_pruning_takes_a_forgotten_class_and_its_nicknames(engine, lecturer):

@@ -13,6 +13,8 @@ import { persist } from "../lib/network.js";
  * @property {string | null} title
  * @property {{student: number, nickname: string | null} | null} projector
  * @property {boolean} adapted
+ * @property {ClassPoll | null} poll
+ * @typedef {{id: number, lesson: string, phase: string}} ClassPoll
  */
 
 /**

@@ -13,6 +13,8 @@ import { startWall } from "./wall.js";
  * @property {import("../lib/seat.js").Seat | null} seat
  * @property {import("./api.js").ClassState | null} state
  * @property {string | null} copy What the button that leads to one of the student's copies is called, if there is one.
+ * @property {boolean} canAsk Whether this page has a question that is not being put to the class.
+ * @property {boolean} hasPoll Whether this page shows the class's poll.
  * @property {string} farewell Why the tab is no longer in a class.
  */
 
@@ -23,11 +25,12 @@ export function startBanner() {
 }
 
 /** @param {Standing} standing */
-function modeOf({ seat, state, farewell }) {
+function modeOf({ seat, state, hasPoll, farewell }) {
   if (!seat) return farewell ? "over" : "outside";
   const guest = state?.adapted ? null : state?.projector;
   if (!seat.student) return guest ? "hosting" : state?.adapted ? "adapting" : "leading";
   if (guest?.student === seat.student.id) return "shown";
+  if (state?.poll?.phase === "open" && !seat.isFollowing) return hasPoll ? "polled" : "missing";
   if (!seat.isFollowing) return "apart";
   return !isInContact() ? "cut-off" : guest ? "watching" : "following";
 }
@@ -39,6 +42,7 @@ export function showStanding(standing) {
   const focused = document.activeElement;
   const holds = [mode, seat && (seat.student ? "student" : "lecturer"), copy && mode !== "shown" && "has-copy"];
   if (seat?.student && !seat.isFollowing) holds.push("can-follow");
+  if (seat && !seat.student && standing.canAsk) holds.push("can-ask");
   document.body.classList.toggle("following", Boolean(seat?.isFollowing));
   for (const part of /** @type {NodeListOf<HTMLElement>} */ (document.querySelectorAll("[data-when]"))) {
     const isHidden = !part.dataset.when?.split(" ").some((name) => holds.includes(name));

@@ -14,6 +14,7 @@ import { currentRun, isIdle, ownsRun, pageName, switchTo, whenIdle } from "../ru
 import { setPlaying } from "../run/transport.js";
 import { answerOf, ask } from "./api.js";
 import { closeDialogs, complain, showStanding, startBanner } from "./banner.js";
+import { canAsk, pollHere, startPoll } from "./poll.js";
 
 /**
  * @typedef {import("./api.js").ClassState} ClassState
@@ -52,7 +53,14 @@ export function startFollowing() {
     return copy && { ...copy, words: copy === copies[0] ? "My copy" : "Earlier copy" };
   }
 
-  const show = () => showStanding({ seat, state, copy: otherCopy()?.words ?? null, farewell });
+  const showPoll = startPoll();
+  function show() {
+    // Kept with the seat, so that a reload gives nothing away while it waits for the server.
+    if (seat && state && JSON.stringify(seat.poll) !== JSON.stringify(state.poll)) sit({ ...seat, poll: state.poll });
+    const copy = otherCopy()?.words ?? null;
+    showStanding({ seat, state, copy, farewell, canAsk: canAsk(seat), hasPoll: Boolean(pollHere(seat)) });
+    showPoll(seat);
+  }
 
   /**
    * One thing at a time, so that an old answer never undoes a newer move.
@@ -166,6 +174,17 @@ export function startFollowing() {
     await goWithTheClass(where);
   }
 
+  /**
+   * The page goes by the reply, since another worker may not know of the change for a moment.
+   * @param {string} method @param {string} path
+   */
+  async function changePoll(method, path = "") {
+    const answer = await ask(method, `/${seat?.code}/poll${path}`);
+    if (!isAccepted(answer) || !state) return;
+    const { id, lesson, phase } = answer.body ?? {};
+    state = { ...state, revision: state.revision + 1, poll: id ? { id, lesson, phase } : null };
+  }
+
   /** By the `data-class` of a button. @type {Record<string, (value: string) => unknown>} */
   const ACTIONS = {
     start: () => seat || lead("POST", ""),
@@ -177,6 +196,15 @@ export function startFollowing() {
     },
     invite: () => closeDialogs("class-invitation"),
     wall: () => closeDialogs("class-wall"),
+    async ask() {
+      if (state?.projector) await ACTIONS["come-back"]("");
+      await showUnsolved();
+      await report();
+      await changePoll("POST");
+    },
+    poll: (change) => changePoll("POST", `/${change}`),
+    results: () => closeDialogs("poll-results"),
+    "end-poll": () => changePoll("DELETE"),
     async "come-back"() {
       const answer = await ask("DELETE", `/${seat?.code}/projector`);
       if (isAccepted(answer)) await project(answer.body);

@@ -10,6 +10,9 @@ import { setPlaying } from "../run/transport.js";
 /** `own` is what the solution gives way to. It is never a student's work, which only the wall puts on the projector. */
 const figure = { own: "", isSetAside: false, wantsSolution: false, turns: Promise.resolve() };
 
+/** Whether a class's poll is keeping this step's answer back. */
+export const isWithheld = () => document.body.classList.contains("withheld");
+
 /** The run that a class follows. The solution is for the projector alone. */
 export const runToLead = () => (currentRun() === drawn().solution ? figure.own : currentRun());
 
@@ -34,7 +37,7 @@ export function showSolution(wanted) {
   if (!solution || wanted === figure.wantsSolution) return;
   figure.wantsSolution = wanted;
   setPlaying(false);
-  switchInTurn(() => {
+  return switchInTurn(() => {
     figure.isSetAside = wanted;
     inTab.set("set aside", [drawn().step, figure.own]);
     return wanted ? solution : figure.own;
@@ -43,6 +46,7 @@ export function showSolution(wanted) {
 
 /** When an audience arrives, a figure that was solved in rehearsal would give the answer away. */
 export async function showUnsolved() {
+  await showSolution(false);
   if (ownsRun() && document.querySelector('.verdict[data-state="solved"]')) await switchInTurn(() => drawn().start);
 }
 

@@ -9,7 +9,7 @@ import { currentRun, ownsRun, send } from "../run/session.js";
 import { setPlaying } from "../run/transport.js";
 import { startWorkbench } from "../run/workbench.js";
 import { startAnswer } from "./answer.js";
-import { startFigure } from "./figure.js";
+import { isWithheld, startFigure } from "./figure.js";
 import { startPresentMode } from "./present.js";
 import { markSolved, startProgress } from "./progress.js";
 
@@ -58,7 +58,7 @@ addEventListener("beforeunload", sendWhatIsTyped);
 addEventListener("pagehide", sendWhatIsTyped);
 
 on("frame", ({ settled }) => {
-  if (ownsRun() && document.querySelector(".verdict[data-earned]")) markSolved(address);
+  if (ownsRun() && !isWithheld() && document.querySelector(".verdict[data-earned]")) markSolved(address);
   document.getElementById("in-playground")?.setAttribute("href", `${root}/runs/${currentRun()}`);
   if (!settled) return;
   document.body.classList.remove("working");

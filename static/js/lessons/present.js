@@ -3,10 +3,11 @@
 
 import { inAddress, noteInAddress, withFields } from "../lib/address.js";
 import { isDialogOpen } from "../lib/dialogs.js";
+import { on } from "../lib/events.js";
 import { leaveFor } from "../lib/navigation.js";
 import { fetchAnswer } from "./answer.js";
 import { startColumns } from "./columns.js";
-import { showSolution, showUnsolved } from "./figure.js";
+import { isWithheld, showSolution, showUnsolved } from "./figure.js";
 
 /** @type {Record<string, number>} */
 const KEYS = { PageDown: 1, ArrowRight: 1, ArrowDown: 1, PageUp: -1, ArrowLeft: -1, ArrowUp: -1 };
@@ -38,6 +39,7 @@ export function startPresentMode() {
 
   /** @param {string | undefined} beat @param {number} page */
   async function show(beat, page = 0) {
+    if (beat === "answer" && isWithheld()) return show("question");
     lesson.dataset.beat = beat ?? "";
     if (answer && beat) answer.open = beat === "answer";
     showSolution(beat === "answer");
@@ -51,6 +53,9 @@ export function startPresentMode() {
   async function advance(by) {
     if (turnTo(currentPage() + by)) return notePlace();
     const beat = beats[beats.indexOf(lesson.dataset.beat ?? "") + by];
+    // In a poll, the way to the answer is through its results.
+    const pollsNext = isWithheld() && document.querySelector(".poll-bar .primary");
+    if (beat === "answer" && pollsNext instanceof HTMLElement) return pollsNext.click();
     if (beat) return show(beat, by > 0 ? 0 : Infinity);
     const link = document.querySelector(`.way-on [rel=${by > 0 ? "next" : "prev"}]`);
     if (link instanceof HTMLAnchorElement)
@@ -73,6 +78,11 @@ export function startPresentMode() {
   answer?.addEventListener("toggle", () => {
     if (isPresenting() && answer.open !== (lesson.dataset.beat === "answer"))
       show(answer.open ? "answer" : beats.at(-2));
+  });
+
+  on("asked", () => {
+    if (isPresenting()) presses = presses.then(() => show("question"));
+    else if (answer) answer.open = false;
   });
 
   document.addEventListener("keydown", (event) => {
