@@ -1,6 +1,7 @@
 """Pages and fragments as HTML. Everything is escaped, and a name that is missing is an error."""
 
 import json
+import re
 from collections.abc import MutableMapping
 from functools import partial
 from typing import Any
@@ -59,6 +60,7 @@ environment.filters |= {
     "json": partial(json.dumps, separators=(",", ":"), ensure_ascii=False),
     "number": lambda value: formulas.plain(formulas.number(value)),
     "plain": formulas.plain,
+    "around_numbers": re.compile(r"(?<!\w)(−?\d(?:[\d,.]*\d)?(?:e[−+]?\d+)?%?)").split,
 }
 # What draws the core's plots. Each feature adds its own words when it is installed.
 environment.globals |= {

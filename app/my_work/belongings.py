@@ -54,6 +54,11 @@ class Belongings:
             rows = connection.execute(query.offset(offset).limit(limit)).all()
         return [self._described(*row) for row in rows]
 
+    def given_name(self, run_id: str) -> str | None:
+        """None if the run has none, or is not this key's."""
+        with self._engine.connect() as connection:
+            return connection.scalar(select(run_rows.c.name).where(self._own(RUNS), run_rows.c.id == run_id))
+
     def rename(self, run_id: str, typed: str, was: str | None = None) -> OwnRun:
         """With `was`, a name that has been given since is not replaced."""
         self._kind_of_own(run_id)

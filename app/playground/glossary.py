@@ -31,7 +31,7 @@ TERMS = {
         "convergence/2",
     ),
     "bound": Term(
-        r"\bbound\b|cannot take more than",
+        r"\bbound\b",
         "The most updates that a perceptron can need on these points. The narrower the margin, the higher the bound.",
         "convergence/1",
     ),

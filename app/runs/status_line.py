@@ -17,12 +17,21 @@ _WITH_WHAT_IS_KEPT = {"last": "", "average": "with the averaged weights, ", "bes
 class StatusLine(NamedTuple):
     text: str
     tone: Tone
+    bound: str = ""  # What the convergence theorem promises, for whoever asks.
 
 
 def status_line(moment: Moment) -> StatusLine:
     findings, plan = standing(moment), moment.plan
     sentences = [_in_words(finding, plan) for finding in findings] + ([plan.obstacle.cause] if plan.obstacle else [])
-    return StatusLine(" ".join(sentences), _tone(findings))
+    return StatusLine(" ".join(sentences), _tone(findings), _bound(findings))
+
+
+def _bound(findings: list[found.Finding]) -> str:
+    for finding in findings:
+        if isinstance(finding, found.Converged | found.Separable) and finding.bound is not None:
+            most = counted(finding.bound, "update")
+            return f"Here the perceptron cannot make more than {most} in all. It has made {finding.updates:,}."
+    return ""
 
 
 def _tone(findings: list[found.Finding]) -> Tone:
@@ -58,10 +67,9 @@ def _in_words(finding: found.Finding, plan: Plan) -> str:
 
 def _ending(ending: found.Ending, plan: Plan) -> str:
     match ending:
-        case found.Converged(updates, bound, errs_on_held_out):
+        case found.Converged(updates, _, errs_on_held_out):
             rows = " on the training points" if errs_on_held_out else ""
-            promise = "" if bound is None else f"; the bound was {bound:,}"
-            return f"Converged{rows} after {counted(updates, 'update')}{promise}."
+            return f"Converged{rows} after {counted(updates, 'update')}."
         case found.Cycling(epoch):
             repeat = f"Cycling: epoch {epoch:,} ended on weights seen before, so this would repeat for ever."
             if len(plan.dataset.classes) == 2:
@@ -124,18 +132,17 @@ def _reason(reason: found.Reason, plan: Plan) -> str:
         case found.NotSeparable():
             proof = f"the classes' convex hulls overlap, so no {divider(plan)} can separate them"
             if is_perceptron:
-                return f"Not separable: {proof}, and the perceptron will never settle."
+                return f"Not separable: {proof}, and the perceptron will never stop."
             return f"Some must be wrong: {proof}."
         case found.FrozenOut():
             points = "the training points" if has_held_out else "the classes"
             proof = f"a {divider(plan)} separates {points}, but none with the bias frozen at this value"
-            return f"It will never settle: {proof}." if is_perceptron else f"Some must be wrong: {proof}."
-        case found.Separable(updates, bound):
-            claim = "The training points are separable" if has_held_out else "Separable"
-            who = "the working weights are " if plan.recipe.keep != "last" else "the perceptron is " * has_held_out
+            return f"It will never stop: {proof}." if is_perceptron else f"Some must be wrong: {proof}."
+        case found.Separable():
+            points = "the training points" if has_held_out else "the classes"
+            who = "The working weights have" if plan.recipe.keep != "last" else "The perceptron has"
             frozen = ", even with the bias frozen at this value" if plan.recipe.frozen_bias else ""
-            most = "" if bound is None else f" {counted(updates, 'update')} so far; it cannot take more than {bound:,}."
-            return f"{claim}{frozen}, but {who}not there yet.{most}"
+            return f"A {divider(plan)} can separate {points}{frozen}. {who} not found one yet."
         case found.AwaitsCleanPass():
             return "One pass with no update will end the training."
         case found.WorkingWeightsAreRight():
@@ -146,7 +153,7 @@ def _reason(reason: found.Reason, plan: Plan) -> str:
             units = "hidden units" if len(plan.network.hidden) == 1 else "first layer's units"
             return f"The {units} started equal, and they get equal updates, so they stay equal."
         case found.LinearNetwork():
-            return "Identity layers add up to a single linear layer, so they add no bend."
+            return "Identity layers add up to a single linear layer, so they cannot bend the result."
         case found.EndlessGrowth():
             return "With the training points separated, the weights grow without end, to make the probabilities surer."
         case found.LeastSquaresErrs(wrong):

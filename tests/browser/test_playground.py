@@ -30,7 +30,9 @@ def test_a_new_users_first_minutes(page):
     assert page.locator("#plane .boundary").get_attribute("d") != line_before
 
     press(page, "Play")
-    expect(status).to_contain_text(re.compile(r"Converged after \d+ updates; the bound was \d+"))
+    expect(status).to_contain_text(re.compile(r"Converged after \d+ updates"))
+    status.locator("[data-term=bound]").click()
+    expect(page.locator("#meaning")).to_contain_text(re.compile(r"more than \d+ updates"))
     expect(page.get_by_role("button", name="Play")).to_be_visible()
 
     drag(page, points(page)[0], (760, 330))

@@ -52,6 +52,19 @@ def test_a_gif_and_numbered_frames_show_the_same_pictures(dialog):
     assert distances.diagonal().max() < 2
 
 
+def test_a_gif_keeps_no_ghost_of_a_boundary_that_has_moved_on(page):
+    page.goto("/runs/preset.welcome")
+    command(page, do="step", unit="epoch", count=1)
+    page.click("#export")
+    page.click("#animation summary")
+    page.get_by_role("checkbox", name="Curves").uncheck()
+    with Image.open(downloaded(page, button(page, "GIF"))) as gif:
+        *_, last = (pixels(frame) for frame in ImageSequence.Iterator(gif))
+    _, areas = np.unique(last.reshape(-1, 3) @ [65536, 256, 1], return_counts=True)
+    # The ground and the two sides of the boundary are flat. A ghost would be a fourth large area.
+    assert (areas > areas.sum() / 100).sum() == 3
+
+
 def test_a_picture_networks_slide_has_its_output_bars(page):
     page.goto("/runs/preset.digits")
     command(page, do="step", unit="epoch", count=1)

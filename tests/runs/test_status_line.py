@@ -33,15 +33,15 @@ def test_a_frozen_bias_is_decided_as_a_search_of_the_weights_decides_it(bias, ti
 @pytest.mark.parametrize(
     ("finding", "rule", "words"),
     [
-        (found.Converged(11, 51, False), "perceptron", "after 11 updates; the bound was 51"),
+        (found.Converged(11, 51, False), "perceptron", "Converged after 11 updates."),
         (found.Converged(11, None, True), "perceptron", "on the training points"),
         (found.Mistakes(0, 4, 0, 0), "perceptron", "4 training points are right"),
         (found.Mistakes(0, 4, 0, 5), "perceptron", "4 training and 5 held-out points are right"),
         (found.Mistakes(8, 21, 7, 9), "perceptron", "8 of 21 training and 7 of 9 held-out points are wrong"),
         (found.Mistakes(0, 3, 1, 1), "perceptron", "3 training points are right, but the one held-out point is wrong"),
-        (found.Separable(0, None), "perceptron", "Separable, but"),
+        (found.Separable(0, None), "perceptron", "A line can separate the classes."),
         (found.NotSeparable(), "perceptron", "hulls overlap"),
-        (found.FrozenOut(), "perceptron", "never settle"),
+        (found.FrozenOut(), "perceptron", "never stop"),
         (found.FrozenOut(), "logistic", "none with the bias frozen"),
         (found.Restored(90, 70, 0.5), "delta", "weights of epoch 70,"),
         (found.LeastSquaresErrs(2), "delta", "least squares"),
@@ -59,10 +59,18 @@ def test_a_finding_is_put_into_words(monkeypatch, finding, rule, words):
     assert words in status_line(trained(0, data=AND, training={"rule": rule, "learning_rate": 50})).text
 
 
+def test_the_bound_is_given_apart_and_says_what_it_counts():
+    # On AND, R² = 3 and the widest margin is 1/√17.
+    line = status_line(trained(100, data=AND))
+    assert "more than 51 updates" in line.bound
+    assert "51" not in line.text
+    assert status_line(trained(1, data=XOR)).bound == ""
+
+
 def test_a_claim_of_separability_names_its_conditions():
     frozen = {"bias": "frozen", "layers": layers([0, 0, -1])}
     assert "even with the bias frozen" in status_line(trained(0, data=AND, model=frozen)).text
-    assert "training points are separable" in status_line(trained(0, data=XOR | {"validation": [3]})).text
+    assert "can separate the training points" in status_line(trained(0, data=XOR | {"validation": [3]})).text
 
 
 @pytest.mark.parametrize("rule", ["perceptron", "logistic"])

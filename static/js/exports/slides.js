@@ -4,6 +4,8 @@ import { save } from "../lib/saving.js";
 import { FORMATS } from "./slides_formats.js";
 import { paintings } from "./slides_painting.js";
 
+const SAMPLES = 4;
+
 /**
  * @param {HTMLFormElement} form
  * @param {string} name
@@ -47,7 +49,8 @@ async function animate(form, format, signal) {
   const { height, encoder } = FORMATS[format];
   const isSquare = chosen.getAll("part").join() === "plane";
   [canvas.width, canvas.height] = [isSquare ? height : (height * 16) / 9, height];
-  const file = await encoder({ canvas, rate, count: positions.length, signal });
+  const samples = () => paintings(canvas, address, spread(from, to, SAMPLES), signal);
+  const file = await encoder({ canvas, rate, count: positions.length, samples, signal });
   for await (const done of paintings(canvas, address, positions, signal)) {
     await file.add();
     signal.throwIfAborted();

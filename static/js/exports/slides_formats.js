@@ -4,13 +4,14 @@ import { randomToken, root } from "../lib/identity.js";
 import { pngOf } from "./picture.js";
 
 /**
- * @typedef {{canvas: HTMLCanvasElement, rate: number, count: number, signal: AbortSignal}} Film
+ * @typedef {() => AsyncGenerator<number>} Samples Paints a few frames, from the first to the last.
+ * @typedef {{canvas: HTMLCanvasElement, rate: number, count: number, samples: Samples, signal: AbortSignal}} Film
  * @typedef {{add(): Promise<void> | void, finish(): Promise<Blob> | Blob}} Encoder
  */
 
 /** The last frame stays this much longer, so that a loop has an end. */
 const LAST_FRAME_SECONDS = 1.5;
-const [GROUND, UNCHANGED] = [254, 255];
+const UNCHANGED = 255;
 const VIDEO_BITS_A_FRAME = 1_000_000;
 
 /** @type {Map<string, string>} */
@@ -29,39 +30,47 @@ async function library(name) {
   }
 }
 
+/** @param {HTMLCanvasElement} canvas One number for each pixel. */
+function pixelsOf(canvas) {
+  const context = /** @type {CanvasRenderingContext2D} */ (canvas.getContext("2d"));
+  return new Uint32Array(context.getImageData(0, 0, canvas.width, canvas.height).data.buffer);
+}
+
+/** @type {(pixel: number) => number[]} */
+const rgbOf = (pixel) => Array.from(new Uint8Array(Uint32Array.of(pixel).buffer, 0, 3));
+
 /**
- * A frame holds only the pixels that changed, with a palette of their own. So the file is small, and nothing flickers.
+ * A frame holds only the pixels that changed, so the file is small. All frames have one palette, and a colour always
+ * takes the same place in it: otherwise a repainted pixel would differ from its neighbours, and leave a ghost.
  * @param {Film} film
  * @returns {Promise<Encoder>}
  */
-async function gif({ canvas, rate, count }) {
-  const { GIFEncoder, quantize, applyPalette } = await library("gifenc");
-  const [file, { width, height }] = [GIFEncoder(), canvas];
-  const [places, colours] = [new Uint32Array(width * height), new Uint32Array(width * height)];
-  let [before, added] = [new Uint32Array(width * height), 0];
+async function gif({ canvas, rate, count, samples }) {
+  const { GIFEncoder, quantize, nearestColorIndex } = await library("gifenc");
+  const sampled = [];
+  for await (const _ of samples()) sampled.push(pixelsOf(canvas).buffer);
+  const bytes = new Uint8Array(await new Blob(sampled).arrayBuffer());
+  // The ground is exact, so that it matches the slide around it.
+  const colours = [rgbOf(pixelsOf(canvas)[0]), ...quantize(bytes, UNCHANGED - 1)];
+  const palette = Array.from({ length: UNCHANGED + 1 }, (_, index) => colours[index] ?? colours[0]);
+  /** @type {Map<number, number>} */
+  const places = new Map();
+  /** @param {number} pixel */
+  function placeOf(pixel) {
+    if (!places.has(pixel)) places.set(pixel, nearestColorIndex(colours, rgbOf(pixel)));
+    return places.get(pixel) ?? 0;
+  }
+
+  const file = GIFEncoder();
+  let [before, added] = [new Uint32Array(0), 0];
   return {
     add() {
-      const bytes = /** @type {CanvasRenderingContext2D} */ (canvas.getContext("2d")).getImageData(0, 0, width, height);
-      const pixels = new Uint32Array(bytes.data.buffer);
+      const pixels = pixelsOf(canvas);
       const indices = new Uint8Array(pixels.length).fill(UNCHANGED);
-      let changed = 0;
-      for (let place = 0; place < pixels.length; place += 1) {
-        if (pixels[place] === before[place]) continue;
-        // The ground is kept exact, or whatever moved would leave a faint trail.
-        if (pixels[place] === pixels[0]) indices[place] = GROUND;
-        else {
-          places[changed] = place;
-          colours[changed++] = pixels[place];
-        }
-      }
-      const rgba = new Uint8Array(colours.slice(0, changed).buffer);
-      const found = changed ? quantize(rgba, GROUND) : [];
-      const nearest = changed ? applyPalette(rgba, found) : [];
-      for (let index = 0; index < changed; index += 1) indices[places[index]] = nearest[index];
-      const palette = Array.from({ length: 256 }, (_, index) => found[index] ?? bytes.data.subarray(0, 3));
+      for (let at = 0; at < pixels.length; at += 1) if (pixels[at] !== before[at]) indices[at] = placeOf(pixels[at]);
       const delay = 1000 * (1 / rate + (++added === count ? LAST_FRAME_SECONDS : 0));
       const overTheLast = { transparent: added > 1, transparentIndex: UNCHANGED, dispose: 1 };
-      file.writeFrame(indices, width, height, { palette, delay, ...overTheLast });
+      file.writeFrame(indices, canvas.width, canvas.height, { delay, ...overTheLast, ...(added === 1 && { palette }) });
       before = pixels;
     },
     finish() {

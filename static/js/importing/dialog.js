@@ -2,6 +2,7 @@
 import { byId, dialogNamed } from "../lib/dialogs.js";
 import { at } from "../lib/exchanges.js";
 import { refresh } from "../lib/htmx.js";
+import { lastProblem } from "../lib/toast.js";
 import { send } from "../run/session.js";
 import { setPlaying } from "../run/transport.js";
 
@@ -63,7 +64,7 @@ export class DataDialog {
       this.element.close();
       return true;
     }
-    this.refuse(byId("problem").textContent);
+    this.refuse(lastProblem());
     byId("problem").hidden = true;
     return false;
   }

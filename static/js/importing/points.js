@@ -1,6 +1,7 @@
 // The table in which points are typed. It always ends with an empty row, and the server reads the cells.
 import { byId } from "../lib/dialogs.js";
 import { at } from "../lib/exchanges.js";
+import { lastProblem } from "../lib/toast.js";
 
 const MOST_PASTED_ROWS = 300;
 
@@ -122,8 +123,8 @@ async function use(dialog) {
     })),
   };
   if (await dialog.load(command)) return true;
-  const place = /^Row \d+, column \d+/.exec(dialog.problem.textContent ?? "");
-  const box = place && /** @type {HTMLElement | null} */ (sheet().querySelector(`[aria-label="${place[0]}"]`));
+  const [, row, column] = /^Row (\d+), column (\d+)/.exec(lastProblem()) ?? [];
+  const box = boxes(rows()[Number(row) - 1])[Number(column) - 1];
   box?.setAttribute("aria-invalid", "true");
   box?.focus();
   return false;

@@ -4,6 +4,7 @@
  * @type {{
  *   swap(context: object): Promise<void>,
  *   ajax(verb: string, path: string, options?: object): Promise<void>,
+ *   registerExtension(name: string, hooks: object): void,
  *   process(element: Element): void,
  *   trigger(element: Element, name: string, detail?: object, bubbles?: boolean): boolean,
  * }}

@@ -3,6 +3,9 @@
 const GAP = 6;
 const toast = () => /** @type {HTMLElement} */ (document.getElementById("problem"));
 
+/** Its words as they were given, since a browser's translator may rewrite those on the page. */
+export const lastProblem = () => toast().dataset.words ?? "";
+
 export function clearProblem() {
   Object.assign(toast(), { hidden: true, textContent: "" });
   for (const control of document.querySelectorAll("[aria-invalid]")) control.removeAttribute("aria-invalid");
@@ -15,6 +18,7 @@ export function clearProblem() {
 export function showProblem(words, source) {
   clearProblem();
   const note = Object.assign(toast(), { hidden: false, textContent: words });
+  note.dataset.words = words;
   if (source instanceof HTMLInputElement) source.setAttribute("aria-invalid", "true");
   const box = (
     source?.isConnected ? source : (document.getElementById("plane") ?? document.body)

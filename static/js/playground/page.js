@@ -4,6 +4,7 @@ import { startFollowing } from "../classroom/following.js";
 import { startDiagnosis } from "../diagnosis/status.js";
 import { startExports } from "../exports/dialogs.js";
 import { startImporting } from "../importing/ways.js";
+import { startRunName } from "../my_work/run_name.js";
 import { startWorkbench } from "../run/workbench.js";
 import { startGuide } from "./guide.js";
 import { startLayout } from "./layout.js";
@@ -13,6 +14,7 @@ import { startSheet } from "./sheet.js";
 const workbench = /** @type {HTMLElement} */ (document.querySelector(".workbench"));
 const guide = document.getElementById("guide");
 
+startRunName();
 startWorkbench();
 startDiagnosis();
 startExports();

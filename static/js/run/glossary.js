@@ -23,7 +23,9 @@ export function startGlossary() {
     close();
     explained = term;
     term.setAttribute("aria-describedby", note.id);
-    note.replaceChildren(meaning.cloneNode(true));
+    note.replaceChildren(document.importNode(meaning, true));
+    // What the term comes to in this run.
+    if (term.dataset.here) note.prepend(Object.assign(document.createElement("b"), { textContent: term.dataset.here }));
     note.hidden = false;
     const [box, { width, height }] = [term.getBoundingClientRect(), note.getBoundingClientRect()];
     const fitsBelow = box.bottom + height + 2 * GAP < innerHeight;

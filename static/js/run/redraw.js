@@ -1,9 +1,11 @@
 // Putting a frame's panels on the page. htmx morphs those that hold something of the user's, such as a field being
 // typed in. The rest are only pictures and text, and are patched node by node, which is several times quicker.
 import { htmx } from "../lib/htmx.js";
+import { hasWords, patch } from "./patch.js";
 
 const PARTIAL = /<hx-partial hx-target="#([^"]+)"[^>]*>(.*?)<\/hx-partial>/gs;
-const STATEFUL = "[id], input, select, textarea, details, template";
+const CONTROLS = "input, select, textarea, details, template, [hx-trigger], [hx-get], [hx-post]";
+const STATEFUL = `[id], ${CONTROLS}`;
 
 /** @typedef {{id: string, html: string, partial: string}} Panel */
 
@@ -27,36 +29,14 @@ export async function redraw(panels) {
   if (text) await htmx.swap({ text, sourceElement: document.body, target: document.body, swap: "none" });
 }
 
-/** @param {ChildNode} shown @param {ChildNode} wanted It may be taken apart. */
-function patch(shown, wanted) {
-  if (shown.nodeName !== wanted.nodeName) {
-    shown.replaceWith(wanted);
-  } else if (shown instanceof Element && wanted instanceof Element) {
-    if (shown.isEqualNode(wanted)) return;
-    patchAttributes(shown, wanted);
-    patchChildren(shown, wanted);
-  } else if (shown.nodeValue !== wanted.nodeValue) {
-    shown.nodeValue = wanted.nodeValue;
-  }
-}
-
-/** @param {Element} shown @param {Element} wanted */
-function patchAttributes(shown, wanted) {
-  for (const name of shown.getAttributeNames()) if (!wanted.hasAttribute(name)) shown.removeAttribute(name);
-  for (const name of wanted.getAttributeNames()) {
-    const value = wanted.getAttribute(name) ?? "";
-    if (shown.getAttribute(name) !== value) shown.setAttribute(name, value);
-  }
-}
-
-/** @param {Element} shown @param {Element} wanted */
-function patchChildren(shown, wanted) {
-  let [old, fresh] = [shown.firstChild, wanted.firstChild];
-  while (old || fresh) {
-    const [nextOld, nextFresh] = [old?.nextSibling ?? null, fresh?.nextSibling ?? null];
-    if (old && fresh) patch(old, fresh);
-    else if (fresh) shown.append(fresh);
-    else old?.remove();
-    [old, fresh] = [nextOld, nextFresh];
-  }
+/** Within a panel that htmx morphs, a sentence is still patched, so that it keeps its translation. */
+export function startRedrawing() {
+  htmx.registerExtension("sentences", {
+    /** @param {Element} shown @param {{newNode: Element}} detail */
+    htmx_before_morph_node(shown, { newNode }) {
+      if (!hasWords(newNode) || newNode.matches(CONTROLS) || newNode.querySelector(STATEFUL)) return true;
+      patch(shown, newNode);
+      return false;
+    },
+  });
 }

@@ -65,6 +65,7 @@ export const { currentRun, ownsRun, isIdle, whenIdle, waitingCommands, send, kee
 /** @param {string} run */
 function noteOnScreen(run) {
   noteOnTrail(run);
+  announce("shown", run);
   if (!drawn().step) noteShown(run);
 }
 

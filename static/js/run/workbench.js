@@ -7,6 +7,7 @@ import { startControls } from "./controls.js";
 import { startGlossary } from "./glossary.js";
 import { startPlane } from "./plane.js";
 import { startPreview } from "./preview.js";
+import { startRedrawing } from "./redraw.js";
 import { startRememberedControls } from "./remembered_controls.js";
 import { startSession } from "./session.js";
 import { startTransport } from "./transport.js";
@@ -14,8 +15,9 @@ import { startWaitingPoints } from "./waiting_points.js";
 
 export function startWorkbench() {
   const [plane, pad] = [document.getElementById("plane"), document.getElementById("pad")];
-  if (document.querySelector("[data-run]")) startSession();
   startAddresses();
+  startRedrawing();
+  if (document.querySelector("[data-run]")) startSession();
   startPreview();
   startCarryOn();
   startControls();
