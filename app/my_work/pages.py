@@ -74,6 +74,11 @@ def open_run(run_id: str, classes: TheClasses, root: Root) -> Response:
     return RedirectResponse(root + classes.place_of(run_id).path, 303)
 
 
+@router.get("/runs/{run_id}/name")
+def run_name(run_id: str, request: Request, mine: Mine) -> Response:
+    return _private(fragment(request, "my_work/run_name.html", name=mine.given_name(run_id)))
+
+
 @router.delete("/runs/{run_id}")
 def delete_card(run_id: str, mine: Mine) -> Response:
     try:

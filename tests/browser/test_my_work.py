@@ -44,6 +44,13 @@ def test_a_run_is_found_named_taken_to_another_browser_and_deleted(page, new_pag
     with laptop.expect_event("load"):
         laptop.set_input_files("#key-file", key_file)
     expect(laptop.get_by_label("Name")).to_have_value("Week <3>")
+    laptop.goto(f"/runs/{run}")
+    expect(laptop.locator("#run-name")).to_have_text("Week <3>")
+    assert (
+        "Week"
+        not in laptop.request.get(f"/work/runs/{run}/name", headers={"Authorization": "Bearer " + "k" * 24}).text()
+    )
+    laptop.click("#run-name a")
     laptop.on("dialog", lambda question: question.accept())
     press(laptop, "Delete")
     expect(laptop.locator("#runs")).to_contain_text("No runs yet")
