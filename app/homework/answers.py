@@ -98,8 +98,8 @@ class Answered(NamedTuple):
 
     def is_unchecked(self, number: int) -> bool:
         """Whether a check would tell its student anything new."""
-        answers = self._answers_to(number)
-        return bool(answers) and (number not in self.checks or answers != self.checks[number].answers)
+        is_new = number not in self.checks or self._answers_to(number) != self.checks[number].answers
+        return is_new and bool(self.marked[number - 1].marks)
 
     def checked(self, number: int) -> "Answered":
         """A check with nothing new to say costs nothing, so it is safe to ask twice."""

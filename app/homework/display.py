@@ -8,6 +8,7 @@ from app.homework import layout
 from app.homework.feedback import Result
 from app.homework.figures import Grid, Sketch, grid_of, sketch_of
 from app.homework.problem import BIAS_SYMBOLS, Problem
+from app.homework.records import Marks, tidy
 from app.homework.working import Working
 
 
@@ -19,6 +20,7 @@ class Shown:
     with_key: bool = False
     draws_own_line: bool = False  # It shows whether a gate is right, and each next ŷ of a trace, so it is feedback.
     set_aside: Mapping[str, list[str]] = field(default_factory=dict)
+    worth: float | None = None  # Its marks, if they are not one for each cell.
 
     @cached_property
     def working(self) -> Working | None:
@@ -46,9 +48,15 @@ class Shown:
         return sketch_of(self.problem)
 
     @property
-    def score(self) -> int | None:
-        marks = self.result.marks
-        return None if marks is None else sum(marks[c.id] in ("right", "follows") for c in self.problem.outline.cells)
+    def out_of(self) -> Marks:
+        return len(self.problem.outline.cells) if self.worth is None else tidy(self.worth)
+
+    @property
+    def score(self) -> Marks | None:
+        if (marks := self.result.marks) is None:
+            return None
+        cells = self.problem.outline.cells
+        return tidy(sum(marks.get(cell.id) in ("right", "follows") for cell in cells) * self.out_of / len(cells))
 
     @property
     def notes(self) -> dict[str, list[str]]:

@@ -3,6 +3,8 @@
 from app.homework import (
     answers_api,
     api,
+    change_pages,
+    claim_pages,
     downloads_api,
     form_pages,
     lecturer_pages,
@@ -10,12 +12,22 @@ from app.homework import (
     paper_pages,
     practice,
     print_pages,
+    times,
 )
 from app.playground.hosting import Feature
 
 FEATURE = Feature(
-    pages=[practice.router, form_pages.router, paper_pages.router, lecturer_pages.router, print_pages.router],
+    pages=[
+        practice.router,
+        form_pages.router,
+        paper_pages.router,
+        lecturer_pages.router,
+        change_pages.router,
+        claim_pages.router,
+        print_pages.router,
+    ],
     api=[api.router, downloads_api.router, paper_api.router],
     busy_api=[answers_api.router],
+    words={"in_utc": times.in_utc, "span_in_words": times.span_in_words},
     slots={"teach-class": "homework/teach.html"},
 )

@@ -11,6 +11,7 @@ from pydantic import Field
 from app.base.errors import Refusal
 from app.base.numerals import in_ascii
 from app.homework.design import Design
+from app.homework.form_values import TERM_FIELDS, terms_in
 from app.homework.kinds import Conventions, ProblemOptions
 from app.homework.terms import Terms
 
@@ -33,7 +34,8 @@ def naming_the_field() -> Iterator[None]:
 async def _filled(request: Request) -> Filled:
     """Each `kind` begins a problem, and the options after it are that problem's."""
     fields: dict[str, Any] = {"problems": [], "conventions": {}}
-    for name, value in (await request.form(max_files=0, max_part_size=10_000_000)).multi_items():
+    form = await request.form(max_files=0, max_part_size=10_000_000)
+    for name, value in form.multi_items():
         if name == "kind":
             fields["problems"].append({})
         if name in ProblemOptions.model_fields and fields["problems"]:
@@ -42,12 +44,12 @@ async def _filled(request: Request) -> Filled:
             fields["conventions"][name] = value
         elif name == "seed" and re.fullmatch("-?[0-9]{1,30}", digits := in_ascii(str(value)).strip()):
             fields[name] = int(digits)
-        elif name not in ("problems", "conventions"):
+        elif name not in ("problems", "conventions", *TERM_FIELDS):
             fields[name] = value
     if not fields["problems"]:
         raise Refusal("problems", "Add at least one problem.")
     with naming_the_field():
-        return Filled.read(fields)
+        return Filled.read(fields | terms_in(form))
 
 
 TheForm = Annotated[Filled, Depends(_filled)]

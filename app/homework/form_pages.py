@@ -1,6 +1,7 @@
 """The form that sets homework."""
 
 from collections import Counter
+from itertools import zip_longest
 
 from fastapi import APIRouter, Request, Response
 
@@ -32,7 +33,8 @@ def sample(sent: TheForm, request: Request, key: Key) -> Response:
     with naming_the_field():
         students = read_class_list(sent.names)
         outlines, [numbers] = sent.generate(1, key)
-    problems = [Shown(Problem(*pair)) for pair in zip(outlines, numbers, strict=True)]
+    parts = zip_longest(outlines, numbers, (sent.worth or [])[: len(outlines)])
+    problems = [Shown(Problem(outline, its), worth=worth) for outline, its, worth in parts]
     repeated = [name for name, times in Counter(one.name for one in students if not one.id).items() if times > 1]
     context = {"title": sent.title, "students": students, "repeated": repeated, "problems": problems}
     return fragment(request, "homework/sample.html", **context)

@@ -1,4 +1,4 @@
-"""The lecturer's pages."""
+"""The pages of a lecturer and their assistant: the class, and one marked paper."""
 
 from statistics import mean
 from typing import Annotated
@@ -8,11 +8,10 @@ from fastapi import APIRouter, Query, Request, Response
 
 from app.base import offload
 from app.classroom.invitation import reach_warning
-from app.homework import report
+from app.homework import claims, report
 from app.homework.answers import Answered
-from app.homework.changes import HomeworkChange, change_homework
 from app.homework.class_list import MOST_STUDENTS
-from app.homework.dependencies import OwnHomework, TheStore, private, public_address
+from app.homework.dependencies import HomeworkToMark, TheStore, private, public_address
 from app.homework.paper_pages import shown_problems
 from app.homework.results import whole_result
 from app.http.rendering import fragment, page
@@ -32,13 +31,16 @@ def lecturers_page(homework_id: str, request: Request) -> Response:
 
 
 @router.get("/{homework_id}/content")
-def overview(homework: OwnHomework, request: Request, store: TheStore) -> Response:
+def overview(homework: HomeworkToMark, request: Request, store: TheStore) -> Response:
     entries, address = store.entries(homework), public_address(request)
     offload.restart_if_large(cells=sum(entry.filled for entry in entries))
     scores = [entry.score for entry in entries if entry.has_started]
     origin = f"{request.url.scheme}://{request.url.netloc}"
     context = {
         "entries": entries,
+        "taken": claims.taken(store, homework),
+        "public": f"{address}/homework/{homework.id}",
+        "assistant_key": None if homework.is_read_by_assistant else store.assistant_key(homework),
         "started": len(scores),
         "average": mean(scores or [0]),
         "cells": report.hardest_cells(homework, entries),
@@ -48,15 +50,17 @@ def overview(homework: OwnHomework, request: Request, store: TheStore) -> Respon
     return private(fragment(request, "homework/overview.html", homework=homework, **context))
 
 
-@router.post("/{homework_id}/close")
-def close(homework: OwnHomework, request: Request, store: TheStore) -> Response:
-    return overview(change_homework(store, homework, HomeworkChange(closed=True)), request, store)
-
-
 @router.get("/{homework_id}/marked/content")
-def marked_paper(homework: OwnHomework, request: Request, store: TheStore, paper: Number = 1) -> Response:
+def marked_paper(homework: HomeworkToMark, request: Request, store: TheStore, paper: Number = 1) -> Response:
     [found] = store.papers(homework, paper, 1)
-    now = Answered.of(found)
-    link = f"{public_address(request)}/homework/{homework.id}/papers/{found.entry.token}"
-    context = {"entry": found.entry, "problems": shown_problems(now, whole_result(now), with_key=True), "link": link}
+    now, entry = Answered.of(found), found.entry
+    link = f"{public_address(request)}/homework/{homework.id}/papers/{entry.token}"
+    context = {
+        "entry": entry,
+        "now": now,
+        "problems": shown_problems(now, whole_result(now), with_key=True),
+        "link": None if homework.is_read_by_assistant else link,
+        "is_taken": paper in claims.taken(store, homework),
+        "score_with_late": entry.score_for(now.with_late_accepted().marked),
+    }
     return private(fragment(request, "homework/marked.html", homework=homework, count=store.count(homework), **context))

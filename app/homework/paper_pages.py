@@ -19,8 +19,10 @@ router = APIRouter(prefix="/homework")
 def shown_problems(now: Answered, result: PaperResult, with_key: bool) -> list[Shown]:
     draws_own_line = with_key or now.paper.entry.shows_marks
     return [
-        Shown(problem, now.answers, result, with_key, draws_own_line=draws_own_line, set_aside=now.set_aside)
-        for problem in now.paper.problems
+        Shown(
+            problem, now.answers, result, with_key, draws_own_line=draws_own_line, set_aside=now.set_aside, worth=worth
+        )
+        for problem, worth in zip(now.paper.problems, now.paper.homework.worth, strict=True)
     ]
 
 
@@ -35,11 +37,12 @@ def mine(request: Request, store: TheStore, key: OwnersKey) -> Response:
 def students_paper(homework_id: str, token: str, request: Request, store: TheStore, answers: TheAnswers) -> Response:
     paper = store.paper(homework_id, token)
     now = Answered.of(paper)
-    problems = shown_problems(now, students_result(now), with_key=paper.entry.shows_key)
+    result = students_result(now)
+    problems = shown_problems(now, result, with_key=paper.entry.shows_key)
     if paper.entry.shows_key:
         answers.note_key_seen(paper)
     context = {"homework": paper.homework, "entry": paper.entry, "revision": paper.row.revision, "problems": problems}
-    return private(page(request, "homework/paper.html", **context))
+    return private(page(request, "homework/paper.html", **context, result=result))
 
 
 @router.get("/{homework_id}/papers/{token}/remembered")

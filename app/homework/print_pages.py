@@ -26,9 +26,17 @@ def printed_papers(
     first: Number = 1,
 ) -> Response:
     papers = store.papers(homework, first, PRINTED_AT_A_TIME)
-    offload.restart_if_large(
-        cells=len(papers) * homework.cell_count * 100
-    )  # Showing a cell costs a hundred of a table's.
-    sheets = [(paper.entry, [Shown(problem, with_key=what == "key") for problem in paper.problems]) for paper in papers]
+    # Showing a cell costs a hundred of a table's.
+    offload.restart_if_large(cells=len(papers) * homework.cell_count * 100)
+    sheets = [
+        (
+            paper.entry,
+            [
+                Shown(one, with_key=what == "key", worth=worth)
+                for one, worth in zip(paper.problems, homework.worth, strict=True)
+            ],
+        )
+        for paper in papers
+    ]
     context = {"sheets": sheets, "what": what, "first": first, "count": store.count(homework)}
     return private(fragment(request, "homework/print.html", homework=homework, at_a_time=PRINTED_AT_A_TIME, **context))

@@ -57,6 +57,7 @@ def test_homework_is_set_printed_answered_on_a_bad_line_closed_and_deleted(new_p
     lecturer.goto("/homework")
     lecturer.get_by_label("Students", exact=True).fill("Name\tID\nZoë <b>\t007\nBo\t008")
     lecturer.get_by_label("The bias").select_option("theta")
+    lecturer.get_by_label("Students see their marks").select_option("at_once")
     lecturer.reload()
     expect(lecturer.locator("#sample")).to_contain_text("The paper of Zoë <b>")
     expect(lecturer.locator("#sample")).to_contain_text("w·x − θ")
@@ -102,7 +103,7 @@ def test_homework_is_set_printed_answered_on_a_bad_line_closed_and_deleted(new_p
     expect(lecturer.locator("h1 .badge")).to_have_text("Closed")
     assert violations(lecturer) == []
     student.unroute("**/answers")
-    expect(student.locator("#saving")).to_contain_text("Not saved. This homework is closed")
+    expect(student.locator("#saving")).to_contain_text("kept for your lecturer")
     student.get_by_role("link", name="See your marks").click()
     expect(student.get_by_text("The working")).to_have_count(2)
     marks = downloaded_rows(lecturer, "Download the marks")

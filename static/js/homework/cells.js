@@ -2,7 +2,7 @@
 import { drawOwnLine } from "./boundary.js";
 import { startCellKeys } from "./cell_keys.js";
 
-/** @typedef {{score?: number, out_of?: number, marks?: Record<string, string>, notes: Record<string, string>}} Result */
+/** @typedef {{score?: number, scores?: number[], out_of?: number, marks?: Record<string, string>, notes: Record<string, string>}} Result */
 
 const drawOwnLines = () => document.querySelectorAll(".exercise").forEach(drawOwnLine);
 
@@ -55,7 +55,7 @@ export class Cells {
    */
   showResult(result, answers) {
     this.#shown = [result, answers];
-    for (const problem of document.querySelectorAll(".exercise")) {
+    for (const [index, problem] of document.querySelectorAll(".exercise").entries()) {
       const own = this.all.filter((cell) => problem.contains(cell));
       /** @type {Map<string, string[]>} */
       const labels = new Map();
@@ -69,7 +69,7 @@ export class Cells {
       }
       showNotes(/** @type {HTMLElement} */ (problem.querySelector(".slip-notes")), labels);
       const earned = own.filter((cell) => ["right", "follows"].includes(result.marks?.[cell.name] ?? ""));
-      problem.querySelector("[data-score]")?.replaceChildren(String(earned.length));
+      problem.querySelector("[data-score]")?.replaceChildren(String(result.scores?.[index] ?? earned.length));
     }
   }
 }

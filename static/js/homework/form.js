@@ -4,6 +4,7 @@ import { exchangeOf } from "../lib/exchanges.js";
 import { refresh } from "../lib/htmx.js";
 import { leaveFor } from "../lib/navigation.js";
 import { inTab } from "../lib/storage.js";
+import { startDueFields } from "./times.js";
 
 const USUAL = { problems: [{ kind: "perceptron" }, { kind: "backprop" }] };
 const [form, problems] = ["design", "problems"].map(byId);
@@ -17,13 +18,22 @@ const valuesOf = (part) => Object.fromEntries(fieldsOf(part).map(({ name, value 
 
 /** @param {Element} part @param {Record<string, string>} values */
 function fill(part, values) {
-  for (const field of fieldsOf(part)) field.value = values[field.name] ?? field.value;
+  for (const field of fieldsOf(part)) {
+    const value = values[field.name] ?? field.value;
+    // Homework that a program set may have a number that the form does not offer.
+    if (field instanceof HTMLSelectElement && ![...field.options].some((option) => option.value === value))
+      field.add(new Option(value, value));
+    field.value = value;
+  }
 }
 
 /** @param {Record<string, string>} options */
 function addProblem(options) {
   problems.append(/** @type {HTMLTemplateElement} */ (byId(`options-${options.kind}`)).content.cloneNode(true));
-  fill(/** @type {Element} */ (problems.lastElementChild), options);
+  const card = /** @type {Element} */ (problems.lastElementChild);
+  const worth = /** @type {HTMLTemplateElement} */ (byId("worth-field")).content.cloneNode(true);
+  ([...card.querySelectorAll(".fields")].at(-1) ?? card).append(worth);
+  fill(card, options);
   adder.value = "";
   adder.disabled = problems.children.length >= Number(form.dataset.most);
 }
@@ -51,4 +61,5 @@ form.addEventListener("htmx:after:request", (event) => {
 const draft = inTab.get("homework") ?? USUAL;
 fill(form, { ...draft, ...draft.conventions });
 draft.problems.forEach(addProblem);
+startDueFields();
 refresh(byId("sampling"));

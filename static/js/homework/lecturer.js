@@ -1,6 +1,7 @@
 // The lecturer's pages. A navigation cannot send the key, so each is an empty frame that asks for its content.
+import { startCopying } from "../lib/copying.js";
 import { byId } from "../lib/dialogs.js";
-import { exchangeOf } from "../lib/exchanges.js";
+import { at, exchangeOf } from "../lib/exchanges.js";
 import { refresh } from "../lib/htmx.js";
 import { root } from "../lib/identity.js";
 import { leaveFor } from "../lib/navigation.js";
@@ -8,10 +9,12 @@ import { once, refusalIn } from "../lib/network.js";
 import { save } from "../lib/saving.js";
 import { inTab } from "../lib/storage.js";
 import { showProblem } from "../lib/toast.js";
+import { narrowPapers } from "./finding.js";
+import { fillInDue, showTimes, startDueFields } from "./times.js";
 
 const content = byId("content");
 const keyForm = /** @type {HTMLFormElement} */ (byId("other-key"));
-/** Homework that a program set has a key of its own, which the tab keeps under this name. */
+/** The tab keeps an assistant's key under this name, or that of homework that a program set. */
 const otherKey = `homework.${content.parentElement?.dataset.homework}`;
 /** @returns {Record<string, string>} */
 const headers = () => (inTab.get(otherKey) ? { Authorization: `Bearer ${inTab.get(otherKey)}` } : {});
@@ -27,32 +30,70 @@ async function download(button, url) {
 document.addEventListener("htmx:config:request", (event) =>
   Object.assign(exchangeOf(event).request.headers, headers()),
 );
-document.addEventListener("htmx:finally:request", (event) => {
-  const { sourceElement, request, response } = exchangeOf(event);
+at(document, "finally:request", ({ sourceElement, request, response, text }) => {
   if (!response) return;
   if (request.method === "GET") {
     keyForm.hidden = response.status !== 403;
     if (response.status >= 400) content.replaceChildren();
     if (keyForm.hidden || !inTab.get(otherKey)) return;
     inTab.remove(otherKey);
-    showProblem("That is not this homework's key.", keyForm.querySelector("input"));
-  } else if (response.status < 400) {
-    sourceElement.closest("dialog")?.close();
-    if (request.method === "DELETE") leaveFor(`${root}/work`, "replace");
-  }
+    showProblem("That is not this homework's key, or it has been withdrawn.", keyForm.querySelector("input"));
+  } else if (response.status < 400 && sourceElement.id === "set-again") {
+    inTab.set("homework", JSON.parse(text));
+    leaveFor(`${root}/homework`);
+  } else if (response.status < 400 && sourceElement.id === "confirm-delete") leaveFor(`${root}/work`, "replace");
 });
+at(content, "before:swap", ({ sourceElement, target }) => {
+  if (target === content) sourceElement.closest("dialog")?.close();
+});
+// The page follows the class, and must not take away what is being typed.
+content.addEventListener("htmx:before:morph:node", (event) => {
+  const { oldNode } = /** @type {CustomEvent} */ (event).detail;
+  if (oldNode instanceof HTMLDialogElement && oldNode.open) event.preventDefault();
+});
+document.addEventListener("htmx:before:settle", () => {
+  showTimes();
+  narrowPapers();
+});
+content.addEventListener("input", narrowPapers);
+
+/** @param {HTMLDialogElement} dialog */
+function open(dialog) {
+  dialog.querySelector("form")?.reset();
+  dialog.querySelector("[data-refusal]")?.setAttribute("hidden", "");
+  fillInDue(dialog);
+  dialog.showModal();
+}
 
 content.addEventListener("click", ({ target }) => {
-  if (target instanceof HTMLInputElement) target.select();
   if (!(target instanceof HTMLButtonElement)) return;
   if (target.dataset.download) download(target, target.dataset.download);
-  if (target.dataset.opens) /** @type {HTMLDialogElement} */ (byId(target.dataset.opens)).showModal();
+  if (target.dataset.opens) open(/** @type {HTMLDialogElement} */ (byId(target.dataset.opens)));
+  if ("closes" in target.dataset) target.closest("dialog")?.close();
   if ("print" in target.dataset) print();
+  if (target.id !== "stop-marking") return;
+  inTab.remove(otherKey);
+  refresh(content);
 });
 
+/** The key leaves the address, where the next person at this computer would find it. */
+function takeAssistantsKey() {
+  const key = new URLSearchParams(location.hash.slice(1)).get("assistant")?.match(/[a-z2-7]+/)?.[0];
+  if (!key) return;
+  inTab.set(otherKey, key);
+  history.replaceState(history.state, "", location.pathname + location.search);
+}
+
+addEventListener("hashchange", () => {
+  takeAssistantsKey();
+  refresh(content);
+});
 keyForm.addEventListener("submit", () => {
   inTab.set(otherKey, String(new FormData(keyForm).get("key")).trim());
   refresh(content);
 });
 
+takeAssistantsKey();
+startCopying(content);
+startDueFields();
 refresh(content);

@@ -3,18 +3,21 @@
 import { byId } from "../lib/dialogs.js";
 import { randomToken, root } from "../lib/identity.js";
 import { persist, refusalIn } from "../lib/network.js";
-import { hold, keep, release, waiting } from "../lib/outbox.js";
+import { allSent, hold, keep, release, waiting } from "../lib/outbox.js";
 import { poll } from "../lib/polling.js";
 import { Cells } from "./cells.js";
+import { showChecks, startChecks } from "./checks.js";
 import { showChoices, startChoices } from "./choices.js";
+import { showTimes } from "./times.js";
 
 /**
  * @typedef {import("./cells.js").Result & Standing} State As the server gives it.
- * @typedef {{revision: number, closed: boolean, answers: Record<string, string>, set_aside: Record<string, string[]>}} Standing
+ * @typedef {{revision: number, closed: boolean, due?: string, checks_left?: number[], answers: Record<string, string>, set_aside: Record<string, string[]>}} Standing
  * @typedef {import("../lib/outbox.js").Change} Change
  */
 
 const PAUSE = 700;
+const PATIENCE_TO_CHECK = 5000;
 const REFRESH_INTERVAL = 3000;
 const path = /** @type {HTMLElement} */ (document.querySelector("[data-answers]")).dataset.answers ?? "";
 const saving = byId("saving");
@@ -57,7 +60,7 @@ function hear(change, reply) {
   // It goes again with the next change, unless that one is already waiting.
   else if (!unconfirmed().some(({ topic }) => topic && topic === change.topic)) held.push(keep(change));
   heard.isRefused = true;
-  warn(`Not saved. ${cause}`);
+  warn(isClosed ? cause : `Not saved. ${cause}`);
 }
 
 /** @param {State} latest */
@@ -76,9 +79,26 @@ function takeIn(latest) {
   cells.fillIn(arrived);
   if (!unconfirmed().length) cells.showResult(latest, latest.answers);
   showChoices(cells.all, latest.answers, latest.set_aside);
-  document.getElementById("score")?.replaceChildren(String(latest.score));
+  document.getElementById("score")?.replaceChildren(String(latest.score).replace("-", "−"));
+  showChecks(latest);
+  showDue(latest.due);
   if (latest.closed) stop(true);
   showProgress();
+}
+
+/** The lecturer may move it while the paper is open. @param {string} [due] */
+function showDue(due) {
+  const time = /** @type {HTMLTimeElement} */ (byId("due").querySelector("time"));
+  byId("due").hidden = !due;
+  if (!due || due === time.dateTime) return;
+  time.dateTime = due;
+  showTimes();
+}
+
+async function saveAll() {
+  send();
+  await allSent(PATIENCE_TO_CHECK);
+  return !unconfirmed().length;
 }
 
 /** @param {string} name @param {string} text */
@@ -96,7 +116,7 @@ function showProgress() {
   if (unconfirmed().length) saving.textContent = "Saving…";
   else if (state?.closed) warn("This homework is now closed.");
   else if (Object.keys(state?.set_aside ?? {}).length) saving.textContent = "";
-  else saving.textContent = (state?.revision ?? drawnAt) ? "Saved" : "";
+  else saving.textContent = typing.number || Object.keys(cells.typed()).length ? "Saved" : "";
 }
 
 /** @param {string} textContent */
@@ -140,5 +160,11 @@ for (const cell of cells.all) {
 // A phone may put the page to sleep before the pause is over.
 document.addEventListener("visibilitychange", send);
 startChoices(choose);
+// An answer that was typed during a check may have overtaken its reply.
+startChecks(root + path.replace(/answers$/, "checks"), saveAll, (state) => {
+  if (state.revision >= (heard.state?.revision ?? 0)) takeIn(state);
+  else showChecks(state);
+});
+showTimes();
 showProgress();
 poll(catchUp);

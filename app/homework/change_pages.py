@@ -1,0 +1,77 @@
+"""The dialogs of the lecturer's pages. Each makes one change, and answers with the page as it then is."""
+
+from typing import Any
+
+from fastapi import APIRouter, Request, Response
+
+from app.base.errors import Refusal
+from app.homework import changes, latecomers
+from app.homework.again import draft_of
+from app.homework.changes import HomeworkChange, PaperChange
+from app.homework.class_list import read_class_list
+from app.homework.dependencies import HomeworkToMark, OwnHomework, TheStore, private, public_address
+from app.homework.form_values import Sent, due_in, marks_in
+from app.homework.latecomers import Latecomers
+from app.homework.lecturer_pages import Number, marked_paper, overview
+from app.homework.stored_design import design_of
+from app.http.dependencies import Key
+from app.http.rendering import fragment
+
+router = APIRouter(prefix="/homework/{homework_id}")
+
+
+@router.post("/close")
+def close(homework: OwnHomework, request: Request, store: TheStore) -> Response:
+    return overview(changes.change_homework(store, homework, HomeworkChange(closed=True)), request, store)
+
+
+@router.post("/open")
+def open_until(homework: OwnHomework, sent: Sent, request: Request, store: TheStore) -> Response:
+    """Moves the due time, or opens it again. A dialog that was drawn before it closed must not open it unawares."""
+    if homework.is_closed and "again" not in sent:
+        raise Refusal("due", "It has closed since you opened this page. Press Cancel, then Open it again.", 409)
+    change = HomeworkChange.read({"closed": False, "due": due_in(sent)})
+    return overview(changes.change_homework(store, homework, change), request, store)
+
+
+@router.post("/terms")
+def change_terms(homework: OwnHomework, sent: Sent, request: Request, store: TheStore) -> Response:
+    terms = {"title": sent.get("title"), "worth": marks_in(sent, "worth"), "class_link": bool(sent.get("class_link"))}
+    return overview(changes.change_homework(store, homework, HomeworkChange.read(terms)), request, store)
+
+
+@router.post("/students")
+def add_students(homework: OwnHomework, sent: Sent, request: Request, store: TheStore, key: Key) -> Response:
+    if not (students := read_class_list(str(sent.get("names", "")))):
+        raise Refusal("students", "Give at least one name.")
+    if not (due := due_in(sent)) and homework.is_closed:
+        raise Refusal("due", "The homework is closed, so give them a due time of their own.")
+    latecomers.add(store, homework, Latecomers.read({"students": students, "due": due}), key)
+    return overview(homework, request, store)
+
+
+@router.post("/assistant")
+@router.delete("/assistant")
+def assistants_link(homework: OwnHomework, request: Request, store: TheStore) -> Response:
+    (changes.invite_assistant if request.method == "POST" else changes.withdraw_assistant)(store, homework)
+    context = {"public": f"{public_address(request)}/homework/{homework.id}", "homework": homework}
+    key = store.assistant_key(homework)
+    return private(fragment(request, "homework/overview/assistant.html", **context, assistant_key=key))
+
+
+@router.post("/again")
+def set_again(homework: OwnHomework, store: TheStore) -> dict[str, Any]:
+    return draft_of(homework, design_of(store, homework))
+
+
+@router.post("/marked")
+def change_paper(homework: HomeworkToMark, paper: Number, sent: Sent, request: Request, store: TheStore) -> Response:
+    fields: dict[str, Any] = {name: sent[name] for name in ("note", "late", "revision") if name in sent}
+    if "due" in sent:
+        fields["due"] = due_in(sent)
+    if "adjustment" in sent:
+        fields["adjustment"] = marks_in(sent, "adjustment")[0]
+    if "release" in sent:
+        fields["release"] = True
+    changes.change_paper(store, homework, str(paper), PaperChange.read(fields))
+    return marked_paper(homework, request, store, paper)
