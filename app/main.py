@@ -106,7 +106,7 @@ def create_app(settings: ServerSettings | None = None, pool: Pool | None = None)
         docs_url=None,
         redoc_url=None,
         lifespan=_lifespan,
-        exception_handlers=dict.fromkeys(failures.EXPLAINED, failures.explain),
+        exception_handlers=dict.fromkeys(failures.EXPLAINED, failures.explain) | {500: failures.explain_a_fault},
     )
     app.state.settings, app.state.pool = settings or ServerSettings(), pool
     # A request meets these from the bottom up.

@@ -1,116 +1,94 @@
-"""A whole room does the same thing at once, on a server with two workers that has just started.
+"""A whole room does the same thing at once, each time on a server with two workers that has just started.
 
-`python -m benchmarks.room [CHECKOUT ...]` measures each other checkout that is named, and then this one.
+`python -m benchmarks.room [--beside CHECKOUT] [ROW ...]` measures every row, or those named. With `--beside`, each is
+measured on that checkout too, just before this one. The students share the server's cores.
 """
 
+import argparse
 import asyncio
-import gzip
-import html
-import re
-import sys
+import shutil
 import tempfile
-from contextlib import AsyncExitStack
-from functools import cache
 from pathlib import Path
 from time import perf_counter
-from urllib.parse import urljoin
 
-import numpy as np
-
+from benchmarks._moments import MOMENTS, PAPERS, SAVERS, Figures, Stored
 from benchmarks._size import sized
-from benchmarks.classroom import Browser
-from tests.servers import Server
+from tests.servers import ForkedServer, Server
 
-STUDENTS, SECONDS = sized((250, 10), (3, 0.1))
-CONNECTIONS = 6  # As many as a browser opens to one server.
-NAMED = {
-    "text/html": re.compile(r'<(?:link|script|img)\b[^>]*? (?:href|src)="([^"]+)"'),
-    "text/javascript": re.compile(r'\b(?:from|import) ?"(\.[^"]+\.js)"'),
-}
-# What a paper asks for once its scripts run: its answers, and whatever htmx is told to load.
-ON_LOAD = re.compile(r'hx-get="([^"]+)" hx-trigger="load"')
-ANSWERS = re.compile(r'data-answers="([^"]+)"(?=.*id="revision")', re.DOTALL)
+HERE = Path(__file__).parents[1]
+FAILING = {"data": {"name": "circle"}, "model": {"hidden": [1]}}
+ROWS = [*MOMENTS, "start"]
 
 
-def text_of(body: bytes) -> str:
-    return (gzip.decompress(body) if body.startswith(b"\x1f\x8b") else body).decode()
+class Site:
+    """A checkout, and a database that it has filled."""
+
+    def __init__(self, checkout: Path, folder: Path) -> None:
+        self._checkout, self._folder = checkout.resolve(), folder
+        (folder / "filled").mkdir(parents=True)
+        with self._server("filled") as server, server.client() as client:
+            self._stored = _fill(client)
+            server.stop()
+
+    def _server(self, name: str, *flags: str) -> Server:
+        # Tiny figures mean nothing, so those servers may skip their imports.
+        kind = sized(Server, ForkedServer) if self._checkout == HERE else Server
+        database = f"sqlite:///{self._folder / name / 'room.db'}"
+        # A background process that is started afresh must import that same checkout.
+        return kind(database, *flags, checkout=self._checkout, PYTHONPATH=str(self._checkout))
+
+    def measure(self, row: str) -> Figures:
+        shutil.copytree(self._folder / "filled", self._folder / row)
+        if row == "start":
+            return {"s": min(self._first_page(row) for _ in range(sized(3, 1)))}
+        with self._server(row, "--workers", sized("2", "1")) as server:
+            return asyncio.run(MOMENTS[row](server.port, self._stored))
+
+    def _first_page(self, name: str) -> float:
+        """From the command to the first page, with one worker: the best of three"""
+        began = perf_counter()
+        with self._server(name) as server, server.client() as client:
+            client.get("/").raise_for_status()
+            return perf_counter() - began
 
 
-@cache
-def named_in(address: str, media_type: str, body: bytes) -> list[str]:
-    """Kept, since the students share the server's cores."""
-    found = NAMED[media_type].findall(text_of(body)) if media_type in NAMED else []
-    return [urljoin(address, html.unescape(name)) for name in found]
+def _fill(client) -> Stored:
+    def run(setup: dict, unit: str, count: int) -> str:
+        made = client.post("/api/v1/runs", json=setup).raise_for_status().json()
+        if count:
+            step, key = {"unit": unit, "count": count}, {"Authorization": f"Bearer {made['key']}"}
+            client.post(f"/api/v1/runs/{made['id']}/step", json=step, headers=key).raise_for_status()
+        return made["id"]
+
+    students = [f"Student {number}" for number in range(PAPERS)]
+    homework = {"students": students, "seed": 1, "problems": [{"kind": "perceptron"}, {"kind": "backprop"}]}
+    papers = client.post("/api/v1/homework", json=homework).raise_for_status().json()["students"]
+    own = [{"data": {"name": "circle"}, "model": {"hidden": [4]}, "seed": seed} for seed in range(SAVERS)]
+    return Stored(
+        [paper["url"] for paper in papers],
+        run(FAILING, "epoch", 0),
+        run(FAILING, "epoch", 100),
+        [run(setup, "epoch", sized(50, 1)) for setup in own],
+    )
 
 
-class Visit:
-    """One page and all that it needs, with an empty cache. Nothing that is refused is asked for again."""
-
-    def __init__(self, port: int, closing: AsyncExitStack) -> None:
-        self.statuses: list[int] = []
-        self._port, self._closing, self._asked = port, closing, set()
-        self._turns, self._idle = asyncio.Semaphore(CONNECTIONS), []
-
-    async def open(self, address: str) -> None:
-        page = text_of(await self._fetch(address))
-        await self._fetch_all(ON_LOAD.findall(page) + ANSWERS.findall(page))
-
-    async def _fetch_all(self, addresses: list[str]) -> None:
-        new = [address for address in dict.fromkeys(addresses) if address not in self._asked]
-        self._asked.update(new)
-        await asyncio.gather(*map(self._fetch, new))
-
-    async def _fetch(self, address: str) -> bytes:
-        async with self._turns:
-            browser = self._idle.pop() if self._idle else await self._closing.enter_async_context(Browser(self._port))
-            status, headers, body = await browser.ask(f"GET {address}")
-            self._idle.append(browser)
-        assert status in (200, 503), (address, status)
-        self.statuses.append(status)
-        if status == 200:
-            await self._fetch_all(named_in(address, headers["content-type"].partition(";")[0], body))
-        return body
-
-
-async def opening(port: int, papers: list[str]) -> dict[str, float]:
-    start = perf_counter()
-
-    async def student(number: int, paper: str) -> tuple[float, list[int]]:
-        due = start + SECONDS * number / len(papers)
-        await asyncio.sleep(due - perf_counter())
-        async with AsyncExitStack() as closing:
-            visit = Visit(port, closing)
-            await visit.open(paper)
-            return perf_counter() - due, visit.statuses  # From when it was due, so that a stall counts in full.
-
-    visits = await asyncio.gather(*(student(*paper) for paper in enumerate(papers)))
-    # A refusal is quick, and would flatter the times.
-    served = [(wait, len(statuses)) for wait, statuses in visits if 503 not in statuses]
-    waits, requests = np.transpose(served or [(np.nan, np.nan)])
-    return {
-        "250 open their homework: % refused something": 100 * (1 - len(served) / len(visits)),
-        "250 open their homework: median s, of the others": np.median(waits),
-        "250 open their homework: 95th percentile s, of the others": np.percentile(waits, 95),
-        "250 open their homework: requests each": np.median(requests),
-    }
-
-
-def measure(checkout: Path | None = None) -> dict[str, float]:
-    homework = {
-        "students": [f"Student {number}" for number in range(STUDENTS)],
-        "seed": 1,
-        "problems": [{"kind": "perceptron"}, {"kind": "backprop"}],
-    }
+def main() -> None:
+    parser = argparse.ArgumentParser(prog="python -m benchmarks.room")
+    parser.add_argument("--beside", type=Path, metavar="CHECKOUT", help="another version, to compare with")
+    parser.add_argument("rows", nargs="*", metavar="ROW", help=", ".join(ROWS))
+    asked = parser.parse_args()
+    if unknown := [row for row in asked.rows if row not in ROWS]:
+        parser.error(f"There is no row named {unknown[0]}. There are: {', '.join(ROWS)}.")
+    checkouts = [*filter(None, [asked.beside]), HERE]
     with tempfile.TemporaryDirectory() as folder:
-        database = f"sqlite:///{folder}/room.db"
-        with Server(database, checkout=checkout) as server, server.client() as client:
-            students = client.post("/api/v1/homework", json=homework).raise_for_status().json()["students"]
-        with Server(database, "--workers", "2", checkout=checkout) as server:
-            return asyncio.run(asyncio.wait_for(opening(server.port, [student["url"] for student in students]), 300))
+        sites = [Site(checkout, Path(folder, str(number))) for number, checkout in enumerate(checkouts)]
+        print(f"{'':46}" + "".join(f"{'this' if one is HERE else one.name:>12}" for one in checkouts))
+        for row in dict.fromkeys(asked.rows or ROWS):
+            print(f"{MOMENTS.get(row, Site._first_page).__doc__} ({row})", flush=True)
+            columns = [site.measure(row) for site in sites]
+            for name in columns[-1]:
+                print(f"  {name:44}" + "".join(f"{column[name]:12.2f}" for column in columns), flush=True)
 
 
 if __name__ == "__main__":
-    for checkout in [*map(Path, sys.argv[1:]), None]:
-        print(checkout or "This checkout")
-        for name, value in measure(checkout).items():
-            print(f"  {name:60} {value:8.2f}")
+    main()

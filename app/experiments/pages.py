@@ -1,6 +1,6 @@
 """The experiments' routes. A page's address holds its run and its controls, and every slice is asked for with it."""
 
-from collections.abc import Callable
+from collections.abc import AsyncIterator, Callable
 from typing import Annotated, TypeVar
 
 from fastapi import APIRouter, Depends, Request
@@ -15,6 +15,7 @@ from app.experiments.catalogue import EXPERIMENTS
 from app.experiments.experiment import Experiment
 from app.experiments.form import Form
 from app.http.dependencies import OwnersKey, Root, TheRuns
+from app.http.lanes import streaming_lane
 from app.http.rendering import fragment, page
 from app.runs.anonymous import anonymous
 from app.runs.commands import Seek
@@ -74,7 +75,12 @@ def experiment_page(request: Request, runs: TheRuns, slug: str, run: str = "") -
     )
 
 
-@router.post("/{slug}/slice")
+async def _slices_give_way() -> AsyncIterator[None]:
+    async with streaming_lane():
+        yield
+
+
+@router.post("/{slug}/slice", dependencies=[Depends(_slices_give_way, scope="function")])
 def work_a_slice(
     request: Request, runs: TheRuns, root: Root, slug: str, asked: Annotated[SliceRequest, Depends(_slice_request)]
 ) -> HTMLResponse:

@@ -1,14 +1,17 @@
 """The playground's routes: the page, a command, and the present frame."""
 
+from collections.abc import AsyncIterator
+from contextlib import nullcontext
 from dataclasses import replace
 from typing import Annotated, Any
 
-from fastapi import APIRouter, Header, Query, Request, Response
+from fastapi import APIRouter, Depends, Header, Query, Request, Response
 from pydantic import Field
 
 from app.base import crowding
 from app.http.caching import NEVER_CACHED, etag, is_unchanged
 from app.http.dependencies import Key, OwnersKey, Root, TheRuns
+from app.http.lanes import streaming_lane
 from app.http.rendering import page, render
 from app.playground.action import PageAction
 from app.playground.burst import BETWEEN_FRAMES, LONGEST, Burst
@@ -81,7 +84,12 @@ def show(run_id: str, request: Request, runs: TheRuns) -> Response:
     return response
 
 
-@router.post("/runs/{run_id}/commands")
+async def _play_gives_way(sent: Sent) -> AsyncIterator[None]:
+    async with streaming_lane() if sent.playing else nullcontext():
+        yield
+
+
+@router.post("/runs/{run_id}/commands", dependencies=[Depends(_play_gives_way, scope="function")])
 def command(run_id: str, sent: Sent, runs: TheRuns, tutor: TheTutor, key: OwnersKey, root: Root) -> Response:
     asked, burst = command_from(sent.command, tutor), None
     if sent.playing and isinstance(asked, Step):

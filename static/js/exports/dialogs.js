@@ -20,6 +20,7 @@ export function startExports() {
     });
   }
   startLinks(byId("share-body"));
+  startDownloads(byId("share-body"));
   startDownloads(byId("export-body"));
   startFigures(byId("export-body"));
   startSlides(byId("export-body"));

@@ -1,5 +1,5 @@
-// The Export dialog's links whose files need the key, take seconds or may be refused. Left to itself, a browser would show
-// nothing meanwhile, and never the reason.
+// Links to files. Left to itself, a browser would show nothing while one is made, never wait its turn at a busy server,
+// and never give the reason for a refusal.
 
 import { at } from "../lib/exchanges.js";
 import { save } from "../lib/saving.js";

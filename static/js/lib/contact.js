@@ -42,14 +42,24 @@ export function probe() {
   return probes.underWay;
 }
 
-export function startContactNotice() {
-  const notice = /** @type {HTMLElement} */ (document.getElementById("connection"));
-  function show() {
-    notice.hidden = isInContact();
-    // A modal dialog covers everything that is not inside it.
+/**
+ * A modal dialog covers everything that is not inside it. Call the result after showing or hiding the notice.
+ * @param {HTMLElement} notice
+ */
+export function keepOnTop(notice) {
+  function raise() {
     const top = (!notice.hidden && document.querySelector("dialog[open]")) || document.body;
     if (notice.parentElement !== top) top.append(notice);
   }
-  on("contact", show);
-  new MutationObserver(show).observe(document.body, { subtree: true, attributeFilter: ["open"] });
+  new MutationObserver(raise).observe(document.body, { subtree: true, attributeFilter: ["open"] });
+  return raise;
+}
+
+export function startContactNotice() {
+  const notice = /** @type {HTMLElement} */ (document.getElementById("connection"));
+  const raise = keepOnTop(notice);
+  on("contact", () => {
+    notice.hidden = isInContact();
+    raise();
+  });
 }

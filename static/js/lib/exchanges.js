@@ -13,7 +13,7 @@ import { showProblem } from "./toast.js";
  * @property {(url: string, request: RequestInit) => Promise<Response>} fetch
  * @property {{status: number, headers: Headers, raw: Response}} response
  * @property {string} text
- * @typedef {{timeout?: number, retry?: boolean, settled?: boolean}} Config What `hx-config` may say.
+ * @typedef {{timeout?: number, retry?: boolean, settled?: boolean, unbidden?: boolean}} Config What `hx-config` may say.
  */
 
 /** @type {(event: Event) => Exchange} */
@@ -35,11 +35,11 @@ export function at(holder, stage, listener) {
 function prepare(event) {
   const exchange = exchangeOf(event);
   if (exchange.sourceEvent?.type === "every" && document.hidden) return event.preventDefault();
-  const { retry = exchange.request.method === "GET" } = exchange.request;
+  const { retry = exchange.request.method === "GET", unbidden } = exchange.request;
   exchange.request.timeout = 0;
   exchange.request.headers.Accept = "*/*"; // So that a refusal comes as JSON, and not as a page.
   exchange.fetch = async (url, { method, headers, body, signal }) => {
-    const { response, text } = await (retry ? persist : once)(url, { method, headers, body, signal });
+    const { response, text } = await (retry ? persist : once)(url, { method, headers, body, signal, unbidden });
     return new Response(text || null, response);
   };
 }

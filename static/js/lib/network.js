@@ -1,8 +1,9 @@
 // Every request to the server, with the browser's key. `persist` waits out a failure and `once` reports it.
-// Neither hands on a page that a proxy wrote.
+// Both wait their turn at a busy server. Neither hands on a page that a proxy wrote.
 import { isInContact, isOurs, noteTrouble, probe } from "./contact.js";
 import { ownKey } from "./identity.js";
 import { poll } from "./polling.js";
+import { notePlace } from "./queue.js";
 
 const BUSY = 503;
 /** What a proxy may say of the request itself, and would say again. */
@@ -15,8 +16,9 @@ const PROMPT_PATIENCE = 3000;
 const SMALL_BODY = 16_000;
 
 /**
- * @typedef {RequestInit & {json?: unknown, prompt?: boolean}} Options
+ * @typedef {RequestInit & {json?: unknown, prompt?: boolean, unbidden?: boolean}} Options
  *   `json` is the body. A `prompt` request costs the server nothing, so one that takes seconds has been lost.
+ *   Nobody asked for an `unbidden` one, so nobody is shown its place in a queue.
  * @typedef {{response: Response, text: string}} Reply
  */
 
@@ -76,6 +78,27 @@ async function attempt(url, { json, prompt, signal, ...options }, tries = 0, was
 }
 
 /**
+ * One try, for as long as it stands in the server's queue. The server had not begun on it, so any request may be repeated.
+ * @type {typeof attempt}
+ */
+async function inTurn(url, { unbidden, ...options }, tries, wasLost) {
+  if (unbidden) return attempt(url, options, tries, wasLost);
+  const [request, began] = [Symbol(url), performance.now()];
+  try {
+    for (let waited = 0; ; waited = Math.ceil(performance.now() - began)) {
+      const headers = { ...options.headers, "X-Waited": String(waited) };
+      const reply = await attempt(url, { ...options, headers }, tries, wasLost && !waited);
+      const ahead = reply?.response.headers.get("X-Ahead");
+      if (!ahead) return reply;
+      notePlace(request, Number(ahead));
+      await wait(1000 * Number(reply?.response.headers.get("Retry-After")) * (1 + Math.random() / 2));
+    }
+  } finally {
+    notePlace(request, null);
+  }
+}
+
+/**
  * Ask until Halfplane answers, if only to refuse. For requests that are safe to repeat.
  * @param {string} url
  * @param {Options} [options]
@@ -86,7 +109,7 @@ export async function persist(url, options = {}) {
   try {
     for (let tries = 0; ; tries += 1) {
       // After the first try, contact counts as lost because of this very request.
-      const reply = await attempt(url, options, tries, !tries && !isInContact());
+      const reply = await inTurn(url, options, tries, !tries && !isInContact());
       if (reply && reply.response.status !== BUSY) return reply;
       noteTrouble(request, true);
       const asked = 1000 * Number(reply?.response.headers.get("Retry-After")) || 0;
@@ -107,7 +130,7 @@ export async function persist(url, options = {}) {
 export async function once(url, options = {}) {
   const cause = "The server could not be reached. Nothing was changed; try again.";
   const unanswered = { response: new Response(null, { status: 504 }), text: JSON.stringify({ cause }) };
-  return (await attempt(url, options)) ?? unanswered;
+  return (await inTurn(url, options)) ?? unanswered;
 }
 
 /** A field deep inside a file is named, since no control stands for it. @param {{text: string}} reply */

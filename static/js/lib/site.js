@@ -8,11 +8,13 @@ import { guardExchanges } from "./exchanges.js";
 import { startIdentity } from "./identity.js";
 import { followLink } from "./navigation.js";
 import { forgetRun, noteDelivery, pointLinks } from "./places.js";
+import { startQueueNotice } from "./queue.js";
 import { inBrowser } from "./storage.js";
 import { clearProblem } from "./toast.js";
 
 startIdentity();
 startContactNotice();
+startQueueNotice();
 startDelivery();
 guardExchanges();
 pointLinks();
