@@ -249,7 +249,7 @@ def _free_address(host: str, port: int) -> tuple[str, int]:
 def _announce_when_ready(address: str, settings: ServerSettings) -> None:
     host = {"0.0.0.0": "127.0.0.1", "::": "::1"}.get(address, address)
     while not _is_ready(host, settings.port):
-        time.sleep(0.05)
+        time.sleep(0.01)
     url = f"http://{f'[{host}]' if ':' in host else host}:{settings.port}{settings.prefix}/"
     elsewhere = f", and for the class at {settings.public_url}/" if settings.public_url else ""
     print(f"Halfplane is ready at {url}{elsewhere} (Ctrl+C stops it)", flush=True)

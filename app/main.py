@@ -1,12 +1,11 @@
 """Putting the application together."""
 
+import asyncio
 from collections.abc import AsyncIterator
 from contextlib import asynccontextmanager
 from importlib.metadata import version
-from itertools import chain
 
 from anyio.to_thread import current_default_thread_limiter
-from fastapi import FastAPI
 from fastapi.middleware.gzip import GZipMiddleware
 from sqlalchemy import event
 from starlette.middleware.exceptions import ExceptionMiddleware
@@ -24,7 +23,6 @@ from app.exports.links import linked_run
 from app.guides.feature import FEATURE as GUIDES
 from app.homework.feature import FEATURE as HOMEWORK
 from app.http import failures
-from app.http.refusals import REFUSALS
 from app.images.feature import FEATURE as IMAGES
 from app.importing.feature import FEATURE as IMPORTING
 from app.lessons.feature import FEATURE as LESSONS
@@ -34,6 +32,7 @@ from app.playground.feature import FEATURE as PLAYGROUND
 from app.playground.hosting import install
 from app.serving import api_docs
 from app.serving.admission import Admission, with_body_limit
+from app.serving.application import Application
 from app.serving.assets import Assets
 from app.serving.followers import SharedFrames
 from app.serving.headers import SafetyHeaders
@@ -44,7 +43,7 @@ from app.storage.access import Runs
 from app.storage.database import connect
 from app.storage.store import Store
 
-# Routes are tried in this order, and prepared when first tried. Most requests are frames.
+# Routes are taken in, and tried, in this order. Most requests are frames.
 FEATURES = (
     PLAYGROUND,
     DIAGNOSIS,
@@ -65,7 +64,7 @@ _THREADS = {"sqlite": 2, "postgresql": 6}
 
 
 @asynccontextmanager
-async def _lifespan(app: FastAPI) -> AsyncIterator[None]:
+async def _lifespan(app: Application) -> AsyncIterator[None]:
     # Small matrices gain nothing from BLAS's threads, and other workers need the cores.
     threadpool_limits(1)
     settings: ServerSettings = app.state.settings
@@ -75,9 +74,12 @@ async def _lifespan(app: FastAPI) -> AsyncIterator[None]:
     library = app.state.lessons = app.state.tutor = Library.despite_mistakes(settings.lessons)
     runs = app.state.runs = Runs(Store(engine, settings.max_storage_mb * 2**20), [linked_run, library.figure])
     app.state.classes = Classes(runs, library)
+    warming = asyncio.create_task(app.warm_up(library.warm_up)) if app.state.pool else None
     try:
         yield
     finally:
+        if warming:
+            warming.cancel()
         if app.state.pool:
             app.state.pool.close()
         engine.dispose()
@@ -88,18 +90,10 @@ async def health() -> dict[str, str]:
     return {"status": "ok"}
 
 
-def _include_routes(app: FastAPI) -> None:
-    for router in chain.from_iterable(feature.busy_api for feature in FEATURES):
-        app.include_router(router, prefix="/api/v1", responses=REFUSALS)
-    for router in chain(*(feature.pages for feature in FEATURES), [api_docs.router]):
-        app.include_router(router, include_in_schema=False)
-    for router in chain.from_iterable(feature.api for feature in FEATURES):
-        app.include_router(router, prefix="/api/v1", responses=REFUSALS)
-
-
-def create_app(settings: ServerSettings | None = None, pool: Pool | None = None) -> FastAPI:
+def create_app(settings: ServerSettings | None = None, pool: Pool | None = None) -> Application:
     """Without a pool, heavy requests are served in this process like any other."""
-    app = FastAPI(
+    app = Application(
+        FEATURES,
         title="Halfplane",
         summary="Train perceptrons and small networks, one checkable step at a time.",
         version=version("halfplane-playground"),
@@ -119,5 +113,5 @@ def create_app(settings: ServerSettings | None = None, pool: Pool | None = None)
     app.add_middleware(SafetyHeaders)
     app.add_middleware(PathPrefix, prefix=app.state.settings.prefix)
     app.add_api_route("/healthz", health, tags=["server"])
-    _include_routes(app)
+    app.include_router(api_docs.router, include_in_schema=False)
     return app

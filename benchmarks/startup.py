@@ -1,8 +1,13 @@
-"""From the command to the first page, and what an idle worker then holds. Memory is read from /proc, so Linux only."""
+"""From the command to the first page, and what an idle worker then holds. Memory is read from /proc, so Linux only.
+
+`python -m benchmarks.startup [CHECKOUT ...]` starts each other checkout that is named in turn with this one.
+"""
 
 import re
 import statistics
+import sys
 import tempfile
+from collections.abc import Sequence
 from pathlib import Path
 from time import perf_counter
 
@@ -11,23 +16,41 @@ import httpx2
 from benchmarks._size import sized
 from tests.servers import Server
 
+KEEPING_BYTECODE = {"PYTHONDONTWRITEBYTECODE": ""}
 
-def measure(starts: int = sized(6, 2)) -> dict[str, float]:
-    seconds = []
+
+def _start(client: httpx2.Client, database: str, checkout: Path | None) -> tuple[float, float]:
+    """Seconds, and megabytes."""
+    began = perf_counter()
+    with Server(f"sqlite:///{database}", checkout=checkout, **KEEPING_BYTECODE) as server:
+        client.get(server.url).raise_for_status()
+        seconds = perf_counter() - began
+        status = Path(f"/proc/{server.process.pid}/status").read_text()
+    return seconds, int(re.search(r"VmRSS:\s+(\d+)", status)[1]) / 1024
+
+
+def measure(checkouts: Sequence[Path | None] = (None,), starts: int = sized(5, 1)) -> list[dict[str, float]]:
+    """The first start of each is not counted: it compiles the code, and makes the database of the later ones."""
     with tempfile.TemporaryDirectory() as folder, httpx2.Client(trust_env=False) as client:
-        for _ in range(starts):
-            began = perf_counter()
-            with Server(f"sqlite:///{folder}/halfplane.db") as server:
-                client.get(server.url).raise_for_status()
-                seconds.append(perf_counter() - began)
-                status = Path(f"/proc/{server.process.pid}/status").read_text()
-    return {
-        "first page with a new database, s": seconds[0],
-        "first page on later starts, median s": statistics.median(seconds[1:]),
-        "idle worker, MB": int(re.search(r"VmRSS:\s+(\d+)", status)[1]) / 1024,
-    }
+
+        def each_once(database: str) -> list[tuple[float, float]]:
+            return [_start(client, f"{folder}/{database}{i}.db", checkout) for i, checkout in enumerate(checkouts)]
+
+        _, *later = [each_once("kept") for _ in range(1 + starts)]
+        new = each_once("new")
+    return [
+        {
+            "first page with a new database, s": first[0],
+            "first page on later starts, median s": statistics.median(seconds for seconds, _ in others),
+            "idle worker, MB": others[-1][1],
+        }
+        for first, *others in zip(new, *later, strict=True)
+    ]
 
 
 if __name__ == "__main__":
-    for name, value in measure().items():
-        print(f"{name:40} {value:7.2f}")
+    named = [*map(Path, sys.argv[1:]), None]
+    for checkout, figures in zip(named, measure(named), strict=True):
+        print(checkout or "This checkout")
+        for name, value in figures.items():
+            print(f"  {name:40} {value:7.2f}")

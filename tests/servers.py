@@ -103,7 +103,7 @@ class ForkedServer(Server):
     """The same, without the two seconds of imports. For tests that are not about the command's own start or end."""
 
     def _launch(self):
-        multiprocessing.set_forkserver_preload(["app.cli", "app.main", "alembic.command", __name__])
+        multiprocessing.set_forkserver_preload(["app.cli", "tests.preloading", "alembic.command", __name__])
         process = _Fork(target=_run_command, args=[self._arguments, self._environment, self._log.name])
         process.start()
         return process

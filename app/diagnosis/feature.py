@@ -1,7 +1,13 @@
 """What diagnosis brings to the application."""
 
-from app.diagnosis import api, pages
 from app.diagnosis.commands import ApplyCure
-from app.playground.hosting import Feature
+from app.playground.hosting import Feature, Routers
 
-FEATURE = Feature(pages=[pages.router], api=[api.router], commands=[ApplyCure])
+
+def _routers() -> Routers:
+    from app.diagnosis import api, pages
+
+    return Routers(pages=[pages.router], api=[api.router])
+
+
+FEATURE = Feature(_routers, commands=[ApplyCure])

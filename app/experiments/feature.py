@@ -1,6 +1,12 @@
 """What experiments bring to the application."""
 
-from app.experiments import api, pages
-from app.playground.hosting import Feature
+from app.playground.hosting import Feature, Routers
 
-FEATURE = Feature(pages=[pages.router], api=[api.router])
+
+def _routers() -> Routers:
+    from app.experiments import api, pages
+
+    return Routers(pages=[pages.router], api=[api.router])
+
+
+FEATURE = Feature(_routers)

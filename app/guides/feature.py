@@ -1,6 +1,12 @@
 """What Teach and Help bring to the application."""
 
-from app.guides import pages
-from app.playground.hosting import Feature
+from app.playground.hosting import Feature, Routers
 
-FEATURE = Feature(pages=[pages.router])
+
+def _routers() -> Routers:
+    from app.guides import pages
+
+    return Routers(pages=[pages.router])
+
+
+FEATURE = Feature(_routers)

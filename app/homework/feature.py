@@ -1,33 +1,41 @@
 """What practice and homework bring to the application."""
 
-from app.homework import (
-    answers_api,
-    api,
-    change_pages,
-    claim_pages,
-    downloads_api,
-    form_pages,
-    lecturer_pages,
-    paper_api,
-    paper_pages,
-    practice,
-    print_pages,
-    times,
-)
-from app.playground.hosting import Feature
+from app.homework import times
+from app.playground.hosting import Feature, Routers
+
+
+def _routers() -> Routers:
+    from app.homework import (
+        answers_api,
+        api,
+        change_pages,
+        claim_pages,
+        downloads_api,
+        form_pages,
+        lecturer_pages,
+        paper_api,
+        paper_pages,
+        practice,
+        print_pages,
+    )
+
+    return Routers(
+        pages=[
+            practice.router,
+            form_pages.router,
+            paper_pages.router,
+            lecturer_pages.router,
+            change_pages.router,
+            claim_pages.router,
+            print_pages.router,
+        ],
+        api=[api.router, downloads_api.router, paper_api.router],
+        busy_api=[answers_api.router],
+    )
+
 
 FEATURE = Feature(
-    pages=[
-        practice.router,
-        form_pages.router,
-        paper_pages.router,
-        lecturer_pages.router,
-        change_pages.router,
-        claim_pages.router,
-        print_pages.router,
-    ],
-    api=[api.router, downloads_api.router, paper_api.router],
-    busy_api=[answers_api.router],
+    _routers,
     words={"in_utc": times.in_utc, "span_in_words": times.span_in_words},
     slots={"teach-class": "homework/teach.html"},
 )

@@ -9,9 +9,11 @@ from pydantic import BaseModel, Field
 
 from app.data.dataset import Label
 from app.data.scaling import suggests_scaling
-from app.data.tables import Choices, Reading, read_table
+from app.data.tables.choices import Choices
 from app.data.tables.classes import WrongClassCount
+from app.data.tables.reading import Reading
 from app.data.tables.source import Dropped
+from app.data.tables.stages import read_table
 from app.data.words import WordColumn
 from app.http.dependencies import Content
 from app.http.refusals import Refused

@@ -15,13 +15,12 @@ from app.base.limits import MAX_COLUMNS, MAX_IMAGE_SIDE
 from app.base.numerals import show
 from app.data.dataset import Label
 from app.data.scaling import suggests_scaling
-from app.data.tables import Choices, Reading
-from app.data.tables.choices import pick_many
+from app.data.tables.choices import Choices, pick_many
 from app.data.tables.classes import WrongClassCount
 from app.data.tables.columns import Column
 from app.data.tables.formats import read_source
 from app.data.tables.grid import Grid, grid_of
-from app.data.tables.reading import Validation, reading_of, rows_held_out
+from app.data.tables.reading import Reading, Validation, reading_of, rows_held_out
 from app.data.tables.roles import Roles, roles_of
 from app.data.tables.source import Source
 from app.data.tables.wording import Doubt, shorten, tidy

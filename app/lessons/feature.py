@@ -1,15 +1,20 @@
 """What lessons bring to the application."""
 
-from app.lessons import api, pages
 from app.lessons.actions import is_in_force, slider_values
 from app.lessons.commands import PageMove
 from app.lessons.figures import FIGURES, marks_on
 from app.lessons.panels import LESSON_PANELS
-from app.playground.hosting import Feature
+from app.playground.hosting import Feature, Routers
+
+
+def _routers() -> Routers:
+    from app.lessons import api, pages
+
+    return Routers(pages=[pages.router], api=[api.router])
+
 
 FEATURE = Feature(
-    pages=[pages.router],
-    api=[api.router],
+    _routers,
     panels=LESSON_PANELS,
     commands=[PageMove],
     words={

@@ -2,16 +2,17 @@
 
 import logging
 from contextvars import Context
-from functools import cache
+from functools import cache, cached_property
 from pathlib import Path
 from threading import Lock
 from time import monotonic
-from typing import Self
+from typing import NamedTuple, Self
 
 from app.base.errors import Refusal
 from app.lessons.lesson import Lesson, LessonStep
 from app.lessons.mistakes import LessonError
 from app.lessons.own_folder import OwnFolder, StagedLesson, lesson_files, staged
+from app.lessons.prose import to_html
 from app.lessons.reader import read_lesson
 from app.lessons.stage import Stage
 from app.runs.entries import with_entries
@@ -26,12 +27,19 @@ def _course() -> list[Lesson]:
     return [read_lesson(file) for file in lesson_files(COURSE)]
 
 
+class _Index(NamedTuple):
+    by_slug: dict[str, Lesson]
+    by_address: dict[str, Stage]
+    numbers: dict[str, int]
+
+
 class Library:
-    """A lecturer's lessons are rehearsed as they are read. The built-in ones are left to the tests, for speed."""
+    """A lecturer's lessons are rehearsed at the start. The built-in ones are left to the tests, and read later."""
 
     def __init__(self, folder: Path | None = None) -> None:
-        self._course, self._own = [staged(lesson) for lesson in _course()], OwnFolder(folder) if folder else None
+        self._own = OwnFolder(folder) if folder else None
         self._lock, self._looked_at = Lock(), monotonic()
+        self.mistakes: list[LessonError] = []
         self._read()
 
     @classmethod
@@ -51,15 +59,26 @@ class Library:
         return library
 
     def _read(self) -> None:
-        self.mistakes: list[LessonError] = self._own.read().errors if self._own else []
-        own = self._own.lessons if self._own else []
-        by_slug: dict[str, StagedLesson] = {one.lesson.slug: one for one in (*self._course, *own)}
-        self._by_address = {stage.step.address: stage for one in by_slug.values() for stage in one.stages}
-        self._by_slug = {slug: one.lesson for slug, one in by_slug.items()}
+        if self._own:
+            self.mistakes = self._own.read().errors
+            self._index = self._indexed(self._own.lessons)
+
+    @cached_property
+    def _staged_course(self) -> list[StagedLesson]:
+        return [staged(lesson) for lesson in _course()]
+
+    @cached_property
+    def _index(self) -> _Index:
+        return self._indexed([])
+
+    def _indexed(self, own: list[StagedLesson]) -> _Index:
+        by_slug = {one.lesson.slug: one for one in (*self._staged_course, *own)}
+        by_address = {stage.step.address: stage for one in by_slug.values() for stage in one.stages}
+        lessons = {slug: one.lesson for slug, one in by_slug.items()}
         # A file that replaces a built-in lesson takes its number, so that the others keep theirs.
-        originals = self._by_slug | {one.lesson.slug: one.lesson for one in self._course}
+        originals = lessons | {one.lesson.slug: one.lesson for one in self._staged_course}
         numbered = (slug for slug, lesson in originals.items() if lesson.is_numbered)
-        self._numbers = {slug: number for number, slug in enumerate(numbered, start=1)}
+        return _Index(lessons, by_address, {slug: number for number, slug in enumerate(numbered, start=1)})
 
     def _catch_up_with_edits(self) -> None:
         """While one thread reads the files again, the others serve what was there."""
@@ -74,12 +93,16 @@ class Library:
     @property
     def lessons(self) -> dict[str, Lesson]:
         self._catch_up_with_edits()
-        return self._by_slug
+        return self._index.by_slug
 
     @property
     def _stages(self) -> dict[str, Stage]:
         self._catch_up_with_edits()
-        return self._by_address
+        return self._index.by_address
+
+    def warm_up(self) -> None:
+        """Read the course, and load what sets its text, before anyone is waiting for either."""
+        to_html(next(iter(self._stages.values())).step.prose)
 
     def lesson(self, slug: str) -> Lesson:
         if slug not in self.lessons:
@@ -87,7 +110,7 @@ class Library:
         return self.lessons[slug]
 
     def number_of(self, slug: str) -> int | None:
-        return self._numbers.get(slug)
+        return self._index.numbers.get(slug)
 
     def stage(self, address: str) -> Stage:
         if address not in self._stages:
@@ -95,7 +118,7 @@ class Library:
         return self._stages[address]
 
     def find_stage(self, run: Run) -> Stage | None:
-        return self._stages.get(run.head.view.lesson or "")
+        return self._stages.get(run.head.view.lesson) if run.head.view.lesson else None
 
     def stage_of(self, run: Run) -> Stage:
         if not (stage := self.find_stage(run)):

@@ -4,20 +4,20 @@ import re
 from collections.abc import Callable, Iterator, Sequence
 from functools import cache, lru_cache
 from itertools import pairwise
-from typing import Any
+from typing import TYPE_CHECKING, Any
 from xml.etree import ElementTree
 
-from latex2mathml.commands import MATRICES
-from latex2mathml.converter import convert_to_element
-from markdown_it import MarkdownIt
-from markdown_it.token import Token
 from markupsafe import Markup
-from mdit_py_plugins.dollarmath import dollarmath_plugin
 
 from app.lessons.engine_source import excerpt
 from app.lessons.formulas import written
 from app.lessons.lesson import Text
 from app.lessons.mistakes import FilePlace, LessonError, blaming
+
+# The libraries are imported where they are used, so that the server's start does not wait for them.
+if TYPE_CHECKING:
+    from markdown_it import MarkdownIt
+    from markdown_it.token import Token
 
 _FIGURE = re.compile(r"\{\{ (.+?) \}\}")
 _REFERENCE = re.compile(r"&#x([0-9A-Fa-f]+);")
@@ -36,6 +36,8 @@ class _BadMath(Exception):
 
 @lru_cache(maxsize=4096)
 def _mathml(latex: str, display: bool) -> str:
+    from latex2mathml.converter import convert_to_element
+
     known = _ENVIRONMENT.sub(lambda found: f"\\{found[1]}{{{_LIKE.get(found[2], found[2])}}}", latex)
     try:
         math = convert_to_element(known.replace("−", "-"), display="block" if display else "inline")
@@ -68,7 +70,10 @@ def _characters(element: ElementTree.Element) -> str:
 
 
 @cache
-def _markdown() -> MarkdownIt:
+def _markdown() -> "MarkdownIt":
+    from markdown_it import MarkdownIt
+    from mdit_py_plugins.dollarmath import dollarmath_plugin
+
     markdown = MarkdownIt("commonmark", {"html": False, "typographer": True}).enable(["table", "smartquotes"])
     return markdown.use(
         dollarmath_plugin, allow_labels=False, renderer=lambda latex, how: _mathml(latex, how["display_mode"])
@@ -84,6 +89,8 @@ def figures_in(text: Text) -> Iterator[tuple[str, FilePlace]]:
 
 
 def latex_flaws(text: Text) -> Iterator[LessonError]:
+    from latex2mathml.commands import MATRICES
+
     for found in _ENVIRONMENT.finditer(text.source):
         if found[1] == "begin" and found[2] not in (*_LIKE, *_HARMLESS) and f"\\{found[2]}" not in MATRICES:
             cause = f"The environment “{found[2]}” cannot be set out. Use aligned, cases, array or a matrix."
@@ -112,7 +119,7 @@ def to_html(text: Text, root: str = "", *, inline: bool = False) -> Markup:
         raise LessonError(text.place.below(line), f"The formula “{error.latex}” is not right: {error.cause}.") from None
 
 
-def _fit_to_the_page(tokens: Sequence[Token], root: str) -> None:
+def _fit_to_the_page(tokens: Sequence["Token"], root: str) -> None:
     """Links keep the server's path prefix, and a table's alignment goes, because a page may have no inline style."""
     for token in tokens:
         token.attrs.pop("style", None)

@@ -1,6 +1,12 @@
 """What My work brings to the application."""
 
-from app.my_work import api, pages
-from app.playground.hosting import Feature
+from app.playground.hosting import Feature, Routers
 
-FEATURE = Feature(pages=[pages.router], api=[api.router])
+
+def _routers() -> Routers:
+    from app.my_work import api, pages
+
+    return Routers(pages=[pages.router], api=[api.router])
+
+
+FEATURE = Feature(_routers)

@@ -1,16 +1,22 @@
 """What the playground itself brings to the application."""
 
-from app.playground import api, glossary, pages, previews, training_api
+from app.playground import glossary
 from app.playground.commands import COMMANDS
 from app.playground.controls import control_for
 from app.playground.frames import panel
-from app.playground.hosting import Feature, templates_in
+from app.playground.hosting import Feature, Routers, templates_in
 from app.playground.options import SPEEDS, hidden_parts
 from app.playground.panels import PANEL_STYLES, PLAIN_DIAGRAM_PANELS, PLAYGROUND_PANELS
 
+
+def _routers() -> Routers:
+    from app.playground import api, pages, previews, training_api
+
+    return Routers(pages=[pages.router, previews.router], api=[training_api.router, api.router])
+
+
 FEATURE = Feature(
-    pages=[pages.router, previews.router],
-    api=[training_api.router, api.router],
+    _routers,
     panels=PLAYGROUND_PANELS | PLAIN_DIAGRAM_PANELS,
     commands=COMMANDS,
     words={

@@ -1,7 +1,7 @@
 """How a feature joins the application. It hands over its panels and commands, so the playground imports no feature."""
 
 from collections import defaultdict
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from functools import cache, reduce
 from operator import or_
 from typing import Annotated, Any, NamedTuple
@@ -19,10 +19,14 @@ _COMMANDS: list[type[Command]] = []
 _SLOTS: defaultdict[str, list[str]] = defaultdict(list)
 
 
-class Feature(NamedTuple):
+class Routers(NamedTuple):
     pages: Sequence[APIRouter] = ()
     api: Sequence[APIRouter] = ()  # Under /api/v1.
     busy_api: Sequence[APIRouter] = ()  # The same, but asked so often that it is tried before any page.
+
+
+class Feature(NamedTuple):
+    routers: Callable[[], Routers] = Routers  # It imports their modules, which the start of a process leaves for later.
     panels: Mapping[str, Panel] = {}
     commands: Sequence[type[Command]] = ()  # What the page can send. Each has its own `do`.
     words: Mapping[str, object] = {}  # Names that every template can use.

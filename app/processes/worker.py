@@ -20,14 +20,23 @@ def prepare() -> Nursery | None:
     """Import the application, and fork while this process has no thread at work and no database connection open."""
     # What is imported lives for ever. Searching it for garbage would slow the start, and later stall everyone.
     gc.disable()
-    from app.lessons.library import Library
     from app.processes import background
 
-    Library()  # The course is read once, for all of them.
     gc.freeze()
     gc.enable()
     # Windows cannot fork, and on a Mac the system's libraries may crash in a forked process.
-    return Nursery(background.serve) if sys.platform == "linux" else None
+    return Nursery(background.serve, load_the_rest) if sys.platform == "linux" else None
+
+
+def load_the_rest() -> None:
+    """What a start leaves for later, so that every process that is forked afterwards has it."""
+    from app.lessons.library import Library
+    from app.main import FEATURES
+
+    for feature in FEATURES:
+        feature.routers()
+    Library().warm_up()
+    gc.freeze()
 
 
 def create_worker() -> FastAPI:

@@ -17,16 +17,18 @@ from multiprocessing.reduction import recv_handle, send_handle
 from threading import Lock
 from typing import NoReturn
 
+from app.serving.application import FIRST_PAGE_SECONDS
+
 Serve = Callable[[socket.socket], object]
 
 
 class Nursery:
-    def __init__(self, serve: Serve) -> None:
-        """Each of its processes calls `serve` with its end of a socket."""
+    def __init__(self, serve: Serve, warm_up: Callable[[], object]) -> None:
+        """It calls `warm_up` once. Each of its processes calls `serve` with its end of a socket."""
         self._orders, theirs = Pipe()
         self._lock = Lock()
         if not (pid := os.fork()):
-            _to_the_end(lambda: _take_orders(theirs, serve))
+            _to_the_end(lambda: _take_orders(theirs, serve, warm_up))
         self._pid = pid
         theirs.close()
 
@@ -61,7 +63,7 @@ def _to_the_end(work: Callable[[], object]) -> NoReturn:
     os._exit(1)
 
 
-def _take_orders(orders: Connection, serve: Serve) -> None:
+def _take_orders(orders: Connection, serve: Serve, warm_up: Callable[[], object]) -> None:
     """A child is not reaped until the worker asks, so its id cannot pass to another process before then."""
     signal.set_wakeup_fd(-1)
     signal.signal(signal.SIGINT, signal.SIG_IGN)
@@ -69,6 +71,8 @@ def _take_orders(orders: Connection, serve: Serve) -> None:
     # The listening socket above all, which would keep the port.
     os.closerange(3, orders.fileno())
     os.closerange(orders.fileno() + 1, os.sysconf("SC_OPEN_MAX"))
+    orders.poll(FIRST_PAGE_SECONDS)
+    warm_up()
     while True:
         if ended := orders.recv():
             orders.send(os.waitstatus_to_exitcode(os.waitpid(ended, 0)[1]))

@@ -7,7 +7,8 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from app.data.tables import Choices, read_table
+from app.data.tables.choices import Choices
+from app.data.tables.stages import read_table
 from app.exports.spreadsheets import curves_csv, points_csv, steps_csv
 from app.runs import commands
 from tests.exports.samples import AND, SETUPS, epochs, started

@@ -5,9 +5,11 @@ import random
 
 import openpyxl
 
-from app.data.tables import Choices, Reading, read_table
+from app.data.tables.choices import Choices
 from app.data.tables.formats import read_source
 from app.data.tables.grid import Grid, grid_of
+from app.data.tables.reading import Reading
+from app.data.tables.stages import read_table
 
 _random = random.Random(0)
 NAMES = ["length", "width", "kind"]

@@ -9,7 +9,7 @@ import pytest
 
 from app.base.errors import Refusal
 from app.base.limits import MAX_CLASSES, MAX_MAGNITUDE, MAX_NAME_LENGTH
-from app.data.tables import Reading
+from app.data.tables.reading import Reading
 from tests.data.tables.samples import ARFF, BARE, CLEAN, NAMES, ROWS, X, Y, label, read, text, workbook
 
 ROUNDS = 300

@@ -3,7 +3,7 @@ from pydantic import ValidationError
 
 from app.base.errors import Refusal
 from app.data.scaling import suggests_scaling
-from app.data.tables import Choices
+from app.data.tables.choices import Choices
 from tests.data.tables.samples import CLEAN, NAMES, ROWS, X, Y, grid, label, read, says, text
 
 
