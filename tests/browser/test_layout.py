@@ -5,7 +5,7 @@ from playwright.sync_api import expect
 
 from tests.browser.classroom import at_step, join, start_class
 from tests.browser.student import IDLE
-from tests.browser.visitor import PHONE, counter, on_screen, press
+from tests.browser.visitor import PHONE, command, counter, on_screen, press
 
 
 def area(locator):
@@ -38,6 +38,35 @@ def test_on_a_phone_the_plane_the_transport_and_the_status_stay_beside_every_tab
             expect(page.locator(part)).to_be_in_viewport(ratio=0.99)
     page.evaluate("document.documentElement.style.fontSize = '24px'")
     expect(page.locator("#step")).to_be_in_viewport(ratio=0.99)
+
+
+def overlap(one, other):
+    a, b = one.bounding_box(), other.bounding_box()
+    return all(a[at] < b[at] + b[size] and b[at] < a[at] + a[size] for at, size in (("x", "width"), ("y", "height")))
+
+
+def test_on_a_phone_a_diagnosis_leaves_the_curves_their_size_and_a_caption_leaves_the_points_clear(new_page):
+    page = new_page(**PHONE)
+    page.goto("/runs/preset.circle")
+    command(page, do="set", field="model.hidden", text="1")
+    command(page, do="step", unit="epoch", count=400)
+    page.tap("button[data-tab=curves]")
+    expect(page.locator("#cure")).to_be_visible()
+    assert page.locator("#curves .chart").first.bounding_box()["height"] > 100
+    assert not overlap(page.locator("#cure"), page.locator("#sheet-tabs"))
+    command(page, do="set", field="view.space", text="0")
+    assert not overlap(page.locator("#plane .notes"), page.locator("#plane"))
+    page.set_viewport_size({"width": 320, "height": 568})
+    page.goto("/runs/preset.iris")
+    expect(page.get_by_title("Clear: erase every point")).to_be_in_viewport(ratio=1)
+
+
+def test_before_a_class_a_whole_step_of_arithmetic_is_in_sight(page):
+    start_class(page)
+    press(page, "Present")
+    press(page, "Step")
+    at_step(page, 1)
+    expect(page.locator("#detail .equations dd").last).to_be_in_viewport(ratio=1)
 
 
 def test_followers_see_an_enlarged_panel_and_the_clicker_steps(page, new_page):

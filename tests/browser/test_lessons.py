@@ -36,9 +36,13 @@ def click(page, key):
 def faults_while_presenting(page):
     page.click("#present-lesson")
     page.wait_for_url("**present=1*")
+    page.evaluate("document.getElementById('class-banner').hidden = false")  # A class takes this much room.
     faults = []
     while True:
-        faults += [f"{box} spills" for box in page.evaluate(SPILLING, "html, .reading-matter, .bench, .scrolls")]
+        faults += [
+            f"{box} spills"
+            for box in page.evaluate(SPILLING, "html, .reading-matter, .bench, .figure, .scrolls, .entries")
+        ]
         faults += ["a label of the diagram is under 13 px"] * (page.evaluate(SMALLEST_LABEL) < 13)
         faults += ["text is cut at the foot"] * page.evaluate("pages.scrollHeight > pages.clientHeight + 2")
         if "beat=answer" in page.url:

@@ -34,6 +34,7 @@ TRANSLATOR = """() => {
 
 def test_play_changes_the_numbers_of_a_translated_page_and_leaves_its_words(page):
     page.goto("/runs/preset.wave?speed=epoch")
+    command(page, do="set", field="data.validation", text="0")
     command(page, do="step", unit="epoch", count=2)
     page.evaluate(TRANSLATOR)
     press(page, "PLAY")

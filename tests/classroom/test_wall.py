@@ -135,7 +135,7 @@ def test_a_tile_counts_the_same_mistakes_as_the_students_own_status(client, lect
     """Each point is on the wrong side, and half of them are held out."""
     data = {"x": [[-1], [1]] * 10, "y": [1, 0] * 10, "validation": 0.5}
     run = Student(lecturer, "Ada").bring({"data": data, "model": {"layers": [{"weights": [[1]], "bias": [0]}]}})
-    assert "10 of 10 training and 10 of 10 held-out points are wrong" in client.get(f"/runs/{run['id']}").text
+    assert "10 of 10 training and 10 of 10 held-out points are wrong" in run["message"]
     assert ">10 wrong" in lecturer.tiles().text
 
 
