@@ -32,6 +32,13 @@ def show(value: float, digits: int = 4) -> str:
     return text.replace("e+0", "e").replace("e+", "e").replace("e-0", "e-").replace("-", "−")
 
 
+def brief(value: float, digits: int) -> str:
+    """With an exponent where a row of zeros would take too much room."""
+    if 0 < abs(value) < 1e-3:
+        return f"{value:.1e}".replace("e-0", "e-").replace("-", "−")
+    return show(value, digits)
+
+
 def shows_exactly(value: float, digits: int) -> bool:
     return abs(float(show(value, digits).replace("−", "-")) - value) <= 1e-12 * abs(value)
 

@@ -10,6 +10,7 @@ from app.homework.figures import Grid, Sketch, grid_of, sketch_of
 from app.homework.problem import BIAS_SYMBOLS, Problem
 from app.homework.records import Marks, tidy
 from app.homework.working import Working
+from app.plots.flow.numbers import Flow
 
 
 @dataclass(frozen=True, eq=False)
@@ -19,6 +20,7 @@ class Shown:
     result: Result = field(default_factory=lambda: Result(notes={}))
     with_key: bool = False
     draws_own_line: bool = False  # It shows whether a gate is right, and each next ŷ of a trace, so it is feedback.
+    flow: Flow | None = None  # In practice, it has the sketch's place.
     set_aside: Mapping[str, list[str]] = field(default_factory=dict)
     worth: float | None = None  # Its marks, if they are not one for each cell.
 

@@ -12,6 +12,7 @@ from app.homework.answers_api import Answers
 from app.homework.design import new_seed
 from app.homework.display import Shown
 from app.homework.feedback import result_of
+from app.homework.flow import flow_so_far
 from app.homework.generation import Generator
 from app.homework.hints import Hints
 from app.homework.kinds import KINDS, Conventions, KindName, Level, ProblemOptions
@@ -89,7 +90,8 @@ def show(
     level: Level = "standard",
 ) -> Response:
     lesson = next((one for one in library.lessons.values() if one.practice == problem.outline.kind), None)
-    context = {"shown": Shown(problem, draws_own_line=True), "seed": seed, "conventions": conventions, "lesson": lesson}
+    shown = Shown(problem, draws_own_line=True, flow=flow_so_far(problem, {}))
+    context = {"shown": shown, "seed": seed, "conventions": conventions, "lesson": lesson}
     others = [(name, text) for name, text in request.query_params.items() if name != "level"]
     levels = {"easy": urlencode([*others, ("level", "easy")]), "standard": urlencode(others)}
     context |= {"hints": Hints(problem), "level": level, "levels": levels}
@@ -104,6 +106,15 @@ def check(
     work = urlencode([*request.query_params.items(), *typed.items()])
     context = {"shown": Shown(problem, typed, result), "seed": seed, "query": _query(request), "work": work}
     return fragment(request, "homework/practice_outcome.html", **context)
+
+
+@router.post("/{kind}/{seed}/flow")
+def flow(problem: TheProblem, typed: Annotated[dict[str, str], Depends(_typed)], request: Request) -> Response:
+    """Beside the cells, the field `at` holds the id of the cell that the student is at, or a place in the figure."""
+    figure = flow_so_far(problem, typed, typed.get("at", ""))
+    if not figure:
+        raise Refusal("kind", "This kind of problem has no network to draw.", 404)
+    return fragment(request, "homework/practice_flow.html", flow=figure)
 
 
 @router.get("/{kind}/{seed}/working")

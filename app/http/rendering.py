@@ -17,8 +17,10 @@ from app.http.edition import static_root, stylesheet
 from app.plots import features, formulas, naming, paths, phases
 from app.plots.builtin_sketches import builtin_sketch
 from app.plots.diagram import condition_mark, weight_kind
+from app.plots.flow.columns import columns_of
+from app.plots.flow.factors import factors_at, neighbours
 from app.plots.layers import layers_of
-from app.plots.weight_bars import abridged, weight_bars
+from app.plots.weight_bars import weight_bars
 
 
 def render(template: str, /, **context: Any) -> str:
@@ -70,12 +72,15 @@ environment.globals |= {
     "builtin_sketch": builtin_sketch,
     "layers_of": layers_of,
     "weight_bars": weight_bars,
-    "abridged": abridged,
+    "abridged": naming.abridged,
     "weight_kind": weight_kind,
     "condition_mark": condition_mark,
     "paths": paths,
     "switches_of": features.switches_of,
     "feature_picture": features.feature_picture,
+    "flow_columns": columns_of,
+    "flow_factors": factors_at,
+    "flow_neighbours": neighbours,
     "phases_of": phases.phases_of,
     "is_single_unit": naming.is_single_unit,
     "unit_name": naming.unit_name,

@@ -69,7 +69,7 @@ class ImageArithmetic(Arithmetic):
 
     @property
     def _adds_the_picture(self) -> bool:
-        return self.choices == 1 and self._is_plain_descent
+        return self.choices == 1 and self.plan.recipe.is_plain_descent
 
     def pictured(self, work: ExampleWork) -> list[Sum]:
         """What goes above the lines: on the way forward one unit's products, and otherwise the first layer's change."""

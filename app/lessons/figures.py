@@ -11,9 +11,11 @@ from app.data.dataset import Dataset
 from app.images.gallery import gallery_of
 from app.lessons import rivals
 from app.lessons.measures import Measures, typed_number
+from app.lessons.stage import Stage
 from app.playground.scene import Scene
 from app.plots import landscapes, paths, unit_geometry, worked
 from app.plots.axes import Axis
+from app.plots.nudge import Nudge, nudge_of
 from app.plots.window import Window
 
 _CURVE_SAMPLES = 600
@@ -71,6 +73,12 @@ def _turn(scene: Scene) -> dict[str, object] | None:
         return None
     update = worked.last_update(scene.moment)
     return {"update": update, "arrows": unit_geometry.arrows_of(scene.progress.params, update)}
+
+
+def _nudge(scene: Scene) -> Nudge | None:
+    """From the weight that the step opens with."""
+    start = scene.stage.start if isinstance(scene.stage, Stage) else scene.run
+    return nudge_of(scene.moment, start.progress.params)
 
 
 def _score(scene: Scene) -> float | None:
@@ -133,6 +141,9 @@ FIGURES = {
     "pseudocode": Figure("pseudocode", "The algorithm", _perceptron),
     "cases": Figure("cases", "The four cases", _perceptron),
     "turn": Figure("turn", "The update as arrows", _turn),
+    "nudge": Figure("nudge", "A nudge to the weight", _nudge),
+    "flow": Figure("flow", "Forward and back", lambda scene: scene.flow),
+    "prior": Figure("graph", "Belief in w", lambda scene: landscapes.prior_graph(scene.moment)),
     "activation": Figure("graph", "Activation", lambda scene: landscapes.activation_graph(scene.moment)),
     "response": Figure("graph", "Output", lambda scene: landscapes.response_graph(scene.moment)),
     "folds": Figure("folds", "Loss on the fold left out", _folds),

@@ -9,6 +9,7 @@ from xml.etree import ElementTree
 
 from markupsafe import Markup
 
+from app.http.rendering import render
 from app.lessons.engine_source import excerpt
 from app.lessons.formulas import written
 from app.lessons.lesson import Text
@@ -111,7 +112,8 @@ def to_html(text: Text, root: str = "", *, inline: bool = False) -> Markup:
     _fit_to_the_page(tokens, root)
     for token in tokens:
         if token.info == "engine":
-            token.content = excerpt(token.content) or token.content
+            folded = render("lessons/engine_source.html", source=excerpt(token.content) or token.content)
+            token.type, token.content = "html_block", folded
     try:
         return Markup(markdown.renderer.render(tokens, markdown.options, {}))
     except _BadMath as error:

@@ -14,7 +14,7 @@ FigureName = Literal[
     "plane", "diagram", "arithmetic", "weights", "steps", "scores", "layers", "curves", "status", "pad",
     "neuron", "sum", "table", "space", "thresholds", "gates", "pseudocode", "cases", "turn", "bowl", "slice",
     "activation", "response", "folds", "matrix", "codes", "score", "tree", "pruned_tree", "polynomial", "gallery",
-    "penguins", "recap",
+    "penguins", "recap", "flow", "nudge", "prior",
 ]  # fmt: skip
 PracticeKind = Literal["forward", "gate", "perceptron", "delta", "logistic", "backprop"]
 TOOLS = ("transport", "points", "targets", "line")

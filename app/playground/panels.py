@@ -149,6 +149,7 @@ PLAYGROUND_PANELS = {
     "layout": Panel("playground/layout.html", _layout),
     "diagram-frame": Panel("plots/diagram_frame.html", _diagram_controls),
     "diagram-live": Panel("plots/diagram_live.html", _diagram, secondary=True),
+    "flow": Panel("plots/flow/walk.html", lambda scene: scene.is_walking and whole_key(scene), slow=True),
     "detail": Panel("playground/detail.html", _with_the_past, slow=True),
     "arithmetic": Panel("playground/arithmetic.html", whole_key, slow=True),
     "steps": Panel("playground/steps.html", _with_the_past, slow=True),

@@ -12,6 +12,8 @@ from app.playground.tutor import Tutor
 from app.plots.arithmetic import Arithmetic
 from app.plots.curves import Curves, curves_of
 from app.plots.diagram import Diagram
+from app.plots.flow.numbers import Flow, flow_of
+from app.plots.naming import is_single_unit
 from app.plots.plane import Plane
 from app.plots.steps import StepTable, step_table
 from app.plots.worked_example import worked_position
@@ -91,6 +93,16 @@ class Scene:
         trace = self.worked.trace
         return trace.before if trace and (trace.before != trace.after).any() else None
 
+    @property
+    def update_sign(self) -> str:
+        """Whether ηx was added or taken away, if the ghost is just one perceptron update behind."""
+        rows, plan = self.progress.last_rows, self.plan
+        if plan.recipe.rule != "perceptron" or rows is None or len(rows) != 1 or self.ghost is None:
+            return ""
+        if self.ghost.tobytes() != self.progress.previous.tobytes():
+            return ""
+        return "+" if plan.task.examples.targets[rows[0], 0] > 0 else "−"
+
     @cached_property
     def plane(self) -> Plane:
         return Plane(self.moment, self.view, self.ghost, self.rough)
@@ -121,6 +133,15 @@ class Scene:
     @cached_property
     def plain_diagram(self) -> Diagram:
         return Diagram(self.diagrammed, self.view)
+
+    @property
+    def is_walking(self) -> bool:
+        """Whether the flow has the diagram's place. A network that reads pictures is walked in its own diagram."""
+        return self.view.phase is not None and not is_single_unit(self.plan) and not self.plan.has_weight_pictures
+
+    @cached_property
+    def flow(self) -> Flow | None:
+        return flow_of(self.diagrammed, self.view)
 
     @property
     def has_long_working(self) -> bool:

@@ -77,11 +77,6 @@ class Arithmetic:
             return [*lines, Equation("Δw", "", "", "0", "ŷ is right, so nothing changes")]
         return [*lines, *self._single_update(work)]
 
-    @property
-    def _is_plain_descent(self) -> bool:
-        recipe = self.plan.recipe
-        return recipe.optimizer == "sgd" and not (recipe.momentum or recipe.l1 or recipe.l2)
-
     def _error_term(self, work: ExampleWork) -> tuple[str, str]:
         """What multiplies ηx in a single unit's update: its formula, and its working."""
         network, layer = self.plan.network, work.layers[0]
@@ -103,7 +98,7 @@ class Arithmetic:
         change, gradient = difference(trace.before, trace.after), trace.gradient()
         error, (formula, working) = -layer.delta[0], self._error_term(work)
         rate, x = number(recipe.learning_rate), bracketed(layer.inputs[:-1])
-        if self._is_plain_descent and self.choices == 1:
+        if recipe.is_plain_descent and self.choices == 1:
             lines = [
                 Equation(
                     "Δw", f"η{'×' * formula.startswith('2')}{formula}x", f"{rate}×{working}×{x}", vector(change[:-1])

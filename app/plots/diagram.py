@@ -8,15 +8,13 @@ from typing import NamedTuple
 
 import numpy as np
 
-from app.base.numerals import show
+from app.base.numerals import brief
 from app.engine.arrays import Floats, Indices
 from app.plots import paths, pictures
 from app.plots.chart import Series
 from app.plots.field import centred, confidence, grid_inputs, sample, target_scale
 from app.plots.layout import MOST_LABELLED_EDGES, Layout, layout_of
-from app.plots.phases import Phase, phase_of
 from app.plots.plane import axes_of
-from app.plots.worked_example import worked_example
 from app.runs.layer_states import Condition, conditions
 from app.runs.moment import Moment
 from app.runs.view import View
@@ -24,7 +22,6 @@ from app.runs.view import View
 # |w| at which an edge or a bias moves up to the next thickness.
 SIZES = np.array([0.02, 0.2, 0.5, 1, 2, 4])
 _PIXEL = 2  # How many units of the diagram one pixel of the thumbnails covers.
-_MOST_COLUMNS_WITH_INPUTS = 7  # With more, the values of two neighbouring layers would collide.
 _LEAST_LABELLED_PITCH = 130
 _MOST_MATRIX_CELLS = 43
 
@@ -33,7 +30,6 @@ class Text(NamedTuple):
     x: float
     y: float
     text: str
-    symbol: str = ""  # Written above it.
 
 
 class Matrix(NamedTuple):
@@ -56,13 +52,6 @@ def condition_mark(condition: Condition, size: int) -> str:
     return f"h{size}m0 {size}h{-size}"
 
 
-def _brief(value: float, digits: int) -> str:
-    """With an exponent where a row of zeros would not fit on a unit."""
-    if 0 < abs(value) < 1e-3:
-        return f"{value:.{digits - 1}e}".replace("e-0", "e-").replace("-", "−")
-    return show(value, digits)
-
-
 def weight_kind(weight: float) -> str:
     return f"{'positive' if weight > 0 else 'negative'} size-{SIZES.searchsorted(abs(weight))}"
 
@@ -78,27 +67,20 @@ class Diagram:
         plan = self.moment.plan
         return layout_of(plan.network, plan.features if self.has_controls else None, any(plan.input_titles))
 
-    @cached_property
-    def phase(self) -> Phase | None:
-        return phase_of(self.moment.plan.network, self.view.phase)
-
-    @cached_property
+    @property
     def _params(self) -> Floats:
-        """Until a walk through the last step reaches its update, the weights are those from before it."""
-        trace, phase = self.moment.trace, self.phase
-        return trace.before if trace and phase and phase.kind != "update" else self.moment.progress.params
+        return self.moment.progress.params
 
     @property
     def edges(self) -> list[Series]:
         """Grouped by look into a few paths, because hundreds of separate ones are slow to paint."""
         sizes, positive = SIZES.searchsorted(np.abs(self._params)).tolist(), (self._params > 0).tolist()
-        lit = self.phase.layer if self.phase and self.phase.kind != "update" else None
-        groups: dict[tuple[int, bool, bool], list[str]] = defaultdict(list)
+        groups: dict[tuple[int, bool], list[str]] = defaultdict(list)
         for edge in self.layout.edges:
-            groups[sizes[edge.position], positive[edge.position], lit not in (None, edge.layer)].append(edge.path)
+            groups[sizes[edge.position], positive[edge.position]].append(edge.path)
         return [
-            Series(f"{'positive' if up else 'negative'} size-{size}{' dim' * dim}", "".join(group))
-            for (size, up, dim), group in sorted(groups.items())
+            Series(f"{'positive' if up else 'negative'} size-{size}", "".join(group))
+            for (size, up), group in sorted(groups.items())
         ]
 
     @property
@@ -106,7 +88,7 @@ class Diagram:
         edges = self.layout.edges
         if len(edges) > MOST_LABELLED_EDGES or self.layout.pitch < _LEAST_LABELLED_PITCH:
             return []
-        return [Text(*edge.label_at, _brief(self._params[edge.position], 2)) for edge in edges]
+        return [Text(*edge.label_at, brief(self._params[edge.position], 2)) for edge in edges]
 
     @property
     def biases(self) -> list[Series]:
@@ -180,17 +162,6 @@ class Diagram:
         return paths.lines(curves)
 
     @property
-    def silenced(self) -> str:
-        """During a walk: the squares of the units that dropout left out of this example."""
-        work, cell = self.phase and worked_example(self.moment, self.view), self.layout.cell
-        return "".join(
-            f"M{column.x} {top}h{cell}v{cell}h-{cell}z"
-            for layer, column in zip(work.layers if work else [], self.layout.columns[1:], strict=False)
-            for top, mask in zip(column.tops, layer.mask, strict=False)
-            if not mask
-        )
-
-    @property
     def conditions(self) -> list[Marked]:
         found, layout = conditions(self.moment.plan.task, self._params), self.layout
         marked = []
@@ -200,25 +171,3 @@ class Diagram:
             path = "".join(corner + condition_mark(name, layout.cell) for corner in corners)
             marked.append(Marked(name, len(units), path, condition_mark(name, 10)))
         return marked
-
-    @cached_property
-    def values(self) -> list[Text]:
-        """During a walk: each unit's output on the way forward, and its δ on the way back."""
-        phase, layout = self.phase, self.layout
-        if phase is None or phase.kind == "update" or not (work := worked_example(self.moment, self.view)):
-            return []
-        layer = work.layers[phase.layer]
-        if phase.kind == "backward":
-            shown = {phase.layer + 1: [_brief(delta, 3) for delta in layer.delta]}
-        else:
-            reached = {phase.layer: layer.inputs, phase.layer + 1: layer.a * layer.mask}
-            if len(layout.columns) > _MOST_COLUMNS_WITH_INPUTS:
-                del reached[phase.layer]
-            shown = {index: [_brief(value, 2) for value in values[:8]] for index, values in reached.items()}
-        return [
-            Text(
-                layout.columns[index].x + layout.cell / 2, top + layout.cell / 2, text, "δ" * (phase.kind == "backward")
-            )
-            for index, texts in shown.items()
-            for top, text in zip(layout.columns[index].tops, texts, strict=False)
-        ]

@@ -5,6 +5,7 @@ from typing import NamedTuple
 import numpy as np
 from contourpy import contour_generator
 
+from app.base.numerals import show
 from app.engine.arrays import Floats
 from app.plots import paths
 from app.plots.axes import Axis
@@ -88,6 +89,39 @@ def slice_graph(moment: Moment) -> Graph | None:
     chart.add_line("train function", across, np.array(errors))
     chart.add_dot("validation", w, error)
     return Graph(chart, [("validation", "E", error)])
+
+
+def prior_graph(moment: Moment) -> Graph | None:
+    """The prior that the L2 penalty stands for, the likelihood at the present bias, and their product."""
+    plan = moment.plan
+    if not _is_one_small_unit(moment) or plan.network.loss != "cross_entropy" or plan.recipe.l1:
+        return None
+    w, b = moment.progress.params
+    reach = 4 * max(1.0, float(np.ceil(abs(w) / 3.6)))
+    across = np.linspace(-reach, reach, _SAMPLES - 1)
+    strength = plan.recipe.l2 / plan.task.share(plan.task.examples.training_count)
+    places = np.append(across, w)
+    prior, likelihood = -strength / 2 * places**2, -_errors(moment, np.stack([places, np.full(_SAMPLES, b)], axis=1))
+    chart = Chart(
+        Axis(-reach, reach, "weight w", most_ticks=9),
+        Axis(0, 1.1, most_ticks=3),
+        "The prior, the likelihood and their product against w, each scaled so that its highest point is 1",
+    )
+    curves = {"prior": prior, "likelihood": likelihood, "product": prior + likelihood}
+    for kind, logarithms in curves.items():
+        heights = np.exp(logarithms - logarithms.max())
+        chart.add_line(kind, across, heights[:-1])
+    chart.add_dot("product", w, heights[-1])
+    names = {
+        "prior": "prior" if strength else "flat prior",
+        "likelihood": "likelihood",
+        "product": "prior × likelihood",
+    }
+    if not strength:
+        example = float(f"{(3 / reach) ** 2:.1g}")
+        chart.add_line("other-prior", across, np.exp(-example / 2 * across**2))
+        names["other-prior"] = f"the prior if λ were {show(example * plan.task.share(len(plan.dataset.training_rows)))}"
+    return Graph(chart, [(kind, name, np.nan) for kind, name in names.items()])
 
 
 class Bowl(NamedTuple):

@@ -4,6 +4,7 @@ from app.base.numerals import show, subscript
 from app.runs.planning import Plan
 
 TIES = {"fires": "fires", "silent": "stays silent", "mistake": "is a mistake"}
+_LONGEST_CLASS = 12
 _KEEPS = {"last": [], "average": ["the average is kept"], "best": ["the best weights are kept"]}
 _ORDERS = {"given": "rows in order", "shuffled": "shuffled each epoch"}
 
@@ -22,7 +23,21 @@ def unit_name(plan: Plan, layer: int, unit: int) -> str:
             if len(plan.network.hidden) == 1
             else f"h{subscript(layer + 1)}.{subscript(unit + 1)}"
         )
-    return "out" if plan.network.outputs == 1 else f"out{subscript(unit + 1)}"
+    if plan.network.outputs == 1:
+        return "out"
+    return f"out “{_class_names(plan)[unit]}”" if plan.dataset.classes else f"out{subscript(unit + 1)}"
+
+
+def _class_names(plan: Plan) -> list[str]:
+    """Shortened, if that leaves them different. In a formula, a tilde would mark a rounded number."""
+    names = [" ".join(str(name).split()).replace("~", "–") for name in plan.dataset.classes]
+    short = [abridged(name, _LONGEST_CLASS) for name in names]
+    return short if len(set(short)) == len(set(names)) else names
+
+
+def abridged(name: str, length: int) -> str:
+    """Cut in the middle, since “embark_town: Cherbourg” is told from its neighbours by its end."""
+    return name if len(name) <= length else f"{name[: length // 3]}…{name[length // 3 + 1 - length :]}"
 
 
 def source_name(plan: Plan, layer: int, column: int) -> str:

@@ -15,11 +15,6 @@ class Bar(NamedTuple):
     share: float  # Of the largest weight's size, with its sign.
 
 
-def abridged(name: str, length: int) -> str:
-    """Cut in the middle, since “embark_town: Cherbourg” is told from its neighbours by its end."""
-    return name if len(name) <= length else f"{name[: length // 3]}…{name[length // 3 + 1 - length :]}"
-
-
 def weight_bars(moment: Moment) -> list[Bar]:
     """The largest weights, in the order of their inputs."""
     plan, weights = moment.plan, moment.progress.params[:-1]

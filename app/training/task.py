@@ -66,6 +66,11 @@ class Recipe:
         return self.optimizer in ("sgd", "adam")
 
     @property
+    def is_plain_descent(self) -> bool:
+        """Whether a weight's change is just −η times the loss's gradient."""
+        return self.optimizer == "sgd" and not (self.momentum or self.l1 or self.l2)
+
+    @property
     def watches_loss(self) -> bool:
         """Whether every epoch has to be scored, to know when to stop."""
         return self.patience is not None or self.stop_loss is not None

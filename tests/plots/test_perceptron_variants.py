@@ -31,9 +31,9 @@ def test_the_working_of_argmax_can_be_checked_by_hand(training, model, threshold
 def test_argmax_names_the_winner_and_corrects_two_units():
     sums = Arithmetic(stepped({"data": THREE, "training": {"multiclass": "argmax"}}, 1), View())
     assert [(line.name, line.result) for line in sums.summary(sums.work)[3:]] == [
-        ("winner", "out₁"),
-        ("out₂", "(0.1, 0.7, 1)"),
-        ("out₁", "(−0.1, −0.7, −1)"),
+        ("winner", "out “0”"),
+        ("out “1”", "(0.1, 0.7, 1)"),
+        ("out “0”", "(−0.1, −0.7, −1)"),
     ]
 
 

@@ -11,6 +11,7 @@ from app.experiments.surface.study import Surface
 from app.plots import paths
 from app.plots.axes import Axis
 from app.plots.field import filled
+from app.plots.naming import unit_name
 from app.plots.window import Square
 from app.runs.assessment.learning import is_diverging
 from app.runs.planning import Plan
@@ -73,8 +74,10 @@ def weight_names(plan: Plan) -> list[str]:
     )
     for layer, (units, _) in enumerate(network.shapes):
         is_last = layer == len(network.hidden)
-        prefix = "output " if is_last else f"h{layer + 1}." if len(network.hidden) > 1 else "h"
+        prefix = f"h{layer + 1}." if len(network.hidden) > 1 else "h"
         own = ["output"] if is_last and units == 1 else [f"{prefix}{unit + 1}" for unit in range(units)]
+        if is_last and units > 1:
+            own = [unit_name(plan, layer, unit) for unit in range(units)]
         sources = before + inputs * (network.skip and layer > 0)
         for unit in own:
             if own == ["output"] and not layer:

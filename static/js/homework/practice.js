@@ -2,6 +2,7 @@
 import { byId } from "../lib/dialogs.js";
 import { refresh } from "../lib/htmx.js";
 import { Cells } from "./cells.js";
+import { startPracticeFlow } from "./flow.js";
 import { startHints } from "./hints.js";
 import { attempts, remember } from "./practice_memory.js";
 
@@ -36,3 +37,4 @@ addEventListener("pageshow", takeInRemembered);
 cells.takeTyping();
 takeInRemembered();
 startHints(cells.all);
+startPracticeFlow(cells.all, outcome);

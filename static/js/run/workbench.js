@@ -1,6 +1,8 @@
 // Everything that a page with a live run needs.
 
 import { startPad } from "../images/pad.js";
+import { startFlow } from "../plots/flow.js";
+import { startTurn } from "../plots/turn.js";
 import { startAddresses } from "./addresses.js";
 import { startCarryOn } from "./carry_on.js";
 import { startControls } from "./controls.js";
@@ -27,4 +29,6 @@ export function startWorkbench() {
   startTransport();
   startRememberedControls();
   startWaitingPoints();
+  startFlow();
+  startTurn();
 }
