@@ -10,6 +10,7 @@ from app.base.errors import within
 from app.base.limits import MAX_WORK_SECONDS
 from app.homework.generation import Generator
 from app.homework.kinds import Conventions, ProblemOptions
+from app.homework.own_setups import own_problem
 from app.homework.problem import Numbers, Outline
 from app.runs.setup import Seed, Strict
 
@@ -29,11 +30,18 @@ class Design(Strict):
 
     def generate(self, papers: int, key: str | None) -> tuple[list[Outline], list[list[Numbers]]]:
         """Each problem's outline, and each paper's numbers. The key keeps them from others who try the same seed."""
-        seed = int.from_bytes(hmac.digest(key.encode(), str(self.seed).encode(), "sha256")) if key else self.seed
-        outlines, numbers, deadline = [], [], monotonic() + MAX_WORK_SECONDS
-        for index, options in enumerate(self.problems):
-            with within(f"problems[{index}]"):
-                generator = Generator(index + 1, options, self.conventions)
-                outlines.append(generator.outline)
-                numbers.append(generator.numbers(papers, seed, deadline))
-        return outlines, [list(paper) for paper in zip(*numbers, strict=True)]
+        deadline = monotonic() + MAX_WORK_SECONDS
+        outlines, numbers = zip(
+            *(self.problem(i, papers, key, deadline) for i in range(len(self.problems))), strict=True
+        )
+        return list(outlines), [list(paper) for paper in zip(*numbers, strict=True)]
+
+    def problem(self, index: int, papers: int, key: str | None, deadline: float) -> tuple[Outline, list[Numbers]]:
+        options = self.problems[index]
+        with within(f"problems[{index}]"):
+            if options.setup is not None:
+                own = own_problem(index + 1, options, self.conventions.bias)
+                return own.outline, [own.numbers] * papers
+            seed = int.from_bytes(hmac.digest(key.encode(), str(self.seed).encode(), "sha256")) if key else self.seed
+            generator = Generator(index + 1, options, self.conventions)
+            return generator.outline, generator.numbers(papers, seed, deadline)

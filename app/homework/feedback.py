@@ -42,7 +42,7 @@ def result_of(
 
 def _note(problem: Problem, answers: Mapping[str, str], cell: str, slip: str) -> str:
     try:
-        read_answer(answers[cell])
+        read_answer(answers[cell], problem.outline.is_own)
     except ValueError as error:
         return str(error)
     if slip != "wrong_gate":

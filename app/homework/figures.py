@@ -38,9 +38,12 @@ class Sketch(NamedTuple):
 def grid_of(problem: Problem, weights: Floats | None = None) -> Grid | None:
     """With `weights`, their line is drawn too."""
     plan = problem.plan
-    if plan.network.hidden or plan.network.inputs != 2:
+    if not plan.is_one_line or plan.network.inputs != 2 or abs(plan.dataset.x).max() > 3:
         return None
-    low, high, marked = (-0.5, 1.5, [0, 1]) if problem.outline.kind == "gate" else (-4, 4, list(range(-3, 4)))
+    is_a_table = bool(np.isin(plan.dataset.x, (0, 1)).all()) and (
+        problem.outline.is_own or problem.outline.kind == "gate"
+    )
+    low, high, marked = (-0.5, 1.5, [0, 1]) if is_a_table else (-4, 4, list(range(-3, 4)))
 
     def spots(*points: tuple[float, float] | Floats) -> Floats:
         shares = (np.array(points, dtype=float).reshape(-1, 2) - low) / (high - low)
@@ -53,10 +56,11 @@ def grid_of(problem: Problem, weights: Floats | None = None) -> Grid | None:
 
     rows, (origin_x, origin_y) = points_used(problem), spots((0, 0))[0]
     x, labels = plan.dataset.x[rows], plan.dataset.labels[rows]
+    firsts = np.sort(np.unique(x, axis=0, return_index=True)[1])  # A shuffled order comes back to its points.
     ticks = [Label(paths.SIDE - 50, origin_y - 45, "x₁"), Label(origin_x + 55, 45, "x₂")]
     for at in filter(None, marked):
         across, up = spots((at, at))[0]
-        gap = 70 if problem.outline.kind == "gate" else 45
+        gap = 70 if is_a_table else 45
         ticks += [Label(across, origin_y + gap, show(at)), Label(origin_x - gap, up, show(at))]
     return Grid(
         low=low,
@@ -65,8 +69,11 @@ def grid_of(problem: Problem, weights: Floats | None = None) -> Grid | None:
         axes=crossing([0]),
         ticks=ticks,
         points=[(label, paths.stamps(spots(*x[labels == label]), paths.marker(label, 28))) for label in (0, 1)],
-        numbers=[Label(across + 52, up - 44, str(row + 1)) for row, (across, up) in enumerate(spots(*x))],
-        boundary="" if weights is None else paths.line(spots(*_ends_of_line(weights))),
+        numbers=[
+            Label(across + 52, up - 44, str(row + 1))
+            for row, (across, up) in zip(firsts, spots(*x[firsts]), strict=True)
+        ],
+        boundary="" if weights is None or not weights[:-1].any() else paths.line(spots(*_ends_of_line(weights))),
     )
 
 
@@ -79,14 +86,19 @@ def _ends_of_line(weights: Floats) -> list[Floats]:
 def sketch_of(problem: Problem) -> Sketch | None:
     """In a picture 1000 across and 700 high."""
     network = problem.plan.network
-    if not network.hidden:
+    sizes = [network.inputs, *network.hidden, network.outputs]
+    if not network.hidden or max(len(sizes), *sizes) > 4:
         return None
     layers = [
         [
-            Label(100 + 400 * place, 700 * (unit + 0.5) / units, unit_name(problem.plan, place - 1, unit))
+            Label(
+                100 + 800 * place / (len(sizes) - 1),
+                700 * (unit + 0.5) / units,
+                unit_name(problem.plan, place - 1, unit),
+            )
             for unit in range(units)
         ]
-        for place, units in enumerate([network.inputs, *network.hidden, 1])
+        for place, units in enumerate(sizes)
     ]
     edges = (np.array([one[:2], other[:2]]) for pair in pairwise(layers) for one, other in product(*pair))
     return Sketch(paths.lines(edges), [unit for layer in layers for unit in layer])

@@ -1,6 +1,6 @@
 """The kinds of problem, the sizes that each can have, and a course's conventions."""
 
-from typing import Literal, NamedTuple
+from typing import Any, Literal, NamedTuple
 
 from pydantic import Field
 
@@ -119,6 +119,9 @@ class ProblemOptions(Strict):
     batch: int | None = Field(None, description="Points in each step.")
     learning_rate: float | None = Field(None, ge=0.01, le=2)
     activation: UnitName | None = Field(None, description="Of hidden units: sigmoid, or tanh with −1/+1 targets.")
+    setup: dict[str, Any] | None = Field(
+        None, description="Your own numbers, the same for everybody, as for `POST /runs`. Only `steps` goes with it."
+    )
 
 
 class Dimensions(NamedTuple):

@@ -2,16 +2,18 @@
 
 import json
 from contextlib import suppress
+from time import monotonic
 
 from pydantic import Field
 from sqlalchemy import insert, select, update
 from sqlalchemy.exc import IntegrityError
 
 from app.base.errors import Refusal
+from app.base.limits import MAX_WORK_SECONDS
 from app.homework.claims import require_ids
 from app.homework.class_list import MOST_STUDENTS, Student, require_distinct_ids
 from app.homework.design import Design
-from app.homework.problem import Numbers
+from app.homework.problem import Numbers, Outline
 from app.homework.records import NUMBERS, Homework
 from app.homework.setting import Named, blank_papers, size_of
 from app.homework.store import HomeworkStore
@@ -39,7 +41,7 @@ def add(store: HomeworkStore, to: Homework, new: Latecomers, key: str | None) ->
             present = connection.execute(query).all()
         _require_room(new.students, [row.student_id for row in present])
         in_use = [NUMBERS.validate_json(row.numbers) for row in present]
-        numbers = _unused_numbers(design, in_use, len(new.students), key)
+        numbers = _unused_numbers(design, to.outlines, in_use, len(new.students), key)
         rows = blank_papers(to.id, len(present) + 1, new.students, numbers)
         store.quota.claim(size := size_of(rows, to.outlines))
         # If another request has taken these places in the list meanwhile, the database says so.
@@ -57,13 +59,18 @@ def _require_room(students: list[Student], ids: list[str | None]) -> None:
         raise Refusal("students", f"The student with the id “{min(map(str, repeated))}” already has a paper.")
 
 
-def _unused_numbers(design: Design, in_use: list[list[Numbers]], count: int, key: str | None) -> list[list[Numbers]]:
+def _unused_numbers(
+    design: Design, outlines: list[Outline], in_use: list[list[Numbers]], count: int, key: str | None
+) -> list[list[Numbers]]:
     """The key may not be the one that seeded the first papers, so any candidate may turn out to be in use."""
-    _, candidates = design.generate(len(in_use) + count, key)
-    by_problem = []
-    for used, offered in zip(zip(*in_use, strict=True), zip(*candidates, strict=True), strict=True):
-        seen = {_as_printed(numbers) for numbers in used}
-        by_problem.append([numbers for numbers in offered if _as_printed(numbers) not in seen][-count:])
+    by_problem, deadline = [], monotonic() + MAX_WORK_SECONDS
+    for index, used in enumerate(zip(*in_use, strict=True)):
+        if outlines[index].is_own:
+            by_problem.append([used[0]] * count)
+        else:
+            _, offered = design.problem(index, len(in_use) + count, key, deadline)
+            seen = {_as_printed(numbers) for numbers in used}
+            by_problem.append([numbers for numbers in offered if _as_printed(numbers) not in seen][-count:])
     return [list(paper) for paper in zip(*by_problem, strict=True)]
 
 

@@ -6,7 +6,7 @@ from dataclasses import dataclass, field
 from functools import lru_cache
 from itertools import groupby
 from math import floor, log10
-from typing import Literal
+from typing import Literal, NamedTuple
 
 import numpy as np
 
@@ -27,6 +27,25 @@ _DRIFT = 0.02
 _TRUE, _WRITTEN, _KEPT = range(3)
 
 
+class Precision(NamedTuple):
+    decimals: int | None  # None if an answer must be exact.
+    allows_three_digits: bool = True
+
+    @classmethod
+    def of(cls, problem: Problem) -> "Precision":
+        return cls(problem.outline.decimals, problem.outline.allows_three_digits)
+
+    def agrees(self, number: float, first: float, second: float) -> bool:
+        """Whether it is one of the two, give or take sensible rounding. If they are close, anything between will do."""
+        slack = _EXACT if self.decimals is None else 1.5 * 10.0**-self.decimals
+        if self.decimals is not None and self.allows_three_digits and number == round(number, 3):
+            # Three decimal places, or three significant digits, do when they are rounded correctly.
+            is_short = abs(number) >= 1 and number == float(f"{number:.3g}")
+            slack = max(slack, (0.005 * 10.0 ** floor(log10(abs(number))) if is_short else 0.0005) + _EXACT)
+        is_between = abs(first - second) < _DRIFT and min(first, second) <= number <= max(first, second)
+        return is_between or abs(number - first) <= slack or abs(number - second) <= slack
+
+
 @dataclass
 class Marked:
     """Only the cells that were filled in."""
@@ -40,9 +59,9 @@ class Marked:
 
 
 @lru_cache(maxsize=16_384)  # Every save marks its whole problem again.
-def read_answer(text: str) -> float:
-    """No answer is in the thousands, so the comma of 1,234 is a decimal one."""
-    return numerals.parse(numerals.in_ascii(text).replace(",", "."))
+def read_answer(text: str, may_be_large: bool = False) -> float:
+    """No generated answer is in the thousands, so there the comma of 1,234 is a decimal one."""
+    return numerals.parse(text if may_be_large else numerals.in_ascii(text).replace(",", "."))
 
 
 def mark(problem: Problem, answers: Mapping[str, str]) -> Marked:
@@ -50,7 +69,7 @@ def mark(problem: Problem, answers: Mapping[str, str]) -> Marked:
     for cell in problem.outline.cells:
         if text := answers.get(cell.id, "").strip():
             try:
-                typed[cell.id] = problem.sign(cell.layer, cell.column) * read_answer(text)
+                typed[cell.id] = problem.sign(cell.layer, cell.column) * read_answer(text, problem.outline.is_own)
             except ValueError:
                 marked.marks[cell.id], marked.slips[cell.id] = "wrong", "unreadable"
     if typed:
@@ -78,6 +97,7 @@ def _mark_gate(problem: Problem, typed: dict[str, float], marked: Marked) -> Non
 
 def _mark_steps(problem: Problem, typed: dict[str, float], marked: Marked) -> None:
     sheet = Worksheet(problem.plan.task, np.tile(problem.plan.starting_params(), (3, 1)))
+    agrees = Precision.of(problem).agrees
     decimals, unmarked, unexplained = problem.outline.decimals, len(typed), 0
     slips_in, copied = Counter[int](), set[int]()
     for block, cells in problem.outline.blocks.items():
@@ -88,11 +108,11 @@ def _mark_steps(problem: Problem, typed: dict[str, float], marked: Marked) -> No
             true, from_written, from_kept = worked[:, unit, place].tolist()
             if block.quantity == "a" and number == sheet.activated(block.step, block.layer)[_WRITTEN, unit, place]:
                 number = from_written  # At a tie that counts as a mistake, the unit's own silence will do for ŷ.
-            if _agrees(number, true, true, decimals):
+            if agrees(number, true, true):
                 verdict: CellMark = "right"
                 # After a slip, they may have gone back to the true numbers.
-                kept = from_kept if _agrees(number, from_written, from_kept, decimals) else true
-            elif not _agrees(number, from_written, from_kept, decimals):
+                kept = from_kept if agrees(number, from_written, from_kept) else true
+            elif not agrees(number, from_written, from_kept):
                 verdict, kept = "wrong", number
                 wrong.append(cell)
             elif abs(from_kept - true) < _EXACT and abs(number - true) < _DRIFT:
@@ -118,17 +138,6 @@ def _mark_steps(problem: Problem, typed: dict[str, float], marked: Marked) -> No
     for cell in problem.outline.cells:
         if cell.step in filler and marked.marks.get(cell.id) == "follows":
             marked.marks[cell.id], marked.slips[cell.id] = "wrong", "nothing_to_follow"
-
-
-def _agrees(number: float, first: float, second: float, decimals: int | None) -> bool:
-    """Whether it is one of the two, give or take sensible rounding. If they are close, anything between will do."""
-    slack = _EXACT if decimals is None else 1.5 * 10.0**-decimals
-    if decimals is not None and number == round(number, 3):
-        # Three decimal places, or three significant digits, always do when they are rounded correctly.
-        is_short = abs(number) >= 1 and number == float(f"{number:.3g}")
-        slack = max(slack, (0.005 * 10.0 ** floor(log10(abs(number))) if is_short else 0.0005) + _EXACT)
-    is_between = abs(first - second) < _DRIFT and min(first, second) <= number <= max(first, second)
-    return is_between or abs(number - first) <= slack or abs(number - second) <= slack
 
 
 def _steps_of_filler(problem: Problem, typed: dict[str, float], slips_in: Counter[int]) -> set[int]:
@@ -159,7 +168,7 @@ def _explain(
     for cell, number in wrong.items():
         for name, values in slips:
             from_written, from_kept = values[_WRITTEN:, *problem.index(cell)].tolist()
-            if _agrees(number, from_written, from_kept, problem.outline.decimals):
+            if Precision.of(problem).agrees(number, from_written, from_kept):
                 fits[cell].append((name, from_kept))
         rounded = {round(value, places) for value in worked[:, *problem.index(cell)].tolist() for places in (1, 2)}
         if number and number in rounded:

@@ -10,7 +10,7 @@ from pydantic import BaseModel, Field
 
 from app.base.numerals import subscript
 from app.homework.kinds import KINDS, BiasName, Kind, KindName
-from app.plots.naming import source_name, unit_name
+from app.plots.naming import is_single_unit, source_name, unit_name
 from app.runs.planning import Plan, plan_of
 from app.runs.points import dataset_of
 from app.runs.setup import Setup
@@ -49,6 +49,8 @@ class Outline(BaseModel, frozen=True):
     steps: int
     bias: BiasName
     decimals: int | None = Field(None, description="How many an answer needs. Absent if it must be exact.")
+    allows_three_digits: bool = Field(True, description="Whether three places or significant digits always do.")
+    is_own: bool = Field(False, description="Whether the lecturer made it, so that it is the same for everybody.")
     cells: list[Cell]
 
     @cached_property
@@ -102,14 +104,14 @@ def columns_in_order(plan: Plan, layer: int, bias: BiasName) -> list[int]:
 
 def weight_symbol(plan: Plan, bias: BiasName, layer: int, unit: int, column: int) -> str:
     is_bias = column == plan.network.shapes[layer][1] - 1
-    if not plan.network.hidden:
+    if is_single_unit(plan):
         return BIAS_SYMBOLS[bias] if is_bias else f"w{subscript(column + 1)}"
     name = unit_name(plan, layer, unit)
     return f"{BIAS_SYMBOLS[bias]} of {name}" if is_bias else f"{source_name(plan, layer, column)} → {name}"
 
 
 def value_symbol(plan: Plan, quantity: Quantity) -> str:
-    return {"delta": "δ", "a": "ŷ" if plan.network.output == "step" else "a"}.get(quantity, quantity)
+    return {"delta": "δ", "a": "ŷ" if plan.network.activations == ("step",) else "a"}.get(quantity, quantity)
 
 
 def outline_of(number: int, kind: KindName, steps: int, bias: BiasName, plan: Plan, decimals: int | None) -> Outline:
@@ -120,8 +122,8 @@ def outline_of(number: int, kind: KindName, steps: int, bias: BiasName, plan: Pl
         for quantity, layer in _work_of_a_step(kind, len(plan.network.shapes))
         for cell in _cells(number, Block(step, quantity, layer), bias, plan, steps > 1)
     ]
-    if kind == "gate":
-        cells = [cell for cell in cells if cell.column != plan.network.inputs]  # Its bias is given.
+    if plan.recipe.frozen_bias:
+        cells = [cell for cell in cells if cell.column != plan.network.shapes[cell.layer][1] - 1]
     return Outline(kind=kind, steps=steps, bias=bias, decimals=decimals, cells=cells)
 
 
@@ -148,7 +150,9 @@ def _cells(number: int, block: Block, bias: BiasName, plan: Plan, names_the_step
             if is_of_a_weight:
                 label = "gradient for " * (quantity == "gradient") + weight_symbol(plan, bias, layer, unit, place)
             else:
-                label = value_symbol(plan, quantity) + f" of {unit_name(plan, layer, unit)}" * bool(plan.network.hidden)
+                label = value_symbol(plan, quantity) + f" of {unit_name(plan, layer, unit)}" * (
+                    not is_single_unit(plan)
+                )
                 label += f", point {place + 1}" * (len(rows) > 1)
             yield Cell(
                 id=f"p{number}-s{step}-{quantity}-{layer}-{unit}-{place}",

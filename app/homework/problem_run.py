@@ -20,6 +20,8 @@ def run_in_question(problem: Problem, answers: Mapping[str, str]) -> str:
     step = next((cell.step for cell in outline.cells if marks.get(cell.id) == "wrong"), outline.steps)
     if outline.kind == "gate":
         setup, step = _with_their_weights(problem, setup, answers), 0
+    if problem.plan.obstacle:
+        step = 0  # A forward pass may be through a network that cannot be trained.
     view = View(threshold=outline.bias == "theta", phase=0 if problem.plan.network.hidden else None)
     run = Run.from_setup(setup, view)
     run.travel(Goal("step", step), NEVER)

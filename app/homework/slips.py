@@ -29,6 +29,7 @@ SLIPS = {
     "other_half": Slip("The ½ in the loss", "This is out by a factor of 2. See whether the loss has a ½."),
     "other_reduction": Slip("Sum and mean mixed up", "This mixes up the sum and the mean over the points."),
     "rate_left_out": Slip("The rate left out", "This is what you get without the rate η."),
+    "momentum_left_out": Slip("Momentum left out", "This is what you get without the momentum from the step before."),
     "not_updated": Slip("An update missed", "This is the weight from before the step."),
     "needless_update": Slip("An update too many", "This corrects a prediction that was right."),
     "too_few_digits": Slip("Too few digits", "This is rounded too far."),
@@ -47,8 +48,8 @@ def slipped(sheet: Worksheet, block: Block, right: Floats) -> list[tuple[str, Fl
     match quantity:
         case "z":
             return _of_z(sheet, step, layer, right)
-        case "a" if sheet.network.output == "step":
-            off, is_a_tie = sheet.network.off, sheet.get(step, "z", layer) == 0
+        case "a" if sheet.network.activations[layer] == "step":
+            off, is_a_tie = sheet.network.off, (sheet.get(step, "z", layer) == 0) & (not sheet.network.argmax)
             return [
                 ("other_tie", np.where(is_a_tie, 1 + off - right, right)),
                 ("other_coding", np.where(right == off, -1 - off, right)),
@@ -90,7 +91,7 @@ def _of_delta(sheet: Worksheet, step: int, layer: int, delta: Floats) -> list[tu
     if network.loss == "cross_entropy":
         return [("slope_added", delta * slope)]
     return [
-        ("slope_left_out", scale(network.loss, 1) * (sheet.get(step, "a", layer) - sheet.targets(step))),
+        ("slope_left_out", scale(network.loss, network.outputs) * (sheet.get(step, "a", layer) - sheet.targets(step))),
         ("other_half", delta / 2 if network.loss == "mse" else delta * 2),
     ]
 
@@ -103,7 +104,9 @@ def _of_weights(sheet: Worksheet, step: int, layer: int, after: Floats) -> list[
         ("not_updated", np.broadcast_to(before, after.shape)),
         ("rate_left_out", before + (after - before) / sheet.rate),
     ]
-    if sheet.network.output != "step":
+    if mu := sheet.task.recipe.momentum:
+        return [("momentum_left_out", after - mu * sheet.last_change(step, layer)), *slips]
+    if sheet.network.output != "step" or sheet.network.argmax:
         return slips
     corrected = sheet.updated(step, layer, sheet.gradient(step, layer, np.where(sheet.targets(step) > 0, -1.0, 1.0)))
     # No tie rule leaves a wrong ŷ uncorrected, but one corrects a right one.

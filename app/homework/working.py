@@ -12,7 +12,8 @@ from app.homework.problem import BIAS_SYMBOLS, Block, Cell, Problem, weight_symb
 from app.homework.worksheet import Worksheet, solved, written
 from app.plots.arithmetic import Arithmetic
 from app.plots.formulas import Equation, factor, number, total
-from app.plots.phases import phases_of
+from app.plots.naming import is_single_unit
+from app.plots.phases import Phase, phases_of
 from app.runs.moment import Moment
 from app.runs.view import View
 from app.training.progress import Progress
@@ -33,7 +34,7 @@ class Working:
     @property
     def grid(self) -> Grid | None:
         """A step unit's has the line that it ends with."""
-        is_a_step_unit = self.problem.plan.network.output == "step"
+        is_a_step_unit = self.problem.outline.kind in ("gate", "perceptron")
         return grid_of(self.problem, self._params(self.problem.outline.steps) if is_a_step_unit else None)
 
     def groups(self) -> list[tuple[str, list[Equation]]]:
@@ -49,8 +50,11 @@ class Working:
                 lines = self._of_a_point(sums, sums.moment.trace.example(index))
                 groups.append((f"{title}point {row + 1}".capitalize(), [self._renamed(line) for line in lines]))
             if weights := [cell for cell in outline.cells if (cell.step, cell.quantity) == (step, "gradient")]:
-                groups.append((f"{title}gradients: δ×input".capitalize(), [self._gradient(c) for c in weights]))
-                groups.append((f"{title}new weights: w − η×gradient".capitalize(), [self._weight(c) for c in weights]))
+                recipe = self.problem.plan.recipe
+                gradient, weight = "δ×input" + " + λw" * bool(recipe.l2), "w − η×gradient"
+                weight += " + μ×(its last change)" * bool(recipe.momentum and step > 1)
+                groups.append((f"{title}gradients: {gradient}".capitalize(), [self._gradient(c) for c in weights]))
+                groups.append((f"{title}new weights: {weight}".capitalize(), [self._weight(c) for c in weights]))
         return groups
 
     def _params(self, step: int) -> Floats:
@@ -76,8 +80,12 @@ class Working:
 
     def _of_a_point(self, sums: Arithmetic, work: ExampleWork) -> list[Equation]:
         kind, network = self.problem.outline.kind, self.problem.plan.network
-        if kind == "perceptron":
+        if kind == "perceptron" and network.outputs == 1:
             return sums.single_unit(work)
+        if kind == "perceptron" and network.argmax:
+            return sums.contest(work)
+        if kind == "perceptron":
+            return [*sums.of_phase(work, Phase("forward", 0)), *sums.of_phase(work, Phase("update", 0))]
         wanted = ("forward",) if kind == "forward" else ("forward", "error", "backward")
         lines = [line for phase in phases_of(network) if phase.kind in wanted for line in sums.of_phase(work, phase)]
         return lines if network.hidden else [line._replace(name=line.name.removeprefix("out: ")) for line in lines]
@@ -98,7 +106,11 @@ class Working:
         working = total((delta, f"×{factor(source)}") for delta, source in zip(deltas, inputs, strict=True))
         if len(deltas) > 1 and sheet.task.recipe.reduction == "mean":
             working = f"({working}) / {len(deltas)}"
-        name = f"({self._symbol(cell)})" if sheet.network.hidden else self._symbol(cell)
+        if sheet.task.recipe.l2 and column < sheet.network.shapes[cell.layer][1] - 1:
+            working += (
+                f" + {number(sheet.task.recipe.l2)}×{factor(sheet.weights_before(cell.step, cell.layer)[unit, column])}"
+            )
+        name = self._symbol(cell) if is_single_unit(self.problem.plan) else f"({self._symbol(cell)})"
         return Equation(f"∂loss/∂{name}", "", working, number(written(self.problem, sheet, cell)))
 
     def _weight(self, gradient: Cell) -> Equation:
@@ -109,4 +121,6 @@ class Working:
         step, _, layer = gradient.block
         before, after = value(Block(step - 1, "weight", layer)), value(Block(step, "weight", layer))
         working = f"{number(before)} − {number(self._sheet.rate)}×{factor(value(gradient.block))}"
+        if (mu := self._sheet.task.recipe.momentum) and step > 1:
+            working += f" + {number(mu)}×{factor(round(before - value(Block(step - 2, 'weight', layer)), 12))}"
         return Equation(self._symbol(gradient), "", working, number(after))

@@ -6,12 +6,12 @@ from typing import Self
 import numpy as np
 
 from app.engine import perceptron
-from app.engine.activations import exact_sum
+from app.engine.activations import exact_scores, exact_sum
 from app.engine.arrays import Floats
 from app.engine.backprop import hidden_delta, layer_gradient
 from app.engine.losses import output_delta
 from app.engine.network import with_ones
-from app.engine.optimizers import descend
+from app.engine.optimizers import descend, momentum
 from app.homework.problem import Block, Cell, Problem, Quantity, rows_of_step
 from app.training.task import Task
 
@@ -51,8 +51,9 @@ class Worksheet:
         network = self.network
         match quantity:
             case "z":
-                return exact_sum(self.weights_before(step, layer), self.inputs(step, layer))
-            case "a" if network.output == "step":
+                add_up = exact_scores if network.argmax and layer == len(network.hidden) else exact_sum
+                return add_up(self.weights_before(step, layer), self.inputs(step, layer))
+            case "a" if network.activations == ("step",) and not network.argmax:
                 is_positive = np.where(self.targets(step) > network.off, 1.0, 0.0)
                 return np.where(perceptron.predict(self.get(step, "z", 0), is_positive, network.tie), 1.0, network.off)
             case "a":
@@ -78,11 +79,23 @@ class Worksheet:
         return hidden_delta(slope, W_next[..., :-1], self.get(step, "delta", layer + 1))
 
     def gradient(self, step: int, layer: int, delta: Floats) -> Floats:
-        return layer_gradient(delta, self.inputs(step, layer)) * self.task.share(self.task.batch_size)
+        gradient = layer_gradient(delta, self.inputs(step, layer)) * self.task.share(self.task.batch_size)
+        return gradient + self.decay(step, layer) if self.task.recipe.l2 else gradient
+
+    def decay(self, step: int, layer: int) -> Floats:
+        """The L2 penalty's part of the gradient."""
+        return self.network.layers(self.task.penalty.l2)[layer] * self.weights_before(step, layer)
+
+    def last_change(self, step: int, layer: int) -> Floats:
+        """What momentum carries into this step."""
+        return self.weights_before(step, layer) - self.weights_before(max(step - 1, 1), layer)
 
     def updated(self, step: int, layer: int, gradient: Floats) -> Floats:
+        before, gradient = self.weights_before(step, layer), gradient * self.network.layers(self.task.movable)[layer]
+        if mu := self.task.recipe.momentum:
+            return momentum(before, gradient, self.rate, mu, self.last_change(step, layer))[0]
         # Rounded, so that three steps of 0.1 leave the same tie as they do on paper.
-        return descend(self.weights_before(step, layer), gradient, self.rate).round(12) + 0.0
+        return descend(before, gradient, self.rate).round(12) + 0.0
 
     def perceptron_error(self, step: int) -> Floats:
         """ŷ − y, counted as −1, 0 or 1 under either coding."""

@@ -18,6 +18,17 @@ VARIED = [
     ({"kind": "backprop", "steps": 2, "activation": "relu"}, {}),
     ({"kind": "backprop", "batch": 2}, OTHER_CONVENTIONS),
 ]
+# Exercise 4.7 of Mitchell's Machine Learning.
+MITCHELL = {
+    "data": {"x": [[1, 0], [0, 1]], "y": [1, 0]},
+    "model": {
+        "hidden": [1],
+        "activation": "sigmoid",
+        "layers": [{"weights": [[0.1, 0.1]], "bias": [0.1]}, {"weights": [[0.1]], "bias": [0.1]}],
+    },
+    "training": {"learning_rate": 0.3, "momentum": 0.9, "batch_size": 1, "order": "given", "loss": "squared"},
+}
+THREE_CLASSES = {"data": {"x": [[1, 2], [2, -1], [-1, -1]], "y": ["b", "c", "a"]}, "training": {"multiclass": "argmax"}}
 
 
 def problems(options, conventions=None, count=5, seed=1):

@@ -11,7 +11,7 @@ from html import unescape
 import pytest
 from sqlalchemy import func, select
 
-from app.homework import generation
+from app.base import randomness
 from app.homework.kinds import KINDS
 from app.homework.tables import HOMEWORK, papers
 from app.storage import pruning
@@ -151,7 +151,7 @@ def test_the_plane_follows_a_students_weights_only_when_marks_are_shown(client, 
 def test_a_set_paper_outlives_a_change_in_how_papers_are_made(client, monkeypatch):
     course = Course(client)
     before = course.paper()
-    monkeypatch.setattr(generation.randomness, "_key", lambda *_: 5)
+    monkeypatch.setattr(randomness, "_key", lambda *_: 5)
     assert course.paper() == before != Course(client).paper()
 
 
