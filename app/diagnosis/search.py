@@ -49,7 +49,7 @@ def diagnose(moment: Moment, deadline: float) -> list[FoundCause]:
     if not is_worth_a_look(symptoms):
         return []
     if proof := conflicting_points(symptoms):
-        return [FoundCause("conflicting_points", "Points that disagree", proof, "No way of training can mend that.")]
+        return [FoundCause("conflicting_points", "Points that disagree", proof, "No way of training can change that.")]
     trials, suspects = Trials(symptoms, deadline), suspects_of(symptoms)
     if symptoms.learning.overfitting and (findings := _nothing_to_overfit(symptoms, suspects)):
         return findings

@@ -62,8 +62,8 @@ class Experiment:
         if run.plan.dataset.target_scaling is not None:
             self.notes.append("The targets are standardised, so losses are in scaled units.")
         if self.follows_a_gradient and self.with_a_gradient:
-            stand_in = "tanh units stand" if run.plan.network.hidden else "a sigmoid stands"
-            self.notes.append(f"A step has no gradient, so {stand_in} in for it.")
+            stand_in = "tanh units are" if run.plan.network.hidden else "a sigmoid is"
+            self.notes.append(f"A step has no gradient, so {stand_in} used instead.")
         self._scaling = self._ask_for_scaling(form)
 
     def begin(self) -> Study:
@@ -132,7 +132,7 @@ class Experiment:
         sample = dataset.x[:: len(dataset.x) // _ROWS_TO_JUDGE_SIZES_BY | 1]
         if dataset.is_scaled or not len(sample) or not suggests_scaling(sample):
             return {}
-        self.notes.append("The inputs are far from unit size, so scaling them may help.")
+        self.notes.append("The inputs are far from ±1 in size, so scaling them may help.")
         choices = {"standard": "Scaled", "none": "Unscaled"}
         scale = form.one(
             "scale", "Inputs", choices, "standard" if self.adds_units and not self.run.plan.network.hidden else "none"

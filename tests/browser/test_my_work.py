@@ -26,7 +26,7 @@ def test_a_run_is_found_named_taken_to_another_browser_and_deleted(page, new_pag
     counter(page, "points", 5)
     page.goto("/")
     counter(page, "points", 30)
-    page.get_by_role("link", name="Carry on with your last run").click()
+    page.get_by_role("link", name="Continue your last run").click()
     counter(page, "points", 5)
     run = state(page)["id"]
     header(page, "Experiments")

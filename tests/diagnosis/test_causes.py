@@ -42,7 +42,7 @@ BROKEN = [
     ("vanishing_gradient", "6 layers", QUADRANTS, {"hidden": [5] * 5, "activation": "sigmoid"}, {}, 60),
     ("small_start", "were about 0.00", RING, {"hidden": [6, 4], "init": "uniform", "init_scale": 0.001}, {}, 80),
     ("symmetric_start", "The 6 hidden", QUADRANTS, ZEROS, {"learning_rate": 1}, 80),
-    ("rate_too_high", "ran away", WAVE, WIDE, {"learning_rate": 5}, 100),
+    ("rate_too_high", "grew too large", WAVE, WIDE, {"learning_rate": 5}, 100),
     ("rate_too_high", "overshoot", QUADRANTS, WIDE, {"optimizer": "adam", "learning_rate": 30}, 60),
     ("rate_too_low", "too short", QUADRANTS, WIDE, {"learning_rate": 1e-4}, 60),
     ("rate_too_low", "too short", {"name": "blobs"}, {}, {"rule": "logistic", "learning_rate": 1e-4}, 60),

@@ -24,7 +24,7 @@ def frozen_bias(s: Symptoms) -> Iterator[Suspect]:
         whose = f"whose bias is {show(biases[0], 3)}" if len(biases) == 1 else "with these biases"
         evidence = f"A {divider(s.plan)} separates the classes, but none {whose}."
     elif biases.any():
-        evidence = "The biases keep their values, so the weights alone have to make up for them."
+        evidence = "The biases keep their values, so the weights alone must correct for them."
     else:
         evidence = "With every bias held at 0, a unit's z is 0 whenever its inputs are, wherever the points lie."
     yield Suspect("bias_frozen", "Frozen bias", evidence, [cures.LEARN_THE_BIAS], is_proved)
@@ -100,7 +100,7 @@ def output_range(s: Symptoms) -> Iterator[Suspect]:
     options = [cures.IDENTITY_OUTPUT]
     if worst_target(s):
         options.append(cures.IDENTITY_OUTPUT.along_with(cures.STANDARDISE_TARGETS))
-    yield Suspect("output_range", "Targets out of reach", evidence, options)
+    yield Suspect("output_range", "Targets outside the output's range", evidence, options)
 
 
 def least_squares(s: Symptoms) -> Iterator[Suspect]:

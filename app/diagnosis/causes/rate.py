@@ -17,7 +17,7 @@ _LEAST_RATE = 1e-100
 def _overshooting(s: Symptoms) -> str | None:
     """The plainest sign that the steps are too long."""
     if s.progress.status == "diverged":
-        return f"the weights ran away in epoch {s.progress.epoch + 1:,}"
+        return f"the weights grew too large in epoch {s.progress.epoch + 1:,}"
     killed, units = dead_count(s.layers) - dead_count(s.starting_layers), sum(s.network.hidden)
     is_brisk = s.recipe.learning_rate > 2 * usual_rate(s) * (1 - s.recipe.momentum)
     has_killed_a_layer = killed > 0 and not s.was_edited and any(one.dead.mean() >= 0.75 for one in s.layers[:-1])
@@ -34,9 +34,11 @@ def _overshooting(s: Symptoms) -> str | None:
         return f"the loss went up from {show(first, 3)} to {show(max(highest, s.fit.loss), 3)}"
     is_flattened = saturation(s, s.layers) > 0.8 > 2 * saturation(s, s.starting_layers)
     if is_brisk and is_flattened and not s.was_edited and s.fit.unexplained > 0.9:
-        return "they have thrown the units onto the flat ends of their activation"
+        return "they have moved the units to the flat ends of their activation"
     if is_brisk and s.curves.swing > 0.05:
-        return f"the loss jumps about between {show(s.curves.recent.min(), 3)} and {show(s.curves.recent.max(), 3)}"
+        return (
+            f"the loss jumps up and down between {show(s.curves.recent.min(), 3)} and {show(s.curves.recent.max(), 3)}"
+        )
     return None
 
 

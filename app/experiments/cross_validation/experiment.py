@@ -35,7 +35,7 @@ _EXAMPLES = {
 
 class CrossValidationExperiment(Experiment):
     slug, title = "cross-validation", "Cross-validation"
-    question = "How large a network does this data need? Let every point take a turn at being unseen."
+    question = "How large a network does this data need? Each point is held out once."
     adds_units = follows_a_gradient = True
     examples, router = _EXAMPLES, api.router
     curves, slice_seconds = ("train_loss",), 0.25

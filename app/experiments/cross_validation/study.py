@@ -137,6 +137,6 @@ class CrossValidation:
 
 def _without_patience(settings: Settings) -> Settings:
     if settings.training.patience:
-        cause = "Patience needs a validation set of its own: stopping by the fold that scores it would flatter a model."
+        cause = "Patience needs a validation set of its own: the fold that scores a model must not also stop it."
         raise Refusal("training.patience", f"{cause} Give candidates different values of training.stop_epoch instead.")
     return settings

@@ -24,7 +24,7 @@ _EXAMPLES = {
 
 class Optimisers(Comparison):
     slug, title = "optimisers", "Optimisers"
-    question = "Seven ways down the same surface, each allowed the same number of looks at the data. Which is first?"
+    question = "Seven ways down the same surface, each with the same number of passes over the data. Which is fastest?"
     examples, clock, counts, milestones_a_frame = _EXAMPLES, "Evaluations", "budget", 3
     follows_a_gradient = True
 

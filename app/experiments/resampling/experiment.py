@@ -68,7 +68,7 @@ class ManyDataSets(Experiment):
         self._keeps_its_rule = data.name == "random_line" and form.one("rule", "True line", lines, "same") == "same"
         self._sizes = sorted({*_CURVE_SIZES, self._points})
         if self.made_trainable:
-            self.notes.append("Step units cannot be trained, so tanh units stand in for them.")
+            self.notes.append("Step units cannot be trained, so tanh units are used instead.")
         if data.source and is_generated(data):
             self.notes.append(f"Each sample is drawn afresh from “{data.source.title}”, and none of it is held out.")
 

@@ -62,7 +62,7 @@ class UnitPath(NamedTuple):
 
 class ErrorSurface(Experiment):
     slug, title = "surface", "The error surface"
-    question = "Every choice of weights has a loss. Learning is a walk downhill: what does the ground look like?"
+    question = "Every choice of weights has a loss. Learning goes down this surface. What shape does it have?"
     examples, router, clock = _EXAMPLES, api.router, None
 
     def __init__(self, run: Run, form: Form) -> None:
