@@ -8,19 +8,23 @@ import sys
 import threading
 from functools import cache
 from multiprocessing.process import BaseProcess
+from typing import TYPE_CHECKING
 
-from fastapi import FastAPI
-
-from app.serving.nursery import Nursery
 from app.settings import ServerSettings
+
+if TYPE_CHECKING:
+    from fastapi import FastAPI
+
+    from app.serving.nursery import Nursery
 
 
 @cache
-def prepare() -> Nursery | None:
+def prepare() -> "Nursery | None":
     """Import the application, and fork while this process has no thread at work and no database connection open."""
     # What is imported lives for ever. Searching it for garbage would slow the start, and later stall everyone.
     gc.disable()
     from app.processes import background
+    from app.serving.nursery import Nursery
 
     gc.freeze()
     gc.enable()
@@ -39,7 +43,7 @@ def load_the_rest() -> None:
     gc.freeze()
 
 
-def create_worker() -> FastAPI:
+def create_worker() -> "FastAPI":
     nursery = prepare()
     from app.main import create_app
     from app.serving.pool import Pool
