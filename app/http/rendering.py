@@ -4,6 +4,7 @@ import json
 import re
 from collections.abc import MutableMapping
 from functools import partial
+from pathlib import Path
 from typing import Any
 
 from fastapi import Request
@@ -13,6 +14,7 @@ from jinja2 import Environment, FileSystemLoader, StrictUndefined
 from app.base import numerals
 from app.base.folders import TEMPLATES
 from app.data.builtin import BUILTINS
+from app.http.compiled_templates import CompiledTemplates
 from app.http.edition import static_root, stylesheet
 from app.plots import features, formulas, naming, paths, phases
 from app.plots.builtin_sketches import builtin_sketch
@@ -47,6 +49,7 @@ class _Environment(Environment):
 
 environment = _Environment(
     loader=FileSystemLoader(TEMPLATES),
+    bytecode_cache=CompiledTemplates(TEMPLATES, made_by=Path(__file__)),
     autoescape=True,
     undefined=StrictUndefined,
     trim_blocks=True,
