@@ -37,6 +37,7 @@ class LessonStep:
     choices: tuple[Choice, ...]
     answer: Text
     recap: Text | None  # The lesson's, if this is one of the questions that close it.
+    comments: tuple[Text, ...]  # What YAML took for a comment at the end of a hint, a title or a label.
     edition: str  # Changes whenever its file does.
 
     @property

@@ -140,7 +140,7 @@ class Library:
         stage = self._stages.get("/".join(run_id.split(".")[1:3]))
         if stage is None or run_id not in (stage.step.run_id, stage.step.solution_id):
             return None
-        return stage.start if run_id == stage.step.run_id else stage.solved
+        return stage.start if run_id == stage.step.run_id else stage.presented
 
     def is_solved(self, run: Run) -> bool | None:
         """None if the run belongs to no step, or to one that asks nothing."""

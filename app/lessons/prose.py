@@ -1,9 +1,10 @@
 """From a lesson's Markdown to HTML: figures filled in by the engine, and formulas as MathML."""
 
 import re
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from functools import cache, lru_cache
 from itertools import pairwise
+from pathlib import Path
 from typing import TYPE_CHECKING, Any
 from xml.etree import ElementTree
 
@@ -12,8 +13,10 @@ from markupsafe import Markup
 from app.http.rendering import render
 from app.lessons.engine_source import excerpt
 from app.lessons.formulas import written
+from app.lessons.illustrations import embedded
 from app.lessons.lesson import Text
 from app.lessons.mistakes import FilePlace, LessonError, blaming
+from app.playground.glossary import Term, with_terms
 
 # The libraries are imported where they are used, so that the server's start does not wait for them.
 if TYPE_CHECKING:
@@ -28,6 +31,14 @@ _ENVIRONMENT = re.compile(r"\\(begin|end)\{([A-Za-z*]+)\}")
 # The converter sets an environment that it does not know on one line, with its &s showing.
 _LIKE = {"aligned": "align*", "gathered": "matrix", "gather": "matrix", "gather*": "matrix", "dcases": "cases"}
 _HARMLESS = ("equation", "equation*", "displaymath")
+# By the name of the converter's error, which has no message.
+_CAUSES = {
+    "DoubleSubscriptsError": "a second _ needs braces",
+    "DoubleSuperscriptsError": "a second ^ needs braces",
+    "ExtraLeftOrMissingRightError": "each \\left needs its \\right",
+    "MissingEndError": "each \\begin needs its \\end",
+    "MissingSuperScriptOrSubscriptError": "nothing follows a ^ or a _",
+}
 
 
 class _BadMath(Exception):
@@ -43,7 +54,7 @@ def _mathml(latex: str, display: bool) -> str:
     try:
         math = convert_to_element(known.replace("−", "-"), display="block" if display else "inline")
     except Exception as error:  # The converter's errors share no base class.
-        raise _BadMath(latex, type(error).__name__) from None
+        raise _BadMath(latex, _CAUSES.get(type(error).__name__, "a brace or a part of a command is missing")) from None
     # The converter leaves characters as references, and its own serialiser would let \text{<b>} through as markup.
     for element in math.iter():
         element.text = _characters(element)
@@ -55,6 +66,7 @@ def _mathml(latex: str, display: bool) -> str:
             element.attrib.pop(name, None)
         _mark_signs(element)
     del math.attrib["xmlns"]
+    math.set("translate", "no")
     return ElementTree.tostring(math, encoding="unicode", short_empty_elements=False)
 
 
@@ -79,6 +91,10 @@ def _markdown() -> "MarkdownIt":
     return markdown.use(
         dollarmath_plugin, allow_labels=False, renderer=lambda latex, how: _mathml(latex, how["display_mode"])
     )
+
+
+def parsed(source: str) -> list["Token"]:
+    return _markdown().parse(source)
 
 
 def place_of(text: Text, found: re.Match[str]) -> FilePlace:
@@ -106,10 +122,12 @@ def fill(text: Text, evaluate: Callable[[str], Any]) -> Text:
     return Text(_FIGURE.sub(figure, text.source), text.place)
 
 
-def to_html(text: Text, root: str = "", *, inline: bool = False) -> Markup:
+def to_html(text: Text, root: str = "", terms: Mapping[str, Term] | None = None, *, inline: bool = False) -> Markup:
     markdown, source = _markdown(), _COMMA_IN_A_POINT.sub(",\N{NO-BREAK SPACE}", text.source)
     tokens = markdown.parseInline(source) if inline else markdown.parse(source)
-    _fit_to_the_page(tokens, root)
+    _fit_to_the_page(tokens, root, text.place.file.parent)
+    if terms:
+        _mark_terms(tokens, terms)
     for token in tokens:
         if token.info == "engine":
             folded = render("lessons/engine_source.html", source=excerpt(token.content) or token.content)
@@ -121,11 +139,35 @@ def to_html(text: Text, root: str = "", *, inline: bool = False) -> Markup:
         raise LessonError(text.place.below(line), f"The formula “{error.latex}” is not right: {error.cause}.") from None
 
 
-def _fit_to_the_page(tokens: Sequence["Token"], root: str) -> None:
+def _fit_to_the_page(tokens: Sequence["Token"], root: str, folder: Path) -> None:
     """Links keep the server's path prefix, and a table's alignment goes, because a page may have no inline style."""
     for token in tokens:
         token.attrs.pop("style", None)
         href = str(token.attrs.get("href", ""))
         if href.startswith("/") and not href.startswith("//"):
             token.attrs["href"] = root + href
-        _fit_to_the_page(token.children or [], root)
+        if token.type == "image":
+            try:
+                token.attrs["src"] = embedded(folder, str(token.attrs["src"]))
+            except ValueError:  # The review says why. A student gets the picture's description.
+                token.type = "text"
+        _fit_to_the_page(token.children or [], root, folder)
+
+
+def _mark_terms(tokens: Sequence["Token"], terms: Mapping[str, Term]) -> None:
+    """Each term the first time, unless that is in bold, where the text is defining it, or in a link."""
+    seen: set[str | None] = {None}
+    for block in (token for token in tokens if token.children):
+        children, depth = [], 0
+        for token in block.children or []:
+            depth += token.nesting * (token.tag in ("strong", "a"))
+            for words, name in with_terms(token.content, terms) if token.type == "text" else [(token.content, None)]:
+                piece = token.copy(content=words)
+                if name in seen or depth:
+                    children.append(piece)
+                else:
+                    attrs = {"class": "term", "tabindex": "0", "data-term": name}
+                    start = token.copy(type="term_open", tag="span", nesting=1, attrs=attrs)
+                    children += [start, piece, token.copy(type="term_close", tag="span", nesting=-1)]
+                seen.add(name)
+        block.children = children

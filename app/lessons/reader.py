@@ -2,10 +2,11 @@
 
 import hashlib
 import re
+from collections.abc import Iterator
 from dataclasses import dataclass, field
 from itertools import takewhile
 from pathlib import Path
-from typing import Literal, TypeVar
+from typing import Literal, NamedTuple, TypeVar
 
 import yaml
 from pydantic import ValidationError
@@ -14,7 +15,7 @@ from app.base.errors import refusal_from
 from app.lessons.lesson import Choice, Lesson, LessonStep, Route, Text, nearest_place
 from app.lessons.mistakes import FilePlace, LessonError
 from app.lessons.schema import SETTINGS, TOOLS, FrontMatter, Script, Staging, after_the_recap
-from app.lessons.spelling import GENEROUS, RECAP, Spelling
+from app.lessons.spelling import GENEROUS, RECAP, Spelling, is_words
 
 S = TypeVar("S", bound=Staging)
 _FILE_NAME = re.compile(r"(?:\d+-)?([a-z0-9][a-z0-9-]{0,59})")
@@ -37,6 +38,13 @@ class _Block:
         return Text(self.spelling.with_spaced_figures(source[empty_lines:]), self.place.below(1 + empty_lines))
 
 
+class _Layout(NamedTuple):
+    """Where things are in a block of YAML."""
+
+    places: dict[Route, FilePlace]
+    comments: dict[Route, Text]  # Each directly follows words that have no quotes, and may be meant as part of them.
+
+
 def read_lesson(file: Path, spelling: Spelling = GENEROUS) -> Lesson:
     top = FilePlace(file, 1)
     name = _FILE_NAME.fullmatch(file.stem)
@@ -49,10 +57,10 @@ def read_lesson(file: Path, spelling: Spelling = GENEROUS) -> Lesson:
     if lines[0] != "---" or "---" not in lines[1:]:
         raise LessonError(top, "A lesson begins with its title between two lines of ---.")
     end = lines.index("---", 1)
-    front, places = _data(FrontMatter, _Block(top, spelling, lines[1:end]))
+    front, layout = _data(FrontMatter, _Block(top, spelling, lines[1:end]))
     edition = hashlib.blake2b("\n".join(lines).encode(), digest_size=8).hexdigest()
     steps = [
-        _step(name[1], number, title, blocks, front, places, edition)
+        _step(name[1], number, title, blocks, front, layout, edition)
         for number, (title, blocks) in enumerate(_split(lines[end + 1 :], top.below(end + 1), spelling), start=1)
     ]
     if not steps:
@@ -130,41 +138,55 @@ def _begins_the_script(lines: list[str], blocks: dict[str, _Block], current: str
     return spelling.is_generous and current != "Answer" and bool(names & Script.model_fields.keys())
 
 
-def _data(model: type[S], block: _Block) -> tuple[S, dict[Route, FilePlace]]:
+def _data(model: type[S], block: _Block) -> tuple[S, _Layout]:
     text = Text("\n".join(block.lines).rstrip(), block.place.below(1))
     places: dict[Route, FilePlace] = {(): block.place}
-    loader = _Loader(text.source)
+    layout, loader = _Layout(places, {}), _Loader(text.source)
     try:
         node = loader.get_single_node()
         if node is not None:
-            _note_places(node, (), text.place, places, set(), block.spelling)
-        return model.model_validate({} if node is None else loader.construct_document(node)), places
+            _note_places(node, (), block, layout, set())
+        return model.model_validate({} if node is None else loader.construct_document(node)), layout
     except yaml.YAMLError as error:
         mark = getattr(error, "problem_mark", None)
         cause = getattr(error, "problem", error)
         line = mark.line if mark else 0
-        advice = " Put text that begins with {{ in quotes." * (": {{" in "".join(block.lines[line : line + 1]))
+        advice = "".join(_advice_on("".join(block.lines[line : line + 1])))
         raise LessonError(text.place.below(line), f"Not valid YAML: {cause}.{advice}") from None
     except ValidationError as error:
         # A lone action stands for a list of one, so its route in the file has no index.
         route = error.errors()[0]["loc"]
         routes = [route, tuple(part for part in route if part != 0)]
         place = max((nearest_place(places, one) for one in routes), key=lambda found: found.line)
+        if route in layout.comments:
+            raise LessonError(place, "In YAML a # begins a comment. Put text that begins with # in quotes.") from None
         raise LessonError(place, str(refusal_from(error.errors()))) from None
     except ValueError as error:
         raise LessonError(text.place, f"Not valid YAML: {error}.") from None
 
 
-def _note_places(
-    node: yaml.Node, route: Route, first: FilePlace, places: dict[Route, FilePlace], seen: set[int], spelling: Spelling
-) -> None:
+def _advice_on(line: str) -> Iterator[str]:
+    if ": {{" in line:
+        yield " Put text that begins with {{ in quotes."
+    elif re.search(r": [^{]*: ", line):
+        yield " Put text that holds a colon in quotes."
+    elif re.search(r": [*`@%&!]", line):
+        yield " Put text that begins with a symbol in quotes."
+
+
+def _note_places(node: yaml.Node, route: Route, block: _Block, layout: _Layout, seen: set[int]) -> None:
+    first, places = block.place.below(1), layout.places
     if id(node) in seen:
         return
     seen.add(id(node))
     children: list[tuple[str | int, yaml.Node, yaml.Node]] = []
     if isinstance(node, yaml.ScalarNode):
-        if not node.style and (meant := spelling.yaml_type(route, node.value)):
+        if not node.style and (meant := block.spelling.yaml_type(route, node.value)):
             node.tag = f"tag:yaml.org,2002:{meant}"
+        end = node.end_mark
+        rest = "".join(block.lines[end.line : end.line + 1])[end.column :].strip()
+        if not node.style and is_words(route) and rest.startswith("#"):
+            layout.comments[route] = Text(rest, first.below(end.line))
     elif isinstance(node, yaml.MappingNode):
         children = [(str(key.value), key, value) for key, value in node.value]
     elif isinstance(node, yaml.SequenceNode):
@@ -174,7 +196,7 @@ def _note_places(
         if (*route, name) in places:
             raise LessonError(place, f"“{name}” is given twice.")
         places[*route, name] = place
-        _note_places(child, (*route, name), first, places, seen, spelling)
+        _note_places(child, (*route, name), block, layout, seen)
 
 
 def _step(
@@ -183,12 +205,12 @@ def _step(
     title: str,
     blocks: dict[str, _Block],
     front: FrontMatter,
-    inherited: dict[Route, FilePlace],
+    inherited: _Layout,
     edition: str,
 ) -> LessonStep:
     heading, spelling = blocks["prose"].place, blocks["prose"].spelling
     nothing = _Block(heading, spelling)
-    script, places = _data(Script, blocks.get("script", nothing))
+    script, layout = _data(Script, blocks.get("script", nothing))
     hints = {formula: spelling.with_spaced_figures(hint) for formula, hint in script.checks.items()}
     if "Task" in blocks and "Predict" in blocks:
         raise LessonError(blocks["Predict"].place, "A step has a Task or a Predict, not both.")
@@ -203,13 +225,14 @@ def _step(
         script=script.inheriting(after_the_recap(front) if "recap" in blocks else front).model_copy(
             update={"checks": hints}
         ),
-        places=inherited | places | {(): heading},
+        places=inherited.places | layout.places | {(): heading},
         prose=blocks["prose"].text,
         kind=kind,
         question=question,
         choices=choices,
         answer=blocks.get("Answer", nothing).text,
         recap=blocks["recap"].text if "recap" in blocks else None,
+        comments=(*inherited.comments.values(), *layout.comments.values()),
         edition=edition,
     )
     _require_sense(step)

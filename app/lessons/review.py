@@ -1,29 +1,19 @@
 """What would let a student down in a step that works: a solution out of reach, or text that reads wrongly."""
 
-import re
 from collections.abc import Iterator
 
 from app.base.numerals import show
 from app.lessons.actions import slider_value
 from app.lessons.formulas import flaw_in
-from app.lessons.lesson import Text
 from app.lessons.mistakes import LessonError
-from app.lessons.prose import figures_in, latex_flaws, place_of
-from app.lessons.schema import Action, Script, Span
+from app.lessons.prose import figures_in, latex_flaws
+from app.lessons.schema import Action, Span
 from app.lessons.stage import Stage
+from app.lessons.text_review import plain_text_flaws, stray_markup
 from app.lessons.validation import texts_of
 
 # Weights can be typed or dragged in these, with no control.
 _EDITABLE_FIGURES = {"plane", "diagram", "weights"}
-_CODE_OR_MATHS = re.compile(r"```.*?```|`[^`\n]*`|\$\$.*?\$\$|\$[^$\n]*\$|\{\{ [^\n]+? \}\}", re.DOTALL)
-# Outside code and formulas, each of these would reach the student as it stands.
-_STRAY = {
-    r"(?im)^(#|#{4,}|\*\*) *(Task|Predict|Answer)[:*# ]*$": "A section's heading takes three #s, as in “### Answer”.",
-    r"(?m)^ *[-*+] *\[ *[xX]? *\](?!\()": "This choice is shown as text. Choices go under “### Predict”, as “- [ ] …”.",
-    r"\{\{|\}\}": "These braces are shown as text. Write a figure on one line, as {{ b }}.",
-    r"\\\(|\\\[(?= |\n)|\\begin\{": "This LaTeX is shown as text. Put it between $ and $, or $$ and $$.",
-}
-_SCRIPT = re.compile(rf"(?m)^(```|~~~) *ya?ml\n({'|'.join(Script.model_fields)}):")
 
 
 def review(stage: Stage) -> Iterator[LessonError]:
@@ -38,17 +28,15 @@ def review(stage: Stage) -> Iterator[LessonError]:
             if flaw := flaw_in(formula, stage.evaluate(formula, run)):
                 yield LessonError(place, flaw)
         yield from latex_flaws(text)
-        yield from _stray_markup(text)
-
-
-def _stray_markup(text: Text) -> Iterator[LessonError]:
-    words = _CODE_OR_MATHS.sub(lambda found: re.sub(r".", "_", found[0]), text.source)
-    for pattern, cause in _STRAY.items():
-        if found := re.search(pattern, words):
-            yield LessonError(place_of(text, found), cause)
-    if found := _SCRIPT.search(text.source):
-        cause = "This block is shown as text. A step has one script, between ```yaml and ```, above its answer."
-        yield LessonError(place_of(text, found), cause)
+        yield from stray_markup(text)
+    yield from plain_text_flaws(step)
+    for comment in step.comments:
+        cause = f"“{comment.source}” is left out, because in YAML a # begins a comment. Put the whole text in quotes."
+        yield LessonError(comment.place, cause)
+    for choice in step.choices:
+        if choice.is_right and choice.hint.source:
+            cause = "This is never shown, because only a wrong choice has a hint. Move it under “### Answer”."
+            yield LessonError(choice.hint.place, cause)
 
 
 def _out_of_reach(stage: Stage) -> Iterator[LessonError]:

@@ -19,6 +19,11 @@ RECAP = re.compile(r"# *recap (?:and|&) questions:?", re.IGNORECASE)
 _TEXT_FIELDS = ("title", "summary", "part", "label", "press")
 
 
+def is_words(route: Route) -> bool:
+    """Whether the value there is for a student to read."""
+    return bool(route) and (route[-1] in _TEXT_FIELDS or (route[0] == "checks" and len(route) == 2))
+
+
 class Spelling(NamedTuple):
     step: re.Pattern[str]
     section: re.Pattern[str]
@@ -39,7 +44,7 @@ class Spelling(NamedTuple):
         """The type that is meant, where YAML 1.1 takes another: to it, 1e-3 is text and No is false."""
         if not (self.is_generous and route and unquoted):
             return None
-        if route[-1] in _TEXT_FIELDS or (route[0] == "checks" and len(route) == 2):
+        if is_words(route):
             return "str"
         return "float" if _EXPONENT.fullmatch(unquoted) else None
 

@@ -16,9 +16,11 @@ from app.lessons.actions import perform
 from app.lessons.lesson import LessonStep, Text
 from app.lessons.measures import WORDS, Measures, typed_number
 from app.lessons.mistakes import FORMULA_ERRORS, LessonError, blaming
-from app.lessons.prose import fill, to_html
+from app.lessons.prose import figures_in, fill, to_html
 from app.lessons.schema import Action
+from app.lessons.terms import LESSON_TERMS
 from app.lessons.weights import position
+from app.playground.glossary import Term
 from app.runs.run import Run
 from app.runs.setup import Setup
 from app.runs.view import View
@@ -63,6 +65,22 @@ class Stage:
     def solved(self) -> Run:
         return self._after(self.start, self._solution, "solution")
 
+    @cached_property
+    def quoted_trial(self) -> str | None:
+        """The trial that a prediction's answer begins by quoting, if the solution leaves the figure as it was."""
+        script = self.step.script
+        if script.dial or any(action != Action(answer=action.answer) for action in script.solution):
+            return None
+        first = next((formula for formula, _ in figures_in(self.step.answer)), "")
+        return next((name for name in script.trials if name in formulas.names_in(first)), None) if first else None
+
+    @cached_property
+    def presented(self) -> Run:
+        """The figure that Present shows beside the answer."""
+        if self.quoted_trial is None:
+            return self.solved
+        return self._after(self.start, [*self.step.script.trials[self.quoted_trial], *self._solution], "solution")
+
     @property
     def _solution(self) -> list[Action]:
         right = [Action(answer=number) for number, one in enumerate(self.step.choices, start=1) if one.is_right]
@@ -101,13 +119,23 @@ class Stage:
             if name == "run":
                 return self.step.run_id
             if name not in WORDS:
-                raise Refusal(name, "This is neither a measure nor one of the step's trials.")
+                perhaps = formulas.suggestion(name, [*WORDS, *self.step.script.trials])
+                raise Refusal(name, f"This is neither a measure nor one of the step's trials.{perhaps}")
             return getattr(measures, name)
 
         return formulas.evaluate(formula, look_up)
 
     def html(self, text: Text, run: Run | None = None, root: str = "", *, inline: bool = False) -> Markup:
         return to_html(self.filled(text, run), root, inline=inline)
+
+    def explained(self, text: Text, run: Run | None = None, root: str = "") -> Markup:
+        """For a page that holds the meanings of `terms`."""
+        return to_html(self.filled(text, run), root, self.terms)
+
+    @cached_property
+    def terms(self) -> dict[str, Term]:
+        """Those that explain themselves here: all but what this step teaches."""
+        return {name: term for name, term in LESSON_TERMS.items() if term.step != self.step.address}
 
     def filled(self, text: Text, run: Run | None = None) -> Text:
         """By default from the starting figure, which is built only if the text quotes it."""

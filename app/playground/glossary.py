@@ -1,6 +1,7 @@
 """The terms that explain themselves on the page, and the lesson step that teaches each."""
 
 import re
+from collections.abc import Mapping
 from typing import NamedTuple
 
 
@@ -80,16 +81,14 @@ TERMS = {
         "convergence/3",
     ),
 }
-_ANY_TERM = re.compile("|".join(f"({term.pattern})" for term in TERMS.values()), re.IGNORECASE)
-_NAMES = list(TERMS)
 
 
-def with_terms(text: str) -> list[tuple[str, str | None]]:
+def with_terms(text: str, terms: Mapping[str, Term] = TERMS) -> list[tuple[str, str | None]]:
     """The text in pieces, each with the term that it is, if any. A term is marked only the first time."""
     pieces: list[tuple[str, str | None]] = []
-    done = 0
-    for found in _ANY_TERM.finditer(text):
-        name = _NAMES[(found.lastindex or 1) - 1]
+    done, names = 0, list(terms)
+    for found in re.finditer("|".join(f"({term.pattern})" for term in terms.values()), text, re.IGNORECASE):
+        name = names[(found.lastindex or 1) - 1]
         if all(name != earlier for _, earlier in pieces):
             pieces += [(text[done : found.start()], None), (found[0], name)]
             done = found.end()

@@ -168,11 +168,10 @@ def test_an_answer_that_failed_to_come_can_be_asked_for_again(page):
     page.route("**/answer", lambda route: route.fulfill(status=502, body="<h1>Bad gateway</h1>"))
     page.goto("/lessons/gates/1")
     page.get_by_label("Threshold θ").fill("0.75")
-    page.get_by_text("Show the explanation").click()
     expect(page.locator("#answer").get_by_role("alert")).to_contain_text("could not be reached")
     page.unroute("**/answer")
     page.get_by_role("button", name="Try again").click()
-    expect(page.locator("#show-me")).to_be_visible()
+    expect(page.locator("#answer-text")).to_contain_text("0.75")
 
 
 def test_a_phones_extra_keys_keep_beside_their_cell_and_off_the_next(new_page):

@@ -102,7 +102,7 @@ def test_the_list_is_accessible_and_remembers_progress(page):
     verdict(page).to_contain_text("Right")
     page.goto("/lessons")
     expect(page.locator("#tally")).to_contain_text("1 of")
-    expect(page.get_by_role("link", name="Step 1: A cartoon of a cell (solved)")).to_be_visible()
+    expect(page.get_by_role("link", name="Step 1: A simple model of a nerve cell (solved)")).to_be_visible()
     expect(page.locator("#carry-on")).to_have_text("Continue: The net input")
     assert violations(page) == []
     page.set_viewport_size(PHONE)

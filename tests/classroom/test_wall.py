@@ -36,7 +36,7 @@ def test_a_student_who_works_ahead_still_shows_this_steps_copy(lecturer):
     assert lecturer.do("PUT", "/projector", {"student": ada.id})["url"] == f"/lessons/gates/1?run={first}"
     lecturer.go("preset.xor")
     assert lecturer.wall()["Ada"]["run"] == second
-    assert "At: OR, and how much room there is" in lecturer.tiles().text
+    assert "At: OR, and its range of thresholds" in lecturer.tiles().text
 
 
 def test_a_new_copy_of_a_solved_step_keeps_the_tick(lecturer):

@@ -23,7 +23,7 @@ def verdict(address, **action):
         ("logistic-regression/1", {"answer": 0.26}, "two decimals"),
         ("logistic-regression/4", {"set": {"training.l2": 5}, "examples": 3}, "still moving"),
         ("logistic-regression/4", {"set": {"training.l2": 5}, "press": TRAIN}, "A larger penalty"),
-        ("overfitting/4", {"set": {"training.patience": 1}, "press": TRAIN}, "on a bump"),
+        ("overfitting/4", {"set": {"training.patience": 1}, "press": TRAIN}, "larger patience"),
         ("backpropagation/3", {"answer": -0.0634}, "Multiply"),
         ("gates/2", {"weights": {"w1": -3}}, _ALTERED),
         ("gates/2", {"slide": {"theta": 0.25}}, "can go higher"),

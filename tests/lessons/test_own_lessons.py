@@ -53,7 +53,7 @@ def test_a_file_from_windows_is_read(tmp_path):
         ("wrong == 0", "wrong is 0 0", 17, "cannot be read"),
         ("wrong == 0", 'history("lost")', 17, "no curve “lost”"),
         ("wrong == 0", "wrong < 9", 16, "before the student"),
-        ("wrong == 0", "w.__class__", 17, "unsafe"),
+        ("wrong == 0", "w.__class__", 17, "__class__"),
         ("first_wrong", "start.nothing", 17, "nothing"),
         ("{bias: 0.5}", "{bias: 2}", 17, "does not pass"),
         ("{bias: 0.5}", "{b: 0.5}", 18, "no slider"),
@@ -61,7 +61,20 @@ def test_a_file_from_windows_is_read(tmp_path):
         ("solution: {slide: {bias: 0.5}}\n", "", 9, "solution"),
         ("- separable", "- not separable", 20, "does not hold"),
         ("separable\n```", "separable", 11, "never closed"),
-        ("is {{ b }}", "is {{ w[5] }}", 23, "no element 5"),
+        ("is {{ b }}", "is {{ w[5] }}", 23, "no item 5"),
+        ("is {{ b }}", "is {{ start.update }}", 23, "Did you mean “updates”?"),
+        ("is {{ b }}", "is {{ update }}", 23, "Did you mean “updates”?"),
+        ("is {{ b }}", "is {{ unit(1, 1).slop }}", 23, "Did you mean “slope”?"),
+        ("is {{ b }}", "is {{ b.size }}", 23, "no part “size”"),
+        ("is {{ b }}", "is {{ weight() }}", 23, "weight(name) cannot take ()"),
+        ("is {{ b }}", "is {{ unit(9, 1).z }}", 23, "unit(layer, unit, row) cannot take (9,"),
+        ("is {{ b }}", "is {{ len(b) }}", 23, "len cannot take"),
+        ("is {{ b }}", "is {{ b() }}", 23, "not a function"),
+        ("is {{ b }}", "is {{ w + 1 }}", 23, "not a number"),
+        ("is {{ b }}", "is {{ start | percent }}", 23, "not a number"),
+        ("Look at {{ first_wrong }}.", "#2 is wrong.", 17, "# begins a comment"),
+        ("Look at {{ first_wrong }}.", "Look: it is wrong.", 17, "colon in quotes"),
+        ("z \\ge 0", "\\left( z", 24, "needs its \\right"),
         ("\\ge", "\\gee", 24, "\\gee"),
         ("z \\ge 0", "z^", 24, "formula"),
         ("### Task", "### Exercise", 26, "sections"),
@@ -74,6 +87,7 @@ def test_a_mistake_is_reported_with_its_file_and_line(tmp_path, right, wrong, li
         load(tmp_path, LESSON.replace(right, wrong, 1))
     assert str(raised.value).startswith(f"{tmp_path / '19-nor.md'}:{line}: ")
     assert words in raised.value.cause
+    assert not re.search(r"Measures|object|Error|app\.", raised.value.cause)
 
 
 def test_any_line_can_be_missing_without_a_traceback(tmp_path):

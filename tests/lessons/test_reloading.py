@@ -17,10 +17,10 @@ def file(tmp_path, monkeypatch):
 def test_text_choices_and_figure_follow_an_edit(file, sqlite):
     with serving(sqlite, lessons=file.parent) as client:
         assert "That" in client.get("/lessons/nor/2").text
-        assert "The bias is −1." in client.get("/lessons/nor/1").text
+        assert " is −1." in client.get("/lessons/nor/1").text
         file.write_text(LESSON.replace("] That", "] The other").replace("bias: [-1]", "bias: [-1.5]"), "utf-8")
         assert "The other" in client.get("/lessons/nor/2").text
-        assert "The bias is −1.5." in client.get("/lessons/nor/1").text
+        assert " is −1.5." in client.get("/lessons/nor/1").text
         assert client.get("/api/v1/runs/lesson.nor.1").json()["layers"][0]["bias"] == [-1.5]
 
 

@@ -16,7 +16,9 @@ def review(folder, text):
 
 
 def test_a_sound_lesson_gets_no_warning(tmp_path):
-    assert review(tmp_path, LESSON.replace("It fires", "`{{`, $x^{y^{2}}$ and [x](/). It fires"))[1] == []
+    sound = "`{{`, `$`, \\$5, $x^{y^{2}}$, $\\{ \\text{for all rows}$, ${{ b }}$, [x](/) and [y](../xor/2). It fires"
+    hint = '"Look at row #2."  # A comment.'
+    assert review(tmp_path, LESSON.replace("It fires", sound).replace("Look at {{ first_wrong }}.", hint))[1] == []
 
 
 @pytest.mark.parametrize(
@@ -42,6 +44,28 @@ def test_a_sound_lesson_gets_no_warning(tmp_path):
         ("Make NOR.", "- [x] NOR", 28, "Choices go under"),
         ("Make NOR.", "```yaml\nreveal: [sum]\n```", 28, "one script"),
         ("### Answer", "#### Answer", 30, "three #s"),
+        ("$z \\ge 0$", "$z > 0", 24, "$ here has no partner"),
+        ("$z \\ge 0$", "$$z > 0$$", 24, "paragraph of its own"),
+        ("$z \\ge 0$", "it costs $5 or $6", 24, "Is a $ missing"),
+        ("$z \\ge 0$", "$z is large and so is a$", 24, "Is a $ missing"),
+        ("z \\ge 0", "z^{2", 24, "{ is never closed"),
+        ("z \\ge 0", "z = {{ b }", 24, "{ is never closed"),
+        ("z \\ge 0", "z}", 24, "} closes nothing"),
+        ("$z \\ge 0$", "\\theta is low", 24, "between $ and $"),
+        ("is {{ b }}", "is {b}", 23, "braces"),
+        ("is {{ b }}", "is {{ unit(1, 1) }}", 23, "several measures"),
+        ("is {{ b }}", "is {{ w | map('abs') }}", 23, "| list"),
+        ("Make NOR.", "Make **NOR.", 28, "** here has no partner"),
+        ("Make NOR.", "Make `NOR.", 28, "` here has no partner"),
+        ("Make NOR.", "See ![it](my picture.png).", 28, "%20"),
+        ("Make NOR.", "See <img src='a.png'>.", 28, "HTML"),
+        ("Make NOR.", "See [my notes](notes.pdf).", 28, "leads nowhere"),
+        ("Make NOR.", "# Recap", 28, "# Recap and questions"),
+        ("Look at {{ first_wrong }}.", "Look at row #2.", 17, "“#2.” is left out"),
+        ("title: NOR", "title: Gate #5", 2, "“#5” is left out"),
+        ("## Neither", "## Find $b$", 9, "takes no formula"),
+        ("label: Bias", "label: $b$", 6, "takes no formula"),
+        ("- [x] This", "- [x] This\n  Well done.", 39, "never shown"),
     ],
 )
 def test_a_flaw_is_named_with_its_line(tmp_path, right, wrong, line, words):
