@@ -90,4 +90,4 @@ votes = Table(
     Index("votes_by_student", "code", "student"),
 )
 
-CLASSES = Kind("class", "classes", classes.c.code, classes.c.led_at, people=students)
+CLASSES = Kind("class", "classes", classes.c.code, classes.c.led_at, people=(students,))

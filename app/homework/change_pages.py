@@ -8,11 +8,13 @@ from app.base.errors import Refusal
 from app.homework import changes, latecomers
 from app.homework.again import draft_of
 from app.homework.changes import HomeworkChange, PaperChange
-from app.homework.class_list import read_class_list
 from app.homework.dependencies import HomeworkToMark, OwnHomework, TheStore, private, public_address
 from app.homework.form_values import Sent, due_in, marks_in
 from app.homework.latecomers import Latecomers
 from app.homework.lecturer_pages import Number, marked_paper, overview
+from app.homework.roster.asking import roster_from, said_of
+from app.homework.roster.keeping import arrivals_in, kept_roster
+from app.homework.roster.returning import whole_class
 from app.homework.stored_design import design_of
 from app.http.dependencies import Key
 from app.http.rendering import fragment
@@ -42,11 +44,13 @@ def change_terms(homework: OwnHomework, sent: Sent, request: Request, store: The
 
 @router.post("/students")
 def add_students(homework: OwnHomework, sent: Sent, request: Request, store: TheStore, key: Key) -> Response:
-    if not (students := read_class_list(str(sent.get("names", "")))):
+    names = str(sent.get("names", ""))
+    roster = roster_from(names, str(sent.get("roster_choices", "")), kept_roster(store, homework))
+    if not roster.students:
         raise Refusal("students", "Give at least one name.")
-    if not (due := due_in(sent)) and homework.is_closed:
+    if not (due := due_in(sent)) and homework.is_closed and arrivals_in(roster, store.entries(homework)).students:
         raise Refusal("due", "The homework is closed, so give them a due time of their own.")
-    latecomers.add(store, homework, Latecomers.read({"students": students, "due": due}), key)
+    latecomers.add(store, homework, Latecomers.read({"roster": names, "roster_choices": roster.said, "due": due}), key)
     return overview(homework, request, store)
 
 
@@ -61,7 +65,9 @@ def assistants_link(homework: OwnHomework, request: Request, store: TheStore) ->
 
 @router.post("/again")
 def set_again(homework: OwnHomework, store: TheStore) -> dict[str, Any]:
-    return draft_of(homework, design_of(store, homework))
+    roster = whole_class(store.entries(homework), kept_roster(store, homework))
+    same_list = {"names": roster.sheet.text, "roster_choices": said_of(roster).model_dump_json()}
+    return draft_of(homework, design_of(store, homework)) | {"same_list": same_list}
 
 
 @router.post("/marked")

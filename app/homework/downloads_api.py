@@ -6,6 +6,8 @@ from fastapi import APIRouter, Request, Response
 
 from app.homework import report
 from app.homework.dependencies import HomeworkToMark, OwnHomework, TheStore, public_address
+from app.homework.roster.keeping import kept_roster
+from app.homework.roster.returning import gradebook_csv
 from app.http.caching import NEVER_CACHED
 
 _CSV: dict[str, Any] = {
@@ -22,8 +24,15 @@ def _download(text: str, name: str) -> Response:
 
 @router.get("/{homework_id}/marks.csv", **_CSV)
 def marks(homework: HomeworkToMark, store: TheStore) -> Response:
-    """For the lecturer. A row for each student, for a gradebook."""
+    """For the lecturer. A row for each student, with the marks for each problem."""
     return _download(report.marks_csv(homework, store.entries(homework)), "halfplane-marks.csv")
+
+
+@router.get("/{homework_id}/gradebook.csv", **_CSV)
+def gradebook(homework: OwnHomework, store: TheStore) -> Response:
+    """For the lecturer. The roster as it came, with the marks in the form that its gradebook imports."""
+    text = gradebook_csv(homework, store.entries(homework), kept_roster(store, homework))
+    return _download(text, "halfplane-gradebook.csv")
 
 
 @router.get("/{homework_id}/links.csv", **_CSV)

@@ -18,11 +18,13 @@ def _routers() -> Routers:
         practice,
         print_pages,
     )
+    from app.homework.roster import pages as roster_pages
 
     return Routers(
         pages=[
             practice.router,
             form_pages.router,
+            roster_pages.router,
             paper_pages.router,
             lecturer_pages.router,
             change_pages.router,

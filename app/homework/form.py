@@ -17,7 +17,8 @@ from app.homework.terms import Terms
 
 
 class Filled(Design, Terms):
-    names: str = Field("", max_length=1_000_000, description="As they were pasted.")
+    names: str = Field("", description="As they were pasted.")
+    roster_choices: str = ""
 
 
 @contextmanager
@@ -26,6 +27,8 @@ def naming_the_field() -> Iterator[None]:
     try:
         yield
     except Refusal as refusal:
+        if refusal.field.startswith("roster"):
+            raise Refusal("students", f"Students: {refusal.cause}", refusal.status) from None
         problem = re.match(r"problems\[(\d+)\]", refusal.field)
         part = f"Problem {int(problem[1]) + 1}" if problem else refusal.field.capitalize()
         raise Refusal("problems" if problem else refusal.field, f"{part}: {refusal.cause}", refusal.status) from None

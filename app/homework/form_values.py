@@ -15,7 +15,7 @@ TERM_FIELDS = {"feedback", "tries", "due", "due_date", "due_time", "worth", "cla
 
 
 async def _sent(request: Request) -> FormData:
-    return await request.form(max_files=0)
+    return await request.form(max_files=0, max_part_size=10_000_000)
 
 
 Sent = Annotated[FormData, Depends(_sent)]

@@ -11,43 +11,51 @@ from sqlalchemy.exc import IntegrityError
 from app.base.errors import Refusal
 from app.base.limits import MAX_WORK_SECONDS
 from app.homework.claims import require_ids
-from app.homework.class_list import MOST_STUDENTS, Student, require_distinct_ids
+from app.homework.class_list import MOST_STUDENTS, Student
 from app.homework.design import Design
 from app.homework.problem import Numbers, Outline
 from app.homework.records import NUMBERS, Homework
-from app.homework.setting import Named, blank_papers, size_of
+from app.homework.roster.keeping import Arrivals, arrivals_in, keep_newer, kept_roster
+from app.homework.roster.listing import Listing
+from app.homework.setting import blank_papers, size_of
 from app.homework.store import HomeworkStore
 from app.homework.stored_design import design_of
 from app.homework.tables import homework, papers
 from app.homework.terms import Due, as_stored
-from app.runs.setup import Strict
 
 _MOST_ATTEMPTS = 5
 
 
-class Latecomers(Strict):
-    students: list[Named] = Field(min_length=1, max_length=MOST_STUDENTS, fail_fast=True)
+class Latecomers(Listing):
+    """Give `students`, or a `roster`. A newer export of the whole class takes the place of the stored one."""
+
     due: Due | None = Field(None, description="Their own due time, if they are not to have the class's.")
 
 
 def add(store: HomeworkStore, to: Homework, new: Latecomers, key: str | None) -> None:
-    require_distinct_ids(new.students)
-    if to.has_class_link:
-        require_ids((student.name, student.id) for student in new.students)
-    design = design_of(store, to)
+    roster, design = new.read_roster(kept_roster(store, to)), design_of(store, to)
     for _ in range(_MOST_ATTEMPTS):
         with store.engine.connect() as connection:
             query = select(papers.c.student_id, papers.c.numbers).filter_by(homework=to.id).order_by(papers.c.number)
             present = connection.execute(query).all()
-        _require_room(new.students, [row.student_id for row in present])
-        in_use = [NUMBERS.validate_json(row.numbers) for row in present]
-        numbers = _unused_numbers(design, to.outlines, in_use, len(new.students), key)
-        rows = blank_papers(to.id, len(present) + 1, new.students, numbers)
-        store.quota.claim(size := size_of(rows, to.outlines))
+        arrivals = arrivals_in(roster, store.entries(to)) if roster else Arrivals(dict(enumerate(new.students)), {})
+        students, first = list(arrivals.students.values()), len(present) + 1
+        if to.has_class_link:
+            require_ids((student.name, student.id) for student in students)
+        _require_room(students, [row.student_id for row in present])
+        in_use, rows = [NUMBERS.validate_json(row.numbers) for row in present], []
+        if students:
+            rows = blank_papers(
+                to.id, first, students, _unused_numbers(design, to.outlines, in_use, len(students), key)
+            )
+        store.quota.claim((size := size_of(rows, to.outlines)) + (roster.sheet.size if roster else 0))
         # If another request has taken these places in the list meanwhile, the database says so.
         with suppress(IntegrityError), store.engine.begin() as connection:
             connection.execute(update(homework).filter_by(id=to.id).values(size=homework.c.size + size))
-            connection.execute(insert(papers), [row | {"own_due_at": as_stored(new.due)} for row in rows])
+            if rows:
+                connection.execute(insert(papers), [row | {"own_due_at": as_stored(new.due)} for row in rows])
+            if roster and arrivals.lines:
+                keep_newer(connection, roster, to, arrivals.lines | dict(enumerate(arrivals.students, first)))
             return
     raise Refusal("students", "The list is being changed from somewhere else. Try again.", 503)
 

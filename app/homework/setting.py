@@ -2,44 +2,42 @@
 
 import time
 from collections.abc import Sequence
-from typing import Annotated, Any
+from typing import Any
 
-from pydantic import BeforeValidator, Field
 from sqlalchemy import insert
 
 from app.homework.claims import require_ids
-from app.homework.class_list import MOST_STUDENTS, Student, require_distinct_ids
+from app.homework.class_list import Student
 from app.homework.design import Design
 from app.homework.marking import Marked
 from app.homework.problem import Numbers, Outline
 from app.homework.records import MARKED, NUMBERS, OUTLINES
+from app.homework.roster.keeping import row_for
+from app.homework.roster.listing import Listing
 from app.homework.store import HomeworkStore, new_id
-from app.homework.tables import homework, papers
+from app.homework.tables import homework, papers, rosters
 from app.homework.terms import Terms
 from app.storage.access import hash_key
 
 
-def _as_student(given: object) -> object:
-    return {"name": given} if isinstance(given, str) else given
-
-
-Named = Annotated[Student, BeforeValidator(_as_student, json_schema_input_type=str | Student)]
-
-
-class NewHomework(Design, Terms):
-    students: list[Named] = Field(min_length=1, max_length=MOST_STUDENTS, fail_fast=True)
+class NewHomework(Design, Terms, Listing):
+    """Give `students` or a `roster`."""
 
 
 def create(store: HomeworkStore, new: NewHomework, key: str, seeding_key: str | None) -> str:
     """Gives its id."""
-    require_distinct_ids(new.students)
+    roster = new.read_roster()
+    students = list(roster.students.values()) if roster else new.students
     if new.class_link:
-        require_ids((student.name, student.id) for student in new.students)
+        require_ids((student.name, student.id) for student in students)
     terms = new.columns(len(new.problems))
-    outlines, numbers = new.generate(len(new.students), seeding_key)
+    outlines, numbers = new.generate(len(students), seeding_key)
     homework_id = new_id()
-    rows = blank_papers(homework_id, 1, new.students, numbers)
+    rows = blank_papers(homework_id, 1, students, numbers)
     size = size_of(rows, outlines)
+    if roster:
+        rows = [row | {"roster_row": line} for row, line in zip(rows, roster.students, strict=True)]
+        size += roster.sheet.size
     store.quota.claim(size)
     row = {
         "id": homework_id,
@@ -53,6 +51,8 @@ def create(store: HomeworkStore, new: NewHomework, key: str, seeding_key: str | 
     with store.engine.begin() as connection:
         connection.execute(insert(homework), row | terms)
         connection.execute(insert(papers), rows)
+        if roster:
+            connection.execute(insert(rosters), row_for(roster, homework_id))
     return homework_id
 
 

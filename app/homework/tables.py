@@ -66,7 +66,7 @@ papers = Table(
     Column("checks", Text, nullable=False, server_default="{}"),  # JSON, by a problem's number.
     Column("adjustment", Float(53), nullable=False, server_default="0"),
     Column("note", Text),
-    Column("roster_row", Integer),  # Its student's row in the roster, if they came from one.
+    Column("roster_row", Integer),  # Its student's line in the roster, if they came from one.
     Index("papers_by_homework", "homework", "number", unique=True),
     Index("papers_by_key", "key_hash"),
 )
@@ -85,7 +85,7 @@ rosters = Table(
     "rosters",
     metadata,
     Column("homework", String(40), ForeignKey("homework.id", ondelete="CASCADE"), primary_key=True),
-    Column("content", LargeBinary, nullable=False),  # A gradebook's export, as it came.
+    Column("content", LargeBinary, nullable=False),  # A gradebook's export or a typed list, as UTF-8 text.
     Column("choices", Text, nullable=False),  # JSON: the columns and rows that the lecturer chose.
 )
 
@@ -99,4 +99,4 @@ _LAST_EXTENSION = select(func.max(papers.c.own_due_at)).where(
 _LAST_PAPER_CLOSES = func.coalesce(_LAST_EXTENSION.correlate(homework).scalar_subquery(), _CLASS_ENDS)
 
 # It holds marks, so it is pruned only on request. While any of its papers is open it does not age.
-HOMEWORK = Kind("set of homework", "sets of homework", homework.c.id, _LAST_PAPER_CLOSES, people=papers)
+HOMEWORK = Kind("set of homework", "sets of homework", homework.c.id, _LAST_PAPER_CLOSES, people=(papers, rosters))

@@ -26,7 +26,7 @@ class Kind:
     id: Column[str]
     aged_from: ColumnElement[Any]  # While this is null, it does not age.
     rows: ColumnElement[bool] = true()  # noqa: RUF009 (a constant)
-    people: Table | None = None  # Where the names of its students are.
+    people: tuple[Table, ...] = ()  # Where the names of its students are.
 
     def is_older_than(self, cutoff: float) -> ColumnElement[bool]:
         return self.rows & (self.aged_from < cutoff)
@@ -100,8 +100,8 @@ def erase(engine: Engine, kind: Kind, its_id: str) -> bool:
 
 def clear_traces(engine: Engine, kind: Kind) -> None:
     """After a deletion, so that SQLite's files no longer hold what was deleted."""
-    if kind.people is not None:
-        sqlite_file.write_afresh(engine, kind.people)
+    for table in kind.people:
+        sqlite_file.write_afresh(engine, table)
     sqlite_file.empty_the_log(engine)
 
 

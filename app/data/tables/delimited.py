@@ -17,8 +17,8 @@ from app.data.notation import is_number, split_unit
 from app.data.tables.choices import Delimiter
 from app.data.tables.source import MAX_SEPARATORS, Row, Source, collect, too_large
 
-_MARKS: dict[Delimiter, str] = {"comma": ",", "semicolon": ";", "tab": "\t", "bar": "|"}
-_SEPARATORS = {mark: name for name, mark in _MARKS.items()}
+MARKS: dict[Delimiter, str] = {"comma": ",", "semicolon": ";", "tab": "\t", "bar": "|"}
+_SEPARATORS = {mark: name for name, mark in MARKS.items()}
 _OTHER_KEYBOARDS = str.maketrans("，、،；؛", ",,,;;")
 # Commas often stand within cells, and tabs hardly ever.
 _WEIGHTS = {"\t": 2, ";": 1.2, "|": 1.2, ",": 1}
@@ -44,7 +44,7 @@ def read_delimited(text: str, separator: Delimiter | None) -> Source:
         text = _ONE_CELL.sub(lambda cell: cell[1].replace('""', '"'), text)
         notes.append(_IN_ONE_CELL)
     separator, quote = _dialect(text, separator)
-    rows = _split_at_blanks(text) if separator == "blanks" else _split(text, _MARKS[separator], quote, notes)
+    rows = _split_at_blanks(text) if separator == "blanks" else _split(text, MARKS[separator], quote, notes)
     source = Source(collect(rows), notes, separator=separator)
     return _orange(source) or source
 

@@ -4,6 +4,7 @@ import { exchangeOf } from "../lib/exchanges.js";
 import { refresh } from "../lib/htmx.js";
 import { leaveFor } from "../lib/navigation.js";
 import { inTab } from "../lib/storage.js";
+import { startRoster } from "./roster.js";
 import { startDueFields } from "./times.js";
 
 const USUAL = { problems: [{ kind: "perceptron" }, { kind: "backprop" }] };
@@ -62,4 +63,5 @@ const draft = inTab.get("homework") ?? USUAL;
 fill(form, { ...draft, ...draft.conventions });
 draft.problems.forEach(addProblem);
 startDueFields();
+startRoster(draft.same_list);
 refresh(byId("sampling"));

@@ -10,6 +10,7 @@ import { save } from "../lib/saving.js";
 import { inTab } from "../lib/storage.js";
 import { showProblem } from "../lib/toast.js";
 import { narrowPapers } from "./finding.js";
+import { startRoster } from "./roster.js";
 import { fillInDue, showTimes, startDueFields } from "./times.js";
 
 const content = byId("content");
@@ -96,4 +97,5 @@ keyForm.addEventListener("submit", () => {
 takeAssistantsKey();
 startCopying(content);
 startDueFields();
+startRoster();
 refresh(content);
