@@ -6,6 +6,12 @@ from app.lessons.figures import FIGURES, marks_on
 from app.lessons.panels import LESSON_PANELS
 from app.playground.hosting import Feature, Routers
 
+_FIGURE_STYLES = (
+    "images/panels",
+    "plots/flow",
+    *(f"lessons/{name}" for name in ("nudge", "page", "layout", "figures", "first_look")),
+)
+
 
 def _routers() -> Routers:
     from app.lessons import api, pages
@@ -18,6 +24,7 @@ FEATURE = Feature(
     panels=LESSON_PANELS,
     commands=[PageMove],
     words={
+        "figure_styles": _FIGURE_STYLES,
         "lesson_figures": FIGURES,
         "is_in_force": is_in_force,
         "slider_values": slider_values,

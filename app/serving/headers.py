@@ -5,7 +5,7 @@ from starlette.types import ASGIApp, Message, Receive, Scope, Send
 
 _POLICY = (
     b"default-src 'none'; script-src 'self'; style-src 'self'; img-src 'self' data: blob:; connect-src 'self'; "
-    b"font-src 'self'; form-action 'self'; base-uri 'none'"
+    b"font-src 'self'; frame-src 'self'; form-action 'self'; base-uri 'none'"
 )
 _ALWAYS = {
     b"x-content-type-options": b"nosniff",

@@ -64,6 +64,7 @@ export const { currentRun, ownsRun, isIdle, whenIdle, waitingCommands, send, kee
 
 /** @param {string} run */
 function noteOnScreen(run) {
+  if ("isPrivate" in drawn()) return; // Its id opens a student's paper, and the computer may be shared.
   noteOnTrail(run);
   announce("shown", run);
   if (!drawn().step) noteShown(run);
