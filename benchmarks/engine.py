@@ -32,6 +32,7 @@ from benchmarks._size import sized
 
 NETWORKS = {"2-4-2-1": [4, 2], "2-8-8-1": [8, 8], "six_layers": [8] * 6}
 BATCH, RATE, ROUNDS = 10, 0.03, sized(5, 1)
+THEIR_EPOCHS = sized(30, 3)
 FOR_EVER = float("inf")
 
 
@@ -77,19 +78,26 @@ def _convnet(plan: Plan) -> float:
     return float(reply.stdout)
 
 
+def _sklearn(plan: Plan) -> Callable[[], object]:
+    rival = MLPClassifier(
+        plan.network.hidden, "tanh", solver="sgd", alpha=0, batch_size=BATCH, learning_rate_init=RATE, momentum=0
+    ).set_params(max_iter=THEIR_EPOCHS, n_iter_no_change=THEIR_EPOCHS, random_state=0)
+    return partial(rival.fit, *_training_rows(plan))
+
+
+def sklearn_epochs_per_second(hidden: list[int]) -> float:
+    with threadpool_limits(1), warnings.catch_warnings(category=ConvergenceWarning, action="ignore"):
+        return THEIR_EPOCHS / _best_of_each(_sklearn(_plan(_circle(hidden))))[0]
+
+
 def networks() -> dict[str, float]:
     """Epochs a second. Ours scores the training and validation rows after each epoch; the rivals score neither."""
-    figures, ours_epochs, their_epochs = {}, sized(300, 3), sized(30, 3)
+    figures, ours_epochs = {}, sized(300, 3)
     for name, hidden in NETWORKS.items():
         plan = _plan(_circle(hidden))
-        rival = MLPClassifier(
-            hidden, "tanh", solver="sgd", alpha=0, batch_size=BATCH, learning_rate_init=RATE, momentum=0
-        ).set_params(max_iter=their_epochs, n_iter_no_change=their_epochs, random_state=0)
-        ours, theirs = _best_of_each(
-            partial(Moment.trained, plan, ours_epochs, FOR_EVER), partial(rival.fit, *_training_rows(plan))
-        )
+        ours, theirs = _best_of_each(partial(Moment.trained, plan, ours_epochs, FOR_EVER), _sklearn(plan))
         figures[f"{name}_epochs_per_second"] = rate = ours_epochs / ours
-        figures[f"{name}_times_sklearn"] = rate / (their_epochs / theirs)
+        figures[f"{name}_times_sklearn"] = rate / (THEIR_EPOCHS / theirs)
         figures[f"{name}_times_convnetjs"] = rate / _convnet(plan)
     return figures
 

@@ -1,6 +1,11 @@
-"""What a user feels: Chromium on a real server, timed from inside the page."""
+"""What a user feels: Chromium on a real server, timed from inside the page.
+
+`python -m benchmarks.screen play [CHECKOUT ...]` measures only Play, in each other checkout and then in this one.
+"""
 
 import json
+import sys
+from pathlib import Path
 from typing import Any
 
 import numpy as np
@@ -8,7 +13,7 @@ from playwright.sync_api import Browser, Page
 
 from benchmarks._browsing import browser_and_server
 from benchmarks._size import sized
-from benchmarks.engine import BATCH, NETWORKS, RATE
+from benchmarks.engine import BATCH, NETWORKS, RATE, sklearn_epochs_per_second
 from tests.servers import Server
 
 SECONDS, CLICKS = sized((4, 60), (0.5, 3))
@@ -26,12 +31,12 @@ WATCH_PLAY = """async ([seconds, point]) => {
   await new Promise((resolve) => setTimeout(resolve, 1000));
   performance.clearResourceTimings();
   const [start, first] = [await displayFrame(), epoch()];
-  let [now, last, pictures] = [start, picture(), 0];
+  let [now, last, pictures, changed, stillest] = [start, picture(), 0, start, 0];
   while (now - start < 1000 * seconds) {
     if (point) drag(now);
     now = await displayFrame();
-    pictures += picture() !== last;
-    last = picture();
+    stillest = Math.max(stillest, now - changed);
+    if (picture() !== last) [last, pictures, changed] = [picture(), pictures + 1, now];
   }
   const [epochs, elapsed] = [epoch() - first, (now - start) / 1000];
   const bytes = performance.getEntriesByType("resource").reduce((sum, entry) => sum + entry.transferSize, 0);
@@ -44,6 +49,7 @@ WATCH_PLAY = """async ([seconds, point]) => {
   return {
     "epochs a second": epochs / elapsed,
     "pictures a second": pictures / elapsed,
+    "longest wait for a picture, ms": stillest,
     "KB a picture": bytes / pictures / 1000,
     "ms until Pause holds": moved - paused,
   };
@@ -81,6 +87,18 @@ def _play(browser: Browser, server: Server, hidden: list[int], speed: str, delay
             conditions = {"offline": False, "latency": delay_ms, "downloadThroughput": -1, "uploadThroughput": -1}
             session.send("Network.emulateNetworkConditions", conditions)
         return dict(page.evaluate(WATCH_PLAY, [SECONDS, None]))
+
+
+def _both_speeds(browser: Browser, server: Server) -> dict[str, float]:
+    figures = {}
+    for name, hidden in list(NETWORKS.items())[: sized(None, 1)]:
+        by_epoch, flat_out = (_play(browser, server, hidden, speed) for speed in ("epoch", "max"))
+        flat_out["times scikit-learn"] = flat_out["epochs a second"] / sklearn_epochs_per_second(hidden)
+        share = flat_out["pictures a second"] / max(by_epoch["pictures a second"], 1)
+        flat_out["% of the pictures at speed=epoch"] = 100 * share
+        for speed, played in (("epoch", by_epoch), ("max", flat_out)):
+            figures |= {f"{name} at speed={speed}: {key}": value for key, value in played.items()}
+    return figures
 
 
 def _play_while_dragging(browser: Browser, server: Server) -> dict[str, float]:
@@ -136,10 +154,7 @@ def measure() -> dict[str, float]:
     figures = {}
     with browser_and_server() as (browser, server):
         figures["first visit, KB"] = _first_visit_kb(browser, server)
-        for name, hidden in list(NETWORKS.items())[: sized(None, 1)]:
-            for speed in ("epoch", "max"):
-                played = _play(browser, server, hidden, speed)
-                figures |= {f"{name} at speed={speed}: {key}": value for key, value in played.items()}
+        figures |= _both_speeds(browser, server)
         figures |= {f"dragging a point: {key}": value for key, value in _play_while_dragging(browser, server).items()}
         figures |= {
             f"50 ms of delay: {key}": value for key, value in _play(browser, server, [4, 2], "epoch", 50).items()
@@ -152,5 +167,19 @@ def measure() -> dict[str, float]:
     return figures
 
 
+def measure_play(checkout: Path | None) -> dict[str, float]:
+    with browser_and_server(checkout) as (browser, server):
+        return _both_speeds(browser, server)
+
+
+def _report(figures: dict[str, float]) -> None:
+    print(json.dumps({name: round(value, 1) for name, value in figures.items()}, indent=2))
+
+
 if __name__ == "__main__":
-    print(json.dumps({name: round(value, 1) for name, value in measure().items()}, indent=2))
+    if sys.argv[1:2] == ["play"]:
+        for checkout in [*map(Path, sys.argv[2:]), None]:
+            print(checkout or "This checkout")
+            _report(measure_play(checkout))
+    else:
+        _report(measure())

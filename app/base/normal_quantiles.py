@@ -59,7 +59,7 @@ def normal_quantiles(shares: Floats) -> Floats:
     if (far := root >= 8).any():
         correction[far] = _ratio(1 / root[far], _FAR_TAIL)
     z[tails] = np.copysign(root - np.log(root) / root - correction, centred[tails])
-    return z.reshape(shares.shape)
+    return np.asarray(z).reshape(shares.shape)
 
 
 def _ratio(x: Floats, coefficients: tuple[tuple[float, float], ...]) -> Floats:

@@ -69,6 +69,12 @@ def restart_if_slow() -> None:
             raise TooHeavy
 
 
+def count_afresh() -> None:
+    """Call this after a turn of work that keeps to a time limit of its own, so that its turns do not add up."""
+    if attempt := _attempt.get():
+        attempt.timed_at, attempt.seconds = None, 0.0
+
+
 def restart_if_costly(seconds: float) -> None:
     """Call this with an estimate, before work that cannot be interrupted."""
     if seconds > _LIGHT_AT_A_STRETCH:

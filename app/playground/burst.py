@@ -5,22 +5,23 @@ its frames one after another while the next burst is on its way. So the run is a
 rewinds it.
 """
 
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, field
 
+from app.base import offload
 from app.base.deadlines import processor_seconds
 from app.playground.frames import frame
 from app.playground.scene import Scene
+from app.playground.stretches import take_a_stretch
 from app.runs.commands import Step
-from app.runs.run import Run
+from app.runs.run import SECONDS_BETWEEN_CHECKPOINTS, Run
 from app.runs.time_budget import hindrance
 
 LONGEST = 6
 # Users' text is escaped, so it cannot hold this.
 BETWEEN_FRAMES = "<!--next frame-->"
 # Of processor time, so that a large network holds up neither a click nor anyone else.
-# Much more, and the request would count as heavy and be begun again (app/base/offload.py).
-_SECONDS, _SECONDS_IN_A_CROWD = 0.072, 0.05
+_SECONDS, _SECONDS_IN_A_CROWD = 0.115, 0.05
 
 
 @dataclass
@@ -40,17 +41,31 @@ class Burst:
         self.frames, self.keys, self.starts = [], {}, []
         held = {name: self.held[name] for name in _moving_panels(run) if name in self.held}
         began, seconds = processor_seconds(), _SECONDS_IN_A_CROWD if self.rough else _SECONDS
+        with run.training_on():
+            for _ in self._steps(run):
+                taken = len(self.starts)
+                with_another = (processor_seconds() - began) * (taken + 1) / taken
+                if taken == self.length or with_another > seconds or not can_go_on(run):
+                    return
+                run.head.view = run.head.view.fitted(run.plan)
+                html, keys = frame(Scene(run, rough=self.rough), held | self.keys, self.root)
+                self.frames.append(html)
+                self.keys |= keys
+
+    def _steps(self, run: Run) -> Iterator[None]:
+        """A frame is worth a stored checkpoint only if going back past it would take long."""
+        old_marks, replay_seconds = run.timeline.marks, 0.0
         while True:
-            self.starts.append(run.timeline.now.step)
-            self.command.apply(run)
-            taken = len(self.starts)
-            with_another = (processor_seconds() - began) * (taken + 1) / taken
-            if taken == self.length or with_another > seconds or not can_go_on(run):
-                return
-            run.head.view = run.head.view.fitted(run.plan)
-            html, keys = frame(Scene(run, rough=self.rough), held | self.keys, self.root)
-            self.frames.append(html)
-            self.keys |= keys
+            start = run.timeline.now
+            self.starts.append(start.step)
+            seconds = take_a_stretch(run, self.command, self.rough)
+            offload.count_afresh()
+            replay_seconds += seconds
+            if start in old_marks or start == run.timeline.now or replay_seconds > SECONDS_BETWEEN_CHECKPOINTS:
+                replay_seconds = seconds
+            else:
+                run.drop_checkpoint(start)
+            yield
 
 
 def _moving_panels(run: Run) -> list[str]:

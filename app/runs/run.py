@@ -1,6 +1,7 @@
 """A run: a replayable value. Going anywhere in it is "nearest checkpoint, then train"."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
 from dataclasses import dataclass, field, replace
 from time import monotonic
 from typing import Literal, NamedTuple, Self
@@ -27,7 +28,7 @@ from app.training.progress import Progress
 
 _RECORDS_IN_A_BLOCK = 128
 # Checkpoints are laid this often while training, which is the most that the next Back has to replay.
-_SECONDS_BETWEEN_CHECKPOINTS = 0.04
+SECONDS_BETWEEN_CHECKPOINTS = 0.04
 _SECONDS_PER_WEIGHT = 2e-6
 _MOST_UNDOS = 50
 _UNDO_BYTES = 64 * 1024 * 1024
@@ -86,6 +87,7 @@ class Run:
     arrived: bool = True  # Whether the last command got where it was going in its time.
     overtaken: bool = False  # Whether that command went to this copy because the run had been changed elsewhere.
     _moment: tuple[Timeline, Moment] | None = None
+    _idle_trainers: dict[Mark, Trainer] | None = None  # By where each stands.
 
     @classmethod
     def from_setup(cls, setup: Setup, view: View | None = None) -> Self:
@@ -98,7 +100,7 @@ class Run:
 
     def fork(self) -> Self:
         """A run that can be changed without touching this one."""
-        return replace(self, head=replace(self.head), parts=self.parts.fork())
+        return replace(self, head=replace(self.head), parts=self.parts.fork(), _idle_trainers=None)
 
     @property
     def timeline(self) -> Timeline:
@@ -146,11 +148,27 @@ class Run:
                 self.arrived = False
                 break
             if trainer is None or mark.is_edit:
-                trainer = self._trainer_at(mark)
+                trainer = (self._idle_trainers or {}).pop(mark, None) or self._trainer_at(mark)
             mark = self._train_a_while(trainer, mark, goal, deadline)
+        if trainer and self._idle_trainers is not None and not mark.is_edit:
+            self._idle_trainers = {mark: trainer}
         if not self.arrived and mark.step < origin.step:
             mark = origin
         self.head.timeline, self.head.ghost = replace(self.timeline, now=mark, recorded=None), None
+
+    @contextmanager
+    def training_on(self) -> Iterator[None]:
+        """Around several moves forward with no edit between them, which then share one trainer and its buffers."""
+        self._idle_trainers = {}
+        try:
+            yield
+        finally:
+            self._idle_trainers = None
+
+    def carry_on_to(self, progress: Progress, records: Sequence[Record]) -> None:
+        """Go to where training from here is known to lead, with the history's rows on the way. No edit lies ahead."""
+        mark = self._lay_a_checkpoint(self.timeline.now, progress, records)
+        self.head.timeline = replace(self.timeline, now=mark)
 
     def _trainer_at(self, mark: Mark) -> Trainer:
         plan, progress = self.parts.plan(mark.settings, mark.dataset), self.parts.get(PROGRESS, mark.progress)
@@ -162,15 +180,23 @@ class Run:
 
     def _train_a_while(self, trainer: Trainer, start: Mark, goal: Goal, deadline: float) -> Mark:
         edit, progress = self.timeline.next_edit(start.step), trainer.progress
-        pause = monotonic() + max(_SECONDS_BETWEEN_CHECKPOINTS, _SECONDS_PER_WEIGHT * progress.params.size)
+        pause = monotonic() + max(SECONDS_BETWEEN_CHECKPOINTS, _SECONDS_PER_WEIGHT * progress.params.size)
         trainer.advance(goal, min(deadline, pause), edit.step if edit else UNLIMITED)
         if edit and progress.step >= edit.step:
             return edit
-        mark = _mark(self.parts, progress.copy(), start.settings, start.dataset, is_edit=False)
-        marks = with_checkpoint(self.timeline.marks, mark, keep=self.timeline.now)
-        self.head.timeline = Timeline(self.timeline.now, marks, self._history_with(trainer.records))
+        mark = self._lay_a_checkpoint(start, progress.copy(), trainer.records)
         trainer.records.clear()
         return mark
+
+    def _lay_a_checkpoint(self, start: Mark, progress: Progress, records: Sequence[Record]) -> Mark:
+        mark = _mark(self.parts, progress, start.settings, start.dataset, is_edit=False)
+        marks = with_checkpoint(self.timeline.marks, mark, keep=self.timeline.now)
+        self.head.timeline = Timeline(self.timeline.now, marks, self._history_with(records))
+        return mark
+
+    def drop_checkpoint(self, mark: Mark) -> None:
+        """One in the past, which replay can find again."""
+        self.head.timeline = replace(self.timeline, marks=tuple(one for one in self.timeline.marks if one != mark))
 
     def _history_with(self, records: Sequence[Record]) -> tuple[str, ...]:
         *full, last = self.timeline.history

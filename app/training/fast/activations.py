@@ -19,11 +19,6 @@ _FUNCTIONS: dict[str, InPlace] = {
     "tanh": np.tanh,
     "relu": lambda z, out: np.maximum(z, _ZERO, out=out),
 }
-_SLOPES: dict[str, InPlace] = {
-    "sigmoid": lambda a, out: np.multiply(a, np.subtract(_ONE, a, out), out),
-    "tanh": lambda a, out: np.subtract(_ONE, np.multiply(a, a, out), out),
-    "relu": np.sign,
-}
 
 
 def into(plain: Callable[..., Floats]) -> InPlace:
@@ -52,8 +47,15 @@ def _one_sigmoid(z: Floats, a: Floats) -> None:
         a.fill(0)
 
 
-def slope(network: Network, layer: int) -> InPlace:
-    return _SLOPES.get(network.activations[layer]) or into(network.activation(layer).slope)
+def slope_calls(network: Network, layer: int, a: Floats, slope: Floats) -> Calls:
+    match network.activations[layer]:
+        case "sigmoid":
+            return [partial(np.subtract, _ONE, a, slope), partial(np.multiply, a, slope, slope)]
+        case "tanh":
+            return [partial(np.square, a, slope), partial(np.subtract, _ONE, slope, slope)]
+        case "relu":
+            return [partial(np.sign, a, slope)]
+    return [partial(into(network.activation(layer).slope), a, slope)]
 
 
 def tanh_by_exp(z: Floats, out: Floats) -> None:

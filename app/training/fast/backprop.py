@@ -104,9 +104,10 @@ class Pass:
         last = np.subtract if is_a_minus_y else activations.into(partial(output_delta, network.loss, network.output))
         calls: Calls = [partial(last, self.outputs, y, deltas[-1])]
         if len(set(network.activations[:-1])) == 1:
-            calls.append(partial(activations.slope(network, 0), self._all_activations, all_slopes))
+            calls += activations.slope_calls(network, 0, self._all_activations, all_slopes)
         else:
-            calls += [partial(activations.slope(network, i), a, slopes[i]) for i, a in enumerate(self.activations)]
+            for i, a in enumerate(self.activations):
+                calls += activations.slope_calls(network, i, a, slopes[i])
         for i in reversed(range(len(self.feeds))):
             # A layer's δ is the top rows of its error; the rest belong to the raw inputs and the bias's 1.
             calls.append(partial(product, self._weights[i + 1].mT, deltas[i + 1], errors[i]))

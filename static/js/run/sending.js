@@ -11,6 +11,8 @@ import { workedOn } from "../lib/places.js";
  * @property {string} [gesture] Commands of one gesture are one edit, and a waiting one gives way to the next.
  * @typedef {Options & {command: Command, done?: (accepted: boolean) => void, eager?: boolean, change?: Change}} Job
  *   One with no change in the outbox is Play's. An eager one wants frames as fast as they can be shown.
+ * @typedef {(frames: number, lastMilliseconds: number) => Job | null} Feed
+ *   It is told how many frames an eager job would bring, and how long each of the last such job's took.
  * @typedef {import("../lib/outbox.js").Change} Change
  * @typedef {import("../lib/network.js").Reply} Reply
  */
@@ -55,9 +57,11 @@ export function createSession(page, reel, outbox) {
   let commandsGiven = 0;
   /** How many frames Play asks for next. After anything else it is one, in case the user has more to do. */
   let burst = 1;
+  /** What each frame of Play's last burst took, from the request to the reply. 0 before there has been one. */
+  let frameMilliseconds = 0;
   /** Keys of panels that have arrived but are not painted yet. @type {Record<string, string>} */
   let arriving = {};
-  /** @type {(frames: number) => Job | null} */
+  /** @type {Feed} */
   let feed = () => null;
 
   const currentRun = () => run;
@@ -106,7 +110,7 @@ export function createSession(page, reel, outbox) {
   /**
    * Whenever nothing else is waiting, send what `source` gives. That is how Play keeps one request in flight.
    * Frames that came earlier and have not been shown are taken back.
-   * @param {(frames: number) => Job | null} source It is told how many frames an eager job would bring.
+   * @param {Feed} source
    */
   function keepSending(source) {
     feed = source;
@@ -181,10 +185,12 @@ export function createSession(page, reel, outbox) {
   function nextJob() {
     const overshoot = reel.overshoot();
     reel.unload(true);
-    const job = overshoot ? { command: { do: "rewind", ...overshoot } } : (queue.shift() ?? feed(burst));
+    const job = overshoot
+      ? { command: { do: "rewind", ...overshoot } }
+      : (queue.shift() ?? feed(burst, frameMilliseconds));
     if (!job || !("eager" in job && job.eager)) {
       reel.unload();
-      burst = 1;
+      [burst, frameMilliseconds] = [1, 0];
     }
     return job;
   }
@@ -193,7 +199,7 @@ export function createSession(page, reel, outbox) {
   function dispatch(job) {
     if (!job.change) return sendFrame(job, { panels: job.eager ? panelsInPlay("[data-slow]") : heldPanels() });
     // A drag leaves Play no turn of its own, so each move of a point takes a frame along.
-    const frame = job.command.do === "move" && feed(1);
+    const frame = job.command.do === "move" && feed(1, 0);
     const then = frame ? { ...frame.command, do: undefined } : undefined;
     const fields = { then, panels: then ? panelsInPlay("[data-slow], [data-secondary]") : heldPanels() };
     // Only a command that is still in the queue is ever withdrawn, so this one has a reply.
@@ -245,7 +251,9 @@ export function createSession(page, reel, outbox) {
    * @param {number} roundTrip
    */
   async function play({ response, text }, roundTrip) {
-    reel.load(text, listIn(response.headers, "X-Steps").map(Number), arriving, roundTrip);
+    const steps = listIn(response.headers, "X-Steps").map(Number);
+    reel.load(text, steps, arriving, roundTrip);
+    frameMilliseconds = roundTrip / Math.max(steps.length - 1, 1);
     arriving = {};
     seen = response.headers.get("X-Seen") ?? seen;
     // Enough to keep the display busy until the next reply, with one to spare.

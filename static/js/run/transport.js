@@ -4,11 +4,11 @@ import { isDialogOpen } from "../lib/dialogs.js";
 import { on } from "../lib/events.js";
 import { randomToken } from "../lib/identity.js";
 import { commandOf } from "./controls.js";
+import { FIRST_SECONDS, secondsAfter } from "./flat_out.js";
 import { pressIfOffered } from "./hidden.js";
 import { keepSending, send } from "./session.js";
 
 const FRAME_SECONDS = 0.012;
-const FLAT_OUT_SECONDS = 0.02;
 /** An epoch that takes longer is spread over several frames. */
 const ONE_UNIT_SECONDS = 0.022;
 const AS_MANY_AS_FIT = 1e9;
@@ -20,7 +20,7 @@ const FIRST_INTERVAL = 650;
 const GOING_BACK = ["reset", "undo", "seek", "walk", "preset"];
 
 /** `frames` and `dueAt` start again with each press of Play, and each change of speed. */
-const play = { isOn: false, frames: 0, dueAt: 0, timer: 0 };
+const play = { isOn: false, frames: 0, dueAt: 0, timer: 0, flatOutSeconds: FIRST_SECONDS };
 const playButton = () => document.getElementById("play");
 
 /**
@@ -44,8 +44,8 @@ function pace() {
   return { unit: "epoch", count: 1 + Math.floor(play.frames / 90), interval: 0 };
 }
 
-/** @param {number} burst How many frames are taken at once, if they are not to be waited for. */
-function nextFrame(burst) {
+/** @type {import("./sending.js").Feed} */
+function nextFrame(burst, lastMilliseconds) {
   if (!play.isOn) return null;
   const now = performance.now();
   if (now < play.dueAt) {
@@ -56,7 +56,8 @@ function nextFrame(burst) {
   const { unit, count, interval } = pace();
   play.dueAt = interval > 20 ? now + interval : 0;
   play.frames += play.dueAt ? 1 : burst;
-  const seconds = count === AS_MANY_AS_FIT ? FLAT_OUT_SECONDS : count > 1 ? FRAME_SECONDS : ONE_UNIT_SECONDS;
+  if (count === AS_MANY_AS_FIT) play.flatOutSeconds = secondsAfter(play.flatOutSeconds, lastMilliseconds);
+  const seconds = count === AS_MANY_AS_FIT ? play.flatOutSeconds : count > 1 ? FRAME_SECONDS : ONE_UNIT_SECONDS;
   return { command: { do: "step", unit, count, seconds }, eager: play.dueAt === 0 };
 }
 
