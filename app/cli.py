@@ -6,6 +6,7 @@ import http.client
 import ipaddress
 import math
 import os
+import shlex
 import signal
 import socket
 import sys
@@ -50,6 +51,8 @@ def main(arguments: Sequence[str] | None = None) -> None:
     given = vars(parser.parse_args(arguments))
     if given["command"] == "check-lessons":
         return _check_lessons(given["folder"])
+    if given["command"] == "site":
+        return _build_site(given["folder"], given.get("lessons"))
     try:
         settings = ServerSettings(**{name: given[name] for name in ServerSettings.model_fields if name in given})
     except ValidationError as error:
@@ -92,6 +95,9 @@ def _parser() -> argparse.ArgumentParser:
         _add_flags(on_the_database, ["database"])
     check = command("check-lessons", "report every mistake in a folder of lessons, and fail if there is any")
     check.add_argument("folder", metavar="FOLDER", type=Path)
+    site = command("site", "write static files that run in each student's browser, with no server")
+    site.add_argument("folder", metavar="FOLDER", type=Path)
+    _add_flags(site, ["lessons"])
     return parser
 
 
@@ -214,6 +220,24 @@ def _checked_lessons(path: Path) -> "OwnFolder":
     for warning in warnings:
         warn(str(warning))
     return folder
+
+
+def _build_site(folder: Path, lessons: str | None) -> None:
+    from app.lessons.own_folder import lesson_files
+    from app.site.building import build
+    from app.site.tools import CannotBuild
+
+    own = Path(lessons).expanduser() if lessons else None
+    if own:
+        _checked_lessons(own)
+    try:
+        built = build(folder.expanduser(), lesson_files(own) if own else [], lambda news: print(news, flush=True))
+    except (CannotBuild, OSError) as error:
+        fail(f"site: {error}")
+    except KeyboardInterrupt:
+        fail("site: It was stopped.")
+    print(f"Wrote {counted(built.pages, 'page')} to {folder}. A first visit downloads {built.download / 1e6:.1f} MB.")
+    print(f"Put the folder on any HTTPS host, or try it with: python3 -m http.server -d {shlex.quote(str(folder))}")
 
 
 def _report_edits(folder: "OwnFolder") -> NoReturn:

@@ -1,6 +1,7 @@
 """Putting the application together."""
 
 import asyncio
+import sys
 from collections.abc import AsyncIterator
 from contextlib import asynccontextmanager
 from importlib.metadata import version
@@ -18,20 +19,23 @@ from app.classroom.classes import Classes
 from app.classroom.feature import FEATURE as CLASSROOM
 from app.diagnosis.feature import FEATURE as DIAGNOSIS
 from app.experiments.feature import FEATURE as EXPERIMENTS
+from app.exports.feature import ADDRESSES
 from app.exports.feature import FEATURE as EXPORTS
 from app.exports.links import linked_run
 from app.guides.feature import FEATURE as GUIDES
 from app.homework.feature import FEATURE as HOMEWORK
+from app.homework.practice_feature import FEATURE as PRACTICE
 from app.http import failures
 from app.images.feature import FEATURE as IMAGES
 from app.importing.feature import FEATURE as IMPORTING
 from app.lessons.feature import FEATURE as LESSONS
 from app.lessons.library import Library
 from app.my_work.feature import FEATURE as MY_WORK
+from app.my_work.feature import KEYS
 from app.playground.feature import FEATURE as PLAYGROUND
-from app.playground.hosting import install
-from app.serving import api_docs
+from app.playground.hosting import Feature, install
 from app.serving.admission import Admission, with_body_limit
+from app.serving.api_docs import FEATURE as API_DOCS
 from app.serving.application import Application
 from app.serving.assets import Assets
 from app.serving.followers import SharedFrames
@@ -39,12 +43,13 @@ from app.serving.headers import SafetyHeaders
 from app.serving.pool import Pool
 from app.serving.prefix import PathPrefix
 from app.settings import ServerSettings
+from app.site.feature import FEATURE as SITE
 from app.storage.access import Runs
 from app.storage.database import connect
 from app.storage.store import Store
 
 # Routes are taken in, and tried, in this order. Most requests are frames.
-FEATURES = (
+FEATURES: tuple[Feature, ...] = (
     PLAYGROUND,
     DIAGNOSIS,
     CLASSROOM,
@@ -56,7 +61,14 @@ FEATURES = (
     HOMEWORK,
     MY_WORK,
     GUIDES,
+    ADDRESSES,
+    KEYS,
+    API_DOCS,
 )
+_NEEDING_A_SERVER = (CLASSROOM, HOMEWORK, ADDRESSES, KEYS, API_DOCS)
+# The only place that asks where the application runs. Under Pyodide, it is a site in a student's browser.
+if sys.platform == "emscripten":
+    FEATURES = (*(feature for feature in FEATURES if feature not in _NEEDING_A_SERVER), PRACTICE, SITE)
 install(FEATURES)
 
 # Threads share one interpreter, so more of them only make each request dearer, unless they wait on a network.
@@ -113,5 +125,4 @@ def create_app(settings: ServerSettings | None = None, pool: Pool | None = None)
     app.add_middleware(SafetyHeaders)
     app.add_middleware(PathPrefix, prefix=app.state.settings.prefix)
     app.add_api_route("/healthz", health, tags=["server"])
-    app.include_router(api_docs.router, include_in_schema=False)
     return app

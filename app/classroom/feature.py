@@ -11,4 +11,12 @@ def _routers() -> Routers:
     return Routers(pages=[pages.router, poll_pages.router], api=[api.router, poll_api.router])
 
 
-FEATURE = Feature(_routers, slots={"teach-class": "classroom/teach.html"})
+FEATURE = Feature(
+    _routers,
+    slots={
+        "teach-class": "classroom/teach.html",
+        "above-a-run": "classroom/banner.html",
+        "share-with": "classroom/share.html",
+        "work-actions": "classroom/join_button.html",
+    },
+)

@@ -11,4 +11,8 @@ def _routers() -> Routers:
     return Routers(pages=[pages.router, slides.router], api=[api.router, replay.router])
 
 
-FEATURE = Feature(_routers, panels={"verdict": Panel("exports/recording/verdict.html", status_key)})
+FEATURE = Feature(
+    _routers, panels={"verdict": Panel("exports/recording/verdict.html", status_key)}, words={"link_path": "/runs/"}
+)
+# Sharing a run by the address at which it is stored.
+ADDRESSES = Feature(slots={"share-address": "exports/address.html", "share-freezing": "exports/freezing.html"})

@@ -10,3 +10,5 @@ def _routers() -> Routers:
 
 
 FEATURE = Feature(_routers)
+# Work that is on a server is kept by keeping its key.
+KEYS = Feature(slots={"keeping-work": "my_work/key.html"})

@@ -23,7 +23,7 @@ from app.serving.turns import Busy
 _MOST_HELD_BYTES = MAX_DOCUMENT_BYTES + 40 * 2**20
 _TRANSFER_SECONDS = 120
 _MOST_WAITING = 400
-_TAKING_DOCUMENTS = ("/api/v1/runs/import", "/importing/open")
+_TAKING_DOCUMENTS = ("/api/v1/runs/import", "/importing/open", "/work/opened")
 
 
 def _body_limit(path: str) -> int:

@@ -59,7 +59,7 @@ class Submission:
         if self.serial:
             sender, number = self.serial
             return number <= dict(run.head.senders).get(sender, 0)
-        return bool(self.id and _id_from(self.id)[:12] in run.head.commands)
+        return bool(self.id and id_from(self.id)[:12] in run.head.commands)
 
     def is_overtaken_in(self, run: Run) -> bool:
         """Whether, since its tab last heard, another has put other data on the plane or changed what it replaces."""
@@ -108,7 +108,7 @@ def new_key() -> str:
     return secrets.token_urlsafe(24)
 
 
-def _id_from(text: str) -> str:
+def id_from(text: str) -> str:
     return base64.b32encode(hashlib.sha256(text.encode()).digest()).decode()[:20].lower()
 
 
@@ -149,7 +149,7 @@ class Runs:
         return _until_undisturbed(lambda: present(_as_open_to(self.load(run_id), key)))
 
     def create(self, run: Run, key: str, parent: str | None = None) -> Run:
-        run.id, run.key_hash, run.revision = _id_from(new_key()), hash_key(key), 0
+        run.id, run.key_hash, run.revision = id_from(new_key()), hash_key(key), 0
         run.head.tick = None
         self.store.create(run, parent)
         return run
@@ -176,7 +176,7 @@ class Runs:
         needs_a_copy: Callable[[Run], bool] = lambda run: False,
     ) -> T:
         """Change the caller's run, or else their copy of it as they saw it. One visit makes one copy."""
-        copy_id = _id_from(f"{run_id}/{key}/{visit}")
+        copy_id = id_from(f"{run_id}/{key}/{visit}")
 
         def attempt() -> T:
             run = self.load(run_id)
@@ -237,7 +237,7 @@ def _carry_out(run: Run, submission: Submission) -> None:
     if serial:
         head.senders = (*(one for one in head.senders if one[0] != serial[0]), serial)[-_REMEMBERED_SENDERS:]
     if submission.id and not submission.serial:
-        head.commands = (*head.commands, _id_from(submission.id)[:12])[-_REMEMBERED_COMMANDS:]
+        head.commands = (*head.commands, id_from(submission.id)[:12])[-_REMEMBERED_COMMANDS:]
 
 
 def _until_undisturbed(attempt: Callable[[], T]) -> T:

@@ -10,7 +10,6 @@ from hypothesis import strategies as st
 from schemathesis import GenerationMode
 
 from app.main import FEATURES, create_app
-from app.serving import api_docs
 from tests.serving.remote import ENDLESS, Remote
 
 EXAMPLES = int(os.environ.get("FUZZ_EXAMPLES", "20"))
@@ -20,7 +19,7 @@ SETUPS = [{"data": {"name": "blobs"}}, ENDLESS, {"data": {"name": "line"}}]
 def operations():
     """The API's, and those of the pages, which its document leaves out."""
     pages = FastAPI()
-    for router in (api_docs.router, *(router for feature in FEATURES for router in feature.routers().pages)):
+    for router in (router for feature in FEATURES for router in feature.routers().pages):
         pages.include_router(router)
     schemas = [schemathesis.openapi.from_dict(app.openapi()) for app in (create_app(), pages)]
     return [result.ok() for schema in schemas for result in schema.get_all_operations()]

@@ -10,7 +10,8 @@ function writeLinks(holder) {
   let address = new URL(location.href);
   for (const field of /** @type {NodeListOf<HTMLInputElement>} */ (holder.querySelectorAll("[data-address]"))) {
     address = new URL(field.dataset.address ?? "", location.href);
-    address.search = asked.map((name) => `${name}=${ticked(name).join(",")}`).join("&");
+    const options = asked.map((name) => `${name}=${ticked(name).join(",")}`);
+    address.search = [address.search.slice(1), ...options].filter(Boolean).join("&");
     field.value = address.href;
   }
   holder.querySelector("#share-local")?.toggleAttribute("hidden", !/^(localhost|127\.|\[::1])/.test(address.hostname));

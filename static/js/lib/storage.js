@@ -1,6 +1,6 @@
 // What the browser keeps for us, by name. A framed page may be denied storage, and storage may be full.
 
-const PREFIX = "halfplane.";
+const PREFIX = globalThis.document?.documentElement.dataset.storage ?? "halfplane.";
 /** Changes each time that the browser passes to someone else. It is absent until it first does. */
 const VISITOR = "visitor";
 /** These hold plain text, and all others JSON. */

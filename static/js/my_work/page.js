@@ -55,6 +55,6 @@ byId("classes").addEventListener("htmx:after:request", (event) => {
   if (exchange.request.method === "POST" && exchange.response.status < 400) enterClass(exchange);
 });
 
-startKey();
+if (document.getElementById("key")) startKey();
 // Whatever an earlier page left unsent may be about to make a run.
 allSent().then(() => document.querySelectorAll(LIST).forEach(refresh));

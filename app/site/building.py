@@ -1,0 +1,134 @@
+"""Building a site: the application's pages, its scripts, and the packs from which a browser starts it."""
+
+import json
+import tempfile
+from collections.abc import Callable
+from concurrent.futures import ThreadPoolExecutor
+from importlib.metadata import version
+from pathlib import Path
+from typing import Any, NamedTuple
+
+from app.base.folders import PACKAGE, STATIC, TEMPLATES
+from app.site import layout, trimming
+from app.site.folder import MANIFEST, put_in, refuse_to_overwrite, top_names
+from app.site.libraries import Libraries, compiled_libraries
+from app.site.notices import notices
+from app.site.packs import Files, digest_of, files_in, pack, write_files
+from app.site.tools import Tools
+
+_NAME = "halfplane-playground"
+_STATIC_INSIDE = f"{layout.APPLICATION}/app/static/"
+# The first parts of addresses that no page is drawn for. A site may have neighbours, so it answers only its own.
+_OTHER_SECTIONS = ["api", "exports", "importing", "healthz", "hide.css", "openapi.json", "static"]
+_NEEDING_A_SERVER = ["classes", "docs", "homework", "join"]
+
+
+class Built(NamedTuple):
+    pages: int
+    download: int  # In bytes, from a host that compresses nothing.
+
+
+def _application(lessons: list[Path]) -> Files:
+    """Laid out as in a wheel, whether this is one or a checkout."""
+    files = files_in(PACKAGE, "app", [*trimming.APPLICATION, "static/*", "templates/*"])
+    files |= files_in(STATIC, "app/static", [name.removeprefix("static/") for name in trimming.APPLICATION])
+    files |= files_in(TEMPLATES, "app/templates", trimming.APPLICATION)
+    files |= {f"{layout.LESSONS.name}/{file.name}": file.read_bytes() for file in lessons}
+    about = f"Metadata-Version: 2.1\nName: {_NAME}\nVersion: {version(_NAME)}\n"
+    return files | {f"{_NAME.replace('-', '_')}-{version(_NAME)}.dist-info/METADATA": about.encode()}
+
+
+def _drawn(tools: Tools, libraries: Libraries, lessons: list[Path]) -> tuple[Files, dict[str, Any]]:
+    """The application as the browser will hold it, and what `inside/drawing.py` drew with it."""
+    with tempfile.TemporaryDirectory() as application, tempfile.TemporaryDirectory() as drawn:
+        write_files(Path(application), _application(lessons))
+        folders = {layout.APPLICATION: Path(application), layout.LIBRARIES: libraries.wheels, layout.DRAWN: Path(drawn)}
+        tools.in_pyodide("app.site.inside.drawing:draw", folders, libraries.standard)
+        return files_in(Path(application), layout.APPLICATION), json.loads(Path(drawn, "drawn.json").read_bytes())
+
+
+def _lasting_packs(tools: Tools, libraries: Libraries) -> Files:
+    runtime = {
+        "/runtime/pyodide.asm.wasm": (tools.pyodide / "pyodide.asm.wasm").read_bytes(),
+        str(layout.STANDARD_LIBRARY): libraries.standard.read_bytes(),
+    }
+    contents = {"runtime": runtime, "libraries": files_in(libraries.wheels, layout.LIBRARIES)}
+    return {name: pack(files, tools, is_lasting=True) for name, files in contents.items()}
+
+
+def _page(address: str, html: str) -> Files:
+    """Its addresses lead up to the site's folder. They all begin alike, so that `arrival.js` can tell them."""
+    way_up = "./" + "../" * len(address.split("/") if address else []) + "."
+    return {f"{address}/index.html".lstrip("/"): html.replace(layout.UNKNOWN_ROOT, way_up).encode()}
+
+
+def _scripts(tools: Tools) -> dict[str, tuple[str, bytes]]:
+    """Those that come from others, each with its address."""
+    sources = {
+        "pyodide": tools.pyodide / "pyodide.mjs",
+        "emscripten": tools.pyodide / "pyodide.asm.mjs",
+        "fzstd": tools.fzstd / "esm/index.mjs",
+    }
+    # Some hosts do not know that .mjs is a script.
+    contents = {name: path.read_bytes() for name, path in sources.items()}
+    return {name: (f"engine/{name}-{digest_of(content)}.js", content) for name, content in contents.items()}
+
+
+def _entry(module: str, static: str, build: dict[str, Any]) -> bytes:
+    """A service worker cannot import as it goes, so its first lines name all that it needs."""
+    scripts = build["scripts"]
+    lines = [
+        f'import {{ loadPyodide }} from "./{scripts["pyodide"]}";',
+        f'import createPyodideModule from "./{scripts["emscripten"]}";',
+        f'import {{ decompress }} from "./{scripts["fzstd"]}";',
+        f'import {{ start }} from ".{static}/js/site/{module}.js";',
+        f"start({json.dumps(build)}, {{ loadPyodide, createPyodideModule, decompress }});\n",
+    ]
+    return "\n".join(lines).encode()
+
+
+def build(folder: Path, lessons: list[Path], say: Callable[[str], object]) -> Built:
+    refuse_to_overwrite(folder, ["index.html"])
+    say("Fetching Pyodide and the browser's libraries, unless an earlier build has.")
+    tools = Tools()
+    say("Compiling, and drawing the pages.")
+    libraries = compiled_libraries(tools)
+    with ThreadPoolExecutor() as threads:
+        lasting = threads.submit(_lasting_packs, tools, libraries)
+        application, drawn = _drawn(tools, libraries, lessons)
+        static = {name: application.pop(name) for name in list(application) if name.startswith(_STATIC_INSIDE)}
+        served = {f"/served/{name}": text.encode() for name, text in drawn["styles"].items()}
+        waiting = {"/served/waiting.html": drawn["pages"]["open"].encode()}
+        # In the order in which a browser needs them.
+        packs = {"static": pack(static | served | waiting, tools), "application": pack(application, tools)}
+        packs = {"static": packs["static"]} | lasting.result() | packs
+
+    pack_addresses = {name: f"engine/{name}-{digest_of(content)}.pack" for name, content in packs.items()}
+    scripts = _scripts(tools)
+    files = {pack_addresses[name]: content for name, content in packs.items()} | dict(scripts.values())
+    download = sum(map(len, files.values()))
+    description = {
+        "id": digest_of(*files.values()),
+        "packs": {name: {"address": pack_addresses[name], "size": len(content)} for name, content in packs.items()},
+        "scripts": {name: address for name, (address, _) in scripts.items()},
+        "static": drawn["static"],
+        "pages": list(drawn["pages"]),
+        "sections": [*top_names(drawn["pages"]), *_OTHER_SECTIONS, *_NEEDING_A_SERVER],
+        "environment": layout.ENVIRONMENT,
+    }
+    for address, html in drawn["pages"].items():
+        files |= _page(address, html)
+    for name, content in (static | served).items():
+        files[f"{drawn['static'][1:]}/{name.removeprefix(_STATIC_INSIDE).removeprefix('/served/')}"] = content
+    files |= {
+        "service-worker.js": _entry("service_worker", drawn["static"], description),
+        "background.js": _entry("background", drawn["static"], description),
+        "404.html": drawn["lost"].encode(),
+        "licences.txt": notices(tools).encode("utf-8-sig"),
+        ".nojekyll": b"",  # Or GitHub Pages would go through the files as a blog's.
+    }
+    files[MANIFEST] = json.dumps(
+        {"sections": description["sections"], "written": top_names([*files, MANIFEST])}
+    ).encode()
+    put_in(folder, files)
+    return Built(len(drawn["pages"]), download)

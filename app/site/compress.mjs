@@ -1,0 +1,7 @@
+// Compresses its input with Zstandard, which Python has only from 3.14. The window is the widest that fzstd reads.
+import { buffer } from "node:stream/consumers";
+import { constants, zstdCompressSync } from "node:zlib";
+
+const params = { [constants.ZSTD_c_compressionLevel]: 17, [constants.ZSTD_c_windowLog]: 24 };
+const content = await buffer(process.stdin);
+process.stdout.write(zstdCompressSync(content, { params, pledgedSrcSize: content.length }));

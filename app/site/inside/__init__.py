@@ -1,0 +1,1 @@
+"""What runs under Pyodide: in Node while a site is built, and then in the browser."""

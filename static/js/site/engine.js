@@ -1,0 +1,119 @@
+// The application, answering one request at a time. No reply is given until all that it changed has been stored.
+import { nameOfSite, Obstacle, rootOfWorker } from "./build.js";
+import { createDisk } from "./disk.js";
+import { startPython } from "./python.js";
+import { dropSnapshot, keepSnapshot, keptSnapshot } from "./snapshots.js";
+
+const ATTEMPTS = 3;
+const WITHOUT_BODY = [204, 205, 304];
+const NO_ROOM = "This browser has no room left, so nothing new can be saved. Delete some runs in My work.";
+
+/**
+ * Requests and replies are plain values, so that they can pass between a page and a worker.
+ * @typedef {{method: string, url: string, headers: [string, string][], body: ArrayBuffer, mayMove?: boolean}} Asked
+ * @typedef {{status: number, headers: [string, string][], body: Uint8Array<ArrayBuffer>}} Answered
+ */
+
+/** @param {Request} request @returns {Promise<Asked>} */
+export async function askedBy(request) {
+  const body = await request.arrayBuffer();
+  const headers = new Map([...request.headers, ["content-length", String(body.byteLength)]]);
+  headers.delete("accept-encoding");
+  return { method: request.method, url: request.url, headers: [...headers], body };
+}
+
+/** @param {Answered} answered @param {string} url The request's. */
+export function responseOf({ status, headers, body }, url) {
+  const response = new Response(WITHOUT_BODY.includes(status) ? null : body, { status, headers });
+  const next = response.headers.get("Location");
+  if (next) response.headers.set("Location", new URL(next, url).href);
+  return response;
+}
+
+/** @type {(status: number, field: string, cause: string) => Answered} */
+export const refusal = (status, field, cause) => ({
+  status,
+  headers: [
+    ["Content-Type", "application/json"],
+    ["X-Halfplane", "1"],
+  ],
+  body: new TextEncoder().encode(JSON.stringify({ detail: `${field}: ${cause}`, field, cause })),
+});
+
+/**
+ * @param {import("./build.js").Build} build
+ * @param {import("./build.js").Libraries} libraries
+ * @param {import("./packs.js").Files} files
+ * @param {boolean} takesSnapshot If there is none yet. That takes a few seconds more.
+ */
+async function pythonFor(build, libraries, files, takesSnapshot) {
+  try {
+    const snapshot = await keptSnapshot(build);
+    if (snapshot) return await startPython(build, libraries, files, snapshot);
+  } catch (error) {
+    console.warn(error);
+    await dropSnapshot(build);
+  }
+  const python = await startPython(build, libraries, files, takesSnapshot ? "to be taken" : null);
+  if (takesSnapshot) await keepSnapshot(build, python.takeSnapshot());
+  return python;
+}
+
+/** @param {Parameters<typeof pythonFor>} sources */
+export async function startEngine(...sources) {
+  const { gateway, file } = await pythonFor(...sources);
+  const disk = createDisk(nameOfSite(rootOfWorker()));
+  /** The save that the file holds. Null if it holds changes that were never saved. @type {number | null} */
+  let known = 0;
+  /** @type {Promise<unknown>} */
+  let turn = Promise.resolve();
+
+  async function catchUp() {
+    const changes = await disk.changesSince(known ?? 0);
+    if (changes.save === known) return known;
+    known = null;
+    gateway.close_database();
+    file.takeIn(changes);
+    if (!gateway.upgrade_database()) throw new Obstacle("newer");
+    known = changes.save;
+    return known;
+  }
+
+  /** @param {Asked} asked @returns {Promise<Answered | null>} */
+  async function askPython({ body, ...head }) {
+    const reply = await gateway.answer(JSON.stringify(head), new Uint8Array(body));
+    if (!reply) return null;
+    /** @type {Uint8Array<ArrayBuffer>} */
+    const bytes = reply.toJs();
+    reply.destroy();
+    const end = bytes.indexOf(10);
+    return { ...JSON.parse(new TextDecoder().decode(bytes.subarray(0, end))), body: bytes.subarray(end + 1) };
+  }
+
+  /** @param {Asked} asked */
+  async function answerInTurn(asked) {
+    for (let attempt = 0; attempt < ATTEMPTS; attempt += 1) {
+      const before = await catchUp();
+      const answered = await askPython(asked);
+      if (!file.hasChanged()) return answered;
+      known = null;
+      const outcome = await disk.save(before, file.size(), file.takeChanges(before === 0));
+      if (outcome === "full") return refusal(409, "storage", NO_ROOM);
+      if (outcome === "saved") {
+        known = before + 1;
+        return answered;
+      }
+    }
+    return refusal(503, "run", "It is being changed from somewhere else. Try again.");
+  }
+
+  await catchUp();
+  return {
+    /** @param {Asked} asked @returns {Promise<Answered | null>} Null if it may move, and proved heavy. */
+    answer(asked) {
+      const answered = turn.then(() => answerInTurn(asked));
+      turn = answered.catch(() => {});
+      return answered;
+    },
+  };
+}

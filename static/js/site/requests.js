@@ -1,0 +1,89 @@
+// A page's requests on a site. They wait until there is an engine, and heavy ones go to this tab's background worker,
+// so that the service worker is always free for Step and Pause.
+import { root } from "../lib/identity.js";
+import { HEAVY, MAY_MOVE } from "./build.js";
+import { askedBy, responseOf } from "./engine.js";
+
+/** What the run on screen is waiting for must never queue behind a diagnosis. */
+const STAYING = /\/runs\/[^/]+\/(commands|frame|preview)$/;
+const BUSY = 503;
+/** A second Python holds about 200 MB. */
+const IDLE_MILLISECONDS = 60_000;
+
+export function createBackground() {
+  /** @type {Worker | null} */
+  let worker = null;
+  /** @type {Promise<unknown>} */
+  let turn = Promise.resolve();
+  let idling = 0;
+  let isOutdated = false;
+
+  function stop() {
+    worker?.terminate();
+    [worker, isOutdated] = [null, false];
+  }
+
+  /** @param {import("./engine.js").Asked | null} asked @returns {Promise<import("./engine.js").Answered | null>} */
+  async function exchange(asked) {
+    clearTimeout(idling);
+    if (isOutdated) stop();
+    worker ??= new Worker(`${root}/background.js`, { type: "module" });
+    const present = worker;
+    const answered = await new Promise((resolve) => {
+      present.onmessage = ({ data }) => resolve(data);
+      present.onerror = () => resolve(null);
+      present.postMessage(asked);
+    });
+    if (answered) idling = setTimeout(stop, IDLE_MILLISECONDS);
+    else stop();
+    return answered;
+  }
+
+  /** @param {import("./engine.js").Asked | null} asked @param {AbortSignal} [signal] */
+  function answer(asked, signal) {
+    const answered = turn.then(() => (signal?.aborted ? null : exchange(asked)));
+    turn = answered;
+    return answered;
+  }
+
+  function noteNewBuild() {
+    isOutdated = true;
+  }
+
+  return { answer, noteNewBuild };
+}
+
+/** @type {<T>(work: Promise<T>, signal: AbortSignal) => Promise<T>} */
+const unlessAborted = (work, signal) =>
+  new Promise((resolve, reject) => {
+    signal.throwIfAborted();
+    signal.addEventListener("abort", () => reject(signal.reason));
+    work.then(resolve, reject);
+  });
+
+/**
+ * @param {Promise<unknown>} whenReady
+ * @param {ReturnType<typeof createBackground>} background
+ */
+export function routeRequests(whenReady, background) {
+  const send = globalThis.fetch;
+  globalThis.fetch = async (address, options) => {
+    const request = new Request(address, options);
+    const { origin, pathname } = new URL(request.url);
+    if (origin !== location.origin || pathname.startsWith(`${root}/static/`)) return send(request);
+    // There is no connection to lose, however busy the engine is.
+    if (pathname === `${root}/healthz`) return new Response('{"status":"ok"}', { headers: { "X-Halfplane": "1" } });
+    await unlessAborted(whenReady, request.signal);
+    if (STAYING.test(pathname)) return send(request);
+
+    const attempt = request.clone();
+    attempt.headers.set(MAY_MOVE, "1");
+    const response = await send(attempt);
+    if (response.status !== HEAVY) return response;
+    const moved = background.answer(await askedBy(request.clone()), request.signal);
+    const answered = await unlessAborted(moved, request.signal);
+    // The service worker is slower to be disturbed, and nobody can overtake it.
+    if (!answered || answered.status === BUSY) return send(request);
+    return responseOf(answered, request.url);
+  };
+}

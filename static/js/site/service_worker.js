@@ -1,0 +1,107 @@
+// What the server is elsewhere. The engine lives here because a service worker outlasts a page and is shared by all
+// tabs, in every browser. A browser stops one that is idle, so pages call now and then, and it starts again if it must.
+import { HEAVY, MAY_MOVE, nameOfSite, Obstacle, rootOfWorker } from "./build.js";
+import { askedBy, refusal, responseOf, startEngine } from "./engine.js";
+import { createPacks } from "./packs.js";
+import { createShelf } from "./shelf.js";
+import { hasSnapshot } from "./snapshots.js";
+
+/** TypeScript's library for pages does not know a service worker. @type {any} */
+const worker = globalThis;
+
+/**
+ * @param {import("./build.js").Build} build
+ * @param {import("./build.js").Libraries} libraries
+ */
+export function start(build, libraries) {
+  const root = rootOfWorker();
+  const pages = new BroadcastChannel(nameOfSite(root));
+  const packs = createPacks(build, libraries.decompress, (share) => engine && report({ stage: "fetching", share }));
+  const shelf = createShelf(build, packs);
+  /** @type {import("./build.js").Status} */
+  let status = { stage: "starting" };
+  /** @type {ReturnType<typeof startEngine> | null} */
+  let engine = null;
+  /** @type {Promise<unknown> | null} */
+  let keeping = null;
+
+  /** @param {import("./build.js").Status} news */
+  function report(news) {
+    status = news;
+    pages.postMessage(status);
+  }
+
+  /** @param {unknown} error */
+  function giveUp(error) {
+    console.error(error);
+    engine = null;
+    report({ stage: "starting", obstacle: error instanceof Obstacle ? error.message : "failed" });
+  }
+
+  async function launch() {
+    const files = await packs.openAll();
+    report({ stage: "starting" });
+    const started = await startEngine(build, libraries, files, false);
+    report({ stage: "ready" });
+    return started;
+  }
+
+  function running() {
+    if (!engine) {
+      engine = launch();
+      engine.catch(giveUp);
+    }
+    return engine;
+  }
+
+  /** Tell the pages how things stand, and start whatever has not started. */
+  async function answerTheCall() {
+    await worker.clients.claim(); // After a forced reload, a page has no service worker.
+    pages.postMessage(status);
+    if (!(await running().catch(() => null))) return;
+    keeping ??= packs.keepAll().catch(() => {
+      keeping = null;
+    });
+    await keeping;
+    pages.postMessage({ ...status, isKept: Boolean(keeping), wantsSnapshot: !(await hasSnapshot(build)) });
+  }
+
+  /** @param {Request} request */
+  async function fromEngine(request) {
+    const asked = { ...(await askedBy(request)), mayMove: request.headers.has(MAY_MOVE) };
+    const started = await running().catch(() => null);
+    const answered = await started?.answer(asked).catch(giveUp);
+    if (answered === null) return new Response(null, { status: HEAVY });
+    return responseOf(answered ?? refusal(503, "server", "Halfplane could not start in this browser."), request.url);
+  }
+
+  /** @param {Request} request @param {string} path Within the site. */
+  async function respond(request, path) {
+    const isPage = request.mode === "navigate" && request.method === "GET" && !path.startsWith("api/");
+    const plain = path.replace(/(^|\/)(index\.html)?$/, "");
+    if (isPage && plain === "open") return shelf.waitingPage();
+    if (isPage && plain !== path) return Response.redirect(`${root}/${plain}${new URL(request.url).search}`);
+    if (isPage && status.stage !== "ready") return shelf.pageMeanwhile(path);
+    return (await shelf.file(request, path)) ?? fromEngine(request);
+  }
+
+  worker.addEventListener("fetch", (/** @type {any} */ event) => {
+    const url = new URL(event.request.url);
+    if (url.origin !== location.origin || !url.pathname.startsWith(`${root}/`)) return;
+    const path = url.pathname.slice(root.length + 1);
+    if (!shelf.has(path) && !["index.html", ...build.sections].includes(path.split("/")[0])) return;
+    event.respondWith(respond(event.request, path));
+    // Its script will call too, but the page has yet to load.
+    if (event.request.mode === "navigate") running();
+  });
+  worker.addEventListener("message", (/** @type {any} */ event) => {
+    if (event.data === "call") event.waitUntil(answerTheCall());
+  });
+  // A first build takes over at once. A later one waits until it has all its files, so that one of them always works.
+  worker.addEventListener("install", (/** @type {any} */ event) => {
+    event.waitUntil(Promise.resolve(worker.registration.active && packs.keepAll()).then(() => worker.skipWaiting()));
+  });
+  worker.addEventListener("activate", (/** @type {any} */ event) => {
+    event.waitUntil(packs.dropOtherBuilds().then(() => worker.clients.claim()));
+  });
+}
