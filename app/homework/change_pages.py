@@ -1,4 +1,4 @@
-"""The dialogs of the lecturer's pages. Each makes one change, and answers with the page as it then is."""
+"""The dialogs of the lecturer's pages. Each makes one change, and most answer with the page as it then is."""
 
 from typing import Any
 
@@ -50,8 +50,11 @@ def add_students(homework: OwnHomework, sent: Sent, request: Request, store: The
         raise Refusal("students", "Give at least one name.")
     if not (due := due_in(sent)) and homework.is_closed and arrivals_in(roster, store.entries(homework)).students:
         raise Refusal("due", "The homework is closed, so give them a due time of their own.")
-    latecomers.add(store, homework, Latecomers.read({"roster": names, "roster_choices": roster.said, "due": due}), key)
-    return overview(homework, request, store)
+    new = Latecomers.read({"roster": names, "roster_choices": roster.said, "due": due})
+    numbers = latecomers.add(store, homework, new, key)
+    added = [entry for entry in store.entries(homework) if entry.number in numbers]
+    context = {"public": f"{public_address(request)}/homework/{homework.id}", "homework": homework}
+    return private(fragment(request, "homework/overview/added.html", **context, added=added))
 
 
 @router.post("/assistant")

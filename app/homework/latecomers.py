@@ -32,7 +32,8 @@ class Latecomers(Listing):
     due: Due | None = Field(None, description="Their own due time, if they are not to have the class's.")
 
 
-def add(store: HomeworkStore, to: Homework, new: Latecomers, key: str | None) -> None:
+def add(store: HomeworkStore, to: Homework, new: Latecomers, key: str | None) -> range:
+    """Gives the numbers of the new papers."""
     roster, design = new.read_roster(kept_roster(store, to)), design_of(store, to)
     for _ in range(_MOST_ATTEMPTS):
         with store.engine.connect() as connection:
@@ -56,7 +57,7 @@ def add(store: HomeworkStore, to: Homework, new: Latecomers, key: str | None) ->
                 connection.execute(insert(papers), [row | {"own_due_at": as_stored(new.due)} for row in rows])
             if roster and arrivals.lines:
                 keep_newer(connection, roster, to, arrivals.lines | dict(enumerate(arrivals.students, first)))
-            return
+            return range(first, first + len(students))
     raise Refusal("students", "The list is being changed from somewhere else. Try again.", 503)
 
 

@@ -34,7 +34,7 @@ def new_id() -> str:
 
 
 def missing(what: str) -> Refusal:
-    return Refusal("id", f"There is no {what} at this address. It may have been cut short, or deleted.", 404)
+    return Refusal("id", f"There is no {what} at this address. It may have been cut short, replaced or deleted.", 404)
 
 
 class HomeworkStore:

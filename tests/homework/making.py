@@ -1,6 +1,7 @@
 from app.homework.generation import Generator
 from app.homework.kinds import Conventions, ProblemOptions
 from app.homework.problem import Problem
+from tests.homework.by_hand import typed, work
 
 OTHER_CONVENTIONS = {"tie": "mistake", "coding": "-1/+1", "loss": "mse", "reduction": "sum", "bias": "theta"}
 VARIED = [
@@ -62,3 +63,24 @@ class Course:
 
     def close(self):
         assert self.client.post(f"{self.api}/close", headers=self.key).status_code == 204
+
+    def state(self):
+        return self.client.get(self.api, headers=self.key).json()
+
+    def scores(self):
+        return [student["score"] for student in self.state()["students"]]
+
+    def change(self, **fields):
+        return self.client.patch(self.api, json=fields, headers=self.key)
+
+    def change_paper(self, student, **fields):
+        return self.client.patch(self.address(student), json=fields, headers=self.key)
+
+    def solution(self, student=0):
+        return typed({cell: value for one in self.paper(student)["problems"] for cell, value in work(one).items()})
+
+    def sees_the_key(self, student):
+        url = self.made["students"][student]["url"]
+        in_the_playground = self.client.get(f"{url}/playground/1", follow_redirects=False).status_code != 403
+        assert in_the_playground == ('class="worked"' in self.client.get(url).text)
+        return in_the_playground

@@ -110,6 +110,16 @@ def test_homework_keeps_every_answer_and_mark(lecturer, title):
         assert lecturer.client.get(path).status_code == 200
 
 
+def test_homework_that_stored_no_design_can_be_set_again_and_takes_a_latecomer(lecturer):
+    path = RECORD["homework"]["Open"]["path"]
+    design = call(lecturer, "GET", f"{path}/design")
+    assert [problem["kind"] for problem in design["problems"]] == ["perceptron", "backprop"]
+    *before, late = call(lecturer, "POST", f"{path}/students", {"students": ["Late"]})["students"]
+    papers = [call(lecturer, "GET", f"{path}/papers/{one['token']}")["problems"] for one in (late, *before)]
+    assert [problem["cells"] for problem in papers[0]] == [problem["cells"] for problem in papers[1]]
+    assert papers[0] not in papers[1:]
+
+
 def test_a_class_keeps_its_students_and_their_ticks(client, lecturer):
     assert_unchanged(RECORD["class"]["wall"], lecturer.do("GET", "/wall"))
     assert holder(client, RECORD["student_key"]).do("GET", "/me")["nickname"] == "Heron"

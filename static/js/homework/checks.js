@@ -7,7 +7,8 @@ const buttons = () => /** @type {HTMLButtonElement[]} */ ([...document.querySele
 /** @param {import("./paper.js").State} state */
 export function showChecks({ checks_left = [], closed }) {
   for (const [index, button] of buttons().entries()) {
-    const left = closed ? 0 : (checks_left[index] ?? 0);
+    const left = checks_left[index] ?? 0;
+    button.parentElement?.toggleAttribute("hidden", closed);
     // A disabled button would drop the keyboard's focus.
     button.setAttribute("aria-disabled", String(!left));
     if (button.dataset.left === String(left)) continue;

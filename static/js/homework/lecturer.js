@@ -57,6 +57,8 @@ document.addEventListener("htmx:before:settle", () => {
   narrowPapers();
 });
 content.addEventListener("input", narrowPapers);
+// The list of links has taken the form's place, and the page does not show the new papers yet.
+content.addEventListener("close", () => document.getElementById("added") && refresh(content), { capture: true });
 
 /** @param {HTMLDialogElement} dialog */
 function open(dialog) {

@@ -90,7 +90,8 @@ function takeIn(latest) {
 function showDue(due) {
   const time = /** @type {HTMLTimeElement} */ (byId("due").querySelector("time"));
   byId("due").hidden = !due;
-  if (!due || due === time.dateTime) return;
+  if (!due || Date.parse(due) === Date.parse(time.dateTime)) return;
+  document.getElementById("own-due")?.remove();
   time.dateTime = due;
   showTimes();
 }
