@@ -16,7 +16,7 @@ class Slip(NamedTuple):
 
 
 SLIPS = {
-    "wrong_sign": Slip("The wrong sign", "This is what you get with a sign the wrong way round."),
+    "wrong_sign": Slip("The wrong sign", "This is what you get with one wrong sign."),
     "bias_forgotten": Slip("The bias forgotten", "This is what you get if the bias is left out."),
     "slope_left_out": Slip("The slope left out", "This is what you get without the slope f′(z)."),
     "slope_added": Slip("A slope too many", "This has a factor a(1 − a), which cross-entropy cancels."),
@@ -26,7 +26,7 @@ SLIPS = {
     "old_weights": Slip("Old weights used", "This uses the weights from before the last step."),
     "other_tie": Slip("The other tie rule", "This follows another rule for z = 0 than the one in the question."),
     "other_coding": Slip("The other coding", "This mixes up 0 and −1. See which of them the question uses."),
-    "other_half": Slip("The ½ in the loss", "This is out by a factor of 2. See whether the loss has a ½."),
+    "other_half": Slip("The ½ in the loss", "This is twice or half the right value. See whether the loss has a ½."),
     "other_reduction": Slip("Sum and mean mixed up", "This mixes up the sum and the mean over the points."),
     "rate_left_out": Slip("The rate left out", "This is what you get without the rate η."),
     "momentum_left_out": Slip("Momentum left out", "This is what you get without the momentum from the step before."),
