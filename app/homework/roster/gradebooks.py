@@ -7,11 +7,16 @@ import csv
 import re
 from collections.abc import Sequence
 from dataclasses import dataclass
+from functools import cached_property
 from typing import ClassVar, Literal
 
 from app.data.tables.source import Row
 from app.data.tables.wording import fold
 from app.homework.roster.sheet import cell
+
+
+def _key(heading: str) -> str:
+    return fold(heading).replace(" ", "")
 
 
 def _as_number(text: str) -> float | None:
@@ -31,8 +36,12 @@ class Gradebook:
     item: ClassVar[re.Pattern[str]] = re.compile(r"(?:[^:]+: (?=.* \(Real\)$))?(?P<title>.+?)(?: \(Real\))?")
 
     def column(self, *headings: str) -> int:
-        """The first of these that is there, or 0."""
-        return next((self.headings.index(one) + 1 for one in headings if one in self.headings), 0)
+        """The first of these that is there, or 0. Capitals and spaces do not matter."""
+        return next((self._columns[key] for key in map(_key, headings) if key in self._columns), 0)
+
+    @cached_property
+    def _columns(self) -> dict[str, int]:
+        return {_key(heading): column for column, heading in reversed(list(enumerate(self.headings, 1)))}
 
     def wrote_it(self) -> bool:
         return True
@@ -78,13 +87,11 @@ class Canvas(Gradebook):
     _TOTAL = re.compile(r"(Current|Final|Override) (Score|Points|Grade)")
 
     def wrote_it(self) -> bool:
-        first = tuple(self.headings[:3])
-        return "Section" in self.headings and (
-            first[:2] == ("Student", "ID") or first == ("LastName", "FirstName", "ID")
-        )
+        has_names = self.column("Student") or "LastName" in self.headings
+        return bool(has_names and self.column("ID") and self.column("Section") and self.name_columns())
 
     def name_columns(self) -> list[int]:
-        return [1] if self.headings[0] == "Student" else [2, 1]
+        return [self.column("Student")] if self.column("Student") else super().name_columns()
 
     def id_column(self) -> int:
         """Students know their institution's id for them, and not Canvas's own."""
@@ -115,7 +122,7 @@ class Canvas(Gradebook):
         return next((at for at, one in enumerate(self.headings, 1) if self._TOTAL.search(one)), width + 1)
 
     def maximum_line(self) -> int | None:
-        return next((row.line for row in self.body[:3] if "Points Possible" in cell(row, 1)), None)
+        return next((row.line for row in self.body[:3] if "points possible" in map(fold, row.cells)), None)
 
 
 class Blackboard(Gradebook):
@@ -124,7 +131,7 @@ class Blackboard(Gradebook):
     item = re.compile(r"(?P<title>.+?) ?(?:\[Total Pts: (?P<maximum>[\d.,]+) Score\]|\[[^\[\]]*\])? ?\|\d+")
 
     def wrote_it(self) -> bool:
-        return tuple(self.headings[:3]) == ("Last Name", "First Name", "Username") and not self.column(_END_OF_LINE)
+        return [self.column(one) for one in ("Last Name", "First Name", "Username")] == [1, 2, 3]
 
     def id_column(self) -> int:
         return self.column("Username")
@@ -145,7 +152,7 @@ class Brightspace(Gradebook):
         return bool(self.column(_END_OF_LINE, "OrgDefinedId"))
 
     def id_column(self) -> int:
-        return self.column("OrgDefinedId", "Org Defined ID", "OrgDefinedID", "Username")
+        return self.column("OrgDefinedId", "Username")
 
     def new_heading(self, title: str, out_of: str) -> str:
         """A maximum is described between angle brackets, so the title may have none."""
@@ -186,5 +193,5 @@ class MoodleWorksheet(Gradebook):
 
 
 def gradebook_of(headings: Sequence[str], body: Sequence[Row]) -> Gradebook:
-    kinds = (Canvas, Blackboard, Brightspace, MoodleWorksheet, Gradebook)
+    kinds = (Canvas, Brightspace, Blackboard, MoodleWorksheet, Gradebook)
     return next(gradebook for kind in kinds if (gradebook := kind(headings, body)).wrote_it())

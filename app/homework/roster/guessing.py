@@ -9,7 +9,9 @@ from app.data.tables.source import Row
 from app.homework.roster.sheet import Sheet, cell
 
 EMAIL = re.compile(r"[^\s@<>]+@[^\s@<>]+")
-_MARK_OR_DATE = re.compile(r"[-+]?\d*[.,]\d{1,5}%?|\d+%|\d{1,4}([-./])\d\d?\1(\d\d?|\d{4})\b.*|.*\d:\d\d.*")
+_MARK_OR_DATE = re.compile(
+    r"[-+]?(\d{0,3}[.,](?!\d{3}$)|\d{4,}[.,](?!0$))\d{1,9}%?|\d+%|\d{1,4}([-./])\d\d?\1(\d\d?|\d{4})\b.*|.*\d:\d\d.*"
+)
 _SHORT_NUMBER = re.compile(r"[\d.,]{1,5}")
 _USERNAME = re.compile(r"#?[a-z][a-z0-9._-]+")
 _MOST_GROUPS = 8
@@ -120,8 +122,16 @@ def _keys(sheet: Sheet, body: Sequence[Row]) -> dict[int, _Key]:
 
 
 def id_column(sheet: Sheet, body: Sequence[Row], besides: Sequence[int]) -> int:
+    def could_be(column: int, kind: _Key) -> bool:
+        """In a small class the marks may all differ, but an id stands beside the name, and few lack one."""
+        if kind not in (_Key.SHORT_NUMBER, _Key.ROW_NUMBER):
+            return kind != _Key.EMAIL
+        cells = _filled(body, column)
+        has_zeros = any(re.fullmatch(r"0\d+", one) for one in cells)
+        return has_zeros or (column <= max(besides) + 1 and len(cells) >= 0.9 * len(body))
+
     ranks = {
-        column: rank for column, rank in _keys(sheet, body).items() if column not in besides and rank != _Key.EMAIL
+        column: kind for column, kind in _keys(sheet, body).items() if column not in besides and could_be(column, kind)
     }
     return min(ranks, key=ranks.__getitem__, default=0)
 
@@ -130,11 +140,14 @@ def not_students(sheet: Sheet, body: Sequence[Row], name: Sequence[int]) -> set[
     """Rows such as “Points” and “Average”, above and below the class. In doubt, a row gets a paper."""
     keys = [column for column, rank in _keys(sheet, body).items() if column not in name and rank != _Key.SHORT_NUMBER]
     known = [row.line for row in body if any(cell(row, column) for column in keys)]
+    email = email_column(sheet, body)
 
     def is_a_remark(row: Row) -> bool:
+        lacks_a_name = not all(cell(row, column) for column in name)
+        if row is body[-1] and lacks_a_name and email and not cell(row, email):
+            return True  # A total may have a sum among the ids.
         if not known or known[0] <= row.line <= known[-1]:
             return False
-        lacks_a_name = not all(cell(row, column) for column in name)
         return len(keys) > 1 or lacks_a_name or (sum(map(bool, row.cells)) == 1 and sheet.width > len(name) + 1)
 
     return {row.line for row in body if is_a_remark(row) or not any(map(str.isalnum, "".join(row.cells)))}

@@ -9,7 +9,7 @@ from pydantic import Field
 
 from app.base.errors import Refusal
 from app.data.tables.source import SPARE_ROWS, Row
-from app.data.tables.wording import unguarded
+from app.data.tables.wording import tidy, unguarded
 from app.homework.class_list import MOST_STUDENTS, Student
 from app.homework.roster import guessing
 from app.homework.roster.gradebooks import Gradebook, gradebook_of
@@ -17,6 +17,8 @@ from app.homework.roster.sheet import Sheet, cell, too_many
 from app.runs.setup import Positive, Strict, Whole
 
 _NAME_AND_ADDRESS = re.compile(rf"([^<>]+?) *<({guessing.EMAIL.pattern})>")
+_ROUNDED = re.compile(r"\d[.,]\d+E\+\d+", re.IGNORECASE)
+_MOST_TITLES = 10
 
 
 class RosterChoices(Strict):
@@ -60,7 +62,10 @@ class Roster:
 
     @cached_property
     def headings_line(self) -> int:
-        return guessing.headings_line(self.sheet) if self.said.headings is None else self.said.headings
+        if self.said.headings is not None:
+            return self.said.headings
+        known = (row.line for row in self.sheet.rows[:_MOST_TITLES] if gradebook_of(row.cells, []).name)
+        return next(known, 0) or guessing.headings_line(self.sheet)
 
     @cached_property
     def headings(self) -> list[str]:
@@ -112,7 +117,7 @@ class Roster:
     def left_out(self) -> set[int]:
         if self.said.left_out is not None:
             return set(self.said.left_out)
-        remarks = set() if self.gradebook.name else guessing.not_students(self.sheet, self.body, self.name)
+        remarks = guessing.not_students(self.sheet, self.body, self.name)
         if (earlier := self.earlier) and self.headings:
             before = {earlier.who(row) for row in earlier.body if row.line in earlier.left_out}
             remarks |= {row.line for row in self.body if self.who(row) in before}
@@ -134,6 +139,7 @@ class Roster:
         joint = ", " if self.sheet.separator == "comma" and len(self.headings) < max(self.name) else " "
         name = joint.join(text for column in self.name if (text := unguarded(cell(row, column))))
         student_id = unguarded(cell(row, self.id)).removeprefix(self.gradebook.id_prefix)
+        student_id = re.sub(r"^(\d+)\.0$", r"\1", student_id)  # As pandas saves a column with a gap.
         email = cell(row, self.email)
         if found := _NAME_AND_ADDRESS.fullmatch(name[:1000]):
             name, email = found[1], email or found[2]
@@ -160,7 +166,10 @@ class Roster:
         name, student_id, email = self.who(row)
         if "\n" in name + student_id:
             raise Refusal("roster", f"On line {row.line}, a quotation mark is not closed, or a cell has a line break.")
+        if _ROUNDED.fullmatch(student_id):
+            cause = f"A spreadsheet has rounded the id on line {row.line} to “{student_id}”. Use the original export."
+            raise Refusal("roster", cause)
         try:
-            return Student.read({"name": name, "id": student_id or None, "email": email or None})
+            return Student.read({"name": tidy(name), "id": student_id or None, "email": email or None})
         except Refusal as refusal:
             raise Refusal("roster", f"Line {row.line}, {refusal}") from None

@@ -38,6 +38,9 @@ def students_in(roster):
         ("学号,姓名,班级\n2027001,王芳,一班\n2027002,李博,一班", ("王芳", "2027001", None)),
         ("Liste ML 101\n\nNr.;Studierende;Matrikel\n1;Ada Byron;4711\n2;Bo Li;4712", ("Ada Byron", "4711", None)),
         ("Sukunimi,Etunimi,Posti,Koe\nPisteet,,,10\nByron,Ada,a@x.fi,7\nLi,Bo,b@x.fi,7", ("Byron Ada", None, "a@x.fi")),
+        ("Who,Mail,Quiz\nAda,a@x.fi,8\nBo,b@x.fi,7", ("Ada", None, "a@x.fi")),
+        ("A,B,Id,Mail\nAda,Byron,4711.0,a@x.fi\nBo,Li,4712.0,b@x.fi\nTotal,,9423,", ("Ada Byron", "4711", "a@x.fi")),
+        (f"```\n{CANVAS.lower()}```".replace("student, test", "Student, Test"), ("byron, ada", "007", None)),
         (CANVAS, ("Byron, Ada", "007", None)),
         (BLACKBOARD, ("Ada Byron", "abyron", None)),
         (BRIGHTSPACE, ("Ada Byron", "007", None)),
@@ -85,6 +88,7 @@ def test_a_file_gives_what_its_text_would(encoding):
     [
         ("Ada\t2027\nBo\t2028\nCy\t2027", "“2027” is on lines 1 and 3"),
         ("Ada\t2027\nBo\t2027", "“2027” is on lines 1 and 2"),
+        ("Ada\t2.0271E+11\nBo\t2.0272E+11", "rounded the id on line 1"),
         ("Ada\n\n" + "o" * 300, "Line 3"),
         ('Ada\n"Bo\nCy', "line 2"),
         ("Ada\n" * 2001, "2,000 names"),
