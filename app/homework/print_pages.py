@@ -8,13 +8,21 @@ from app.base import offload
 from app.homework.class_list import MOST_STUDENTS
 from app.homework.dependencies import HomeworkToMark, TheStore, private
 from app.homework.display import Shown
+from app.homework.records import Homework
 from app.http.rendering import fragment
 
-# A browser's print preview copes with this many, and the server makes their keys in a few seconds.
-PRINTED_AT_A_TIME = 200
+# A part is what the server makes in a few seconds, and a browser's print preview copes with. It is counted in cells.
+_CELLS_IN_A_PART = {"sheets": 50_000, "key": 20_000}
+_CELLS_FOR_A_STATEMENT = 20
+_PAPERS_IN_A_PART = (200, 100, 50, 25, 20, 10, 5)
 
 router = APIRouter(prefix="/homework")
 Number = Annotated[int, Query(ge=1, le=MOST_STUDENTS)]
+
+
+def _papers_in_a_part(homework: Homework, what: str) -> int:
+    most = _CELLS_IN_A_PART[what] / (homework.cell_count + _CELLS_FOR_A_STATEMENT * len(homework.outlines))
+    return next((papers for papers in _PAPERS_IN_A_PART if papers <= most), 1)
 
 
 @router.get("/{homework_id}/print/content")
@@ -25,7 +33,8 @@ def printed_papers(
     what: Literal["sheets", "key"] = "sheets",
     first: Number = 1,
 ) -> Response:
-    papers = store.papers(homework, first, PRINTED_AT_A_TIME)
+    at_a_time = _papers_in_a_part(homework, what)
+    papers = store.papers(homework, first, at_a_time)
     # Showing a cell costs a hundred of a table's.
     offload.restart_if_large(cells=len(papers) * homework.cell_count * 100)
     sheets = [
@@ -39,4 +48,4 @@ def printed_papers(
         for paper in papers
     ]
     context = {"sheets": sheets, "what": what, "first": first, "count": store.count(homework)}
-    return private(fragment(request, "homework/print.html", homework=homework, at_a_time=PRINTED_AT_A_TIME, **context))
+    return private(fragment(request, "homework/print.html", homework=homework, at_a_time=at_a_time, **context))
