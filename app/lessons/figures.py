@@ -2,19 +2,20 @@
 
 from collections.abc import Callable
 from math import log, prod
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 
 from app.base.errors import Refusal
 from app.data.dataset import Dataset
 from app.images.gallery import gallery_of
-from app.lessons import rivals
+from app.lessons import descriptions, rivals
 from app.lessons.measures import Measures, typed_number
+from app.lessons.rivals import Rival
 from app.lessons.stage import Stage
 from app.playground.scene import Scene
 from app.plots import landscapes, paths, unit_geometry, worked
-from app.plots.axes import Axis
+from app.plots.descriptions.description import Description
 from app.plots.nudge import Nudge, nudge_of
 from app.plots.window import Window
 
@@ -29,15 +30,6 @@ class WorkedTable(NamedTuple):
     error: float
     likelihood: float
     log_likelihood: float | None
-
-
-class Rival(NamedTuple):
-    fit: rivals.RivalFit
-    part: str  # What it has `fit.size` of.
-    axes: tuple[Axis, Axis | None]
-    curve: str
-    training: str
-    held_out: str
 
 
 def _table(scene: Scene) -> WorkedTable | None:
@@ -124,34 +116,37 @@ class Figure(NamedTuple):
     template: str  # In templates/lessons/figures/.
     title: str
     build: Callable[[Scene], object]
+    describe: Callable[[Scene, Any], Description] | None = None  # For a picture, given what was built.
 
 
 FIGURES = {
-    "neuron": Figure("neuron", "A nerve cell and a unit", lambda scene: True),
+    "neuron": Figure("neuron", "A nerve cell and a unit", lambda scene: True, descriptions.neuron),
     "penguins": Figure("penguins", "Two kinds of penguin", _two_kinds),
     "sum": Figure("sum", "The unit's sum", lambda scene: worked.worked_layers(scene.moment)),
     "matrix": Figure("matrix", "The layers as matrices", lambda scene: worked.worked_layers(scene.moment)),
     "table": Figure("table", "Every row", _table),
     "codes": Figure("codes", "The hidden activations", lambda scene: worked.worked_rows(scene.moment)),
-    "space": Figure("space", "The cube", lambda scene: unit_geometry.cube_of(scene.moment)),
+    "space": Figure("space", "The cube", lambda scene: unit_geometry.cube_of(scene.moment), descriptions.cube),
     "thresholds": Figure(
         "thresholds", "Each threshold's gate", lambda scene: unit_geometry.thresholds_of(scene.moment)
     ),
     "gates": Figure("gates", "The sixteen gates", lambda scene: unit_geometry.all_gates()),
     "pseudocode": Figure("pseudocode", "The algorithm", _perceptron),
     "cases": Figure("cases", "The four cases", _perceptron),
-    "turn": Figure("turn", "The update as arrows", _turn),
+    "turn": Figure("turn", "The update as arrows", _turn, descriptions.turn),
     "nudge": Figure("nudge", "A nudge to the weight", _nudge),
     "flow": Figure("flow", "Forward and back", lambda scene: scene.flow),
-    "prior": Figure("graph", "Belief in w", lambda scene: landscapes.prior_graph(scene.moment)),
-    "activation": Figure("graph", "Activation", lambda scene: landscapes.activation_graph(scene.moment)),
-    "response": Figure("graph", "Output", lambda scene: landscapes.response_graph(scene.moment)),
+    "prior": Figure("graph", "Belief in w", lambda scene: landscapes.prior_graph(scene.moment), descriptions.graph),
+    "activation": Figure(
+        "graph", "Activation", lambda scene: landscapes.activation_graph(scene.moment), descriptions.graph
+    ),
+    "response": Figure("graph", "Output", lambda scene: landscapes.response_graph(scene.moment), descriptions.graph),
     "folds": Figure("folds", "Loss on the fold left out", _folds),
-    "slice": Figure("graph", "Error", lambda scene: landscapes.slice_graph(scene.moment)),
-    "bowl": Figure("bowl", "The error over w and b", lambda scene: landscapes.bowl_of(scene.moment)),
+    "slice": Figure("graph", "Error", lambda scene: landscapes.slice_graph(scene.moment), descriptions.graph),
+    "bowl": Figure("bowl", "The error over w and b", lambda scene: landscapes.bowl_of(scene.moment), descriptions.bowl),
     "score": Figure("score", "Score", _score),
     "gallery": Figure("gallery", "The mistakes", lambda scene: gallery_of(scene.moment, scene.view)),
-    "tree": Figure("rival", "A tree", _rival(rivals.tree_of_depth, "leaves")),
-    "pruned_tree": Figure("rival", "A pruned tree", _rival(rivals.pruned_tree, "leaves")),
-    "polynomial": Figure("rival", "A polynomial", _rival(rivals.polynomial, "coefficients")),
+    "tree": Figure("rival", "A tree", _rival(rivals.tree_of_depth, "leaves"), descriptions.rival),
+    "pruned_tree": Figure("rival", "A pruned tree", _rival(rivals.pruned_tree, "leaves"), descriptions.rival),
+    "polynomial": Figure("rival", "A polynomial", _rival(rivals.polynomial, "coefficients"), descriptions.rival),
 }

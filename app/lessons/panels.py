@@ -14,7 +14,7 @@ def _text(scene: Scene) -> object:
 
 
 def _figure(scene: Scene) -> object:
-    return scene.now.parts, scene.run.timeline.last_edit.progress, scene.view, _text(scene)
+    return scene.now.parts, scene.run.timeline.last_edit.progress, scene.view, scene.is_playing, _text(scene)
 
 
 def _verdict(scene: Scene) -> object:

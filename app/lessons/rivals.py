@@ -3,6 +3,7 @@
 from collections.abc import Callable
 from dataclasses import dataclass
 from functools import lru_cache
+from typing import NamedTuple
 
 import numpy as np
 from numpy.polynomial import chebyshev
@@ -13,6 +14,7 @@ from app.data.dataset import Dataset
 from app.engine.arrays import Floats
 from app.experiments.cross_validation.study import CrossValidation
 from app.experiments.starts.study import many_starts
+from app.plots.axes import Axis
 from app.runs.planning import Plan
 
 _MOST_ROWS = 300
@@ -26,6 +28,15 @@ class RivalFit:
     size: int  # Leaves, or coefficients.
     train_loss: float  # The mean of ½(y − ŷ)², as a network's is.
     validation_loss: float
+
+
+class Rival(NamedTuple):
+    fit: RivalFit
+    part: str  # What it has `fit.size` of.
+    axes: tuple[Axis, Axis | None]
+    curve: str
+    training: str
+    held_out: str
 
 
 def can_fit(dataset: Dataset) -> bool:

@@ -7,6 +7,7 @@ from app.playground.frames import panel
 from app.playground.hosting import Feature, Routers, templates_in
 from app.playground.options import SPEEDS, hidden_parts
 from app.playground.panels import PANEL_STYLES, PLAIN_DIAGRAM_PANELS, PLAYGROUND_PANELS
+from app.playground.spoken import SPOKEN_PANELS, SPOKEN_WORDS
 
 
 def _routers() -> Routers:
@@ -17,7 +18,7 @@ def _routers() -> Routers:
 
 FEATURE = Feature(
     _routers,
-    panels=PLAYGROUND_PANELS | PLAIN_DIAGRAM_PANELS,
+    panels=PLAYGROUND_PANELS | PLAIN_DIAGRAM_PANELS | SPOKEN_PANELS,
     commands=COMMANDS,
     words={
         "panel": panel,
@@ -28,5 +29,6 @@ FEATURE = Feature(
         "hidden_parts": hidden_parts,
         "glossary": glossary.TERMS,
         "with_terms": glossary.with_terms,
+        **SPOKEN_WORDS,
     },
 )

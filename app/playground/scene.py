@@ -46,6 +46,7 @@ class Scene:
     run: Run
     tutor: Tutor | None = None  # Only a lesson's panels need it.
     rough: bool = False  # A frame of Play in a crowd, whose shading is sampled more coarsely.
+    is_playing: bool = False  # Another frame will follow at once, so nothing is said to a screen reader.
     is_recorded: bool = False  # For a replay or slides, where nothing can be clicked.
 
     @property

@@ -1,5 +1,6 @@
 """Graphs that explain descent: an activation and its slope, the error over one weight, and the bowl over two."""
 
+from collections.abc import Callable
 from typing import NamedTuple
 
 import numpy as np
@@ -10,6 +11,7 @@ from app.engine.arrays import Floats
 from app.plots import paths
 from app.plots.axes import Axis
 from app.plots.chart import Chart
+from app.plots.formulas import plain, vector
 from app.plots.window import Square, Window
 from app.runs.moment import Moment
 from app.training.loop import Goal
@@ -24,6 +26,8 @@ _BOWL_GRID, _BOWL_RINGS, _BOWL_STEPS = 45, 9, 120
 class Graph(NamedTuple):
     chart: Chart
     readings: list[tuple[str, str, float]]  # The kind of line, its name, and its present value.
+    heights_at: Callable[[Floats], dict[str, Floats]]  # Of each line by its name, for a screen reader.
+    dots: list[str]  # The same reader is told these.
 
 
 def activation_graph(moment: Moment) -> Graph | None:
@@ -49,7 +53,13 @@ def activation_graph(moment: Moment) -> Graph | None:
         for row in np.flatnonzero(np.abs(here) <= reach):
             chart.add_dot(kind, here[row], dots[row])
         readings.append((kind, title, dots[0] if len(here) == 1 else np.nan))
-    return Graph(chart, readings)
+    titles = [title for _, title in lines]
+    marked = [
+        f"A dot marks z = {show(z, 3)}, where a = {show(a, 3)}."
+        for z, a in zip(here, both(here)[0], strict=True)
+        if abs(z) <= reach
+    ]
+    return Graph(chart, readings, lambda z: dict(zip(titles, both(z), strict=False)), marked)
 
 
 def response_graph(moment: Moment) -> Graph | None:
@@ -61,10 +71,20 @@ def response_graph(moment: Moment) -> Graph | None:
     across = window.axes[0]
     x = np.linspace(across.low, across.high, _SAMPLES)
     chart = Chart(across, Axis(plan.network.off - 0.1, 1.1), "The output against the input, with the points")
-    chart.add_line("train function", x, moment.answers_to(plan.inputs_for(x[:, None]))[1][-1])
+
+    def outputs(x: Floats) -> dict[str, Floats]:
+        return {"output": moment.answers_to(plan.inputs_for(x[:, None]))[1][-1]}
+
+    chart.add_line("train function", x, outputs(x)["output"])
     for place, label in zip(dataset.x[:, 0], dataset.labels, strict=True):
         chart.add_dot(f"class-{label}", place, 1 if label else plan.network.off)
-    return Graph(chart, [(f"class-{index}", f"class {name}", np.nan) for index, name in enumerate(dataset.classes)])
+    readings = [(f"class-{index}", f"class {name}", np.nan) for index, name in enumerate(dataset.classes)]
+    marked = [
+        f"Class {name} is at {plain(vector(np.sort(dataset.x[dataset.labels == index, 0])))}."
+        for index, name in enumerate(dataset.classes)
+        if index in dataset.labels
+    ]
+    return Graph(chart, readings, outputs, marked)
 
 
 def _is_one_small_unit(moment: Moment) -> bool:
@@ -78,17 +98,22 @@ def _errors(moment: Moment, stack: Floats) -> Floats:
         return np.asarray(Scorer(moment.plan.network, stack, examples)()[0][..., 0] * examples.training_count)
 
 
+def _errors_along_w(moment: Moment, w: Floats) -> Floats:
+    return _errors(moment, np.stack([w, np.full(len(w), moment.progress.params[1])], axis=1))
+
+
 def slice_graph(moment: Moment) -> Graph | None:
     if not _is_one_small_unit(moment):
         return None
-    w, b = moment.progress.params
+    w = moment.progress.params[0]
     reach = max(3.0, float(np.ceil(abs(w))))
     across = np.linspace(-reach, reach, _SAMPLES)
-    *errors, error = _errors(moment, np.stack([np.append(across, w), np.full(_SAMPLES + 1, b)], axis=1))
+    *errors, error = _errors_along_w(moment, np.append(across, w))
     chart = Chart(Axis(-reach, reach, "weight w", most_ticks=7), Axis.from_zero(max(errors)), "The error against w")
     chart.add_line("train function", across, np.array(errors))
     chart.add_dot("validation", w, error)
-    return Graph(chart, [("validation", "E", error)])
+    marked = [f"A dot marks w = {show(w, 3)}."]
+    return Graph(chart, [("validation", "E", error)], lambda w: {"E": _errors_along_w(moment, w)}, marked)
 
 
 def prior_graph(moment: Moment) -> Graph | None:
@@ -96,32 +121,39 @@ def prior_graph(moment: Moment) -> Graph | None:
     plan = moment.plan
     if not _is_one_small_unit(moment) or plan.network.loss != "cross_entropy" or plan.recipe.l1:
         return None
-    w, b = moment.progress.params
-    reach = 4 * max(1.0, float(np.ceil(abs(w) / 3.6)))
-    across = np.linspace(-reach, reach, _SAMPLES - 1)
-    strength = plan.recipe.l2 / plan.task.share(plan.task.examples.training_count)
-    places = np.append(across, w)
-    prior, likelihood = -strength / 2 * places**2, -_errors(moment, np.stack([places, np.full(_SAMPLES, b)], axis=1))
-    chart = Chart(
-        Axis(-reach, reach, "weight w", most_ticks=9),
-        Axis(0, 1.1, most_ticks=3),
-        "The prior, the likelihood and their product against w, each scaled so that its highest point is 1",
-    )
-    curves = {"prior": prior, "likelihood": likelihood, "product": prior + likelihood}
-    for kind, logarithms in curves.items():
-        heights = np.exp(logarithms - logarithms.max())
-        chart.add_line(kind, across, heights[:-1])
-    chart.add_dot("product", w, heights[-1])
+    w, share = moment.progress.params[0], plan.task.share(plan.task.examples.training_count)
+    reach, strength = 4 * max(1.0, float(np.ceil(abs(w) / 3.6))), plan.recipe.l2 / share
+    across = np.append(np.linspace(-reach, reach, _SAMPLES - 1), w)
     names = {
         "prior": "prior" if strength else "flat prior",
         "likelihood": "likelihood",
         "product": "prior × likelihood",
     }
-    if not strength:
-        example = float(f"{(3 / reach) ** 2:.1g}")
-        chart.add_line("other-prior", across, np.exp(-example / 2 * across**2))
-        names["other-prior"] = f"the prior if λ were {show(example * plan.task.share(len(plan.dataset.training_rows)))}"
-    return Graph(chart, [(kind, name, np.nan) for kind, name in names.items()])
+    # A flat prior is no bell, so one that would be is drawn beside it.
+    example = float(f"{share * (3 / reach) ** 2:.1g}")
+    names |= {} if strength else {"other-prior": f"the prior if λ were {show(example)}"}
+
+    def logarithms(w: Floats) -> Floats:
+        prior, likelihood = -strength / 2 * w**2, -_errors_along_w(moment, w)
+        return np.array([prior, likelihood, prior + likelihood, -example / share / 2 * w**2])
+
+    drawn = logarithms(across)
+    peaks = drawn.max(axis=1, keepdims=True)
+    chart = Chart(
+        Axis(-reach, reach, "weight w", most_ticks=9),
+        Axis(0, 1.1, most_ticks=3),
+        "The prior, the likelihood and their product against w, each scaled so that its highest point is 1",
+    )
+    for kind, heights in zip(names, np.exp(drawn - peaks), strict=False):
+        chart.add_line(kind, across[:-1], heights[:-1])
+        if kind == "product":
+            chart.add_dot(kind, w, heights[-1])
+    return Graph(
+        chart,
+        [(kind, name, np.nan) for kind, name in names.items()],
+        lambda w: dict(zip(names.values(), np.exp(logarithms(w) - peaks), strict=False)),
+        [f"A dot marks w = {show(w, 3)}."],
+    )
 
 
 class Bowl(NamedTuple):
@@ -133,6 +165,7 @@ class Bowl(NamedTuple):
     here: list[float]
     bottom: list[float]
     error: float
+    lowest: Floats  # The bottom's w and b.
 
     @property
     def is_off_the_map(self) -> bool:
@@ -164,6 +197,7 @@ def bowl_of(moment: Moment) -> Bowl | None:
         path[-1].clip(-paths.SIDE, 2 * paths.SIDE).tolist(),
         square.to_picture(bottom).tolist(),
         float(error),
+        bottom,
     )
 
 

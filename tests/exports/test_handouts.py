@@ -90,3 +90,13 @@ def test_the_routes_hold_no_text_of_the_users_and_refuse_plainly(client):
         assert not re.search(r"\\input|one\||%two", reply.text)
     assert client.get(f"{path}/steps.md?count=1001").json()["field"] == "count"
     assert client.get(f"{path}/steps.md?first=9").json()["field"] == "first"
+
+
+def test_output_units_are_named_by_their_class_and_the_name_stays_text():
+    classes = ["8", "a|*b*_$", "α{x}"]
+    setup = {"data": {"x": [[1, 2], [2, -1], [-1, -1]], "y": classes}, "training": {"multiclass": "argmax"}}
+    run = started(setup, commands.Step(count=2))
+    assert table_in(steps_text(run, "md"))[0][-3:] == [f"out “{name}” (w, b)" for name in classes]
+    latex = arithmetic_text(run, "tex")
+    assert r"\text{``a|*b*\_\$''}" in latex
+    assert latex.isascii()

@@ -8,8 +8,9 @@ import secrets
 from app.images.feature import FEATURE as IMAGES
 from app.playground.frames import PANELS
 from app.playground.panels import PLAYGROUND_PANELS
+from app.playground.spoken import SPOKEN_PANELS
 
-ON_THE_PAGE = [*PLAYGROUND_PANELS, *IMAGES.panels]
+ON_THE_PAGE = [*PLAYGROUND_PANELS, *SPOKEN_PANELS, *IMAGES.panels]
 
 
 class Visitor:

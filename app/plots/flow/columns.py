@@ -1,5 +1,7 @@
 """Which units and edges of the flow are drawn, and where. Places are percentages of the gap between two columns."""
 
+from itertools import pairwise
+from math import ceil
 from typing import NamedTuple
 
 from app.plots.diagram import weight_kind
@@ -8,6 +10,7 @@ from app.plots.layout import MOST_UNITS_DRAWN
 
 _MOST_LAYERS, _MOST_LAYERS_ON_A_PHONE = 3, 2
 _MOST_LABELLED_EDGES = 9
+_LABEL_HEIGHT, _MOST_HEIGHT = 1.3, 24
 
 
 class Card(NamedTuple):
@@ -39,10 +42,17 @@ class Column(NamedTuple):
     is_near: bool  # A narrow figure has room only for these.
     has_near_edges: bool
 
+    @property
+    def height_for_labels(self) -> int:
+        """In lines of type, to the next 4. In a lower figure its weights would touch, so only the chosen one shows."""
+        heights = sorted(edge.stop_height for edge in self.edges if edge.is_labelled)
+        closest = min((below - above for above, below in pairwise(heights)), default=100)
+        return min(4 * ceil(100 * _LABEL_HEIGHT / max(closest, 1) / 4), _MOST_HEIGHT)
+
 
 def columns_of(flow: Flow) -> list[Column]:
     """Of a deep network, only the layers round the one that is being worked on."""
-    layers, near = _window(flow, _MOST_LAYERS), _window(flow, _MOST_LAYERS_ON_A_PHONE)
+    layers, near = _window(flow, _MOST_LAYERS), _window(flow, _MOST_LAYERS_ON_A_PHONE - flow.is_at_the_loss)
     columns = []
     for layer in range(layers.start - 1, layers.stop):
         units, slots = _units(flow, layer), _slots(flow, layer)

@@ -74,6 +74,11 @@ class Flow:
     def update_phase(self) -> int:
         return len(self.phases) - 1
 
+    @property
+    def is_at_the_loss(self) -> bool:
+        """Whether what travels now goes into the loss, or comes out of it."""
+        return self.phase - len(self.layers) in (0, 1) and not self.chosen
+
     def back_phase(self, layer: int) -> int:
         """That in which the layer gets its δs."""
         return self.phases.index(Phase("backward", layer))

@@ -25,7 +25,7 @@ function travel(token, delay) {
     timing,
   );
   token.animate({ opacity: [0, 1, 1, 0], offset: [0, 0.06, 0.94, 1] }, timing);
-  const [value, product] = token.children;
+  const [value, product] = token.querySelectorAll("g");
   if (!product) return;
   value?.animate({ opacity: [1, 1, 0, 0], offset: [0, 0.44, 0.5, 1] }, timing);
   product.animate({ opacity: [0, 0, 1, 1], offset: [0, 0.5, 0.56, 1] }, timing);

@@ -73,6 +73,9 @@ function carrying({ row, at: start }) {
   };
 }
 
+/** @returns {LineHandles | null} */
+export const lineHandles = () => JSON.parse(document.querySelector("[data-line]")?.getAttribute("data-line") ?? "null");
+
 /** A lesson step fixes whatever would void its task if it moved. @param {"points" | "arrow" | "line"} part */
 const isFixed = (part) => Boolean(document.querySelector(`[data-fixed-${part}]`));
 
@@ -83,8 +86,7 @@ const isFixed = (part) => Boolean(document.querySelector(`[data-fixed-${part}]`)
  * @returns {((at: Spot) => import("./session.js").Command) | null}
  */
 export function dragFrom(spot, reach) {
-  /** @type {LineHandles | null} */
-  const line = JSON.parse(document.querySelector("[data-line]")?.getAttribute("data-line") ?? "null");
+  const line = lineHandles();
   const point = isFixed("points") ? null : pointNear(spot, reach);
   const tipReach = (isFixed("points") ? 2 : 1.3) * reach;
   if (line && !isFixed("arrow") && distance(line.tip, spot) <= (point ? distance(point.at, spot) : tipReach)) {

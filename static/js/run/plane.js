@@ -1,7 +1,9 @@
 // The plane under a mouse, a finger or the keyboard. A press that does not move uses the tool; one that does, drags.
 
+import { at as atStage } from "../lib/exchanges.js";
+import { refresh } from "../lib/htmx.js";
 import { randomToken } from "../lib/identity.js";
-import { distance, dragFrom, inside, pointNear, points, SIDE } from "./handles.js";
+import { distance, dragFrom, inside, lineHandles, pointNear, points, SIDE } from "./handles.js";
 import { isHidden } from "./hidden.js";
 import { send } from "./session.js";
 
@@ -122,6 +124,9 @@ export function startPlane(plane) {
     } else if (key === "n" && points().length) {
       visited = (visited + (event.shiftKey ? points().length - 1 : 1)) % points().length;
       cursor = points().at(visited)?.at ?? cursor;
+    } else if (key === "w" || key === "l") {
+      const [across, down] = lineHandles()?.[key === "w" ? "tip" : "tail"] ?? cursor;
+      cursor = [inside(across), inside(down)];
     } else if (key === "enter") {
       use(tool(), cursor, KEY_STRIDE);
     } else if (["r", "delete", "backspace"].includes(key) && tool() !== null) {
@@ -133,7 +138,15 @@ export function startPlane(plane) {
     showCursor();
   });
 
+  // The server tells a screen reader what is there.
+  const words = /** @type {HTMLElement} */ (document.getElementById("cursor-words"));
+  atStage(words, "before:request", ({ request }) => {
+    request.action += `?x=${cursor[0]}&y=${cursor[1]}`;
+    return true;
+  });
+
   function showCursor() {
+    refresh(words);
     plane.classList.add("keyed");
     plane.querySelector("#plane-cursor path")?.setAttribute("transform", `translate(${cursor.join(" ")})`);
   }

@@ -69,8 +69,6 @@ export function setPlaying(wanted) {
   document.body.classList.toggle("playing", wanted);
   const words = playButton()?.querySelector("span");
   if (words) words.textContent = wanted ? "Pause" : "Play";
-  // A screen reader should hear the outcome, not every frame.
-  document.getElementById("status")?.parentElement?.setAttribute("aria-busy", String(wanted));
   keepSending(nextFrame);
 }
 

@@ -1,0 +1,97 @@
+"""A student who has only the keyboard, and what Chromium's accessibility tree gives a screen reader."""
+
+from tests.browser.student import IDLE
+
+_MOST_TRIES = 150
+
+
+def _value(node, name):
+    return node.get(name, {}).get("value", "")
+
+
+def _state(node, name):
+    return next((_value(one, "value") for one in node.get("properties", []) if one["name"] == name), None)
+
+
+class Listener:
+    def __init__(self, page):
+        self._page, self._protocol = page, page.context.new_cdp_session(page)
+        self._nodes, self.is_playing = {}, False
+
+    def look(self):
+        """The page is asked only whether it is still waiting for the server."""
+        if not self.is_playing:
+            self._page.evaluate(IDLE)
+        nodes = self._protocol.send("Accessibility.getFullAXTree")["nodes"]
+        self._nodes = {node["nodeId"]: node for node in nodes}
+        self._root = nodes[0]
+
+    def _under(self, node):
+        if not node["ignored"]:
+            yield node
+        for child in node.get("childIds", []):
+            if child in self._nodes:
+                yield from self._under(self._nodes[child])
+
+    def find(self, role, name="", within=None):
+        nodes = self._under(within or self._root)
+        return [node for node in nodes if _value(node, "role") == role and _value(node, "name").startswith(name)]
+
+    def text(self, node=None):
+        return " ".join(" ".join(_value(one, "name") for one in self.find("StaticText", within=node)).split())
+
+    def table(self, caption=""):
+        rows = self.find("row", within=self.find("table", caption)[0])
+        return [[self.text(self._nodes[cell]) for cell in row["childIds"]] for row in rows]
+
+    def announced(self):
+        """What the live regions hold."""
+        return " ".join(self.text(node) for node in self._under(self._root) if _state(node, "live") == "polite")
+
+    def hears(self, words):
+        for _ in range(_MOST_TRIES):
+            if words in self.announced():
+                return True
+            self._page.wait_for_timeout(100)
+            self.look()
+        raise AssertionError(f"“{words}” was never said. The last words were: {self.announced()}")
+
+    def press(self, *keys):
+        for key in keys:
+            self._page.keyboard.press(key)
+        self.look()
+
+    def go_to(self, role, name):
+        """By Tab and Shift+Tab alone."""
+        for _ in range(12):
+            stops = [node for node in self._under(self._root) if _state(node, "focusable")][1:]
+            wanted = stops.index(self.find(role, name)[0])
+            here = next((index for index, node in enumerate(stops) if _state(node, "focused")), None)
+            if here == wanted:
+                return stops[here]
+            self.press(*(["Tab"] if here is None else ["Tab"] * (wanted - here) + ["Shift+Tab"] * (here - wanted)))
+        raise AssertionError(f"The keyboard does not reach the {role} “{name}”.")
+
+    def activate(self, role, name):
+        self.go_to(role, name)
+        self.press("Enter")
+
+    def play_until(self, words):
+        self.go_to("button", "Play")
+        self.is_playing = True
+        self.press("Enter")
+        self.hears(words)
+        self.is_playing = False
+
+    def type(self, name, text):
+        self.go_to("textbox", name)
+        self._page.keyboard.type(text)
+        self.press("Enter")
+
+    def slide(self, name, value, stride):
+        strides = round((value - float(_value(self.go_to("slider", name), "value"))) / stride)
+        self.press(*["ArrowRight"] * strides, *["ArrowLeft"] * -strides)
+
+    def open(self, address):
+        self._page.goto(address)
+        self.look()
