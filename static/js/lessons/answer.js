@@ -18,7 +18,7 @@ export async function fetchAnswer() {
 }
 
 /** Before an audience, it is the lecturer who chooses when the answer is shown. */
-const hasAudience = () => isLeading() || Boolean(document.querySelector(".present, .following"));
+const hasAudience = () => isLeading() || Boolean(document.querySelector(".present, .following, .withheld"));
 
 /** It opens when the student solves the step, and closes when they start the step again. */
 export function startAnswer() {
