@@ -27,6 +27,27 @@ _MOST_WORK_IN_A_SCORING, WORK_IN_A_SECOND = 1.5e10, 5e9
 _COPIES_OF_THE_WEIGHTS = {"genetic": 48, "lbfgs": 28}
 
 
+def _cells_of(plan: Plan, has_own_rows: bool) -> int:
+    examples, copies = plan.task.examples, _COPIES_OF_THE_WEIGHTS.get(plan.recipe.optimizer, 8)
+    return has_own_rows * (examples.inputs.size + examples.targets.size) + copies * plan.network.size
+
+
+def _work_of(plan: Plan) -> int:
+    return len(plan.task.examples.inputs) * work_for_a_row(plan.network)
+
+
+def _too_many(field: str, room: int) -> Refusal:
+    capacity = f"there is room for {counted(room, 'model')} of this size on this data"
+    return Refusal(field, f"That is too much to train at once: {capacity}. Ask for fewer, or smaller ones.")
+
+
+def check_room(plan: Plan, count: int, field: str) -> None:
+    """For many plans like this one, each with rows of its own, before the others are made."""
+    room = int(min(_MOST_CELLS / _cells_of(plan, has_own_rows=True), _MOST_WORK_IN_A_SCORING / max(_work_of(plan), 1)))
+    if count > room:
+        raise _too_many(field, room)
+
+
 @dataclass(frozen=True, eq=False)
 class Study:
     plans: list[Plan]
@@ -44,15 +65,11 @@ class Study:
         kept: list[Plan] = []
         cells, work, deadline = 0, 0, monotonic() + MAX_WORK_SECONDS
         for plan in map(trainable, plans):
-            examples = plan.task.examples
-            if not kept or examples is not kept[-1].task.examples:
-                cells += examples.inputs.size + examples.targets.size
-            cells += plan.network.size * _COPIES_OF_THE_WEIGHTS.get(plan.recipe.optimizer, 8)
-            work += len(examples.inputs) * work_for_a_row(plan.network)
+            has_own_rows = not kept or plan.task.examples is not kept[-1].task.examples
+            cells, work = cells + _cells_of(plan, has_own_rows), work + _work_of(plan)
             offload.restart_if_slow()
             if cells > _MOST_CELLS or work > _MOST_WORK_IN_A_SCORING or has_passed(deadline):
-                capacity = f"there is room for {counted(len(kept), 'model')} of this size on this data"
-                raise Refusal(field, f"That is too much to train at once: {capacity}. Ask for fewer, or smaller ones.")
+                raise _too_many(field, len(kept))
             kept.append(plan)
         return cls(
             kept, Lockstep([plan.task for plan in kept], [plan.starting_params() for plan in kept], marks, clock)

@@ -7,6 +7,7 @@ from fastapi import APIRouter, Depends, Header, Response
 from pydantic import BaseModel, BeforeValidator, Field, StrictBool
 
 from app.base.errors import Refusal
+from app.base.limits import MAX_ANSWERS
 from app.homework.answer_store import AnswerStore
 from app.homework.answers import Answered
 from app.homework.cell_history import Origin
@@ -15,7 +16,7 @@ from app.homework.results import PaperResult, students_result
 from app.homework.terms import as_moment
 from app.http.caching import NEVER_CACHED, etag, is_unchanged
 from app.http.dependencies import OwnersKey
-from app.runs.setup import Positive, Strict
+from app.runs.setup import Positive, Strict, at_most
 
 LONGEST_ANSWER = 80
 
@@ -30,8 +31,8 @@ Sender = Annotated[str, Field(min_length=1, max_length=32)]
 
 
 class Answers(Strict):
-    answers: dict[Text, Typed] = Field(
-        max_length=2000, description="By a cell's `id`. Empty text clears a cell, and one left out stays as it is."
+    answers: Annotated[dict[Text, Typed], Field(max_length=MAX_ANSWERS), at_most(MAX_ANSWERS)] = Field(
+        description="By a cell's `id`. Empty text clears a cell, and one left out stays as it is."
     )
 
 
@@ -44,8 +45,8 @@ class ChangedAnswers(Answers):
     )
     sender: Sender | None = Field(None, description="A random name. A sender's changes follow on from its own.")
     number: Positive = Field(1, description="A sender counts its changes, so that a late repeat does nothing.")
-    replaces: dict[Sender, Positive] = Field(
-        {}, max_length=1000, description="The numbers of other senders' unconfirmed changes that were typed over."
+    replaces: Annotated[dict[Sender, Positive], Field(max_length=1000), at_most(1000)] = Field(
+        {}, description="The numbers of other senders' unconfirmed changes that were typed over."
     )
     check: StrictBool | None = Field(
         None,

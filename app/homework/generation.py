@@ -3,6 +3,8 @@
 from collections.abc import Iterator
 from dataclasses import replace
 from itertools import count
+from math import sqrt
+from time import monotonic
 from typing import Any
 
 import numpy as np
@@ -39,7 +41,7 @@ class Generator:
 
     def numbers(self, papers: int, seed: int, deadline: float = NEVER) -> list[Numbers]:
         found: dict[bytes, Numbers] = {}
-        last_fruitful = 0
+        last_fruitful, began = 0, monotonic()
         for turn in count():
             for key, x, is_positive, params in self._fair(Dice(seed, f"homework/{self._number}", turn)):
                 if key not in found:
@@ -48,6 +50,8 @@ class Generator:
                         return list(found.values())
             offload.restart_if_slow()
             if turn - last_fruitful >= _BARREN_ROUNDS or has_passed(deadline):
+                break
+            if turn > 2 * _BARREN_ROUNDS and papers > _most_by(deadline, began, len(found)):
                 break
         shortage = f"only {counted(len(found), 'fair problem')}" if found else "no fair problem"
         raise Refusal("kind", f"The search found {shortage} of this size. {_advice(self._options, self._size)}")
@@ -117,6 +121,11 @@ class Generator:
                 "optimizer": "sgd",
             },
         }
+
+
+def _most_by(deadline: float, began: float, found: int) -> float:
+    """How many the search could have found by the deadline, even if it has been very unlucky so far."""
+    return (found + 4 * sqrt(found) + 4) * (deadline - began) / (monotonic() - began)
 
 
 def _draw(dice: Dice, kind: str, size: Dimensions, network: Network, reach: int) -> Candidates:

@@ -15,6 +15,7 @@ from app.exports.reading import fields_of, run_of
 from app.http.dependencies import Content, OwnersKey, TheRuns
 from app.http.rendering import fragment
 from app.importing.preview import ENCODINGS, PageChoices, preview_of
+from app.importing.upload import TheUpload, as_lists
 from app.lessons.api import TheLibrary
 from app.playground import typed_points
 from app.playground.action import PageAction
@@ -33,38 +34,51 @@ _MOST_CELLS_SENT_BACK = 20_000
 
 
 @router.post("/preview")
-def preview(request: Request, content: Content, choices: Annotated[PageChoices, Query()]) -> Response:
-    shown = preview_of(content, choices)
-    reading = shown.reading
-    return fragment(
+def preview(request: Request, upload: TheUpload, choices: Annotated[PageChoices, Query()]) -> Response:
+    shown = preview_of(upload.content(), choices)
+    data = shown.data(shown.reading) if shown.reading else None
+    sent_back = as_lists(data) if data and data["x"].size <= _MOST_CELLS_SENT_BACK else None
+    response = fragment(
         request,
         "importing/preview.html",
         preview=shown,
         separators=get_args(Delimiter),
         encodings=ENCODINGS,
-        data=shown.data(reading) if reading and reading.x.size <= _MOST_CELLS_SENT_BACK else None,
+        data=sent_back,
         visit=token_hex(12),  # So that a second try at `use` is known for a repeat.
     )
+    if upload.keep(choices, None if sent_back else data):
+        response.headers["X-Kept"] = "true"
+    return response
+
+
+@router.delete("/preview", status_code=204)
+def forget(upload: TheUpload) -> None:
+    upload.forget()
 
 
 @router.post("/use/{run_id}/{visit}")
 def use(
     run_id: str,
     visit: Name,
-    content: Content,
+    upload: TheUpload,
     choices: Annotated[PageChoices, Query()],
     runs: TheRuns,
     library: TheLibrary,
     key: OwnersKey,
 ) -> Response:
     """As JSON, a file's points can be several times its size, and past the limit on a request."""
-    shown = preview_of(content, choices)
-    if not shown.reading:
-        raise shown.refusal or AssertionError
-    action = PageAction(Load(changes={"data": shown.data(shown.reading)}), library, is_in_playground=True)
-    return runs.change_or_copy(
+    if not (data := upload.data_for(choices)):
+        shown = preview_of(upload.content(), choices)
+        if not shown.reading:
+            raise shown.refusal or AssertionError
+        data = shown.data(shown.reading)
+    action = PageAction(Load(changes={"data": as_lists(data)}), library, is_in_playground=True)
+    response = runs.change_or_copy(
         run_id, key, visit, Submission(action, id=visit), lambda run: JSONResponse({"id": run.id}), action.needs_a_copy
     )
+    upload.forget()
+    return response
 
 
 @router.post("/open")

@@ -18,6 +18,7 @@ from app.data.scaling import suggests_scaling
 from app.data.tables.choices import Choices, pick_many
 from app.data.tables.classes import WrongClassCount
 from app.data.tables.columns import Column
+from app.data.tables.foresight import refuse_if_too_wide
 from app.data.tables.formats import read_source
 from app.data.tables.grid import Grid, grid_of
 from app.data.tables.reading import Reading, Validation, reading_of, rows_held_out
@@ -234,10 +235,10 @@ class Preview:
         return [(share, count, share == in_force) for share, count in [*offered, *((s, rows(s)) for s in _SHARES)]]
 
     def data(self, reading: Reading) -> dict[str, Any]:
-        """A set-up's `data`."""
-        answers = {"y": reading.y} if reading.targets is None else {"targets": reading.targets.tolist()}
+        """A set-up's `data`, with its tables still as arrays."""
+        answers = {"y": reading.y} if reading.targets is None else {"targets": reading.targets}
         return answers | {
-            "x": reading.x.tolist(),
+            "x": reading.x,
             "columns": reading.features,
             "fill": reading.fill,
             "notation": [one and asdict(one) for one in reading.notation or ()] or None,
@@ -266,13 +267,20 @@ def _picked(wanted: str | None, known: list[str]) -> list[int]:
 
 def preview_of(content: bytes, choices: PageChoices) -> Preview:
     preview = Preview(choices)
-    try:
+
+    def roles_in(content: bytes) -> Roles:
+        preview.source = preview.grid = preview.roles = None
         preview.source = read_source(content, choices)
         preview.grid = grid = grid_of(preview.source, choices)
         preview.roles = _ticked(roles_of(grid, _with_numbered_targets(grid, choices)), choices)
-        if not preview.roles.features and (choices.untick or choices.only_ticked):
+        return preview.roles
+
+    try:
+        refuse_if_too_wide(content, choices, roles_in)
+        roles = roles_in(content)
+        if not roles.features and (choices.untick or choices.only_ticked):
             raise Refusal("features", "no column is ticked; choose at least one")
-        preview.reading = reading_of(preview.roles, choices, choices.validation)
+        preview.reading = reading_of(roles, choices, choices.validation)
         preview.classes = preview.reading.classes
     except Refusal as refusal:
         preview.refusal = refusal

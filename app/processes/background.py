@@ -1,6 +1,7 @@
 """A background process: the whole application, at low priority, serving requests that come down a pipe."""
 
 import asyncio
+import gc
 import logging
 import os
 import pickle
@@ -41,6 +42,8 @@ def serve(channel: socket.socket) -> NoReturn:
 
 def _run(jobs: BinaryIO, outcomes: BinaryIO) -> NoReturn:
     _keep_out_of_the_way()
+    # A large table is a hundred thousand lists, none of them garbage, and the usual threshold has them searched often.
+    gc.set_threshold(200_000)
     try:
         asyncio.run(_serve(jobs, outcomes))
     except Unusable as error:

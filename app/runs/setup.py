@@ -8,12 +8,14 @@ from typing import TYPE_CHECKING, Annotated, Any, Literal, Self, TypeVar, get_ar
 from pydantic import (
     AfterValidator,
     BaseModel,
+    BeforeValidator,
     ConfigDict,
     Field,
     StrictBool,
     ValidationError,
     ValidatorFunctionWrapHandler,
     WrapValidator,
+    model_validator,
 )
 
 from app.base.errors import Refusal, refusal_from
@@ -37,6 +39,7 @@ from app.engine.network import Start
 from app.training.task import Keep, Optimizer, Order, Reduction, Rule
 
 MAX_COUNT = 10**9
+_MOST_FIELDS = 1000
 
 
 def _or_else(expected: str) -> WrapValidator:
@@ -49,6 +52,17 @@ def _or_else(expected: str) -> WrapValidator:
             raise ValueError(f"Should be {expected}") from None
 
     return WrapValidator(check)
+
+
+def at_most(entries: int) -> BeforeValidator:
+    """For a dict. Its `max_length` is looked at only after every entry has been checked."""
+
+    def check(value: object) -> object:
+        if isinstance(value, dict) and len(value) > entries:
+            raise ValueError(f"Too many items: the limit is {entries:,}")
+        return value
+
+    return BeforeValidator(check)
 
 
 T = TypeVar("T")
@@ -88,6 +102,14 @@ else:
 
 class Strict(BaseModel):
     model_config = ConfigDict(extra="forbid", frozen=True, allow_inf_nan=False)
+
+    @model_validator(mode="before")
+    @classmethod
+    def _not_a_flood(cls, fields: object) -> object:
+        """Each unknown field would get an error of its own, and a million of those take seconds."""
+        if isinstance(fields, dict) and len(fields) > _MOST_FIELDS:
+            raise ValueError(f"It has {len(fields):,} fields, and nearly all are unknown")
+        return fields
 
     @classmethod
     def read(cls, fields: object) -> Self:

@@ -13,7 +13,7 @@ from starlette.types import ASGIApp, Receive, Scope, Send
 
 from app.base import crowding
 from app.base.errors import Refusal
-from app.base.limits import MAX_BODY_BYTES, MAX_DOCUMENT_BYTES
+from app.base.limits import MAX_ANSWERS, MAX_ANSWERS_BYTES, MAX_BODY_BYTES, MAX_DOCUMENT_BYTES
 from app.serving.answers import SharedAnswers
 from app.serving.dispatch import LIGHT_BODY_BYTES, Dispatch
 from app.serving.exchange import WholeReply, WholeRequest, size_of
@@ -27,6 +27,8 @@ _TAKING_DOCUMENTS = ("/api/v1/runs/import", "/importing/open", "/work/opened")
 
 
 def _body_limit(path: str) -> int:
+    if path.endswith("/answers"):
+        return MAX_ANSWERS_BYTES
     return MAX_DOCUMENT_BYTES if path.endswith(_TAKING_DOCUMENTS) else MAX_BODY_BYTES
 
 
@@ -69,8 +71,9 @@ class Admission:
         except TimeoutError:
             raise Refusal("body", f"It did not arrive within {_TRANSFER_SECONDS} s.", 408) from None
         except HTTPException:  # From Starlette's limit on a body's size.
-            megabytes = _body_limit(request.scope["path"]) // 2**20
-            raise Refusal("body", f"It is larger than the limit of {megabytes} MB.", 413) from None
+            limit = _body_limit(request.scope["path"])
+            why = f", which is room for the limit of {MAX_ANSWERS:,} answers" * (limit == MAX_ANSWERS_BYTES)
+            raise Refusal("body", f"It is larger than the limit of {limit // 2**20} MB{why}.", 413) from None
 
     async def _serve(self, request: Request, body: list[bytes], send: Send) -> None:
         if self._pool is None:

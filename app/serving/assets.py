@@ -17,13 +17,14 @@ from starlette.responses import Response
 from starlette.types import ASGIApp, Receive, Scope, Send
 
 from app.http.edition import files_at, files_in, static_edition
+from app.serving.linking import Module, linked, parsed
 
 _ADDRESS = re.compile(r"/static/(?:edition/(?P<edition>[^/]+)/)?(?P<name>.+)")
 # Not the system's table: Windows may list scripts as plain text, which a browser refuses to run.
 _TYPES = {".js": "text/javascript", ".css": "text/css", ".svg": "image/svg+xml", ".woff2": "font/woff2"}
 _VENDORED_URL = re.compile(rb'url\("[./]*vendor/')
 # rjsmin would take the spaces out of a template literal that stands inside another.
-_NESTED_TEMPLATE = re.compile(rb"\$\{[^}`]*`")
+_NESTED_TEMPLATE = re.compile(r"\$\{[^}`]*`")
 
 
 class _Asset(NamedTuple):
@@ -36,7 +37,7 @@ class _Asset(NamedTuple):
 class Assets:
     def __init__(self, app: ASGIApp, folder: Path) -> None:
         self._app, self._files = app, files_in(folder)
-        self._single = cache(self._read)
+        self._single, self._module = cache(self._read), cache(self._script)
         # Pages ask for about twenty combinations, but anyone can make up more.
         self._joined = lru_cache(maxsize=64)(self._join)
 
@@ -57,16 +58,23 @@ class Assets:
 
     def _read(self, name: str) -> _Asset:
         file = self._files[name]
-        content = file.read_bytes()
         # Libraries come as their makers packed them, with their notices.
-        if name.startswith("js/") and not _NESTED_TEMPLATE.search(content):
-            content = jsmin(content)
+        is_ours = name.startswith("js/") and file.suffix == ".js"
+        content = linked(name, self._module).encode() if is_ours else file.read_bytes()
         return _packed(content, _TYPES.get(file.suffix, "text/plain"))
+
+    def _script(self, name: str) -> Module:
+        module = parsed(name, self._files[name].read_text(encoding="utf-8"))
+        return module._replace(body=shortened(module.body))
 
     def _join(self, names: tuple[str, ...]) -> _Asset:
         styles = b"".join(self._files[name].read_bytes() for name in names)
         # Together they stand directly in css/, whichever folders they came from.
         return _packed(_VENDORED_URL.sub(b'url("../vendor/', styles), _TYPES[".css"])
+
+
+def shortened(script: str) -> str:
+    return script if _NESTED_TEMPLATE.search(script) else str(jsmin(script))
 
 
 def _packed(content: bytes, media_type: str) -> _Asset:

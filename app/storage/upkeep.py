@@ -6,7 +6,7 @@ from collections.abc import Sequence
 from itertools import count
 
 from app.base.errors import Refusal
-from app.storage import pruning, sqlite_file
+from app.storage import pruning, sqlite_file, uploads
 from app.storage.pruning import RUNS, Kind
 from app.storage.quota import NEARLY_FULL, Quota
 
@@ -32,6 +32,7 @@ def make_space(quota: Quota, days: float | None, kinds: Sequence[Kind] = (RUNS,)
 def for_ever(quota: Quota, days: float | None, kinds: Sequence[Kind]) -> None:
     for turn in count(1):
         try:
+            uploads.sweep()
             make_space(quota, days, kinds)
             if turn % _TURNS_BETWEEN_TIDYINGS == 0:
                 pruning.tidy(quota.engine)

@@ -122,7 +122,7 @@ def test_pictures_stand_alone_and_names_stay_text(page):
     assert {(0xEE, 0x7F, 0x22), (0x2B, 0x7D, 0xE9)} <= colours
 
 
-def test_a_dialog_and_a_download_say_that_they_failed_and_can_be_tried_again(page):
+def test_a_dialog_that_failed_says_so_and_a_download_tries_again_by_itself(page):
     page.goto("/runs/preset.xor")
     button(page, "Step").click()
     problem = page.locator("#export-dialog .problem:visible")
@@ -133,8 +133,6 @@ def test_a_dialog_and_a_download_say_that_they_failed_and_can_be_tried_again(pag
     page.keyboard.press("Escape")
     button(page, "Export").click()
     steps = page.get_by_role("link", name="Steps as CSV")
-    steps.click()
-    expect(problem).to_contain_text("could not be reached")
     content = downloaded(page, steps).read_text("utf-8")
     assert [line.partition(",")[0] for line in content.splitlines()] == ["\ufeffstep", "0", "1"]
     expect(problem).to_have_count(0)

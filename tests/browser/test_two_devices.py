@@ -97,7 +97,7 @@ def test_answers_that_the_release_before_left_in_a_browser_fill_only_empty_cells
 
 @pytest.mark.parametrize("is_practice", [False, True])
 def test_a_page_whose_script_did_not_load_takes_no_typing_and_promises_nothing(page, is_practice):
-    page.route("**/homework/cells.js", lambda route: route.abort())
+    page.route("**/js/homework/*.js", lambda route: route.abort())
     page.goto("/practice/gate/7" if is_practice else Paper(page).url)
     expect(page.get_by_role("link", name="load the page again")).to_be_visible()
     expect(page.locator(".cell input").first).to_be_disabled()

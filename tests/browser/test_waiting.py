@@ -4,7 +4,9 @@ import json
 
 from playwright.sync_api import expect
 
+from tests.browser.test_importing import drop, outcome, shows
 from tests.browser.visitor import button
+from tests.importing.test_uploads import TABLE
 
 SIGNED = {"X-Halfplane": "1", "Retry-After": "0"}
 
@@ -44,3 +46,20 @@ def test_a_request_that_is_sent_only_once_is_sent_again_if_it_was_never_begun(ne
     page.goto("/runs/preset.and")
     button(page, "Export").click()
     expect(page.locator("#try-answer")).to_contain_text("Class")
+
+
+def test_a_large_file_is_sent_once_unless_the_server_has_lost_it(new_page):
+    page, sent = new_page(fresh=True), []
+    page.on("request", lambda one: one.method != "GET" and sent.append((one.method, one.headers.get("x-kept"))))
+    page.goto("/")
+    drop(page, "large.csv", TABLE)
+    expect(outcome(page)).to_contain_text("1,100 rows")
+    page.keyboard.press("Escape")
+    drop(page, "large.csv", TABLE)
+    page.get_by_label("Scale the features").click()
+    expect(page.locator("#table-busy")).to_be_hidden()
+    page.route("**/importing/use/**", lambda route: route.fulfill(status=410, headers=SIGNED, body="{}"), times=1)
+    button(page, "Use this data").click()
+    shows(page, points=1100)
+    with_the_file, by_name = ("POST", "false"), ("POST", "true")
+    assert sent == [with_the_file, ("DELETE", None), with_the_file, by_name, by_name, with_the_file]

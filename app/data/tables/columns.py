@@ -49,22 +49,34 @@ class Column:
     @cached_property
     def keys(self) -> list[str]:
         """The cells as text, alike where they are one word."""
-        folded = {cell: (tidy if self.keeps_case else fold)(unguarded(cell)) for cell in set(self.cells)}
-        return [folded[cell] for cell in self.cells]
+        return list(map(self._key_of.__getitem__, self.cells))
+
+    @cached_property
+    def written(self) -> Counter[str]:
+        """Each different cell that is no gap, with how often it occurs."""
+        return Counter(compress(self.cells, (~self.gaps).tolist()) if self.gaps.any() else self.cells)
+
+    @cached_property
+    def _key_of(self) -> dict[str, str]:
+        cells = set(self.cells) if self.gaps.any() else self.written
+        return {cell: (tidy if self.keeps_case else fold)(unguarded(cell)) for cell in cells}
 
     @cached_property
     def counts(self) -> list[int]:
         """How often each different value occurs, gaps aside."""
         if self.numeric:
             return list(map(int, np.unique_counts(self.values[~np.isnan(self.values)]).counts))
-        return list(Counter(compress(self.keys, ~self.gaps)).values())
+        counts = Counter[str]()
+        for cell, count in self.written.items():
+            counts[self._key_of[cell]] += count
+        return list(counts.values())
 
     @cached_property
     def _spellings(self) -> dict[str, list[str]]:
         """The ways in which each word is written, the commonest first."""
         spellings: dict[str, list[str]] = {}
-        for (key, cell), _ in Counter(compress(zip(self.keys, self.cells, strict=True), ~self.gaps)).most_common():
-            spellings.setdefault(key, []).append(tidy(unguarded(cell)))
+        for cell, _ in self.written.most_common():
+            spellings.setdefault(self._key_of[cell], []).append(tidy(unguarded(cell)))
         return {key: list(dict.fromkeys(spellings[key])) for key in sorted(spellings)}
 
     @cached_property
@@ -113,10 +125,11 @@ def _column(grid: Grid, index: int, decimal: Decimal, choices: Choices) -> Colum
     if len(proved) == 1 and not (choices.decimal or grid.source.decimal):
         (decimal,) = proved
     parsed = {cell: number_in(number, decimal) for cell, number in bare.items()}
-    values = np.fromiter(map(parsed.__getitem__, cells), np.float64, len(cells))
     others = {cell for cell, value in parsed.items() if value != value}
+    values = np.full(len(cells), np.nan)
+    if len(others) < len(parsed):
+        values = np.fromiter(map(parsed.__getitem__, cells), np.float64, len(cells))
     marks = set(filter(is_gap_among_numbers, others))
-    gaps = np.array([cell in marks for cell in cells])
     numbers = Counter({cell: count for cell, count in spellings.items() if cell not in others})
     words = Counter({cell: spellings[cell] for cell in others - marks})
     column = partial(column, notation=Notation(decimal, unit, words_are_gaps=bool(words and choices.gaps)))
@@ -128,7 +141,7 @@ def _column(grid: Grid, index: int, decimal: Decimal, choices: Choices) -> Colum
         if (named := sorted(mark for mark in marks if mark.isalpha())) and not choices.na:
             doubt = f"In {quoted(name)}, {listed(named)} was taken for a gap. If it is not,"
             notes.append(Doubt(doubt, "read it as a word", na="word"))
-        return column(values, np.array([cell in marks for cell in cells]), False)
+        return column(values, _among(marks, cells), False)
 
     # Nobody doubts that 1.234 has a decimal point, unless the table uses decimal commas.
     if doubtful and not choices.decimal and proved != {decimal} and ("," in doubtful or decimal == "comma"):
@@ -140,7 +153,13 @@ def _column(grid: Grid, index: int, decimal: Decimal, choices: Choices) -> Colum
     written = "".join(numbers)
     if signs := [unit] * bool(unit) + [sign for sign in UNIT_SIGNS if sign in written]:
         notes.append(f"In {quoted(name)}, the numbers were read as written, without {listed(signs)}.")
-    return column(values, gaps, True)
+    return column(values, _among(marks, cells), True)
+
+
+def _among(marks: set[str], cells: Sequence[str]) -> NDArray[np.bool_]:
+    return (
+        np.fromiter(map(marks.__contains__, cells), np.bool_, len(cells)) if marks else np.zeros(len(cells), np.bool_)
+    )
 
 
 def _guess_decimal(columns: Sequence[Sequence[str]], semicolons: bool) -> Decimal:

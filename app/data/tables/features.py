@@ -16,7 +16,7 @@ _ID_NAME = re.compile(
 )
 TRAINING_WORDS = {"train", "training"}
 _SPLIT_WORDS = {*TRAINING_WORDS, "val", "valid", "validation", "dev", "test", "testing"}
-_MOST_WORDS = 50
+MOST_WORDS = 50
 
 
 def default_features(
@@ -44,12 +44,12 @@ def _flaw(column: Column, label: Column, words: bool) -> str | None:
         return "most of its cells are gaps"
     if column.numeric:
         return None
-    if different > max(2, min(_MOST_WORDS, 0.75 * sum(column.counts))):
+    if different > max(2, min(MOST_WORDS, 0.75 * sum(column.counts))):
         return _why_not_numbers(column) or "its words hardly repeat or are very many, like names"
     if different == 1:
         return "it holds only one word"
-    pairs = set(zip(column.keys, label.keys, strict=True))
-    is_the_label = len(column.cells) >= 20 and different == len(label.counts) == len(pairs)
+    could_be = len(column.cells) >= 20 and different == len(label.counts)
+    is_the_label = could_be and different == len(set(zip(column.keys, label.keys, strict=True)))
     return "it is the label in other words" if is_the_label else None
 
 
@@ -63,7 +63,7 @@ def _why_not_numbers(column: Column) -> str | None:
 
 
 def marks_the_split(column: Column) -> bool:
-    words = set() if column.numeric else {word.lower() for word in set(column.cells)}
+    words = set() if column.numeric or column.gaps.any() else {word.lower() for word in column.written}
     return bool(words & TRAINING_WORDS and words - TRAINING_WORDS) and words <= _SPLIT_WORDS
 
 

@@ -127,8 +127,15 @@ def _check_features(roles: Roles, choices: Choices) -> None:
         if not column.counts or (np.isnan(column.values).all() and not _is_words(column, choices)):
             held = f"holds text, such as {listed(column.words[0][:3])}" if column.counts else "is empty"
             raise Refusal("features", f"{quoted(column.name)} {held}; a feature needs numbers, or words as columns")
-    widths = [len(c.counts) if _is_words(c, choices) and len(c.counts) > 2 else 1 for c in roles.features]
-    check_size(len(roles.grid.lines), sum(widths), when=" once each word has a column")
+    check_width(len(roles.grid.lines), sum(width_of(column, choices) for column in roles.features))
+
+
+def width_of(column: Column, choices: Choices) -> int:
+    return len(column.counts) if _is_words(column, choices) and len(column.counts) > 2 else 1
+
+
+def check_width(rows: int, width: int) -> None:
+    check_size(rows, width, when=" once each word has a column")
 
 
 def _inputs(

@@ -15,7 +15,7 @@ from app.base.numerals import counted
 from app.data.dataset import Dataset
 from app.data.split import shuffled_by_class
 from app.engine.arrays import Floats, Indices
-from app.experiments.study import Changes, Study, trainable, varied
+from app.experiments.study import Changes, Study, check_room, trainable, varied
 from app.runs.planning import Plan, plan_of
 from app.runs.points import rescaled
 from app.runs.setup import Settings
@@ -84,7 +84,9 @@ class CrossValidation:
                     # Each split is scaled by its own training rows, so that a fold tells its model nothing.
                     yield from (trainable(plan_of(candidate, rescaled(split, candidate.data))) for split in splits)
 
-        study = Study.of(plans(), milestones(epochs, 20, 0.2), "candidates" if len(chosen) > 1 else "folds")
+        field = "candidates" if len(chosen) > 1 else "folds"
+        check_room(next(plans()), len(splits), field)
+        study = Study.of(plans(), milestones(epochs, 20, 0.2), field)
         return cls(study, chosen, dataset, folds, count)
 
     @cached_property

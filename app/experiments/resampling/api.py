@@ -10,7 +10,7 @@ from app.base.errors import Refusal
 from app.engine.arrays import Floats
 from app.experiments.replies import Outcome, outcome_of, training_deadline
 from app.experiments.resampling.study import FRESH_POINTS, MOST_SAMPLES, Source, resampled
-from app.experiments.study import WORK_IN_A_SECOND, Study
+from app.experiments.study import WORK_IN_A_SECOND, Study, check_room
 from app.runs.planning import work_for_a_row
 from app.runs.setup import Setup, Whole
 from app.training.progress import Status
@@ -55,12 +55,14 @@ class Resampled(Outcome):
 def resample(question: Annotated[Resampling, Body(examples=EXAMPLES)]) -> Resampled:
     """Train one set-up on `count` generated data sets, whose seeds count up from `data.seed`."""
     deadline, source = training_deadline(), Source(question.settings(), question.data)
-    seconds_each = _SECONDS_TO_DRAW + FRESH_POINTS * work_for_a_row(source.plan(0).network) / WORK_IN_A_SECOND
+    first = source.plan(0)
+    seconds_each = _SECONDS_TO_DRAW + FRESH_POINTS * work_for_a_row(first.network) / WORK_IN_A_SECOND
     if question.count * seconds_each > _MOST_SECONDS_TO_SCORE:
         most = int(_MOST_SECONDS_TO_SCORE / seconds_each)
         raise Refusal(
             "count", f"There is time to score {most:,} networks of this size. Ask for fewer, or smaller ones."
         )
+    check_room(first, question.count, "count")
     study = resampled(map(source.plan, range(question.count)), question.epochs)
     weights = _weights_at_the_last_milestone(study, deadline - question.count * seconds_each)
     results, first_losses = [], study.lockstep.curve("train_loss")[:, 0]

@@ -1,13 +1,15 @@
-// A dropped, chosen or pasted table. The browser keeps the file and sends it again with each change of choices,
-// so the server stores nothing until the data is used.
+// A dropped, chosen or pasted table. The browser keeps the file and sends it again with each change of choices, unless
+// it is large. Then the server keeps it too, for as long as the dialog is open, and the page only names it.
 import { byId } from "../lib/dialogs.js";
 import { at } from "../lib/exchanges.js";
 import { refresh } from "../lib/htmx.js";
-import { root } from "../lib/identity.js";
+import { randomToken, root } from "../lib/identity.js";
+import { once } from "../lib/network.js";
 import { carryOnIn } from "../run/session.js";
 import { withChoice } from "./choices.js";
 
 const MOST_MEGABYTES = { table: 25, run: 160 };
+const GONE = 410;
 
 /** A run document, or a set-up that holds more than points. @param {Blob} file */
 async function isARun(file) {
@@ -39,7 +41,7 @@ async function read(file) {
 
 export class Table {
   form = /** @type {HTMLFormElement} */ (byId("table-preview"));
-  /** @type {{name: string, content?: Blob, choices: [string, string][]}} */
+  /** @type {{name: string, content?: Blob, choices: [string, string][], id?: string, isKept?: boolean, isInUse?: boolean}} */
   file = { name: "", choices: [] };
   /** “Use this data” was pressed before the preview showed the latest choices. */
   isWanted = false;
@@ -49,12 +51,25 @@ export class Table {
     this.dialog = dialog;
     const [form, runForm] = [this.form, byId("table-run")];
     for (const holder of [form, runForm]) {
-      at(holder, "before:request", ({ request }) => {
-        request.action += `?${new URLSearchParams(this.file.choices)}`;
-        request.body = this.file.content;
+      at(holder, "before:request", ({ request, sourceElement }) => {
+        const { choices, content, id = "", isKept = false } = this.file;
+        request.action += `?${new URLSearchParams(choices)}`;
+        request.body = isKept ? null : content;
+        Object.assign(request.headers, { "X-Upload": id, "X-Kept": String(isKept) });
+        this.file.isInUse = sourceElement.id === "table-upload";
         this.isWanted = false;
       });
     }
+    at(form, "after:request", ({ response }) => {
+      this.file.isInUse = false;
+      if (response.headers.has("X-Kept")) this.file.isKept = true;
+    });
+    at(form, "before:response", ({ response, sourceElement }) => {
+      if (response.status !== GONE) return true;
+      this.file.isKept = false;
+      setTimeout(refresh, 0, sourceElement);
+      return false;
+    });
     at(runForm, "after:request", ({ response, text }) => {
       if (!response.raw.ok) return;
       dialog.element.close();
@@ -64,6 +79,7 @@ export class Table {
     // On the document, since the form may have been emptied meanwhile.
     at(document, "after:request", async ({ sourceElement, response, text }) => {
       if (sourceElement.id !== "table-upload" || !response.raw.ok) return;
+      this.file.isKept = false;
       await carryOnIn(JSON.parse(text).id);
       dialog.element.close();
     });
@@ -85,6 +101,9 @@ export class Table {
   }
 
   forget() {
+    const { id = "", isKept, isInUse } = this.file;
+    // One that is being loaded is still needed, and the server lets go of it afterwards.
+    if (isKept && !isInUse) once(`${root}/importing/preview`, { method: "DELETE", headers: { "X-Upload": id } });
     this.file = { name: "", choices: [] };
   }
 
@@ -98,7 +117,7 @@ export class Table {
   /** @param {Blob} blob */
   async open(blob, name = blob instanceof File ? blob.name : "Pasted cells") {
     this.askForAFile();
-    const file = Object.assign(this.file, { name });
+    const file = Object.assign(this.file, { name, id: randomToken() });
     this.dialog.waitWith(`Reading ${name}…`);
     const found = await read(blob);
     if (file !== this.file) return;
