@@ -2,20 +2,16 @@
 
 from typing import Any
 
+from app.homework.cards import card_of
 from app.homework.design import Design
 from app.homework.records import Homework, tidy
 
 
 def draft_of(homework: Homework, design: Design) -> dict[str, Any]:
     problems = [
-        {name: _as_typed(value) for name, value in options.model_dump(exclude_none=True).items()}
-        | {"worth": "" if worth is None else str(tidy(worth))}
+        card_of(options) | {"worth": "" if worth is None else str(tidy(worth))}
         for options, worth in zip(design.problems, homework.chosen_worth, strict=True)
     ]
     checks = {"feedback": "checks", "tries": str(homework.tries)} if homework.tries else {"feedback": homework.feedback}
     terms = {"title": homework.title, "class_link": "yes" if homework.has_class_link else ""}
     return terms | checks | design.conventions.model_dump() | {"problems": problems}
-
-
-def _as_typed(value: object) -> str:
-    return f"{value:g}" if isinstance(value, float) else str(value)

@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Mapping
 
-from sqlalchemy import bindparam, select, update
+from sqlalchemy import Connection, bindparam, select, update
 
 from app.base.errors import Refusal
 from app.homework.answers import Answered
@@ -14,7 +14,7 @@ from app.storage.access import hash_key
 
 MOST_ATTEMPTS = 20
 _CLOSED = "This homework is closed, so nothing can be changed."
-_KEPT = "This homework is closed. What you typed is kept for your lecturer, and counts only if they accept it."
+KEPT = "This homework is closed. Your answer is kept for your lecturer, and counts only if they accept it."
 
 # Built once, because every pause in a student's typing runs it. Closing gives every paper a new revision, so a save
 # that began before it begins again.
@@ -23,6 +23,18 @@ _SAVE = update(papers).where(papers.c.token == bindparam("paper"), papers.c.revi
 
 def contested() -> Refusal:
     return Refusal("answers", "This paper is being changed from somewhere else. Try again.", 503)
+
+
+def save_answers(connection: Connection, before: Answered, after: Answered) -> bool:
+    """False if the paper has changed meanwhile."""
+    row = {"paper": before.paper.entry.token, "loaded": before.revision, **after.columns()}
+    return bool(connection.execute(_SAVE, row).rowcount)
+
+
+def _require_typed(paper: Paper, changes: Mapping[str, str]) -> None:
+    for outline in paper.homework.outlines:
+        if outline.cells[0].quantity == "figure" and outline.cells[0].id in changes:
+            raise Refusal("answers", f"“{outline.cells[0].id}” is not typed. Its answer is the problem's figure.")
 
 
 class AnswerStore:
@@ -35,6 +47,7 @@ class AnswerStore:
         """With `checks`, each problem that the changes name is checked too, if it has a check left."""
 
         def answer(before: Answered) -> Answered:
+            _require_typed(before.paper, changes)
             if before.paper.entry.is_closed:
                 return before if before.has_had(changes, origin) else before.with_late(changes, origin)
             after = before.after(changes, origin)
@@ -44,7 +57,7 @@ class AnswerStore:
 
         saved = self._revise(homework_id, token, answer)
         if saved.paper.entry.is_closed and not saved.has_had(changes, origin):
-            raise Refusal("answers", _KEPT if saved.late.keys() & changes else _CLOSED, 409)
+            raise Refusal("answers", KEPT if saved.late.keys() & changes else _CLOSED, 409)
         return saved
 
     def check(self, homework_id: str, token: str, number: int) -> Answered:
@@ -67,7 +80,7 @@ class AnswerStore:
             if (after := change(before)) is before:
                 return after
             with self._engine.begin() as connection:
-                if connection.execute(_SAVE, {"paper": token, "loaded": before.revision, **after.columns()}).rowcount:
+                if save_answers(connection, before, after):
                     return after
         raise contested()
 

@@ -94,7 +94,8 @@ class Answered(NamedTuple):
         return self._revised(answers=answers, marked=marked, histories=self.histories | changed, late=late)
 
     def checks_left(self, number: int) -> int:
-        return (self.paper.homework.tries or 0) - (self.checks[number].count if number in self.checks else 0)
+        allowed = self.paper.homework.outlines[number - 1].checks_allowed(self.paper.homework.tries or 0)
+        return allowed - (self.checks[number].count if number in self.checks else 0)
 
     def is_unchecked(self, number: int) -> bool:
         """Whether a check would tell its student anything new."""

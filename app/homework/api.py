@@ -15,6 +15,7 @@ from app.homework.setting import NewHomework
 from app.homework.stored_design import design_of
 from app.homework.terms import as_moment
 from app.http.dependencies import Key, Root, owners_key
+from app.lessons.api import TheLibrary
 from app.storage.access import new_key
 
 router = APIRouter(prefix="/homework", tags=["homework"])
@@ -94,10 +95,10 @@ def _listed(entry: ClassListEntry, taken: set[int], root: str) -> ListedStudent:
 
 
 @router.post("", status_code=201)
-def set_homework(new: NewHomework, store: TheStore, key: Key, root: Root) -> SetHomework:
+def set_homework(new: NewHomework, store: TheStore, key: Key, root: Root, library: TheLibrary) -> SetHomework:
     """Make a different paper for each student. The key that you send, or else a new one, is the lecturer's."""
     brought, key = key, owners_key(key) if key else new_key()
-    homework = store.set_by(setting.create(store, new, key, brought), key)
+    homework = store.set_by(setting.create(store, new, key, brought, library), key)
     return SetHomework(**dict(describe_homework(homework, store, root)), key=key)
 
 

@@ -1,16 +1,22 @@
 """What the templates are given to show a problem."""
 
 from collections.abc import Mapping
-from dataclasses import dataclass, field
+from contextlib import suppress
+from dataclasses import dataclass, field, replace
 from functools import cached_property
+
+from markupsafe import Markup
 
 from app.homework import layout
 from app.homework.feedback import Result
+from app.homework.figure_rules import still, still_of_the_step
 from app.homework.figures import Grid, Sketch, grid_of, sketch_of
+from app.homework.marking import read_choice
 from app.homework.problem import BIAS_SYMBOLS, Problem
 from app.homework.records import Marks, tidy
 from app.homework.working import Working
 from app.plots.flow.numbers import Flow
+from app.runs.run import Run
 
 
 @dataclass(frozen=True, eq=False)
@@ -23,6 +29,8 @@ class Shown:
     flow: Flow | None = None  # In practice, it has the sketch's place.
     set_aside: Mapping[str, list[str]] = field(default_factory=dict)
     worth: float | None = None  # Its marks, if they are not one for each cell.
+    figure_address: str = ""  # Of a question's live figure.
+    figure: Run | None = None  # As its student left it, once it is no longer live.
 
     @cached_property
     def working(self) -> Working | None:
@@ -48,6 +56,24 @@ class Shown:
     @property
     def sketch(self) -> Sketch | None:
         return sketch_of(self.problem)
+
+    @property
+    def chosen(self) -> int | None:
+        question, [cell] = self.problem.outline.question, self.problem.outline.cells
+        with suppress(ValueError):
+            return read_choice(question, self.answers.get(cell.id, "")) if question else None
+        return None
+
+    def still_figure(self, root: str) -> Markup:
+        question = self.problem.outline.question
+        assert question
+        assert question.step
+        if self.figure and (question.form == "figure" or not self.with_key):
+            return still(question.step, self.figure, root, self.with_key)
+        return still_of_the_step(question.step, root, self.with_key)
+
+    def solved_figure(self, root: str) -> Markup:
+        return replace(self, figure=None).still_figure(root)
 
     @property
     def out_of(self) -> Marks:

@@ -11,8 +11,10 @@ def _routers() -> Routers:
         change_pages,
         claim_pages,
         downloads_api,
+        figure_routes,
         form_pages,
         lecturer_pages,
+        offer_pages,
         paper_api,
         paper_pages,
         practice,
@@ -23,7 +25,9 @@ def _routers() -> Routers:
     return Routers(
         pages=[
             practice.router,
+            figure_routes.pages,
             form_pages.router,
+            offer_pages.router,
             roster_pages.router,
             paper_pages.router,
             lecturer_pages.router,
@@ -31,7 +35,7 @@ def _routers() -> Routers:
             claim_pages.router,
             print_pages.router,
         ],
-        api=[api.router, downloads_api.router, paper_api.router],
+        api=[api.router, downloads_api.router, paper_api.router, figure_routes.api],
         busy_api=[answers_api.router],
     )
 
@@ -39,5 +43,5 @@ def _routers() -> Routers:
 FEATURE = Feature(
     _routers,
     words={"in_utc": times.in_utc, "span_in_words": times.span_in_words},
-    slots={"teach-class": "homework/teach.html"},
+    slots={"teach-class": "homework/teach.html", "share-as": "homework/share.html"},
 )

@@ -4,7 +4,7 @@ from collections.abc import Mapping, Sequence
 
 from pydantic import BaseModel, Field
 
-from app.homework.marking import CellMark, Marked, gate_sheet, read_answer
+from app.homework.marking import CellMark, Marked, gate_sheet, read_answer, read_choice
 from app.homework.problem import Problem
 from app.homework.slips import SLIPS
 from app.plots.formulas import plain, vector
@@ -42,6 +42,8 @@ def result_of(
 
 def _note(problem: Problem, answers: Mapping[str, str], cell: str, slip: str) -> str:
     try:
+        if (question := problem.outline.question) and question.choices:
+            read_choice(question, answers[cell])
         read_answer(answers[cell], problem.outline.is_own)
     except ValueError as error:
         return str(error)

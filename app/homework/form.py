@@ -8,11 +8,12 @@ from typing import Annotated, Any
 from fastapi import Depends, Request
 from pydantic import Field
 
-from app.base.errors import Refusal
+from app.base.errors import Refusal, within
 from app.base.numerals import in_ascii
+from app.homework.cards import CARD_FIELDS, options_in
 from app.homework.design import Design
 from app.homework.form_values import TERM_FIELDS, terms_in
-from app.homework.kinds import Conventions, ProblemOptions
+from app.homework.kinds import Conventions
 from app.homework.terms import Terms
 
 
@@ -37,21 +38,25 @@ def naming_the_field() -> Iterator[None]:
 async def _filled(request: Request) -> Filled:
     """Each `kind` begins a problem, and the options after it are that problem's."""
     fields: dict[str, Any] = {"problems": [], "conventions": {}}
+    cards: list[dict[str, str]] = []
     form = await request.form(max_files=0, max_part_size=10_000_000)
     for name, value in form.multi_items():
         if name == "kind":
-            fields["problems"].append({})
-        if name in ProblemOptions.model_fields and fields["problems"]:
-            fields["problems"][-1][name] = value or None
+            cards.append({})
+        if name in CARD_FIELDS and cards:
+            cards[-1][name] = str(value)
         elif name in Conventions.model_fields:
             fields["conventions"][name] = value
         elif name == "seed" and re.fullmatch("-?[0-9]{1,30}", digits := in_ascii(str(value)).strip()):
             fields[name] = int(digits)
         elif name not in ("problems", "conventions", *TERM_FIELDS):
             fields[name] = value
-    if not fields["problems"]:
+    if not cards:
         raise Refusal("problems", "Add at least one problem.")
     with naming_the_field():
+        for index, card in enumerate(cards):
+            with within(f"problems[{index}]"):
+                fields["problems"].append(options_in(card))
         return Filled.read(fields | terms_in(form))
 
 

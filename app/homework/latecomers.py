@@ -77,7 +77,7 @@ def _unused_numbers(
         if outlines[index].is_own:
             by_problem.append([used[0]] * count)
         else:
-            _, offered = design.problem(index, len(in_use) + count, key, deadline)
+            _, offered = design.drawn(index, len(in_use) + count, key, deadline)
             seen = {_as_printed(numbers) for numbers in used}
             by_problem.append([numbers for numbers in offered if _as_printed(numbers) not in seen][-count:])
     return [list(paper) for paper in zip(*by_problem, strict=True)]

@@ -89,6 +89,9 @@ def _starting_weights(problem: Problem, layer: int) -> ProblemTable:
 def sections(problem: Problem) -> list[Section]:
     """Read row by row, the cells come in the order in which they are worked."""
     outline = problem.outline
+    if question := outline.question:
+        table = ProblemTable("", [], [["Answer", *outline.cells]], "one-answer")
+        return [Section("", [table])] if question.form == "number" else []
     steps = [list(cells) for _, cells in groupby(outline.cells, lambda cell: cell.step)]
     if outline.kind == "gate":
         return [

@@ -58,7 +58,7 @@ def marked_paper(homework: HomeworkToMark, request: Request, store: TheStore, pa
     context = {
         "entry": entry,
         "now": now,
-        "problems": shown_problems(now, whole_result(now), with_key=True),
+        "problems": shown_problems(store, now, whole_result(now), with_key=True),
         "link": None if homework.is_read_by_assistant else link,
         "is_taken": paper in claims.taken(store, homework),
         "score_with_late": entry.score_for(now.with_late_accepted().marked),

@@ -13,6 +13,8 @@ import numpy as np
 from app.base import numerals
 from app.engine.arrays import Floats
 from app.homework.problem import Block, Cell, Problem
+from app.homework.questions import Question
+from app.homework.set_steps import is_a_solution, is_the_number
 from app.homework.slips import slipped
 from app.homework.worksheet import Worksheet
 
@@ -65,6 +67,8 @@ def read_answer(text: str, may_be_large: bool = False) -> float:
 
 
 def mark(problem: Problem, answers: Mapping[str, str]) -> Marked:
+    if question := problem.outline.question:
+        return _mark_question(question, problem.outline.cells[0].id, answers)
     marked, typed = Marked(), {}
     for cell in problem.outline.cells:
         if text := answers.get(cell.id, "").strip():
@@ -76,6 +80,34 @@ def mark(problem: Problem, answers: Mapping[str, str]) -> Marked:
         with np.errstate(all="ignore"):
             (_mark_gate if problem.outline.kind == "gate" else _mark_steps)(problem, typed, marked)
     return marked
+
+
+def read_choice(question: Question, text: str) -> int:
+    """Raises ValueError with a message for whoever sent it."""
+    if (digits := numerals.in_ascii(text).strip()) not in map(str, range(1, len(question.choices) + 1)):
+        raise ValueError(f"Give the number of a choice, from 1 to {len(question.choices)}.")
+    return int(digits)
+
+
+def _mark_question(question: Question, cell: str, answers: Mapping[str, str]) -> Marked:
+    if not (text := answers.get(cell, "").strip()):
+        return Marked()
+    try:
+        return Marked({cell: "right" if _is_right(question, text) else "wrong"})
+    except ValueError:
+        return Marked({cell: "wrong"}, {cell: "unreadable"})
+
+
+def _is_right(question: Question, text: str) -> bool:
+    if question.form == "choice":
+        return read_choice(question, text) == question.answer
+    if question.step and question.form == "figure":
+        return is_a_solution(question.step, text)
+    number = read_answer(text, may_be_large=True)
+    if question.step:
+        return is_the_number(question.step, number)
+    answer = question.answer or 0
+    return abs(number - answer) <= (question.tolerance or 0) + 1e-12 * abs(answer)
 
 
 def gate_sheet(problem: Problem, weights: list[float]) -> Worksheet:

@@ -188,7 +188,7 @@ def _tidy(values: Floats) -> Floats:
             return float(f"{value:.7g}")
         return round(value, 3) if abs(value) < 1000 else round(value)
 
-    return np.array([tidy(value) for value in values.ravel().tolist()], dtype=float).reshape(values.shape) + 0.0
+    return np.array([tidy(value) + 0.0 for value in values.ravel().tolist()]).reshape(values.shape)
 
 
 def _precise_enough(problem: Problem) -> Outline:

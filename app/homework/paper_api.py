@@ -10,17 +10,55 @@ from app.homework import claims
 from app.homework.answers import Answered
 from app.homework.class_list import Line
 from app.homework.dependencies import TheStore
-from app.homework.problem import Outline
+from app.homework.problem import Problem, PublicOutline
 from app.homework.results import PaperResult, students_result
+from app.homework.set_steps import blind_stage_of
 from app.homework.terms import as_moment
 from app.http.dependencies import OwnersKey, Root
+from app.lessons.schema import SETTINGS, Script
 from app.runs.setup import Strict
 
 router = APIRouter(prefix="/homework", tags=["homework"])
 
 
-class PaperProblem(Outline, frozen=True):
-    setup: dict[str, Any] = Field(description="A complete set-up: the points, the starting layers, every convention.")
+class FigureControls(BaseModel):
+    sliders: dict[str, tuple[float, float, float]] = Field(description="The lowest value, the highest and the step.")
+    settings: list[str]
+    buttons: list[str]
+
+    @classmethod
+    def of(cls, script: Script) -> "FigureControls":
+        sliders = {name: script.sliders[name].range for name in script.controls if name in script.sliders}
+        settings = [name for name in script.controls if name in SETTINGS]
+        return cls(sliders=sliders, settings=settings, buttons=list(script.buttons))
+
+
+class PaperProblem(PublicOutline, frozen=True):
+    """A question has `text` in place of `setup`. A lesson's `text` and `choices` are HTML."""
+
+    title: str
+    setup: dict[str, Any] | None = Field(
+        None, description="A complete set-up: the points, the starting layers, every convention."
+    )
+    text: str | None = None
+    choices: list[str] | None = None
+    tolerance: float | None = None
+    figure: FigureControls | None = None
+
+    @classmethod
+    def of(cls, problem: Problem) -> "PaperProblem":
+        fields = {name: getattr(problem.outline, name) for name in PublicOutline.model_fields}
+        if not (question := problem.outline.question):
+            return cls(**fields, title=problem.title, setup=problem.numbers.setup)
+        script = blind_stage_of(question.step).step.script if question.step and question.has_figure else None
+        return cls(
+            **fields,
+            title=problem.title,
+            text=f"{question.introduction}\n\n{question.text}".strip(),
+            choices=question.choices or None,
+            tolerance=question.tolerance,
+            figure=FigureControls.of(script) if script else None,
+        )
 
 
 class PaperState(BaseModel):
@@ -39,11 +77,6 @@ class PaperState(BaseModel):
 def describe_paper(homework_id: str, token: str, store: TheStore) -> PaperState:
     """One student's problems, and what they have typed."""
     paper = store.paper(homework_id, token)
-    fields = PaperProblem.model_fields.keys() - {"setup"}
-    problems = [
-        PaperProblem(**{name: getattr(problem.outline, name) for name in fields}, setup=problem.numbers.setup)
-        for problem in paper.problems
-    ]
     return PaperState(
         title=paper.homework.title,
         name=paper.entry.name,
@@ -51,7 +84,7 @@ def describe_paper(homework_id: str, token: str, store: TheStore) -> PaperState:
         due=as_moment(paper.entry.due_at),
         tries=paper.homework.tries,
         worth=paper.homework.worth,
-        problems=problems,
+        problems=[PaperProblem.of(problem) for problem in paper.problems],
         answers=paper.answers,
         result=students_result(Answered.of(paper)),
     )

@@ -8,22 +8,36 @@ from app.homework.answers import Answered
 from app.homework.answers_api import TheAnswers
 from app.homework.dependencies import TheStore, private
 from app.homework.display import Shown
+from app.homework.figure_store import figure_id, standing_figure
+from app.homework.problem import Problem
 from app.homework.problem_run import run_in_question
 from app.homework.results import PaperResult, students_result
+from app.homework.store import HomeworkStore
 from app.http.dependencies import OwnersKey, Root
 from app.http.rendering import fragment, page
 
 router = APIRouter(prefix="/homework")
 
 
-def shown_problems(now: Answered, result: PaperResult, with_key: bool) -> list[Shown]:
-    draws_own_line = with_key or now.paper.entry.shows_marks
-    return [
-        Shown(
-            problem, now.answers, result, with_key, draws_own_line=draws_own_line, set_aside=now.set_aside, worth=worth
+def shown_problems(store: HomeworkStore, now: Answered, result: PaperResult, with_key: bool) -> list[Shown]:
+    paper, draws_own_line = now.paper, with_key or now.paper.entry.shows_marks
+
+    def shown(number: int, problem: Problem) -> Shown:
+        has_figure = problem.outline.question and problem.outline.question.has_figure
+        is_still = has_figure and (with_key or paper.entry.is_closed)
+        return Shown(
+            problem,
+            now.answers,
+            result,
+            with_key,
+            draws_own_line=draws_own_line,
+            set_aside=now.set_aside,
+            worth=paper.homework.worth[number - 1],
+            figure_address=f"/runs/{figure_id(paper, number)}",
+            figure=standing_figure(store.engine, paper, number) if is_still else None,
         )
-        for problem, worth in zip(now.paper.problems, now.paper.homework.worth, strict=True)
-    ]
+
+    return [shown(number, problem) for number, problem in enumerate(paper.problems, 1)]
 
 
 @router.get("/mine")
@@ -38,7 +52,7 @@ def students_paper(homework_id: str, token: str, request: Request, store: TheSto
     paper = store.paper(homework_id, token)
     now = Answered.of(paper)
     result = students_result(now)
-    problems = shown_problems(now, result, with_key=paper.entry.shows_key)
+    problems = shown_problems(store, now, result, with_key=paper.entry.shows_key)
     if paper.entry.shows_key:
         answers.note_key_seen(paper)
     context = {"homework": paper.homework, "entry": paper.entry, "revision": paper.row.revision, "problems": problems}
@@ -66,7 +80,7 @@ def open_in_the_playground(
     paper = store.paper(homework_id, token)
     if not paper.entry.shows_key:
         raise Refusal("homework", "A problem opens in the playground once the homework is closed.", 403)
-    if not 1 <= number <= len(paper.problems):
-        raise Refusal("number", "This paper has no such problem.", 404)
+    if not 1 <= number <= len(paper.problems) or paper.homework.outlines[number - 1].question:
+        raise Refusal("number", "This paper has no such problem to open.", 404)
     answers.note_key_seen(paper)
     return RedirectResponse(f"{root}/runs/{run_in_question(paper.problems[number - 1], paper.answers)}")

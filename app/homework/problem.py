@@ -9,13 +9,14 @@ from typing import Any, Literal, NamedTuple
 from pydantic import BaseModel, Field
 
 from app.base.numerals import subscript
-from app.homework.kinds import KINDS, BiasName, Kind, KindName
+from app.homework.kinds import KINDS, BiasName, KindName
+from app.homework.questions import Form, Question
 from app.plots.naming import is_single_unit, source_name, unit_name
 from app.runs.planning import Plan, plan_of
 from app.runs.points import dataset_of
 from app.runs.setup import Setup
 
-Quantity = Literal["z", "a", "delta", "gradient", "weight"]
+Quantity = Literal["z", "a", "delta", "gradient", "weight"] | Form
 BIAS_SYMBOLS = {"b": "b", "theta": "θ", "w0": "w₀"}
 
 
@@ -32,7 +33,10 @@ class Cell(BaseModel, frozen=True):
     step: int = Field(description="From 1.")
     layer: int
     unit: int
-    quantity: Quantity = Field(description="`delta` is ∂loss/∂z. A `weight` is the one after the step.")
+    quantity: Quantity = Field(
+        description="`delta` is ∂loss/∂z. A `weight` is the one after the step. A question's one cell is a `choice`, "
+        "counted from 1, a `number`, or a `figure`."
+    )
     column: int | None = Field(None, description="Of a gradient or a weight. A unit's last column is its bias.")
     row: int | None = Field(None, description="The point that a `z`, an `a` or a `delta` is about, from 0.")
     label: str
@@ -42,16 +46,31 @@ class Cell(BaseModel, frozen=True):
         return Block(self.step, self.quantity, self.layer)
 
 
-class Outline(BaseModel, frozen=True):
-    """What is the same for every student."""
-
-    kind: KindName
+class PublicOutline(BaseModel, frozen=True):
+    kind: KindName | Literal["lesson", "question"]
     steps: int
     bias: BiasName
     decimals: int | None = Field(None, description="How many an answer needs. Absent if it must be exact.")
     allows_three_digits: bool = Field(True, description="Whether three places or significant digits always do.")
     is_own: bool = Field(False, description="Whether the lecturer made it, so that it is the same for everybody.")
     cells: list[Cell]
+
+
+class Outline(PublicOutline, frozen=True):
+    """What is the same for every student."""
+
+    question: Question | None = None
+
+    @classmethod
+    def asking(cls, number: int, question: Question) -> "Outline":
+        label = "the figure" if question.form == "figure" else "the answer"
+        cell = Cell(id=f"p{number}-{question.form}", step=1, layer=0, unit=0, quantity=question.form, label=label)
+        kind: Literal["lesson", "question"] = "lesson" if question.step else "question"
+        return cls(kind=kind, steps=1, bias="b", is_own=True, cells=[cell], question=question)
+
+    def checks_allowed(self, tries: int) -> int:
+        """Two choices are always left untried, or checking each in turn would find the answer."""
+        return min(tries, len(self.question.choices) - 2) if self.question and self.question.choices else tries
 
     @cached_property
     def blocks(self) -> dict[Block, list[Cell]]:
@@ -62,7 +81,7 @@ class Outline(BaseModel, frozen=True):
 class Numbers(BaseModel):
     """What is one student's own."""
 
-    setup: dict[str, Any]
+    setup: dict[str, Any] = {}  # A question has none.
     solution: list[float] | None = None  # Weights that make a gate. Many others do too.
 
 
@@ -72,8 +91,9 @@ class Problem:
     numbers: Numbers
 
     @property
-    def kind(self) -> Kind:
-        return KINDS[self.outline.kind]
+    def title(self) -> str:
+        kind, question = self.outline.kind, self.outline.question
+        return question.title if question else next(its.title for name, its in KINDS.items() if name == kind)
 
     @cached_property
     def plan(self) -> Plan:

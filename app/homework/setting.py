@@ -17,6 +17,7 @@ from app.homework.roster.listing import Listing
 from app.homework.store import HomeworkStore, new_id
 from app.homework.tables import homework, papers, rosters
 from app.homework.terms import Terms
+from app.lessons.library import Library
 from app.storage.access import hash_key
 
 
@@ -24,14 +25,14 @@ class NewHomework(Design, Terms, Listing):
     """Give `students` or a `roster`."""
 
 
-def create(store: HomeworkStore, new: NewHomework, key: str, seeding_key: str | None) -> str:
+def create(store: HomeworkStore, new: NewHomework, key: str, seeding_key: str | None, library: Library) -> str:
     """Gives its id."""
     roster = new.read_roster()
     students = list(roster.students.values()) if roster else new.students
     if new.class_link:
         require_ids((student.name, student.id) for student in students)
     terms = new.columns(len(new.problems))
-    outlines, numbers = new.generate(len(students), seeding_key)
+    outlines, numbers = new.generate(len(students), seeding_key, library)
     homework_id = new_id()
     rows = blank_papers(homework_id, 1, students, numbers)
     size = size_of(rows, outlines)

@@ -22,7 +22,8 @@ def design_of(store: HomeworkStore, it: Homework) -> Design:
 
 
 def _options(problem: Problem) -> ProblemOptions:
-    outline, kind = problem.outline, KINDS[problem.outline.kind]
+    outline = problem.outline
+    name, kind = next(pair for pair in KINDS.items() if pair[0] == outline.kind)
     data, model, training = (problem.numbers.setup[part] for part in ("data", "model", "training"))
     sizes = {
         "inputs": len(data["x"][0]),
@@ -36,8 +37,8 @@ def _options(problem: Problem) -> ProblemOptions:
         sizes["updates"] = sum(bool(sheet.perceptron_error(step).any()) for step in range(1, outline.steps + 1))
     has_own_activation = model["hidden"] and model["activation"] != model["output"]
     return ProblemOptions(
-        kind=outline.kind,
-        **{name: sizes[name] for name in kind.sizes},
+        kind=name,
+        **{size: sizes[size] for size in kind.sizes},
         learning_rate=training["learning_rate"] if kind.rate else None,
         activation=model["activation"] if has_own_activation else None,
     )

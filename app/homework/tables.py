@@ -81,6 +81,28 @@ claims = Table(
     Index("claims_by_key", "key_hash"),
 )
 
+# A student's live figure in a problem from a lesson: the head of a run, and its parts, compressed.
+_OF_A_FIGURE = ("paper", "problem", "slot")
+figures = Table(
+    "figures",
+    metadata,
+    Column("homework", String(40), ForeignKey("homework.id", ondelete="CASCADE"), primary_key=True),
+    *(Column(name, Integer, primary_key=True) for name in _OF_A_FIGURE),
+    Column("revision", BigInteger, nullable=False),
+    Column("head", LargeBinary, nullable=False),
+    Column("size", BigInteger, nullable=False),
+)
+
+figure_parts = Table(
+    "figure_parts",
+    metadata,
+    Column("homework", String(40), ForeignKey("homework.id", ondelete="CASCADE"), primary_key=True),
+    *(Column(name, Integer, primary_key=True) for name in _OF_A_FIGURE),
+    Column("name", String(48), primary_key=True),
+    Column("content", LargeBinary, nullable=False),
+    Column("size", BigInteger, nullable=False),
+)
+
 rosters = Table(
     "rosters",
     metadata,

@@ -8,6 +8,7 @@ import numpy as np
 from app.engine.arrays import Floats
 from app.homework.figures import Grid, grid_of
 from app.homework.hints import in_decimals
+from app.homework.layout import given
 from app.homework.problem import BIAS_SYMBOLS, Block, Cell, Problem, weight_symbol
 from app.homework.worksheet import Worksheet, solved, written
 from app.plots.arithmetic import Arithmetic
@@ -29,6 +30,8 @@ class Working:
         return solved(self.problem)
 
     def answer(self, cell: Cell) -> str:
+        if question := self.problem.outline.question:
+            return given(question.answer or 0)
         return in_decimals(written(self.problem, self._sheet, cell), self.problem.outline.decimals or 6)
 
     @property

@@ -84,12 +84,12 @@ def show(run_id: str, request: Request, runs: TheRuns) -> Response:
     return response
 
 
-async def _play_gives_way(sent: Sent) -> AsyncIterator[None]:
+async def play_gives_way(sent: Sent) -> AsyncIterator[None]:
     async with streaming_lane() if sent.playing else nullcontext():
         yield
 
 
-@router.post("/runs/{run_id}/commands", dependencies=[Depends(_play_gives_way, scope="function")])
+@router.post("/runs/{run_id}/commands", dependencies=[Depends(play_gives_way, scope="function")])
 def command(run_id: str, sent: Sent, runs: TheRuns, tutor: TheTutor, key: OwnersKey, root: Root) -> Response:
     asked, burst = command_from(sent.command, tutor), None
     if sent.playing and isinstance(asked, Step):

@@ -205,8 +205,12 @@ class Runs:
         stored = run.part_names()
         _carry_out(run, submission)
         reply = _as_saved(run, present)
-        self.store.save(run, stored)
+        self.save(run, stored)
         return reply
+
+    def save(self, run: Run, stored: set[str]) -> None:
+        """With `load`, this is what a kind of run that is stored elsewhere replaces."""
+        self.store.save(run, stored)
 
     def _turn(self, run_id: str, key: str | None) -> Lock:
         """The revision check is what keeps a run right; taking turns only saves this worker from wasted attempts."""

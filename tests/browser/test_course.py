@@ -37,7 +37,10 @@ def test_a_term_in_a_lesson_explains_itself(page):
 
 
 def test_the_list_passes_over_an_optional_lesson_unless_the_student_is_in_it(page):
-    for address, right, following in (("sigmoid/8", 1, "layers/1"), ("logistic-regression/5", 1, "logistic-regression/6")):
+    for address, right, following in (
+        ("sigmoid/8", 1, "layers/1"),
+        ("logistic-regression/5", 1, "logistic-regression/6"),
+    ):
         page.goto(f"/lessons/{address}")
         page.click(f"#choice-{right}")
         expect(page.locator(".pips [aria-current].done")).to_be_visible()

@@ -37,8 +37,9 @@ function pressExtraKey({ target }) {
   cell.dispatchEvent(new Event("input", { bubbles: true }));
 }
 
-/** @param {HTMLInputElement[]} cells */
-export function startCellKeys(cells) {
+/** @param {HTMLInputElement[]} all */
+export function startCellKeys(all) {
+  const cells = all.filter(({ type }) => type !== "hidden");
   for (const cell of cells) {
     for (const name of ["focus", "blur"]) cell.addEventListener(name, placeExtraKeys);
     cell.addEventListener("keydown", (event) => moveOn(cells, cell, event));

@@ -1,6 +1,7 @@
 // The cells of a problem, in practice and on a paper alike: what they hold, and their marks.
 import { drawOwnLine } from "./boundary.js";
 import { startCellKeys } from "./cell_keys.js";
+import { showQuestions } from "./questions.js";
 
 /** @typedef {{score?: number, scores?: number[], out_of?: number, marks?: Record<string, string>, notes: Record<string, string>}} Result */
 
@@ -47,6 +48,7 @@ export class Cells {
       showMark(cell, "blank");
     }
     drawOwnLines();
+    showQuestions(this.all);
   }
 
   /**

@@ -4,6 +4,7 @@ import { exchangeOf } from "../lib/exchanges.js";
 import { refresh } from "../lib/htmx.js";
 import { leaveFor } from "../lib/navigation.js";
 import { inTab } from "../lib/storage.js";
+import { startCard, takeOfferedCard } from "./cards.js";
 import { startRoster } from "./roster.js";
 import { startDueFields } from "./times.js";
 
@@ -30,16 +31,19 @@ function fill(part, values) {
 
 /** @param {Record<string, string>} options */
 function addProblem(options) {
-  problems.append(/** @type {HTMLTemplateElement} */ (byId(`options-${options.kind}`)).content.cloneNode(true));
+  problems.append(
+    /** @type {HTMLTemplateElement} */ (byId(`options-${options.card ?? options.kind}`)).content.cloneNode(true),
+  );
   const card = /** @type {Element} */ (problems.lastElementChild);
   const worth = /** @type {HTMLTemplateElement} */ (byId("worth-field")).content.cloneNode(true);
   ([...card.querySelectorAll(".fields")].at(-1) ?? card).append(worth);
   fill(card, options);
+  startCard(card);
   adder.value = "";
   adder.disabled = problems.children.length >= Number(form.dataset.most);
 }
 
-adder.addEventListener("input", () => adder.value && addProblem({ kind: adder.value }));
+adder.addEventListener("input", () => adder.value && addProblem({ card: adder.value }));
 problems.addEventListener("click", ({ target }) => {
   if (!(target instanceof Element && target.matches("[data-remove]"))) return;
   target.closest("li")?.remove();
@@ -59,9 +63,11 @@ form.addEventListener("htmx:after:request", (event) => {
   leaveFor(JSON.parse(text).url, "replace");
 });
 
-const draft = inTab.get("homework") ?? USUAL;
+const offered = takeOfferedCard();
+const draft = inTab.get("homework") ?? (offered ? { problems: [] } : USUAL);
 fill(form, { ...draft, ...draft.conventions });
-draft.problems.forEach(addProblem);
+[...draft.problems, ...(offered ? [offered] : [])].forEach(addProblem);
 startDueFields();
 startRoster(draft.same_list);
+if (offered) form.dispatchEvent(new Event("input"));
 refresh(byId("sampling"));

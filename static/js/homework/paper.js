@@ -8,6 +8,7 @@ import { poll } from "../lib/polling.js";
 import { Cells } from "./cells.js";
 import { showChecks, startChecks } from "./checks.js";
 import { showChoices, startChoices } from "./choices.js";
+import { areFiguresSaved, settleFigures, showQuestions, startQuestions } from "./questions.js";
 import { showTimes } from "./times.js";
 
 /**
@@ -35,6 +36,7 @@ const heard = { state: null, isRefused: false };
 const typing = { number: 0, pause: 0 };
 
 const unconfirmed = () => waiting().filter((change) => change.path === path);
+const isSaved = () => !unconfirmed().length && areFiguresSaved();
 
 /** @param {string} name @param {string} text */
 function note(name, text) {
@@ -98,8 +100,10 @@ function showDue(due) {
 
 async function saveAll() {
   send();
-  await allSent(PATIENCE_TO_CHECK);
-  return !unconfirmed().length;
+  const impatience = new Promise((resolve) => setTimeout(resolve, PATIENCE_TO_CHECK));
+  const sent = Promise.race([settleFigures(), impatience]);
+  await Promise.all([sent, allSent(PATIENCE_TO_CHECK)]);
+  return isSaved();
 }
 
 /** @param {string} name @param {string} text */
@@ -114,7 +118,7 @@ function showProgress() {
   const { state } = heard;
   document.getElementById("filled")?.replaceChildren(String(Object.keys(cells.typed()).length));
   if (heard.isRefused) return;
-  if (unconfirmed().length) saving.textContent = "Saving…";
+  if (!isSaved()) saving.textContent = "Saving…";
   else if (state?.closed) warn("This homework is now closed.");
   else if (Object.keys(state?.set_aside ?? {}).length) saving.textContent = "";
   else saving.textContent = typing.number || Object.keys(cells.typed()).length ? "Saved" : "";
@@ -126,6 +130,7 @@ const warn = (textContent) => saving.replaceChildren(Object.assign(document.crea
 /** @param {boolean} isClosed Or else it has been deleted. */
 function stop(isClosed) {
   for (const cell of cells.all) cell.readOnly = true;
+  showQuestions(cells.all);
   byId("see-marks").hidden = !isClosed;
   showChoices(cells.all, {}, {});
 }
@@ -161,6 +166,7 @@ for (const cell of cells.all) {
 // A phone may put the page to sleep before the pause is over.
 document.addEventListener("visibilitychange", send);
 startChoices(choose);
+startQuestions(cells, showProgress, () => catchUp().then(showProgress));
 // An answer that was typed during a check may have overtaken its reply.
 startChecks(root + path.replace(/answers$/, "checks"), saveAll, (state) => {
   if (state.revision >= (heard.state?.revision ?? 0)) takeIn(state);

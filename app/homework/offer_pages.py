@@ -1,0 +1,25 @@
+"""What homework adds to the playground's Share dialog."""
+
+from fastapi import APIRouter, Request, Response
+
+from app.base.errors import Refusal
+from app.homework.dependencies import private
+from app.homework.from_a_run import Offer, offer_of
+from app.http.dependencies import TheRuns
+from app.http.rendering import fragment
+from app.storage.access import Runs
+
+router = APIRouter(prefix="/homework")
+
+
+def offer_or_cause(runs: Runs, run_id: str, is_forward: bool) -> tuple[Offer | None, str]:
+    try:
+        return runs.read(run_id, lambda run: offer_of(run, is_forward)), ""
+    except Refusal as refusal:
+        return None, refusal.cause
+
+
+@router.get("/from-run/{run_id}")
+def offers(run_id: str, request: Request, runs: TheRuns) -> Response:
+    (steps, cause), (forward, _) = (offer_or_cause(runs, run_id, is_forward) for is_forward in (False, True))
+    return private(fragment(request, "homework/offer.html", run_id=run_id, steps=steps, cause=cause, forward=forward))
