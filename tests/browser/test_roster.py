@@ -12,7 +12,9 @@ from tests.homework.roster.exports import CANVAS
 def test_a_file_is_corrected_kept_through_a_reload_renewed_and_given_back(page):
     count = page.locator(".roster-count b")
     page.goto("/homework")
-    page.locator("#roster-file").set_input_files({"name": "a.csv", "mimeType": "text/csv", "buffer": CANVAS.encode("utf-16")})
+    page.locator("#roster-file").set_input_files(
+        {"name": "a.csv", "mimeType": "text/csv", "buffer": CANVAS.encode("utf-16")}
+    )
     expect(count).to_have_text("2 students")
     page.locator('[data-role="id"]').select_option(label="SIS Login ID")
     page.get_by_label("Line 6 is a student").check()
@@ -26,7 +28,8 @@ def test_a_file_is_corrected_kept_through_a_reload_renewed_and_given_back(page):
     page.locator("#roster-text").fill(CANVAS + '"Li, Bo",43,009,bli2,Friday,,,\n')
     expect(count).to_have_text("1 new student")
     press(page, "Add them")
-    expect(page.get_by_role("cell", name="bli2")).to_be_visible()
+    press(page, "Done")
+    expect(page.locator("#paper-4")).to_be_visible()
     with page.expect_download() as download:
         press(page, "Download for your gradebook")
     lines = Path(download.value.path()).read_text("utf-8-sig").splitlines()

@@ -66,6 +66,10 @@ class Results:
     def right_in(self, tally: Tally) -> int:
         return bar_of(tally, lambda one: one.is_right, self.marks).answers
 
+    @property
+    def has_right_answers(self) -> bool:
+        return any(map(self.right_in, self.tallies))
+
     @cached_property
     def bins(self) -> list[Bin]:
         return bins_for(self.tallies)

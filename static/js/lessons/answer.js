@@ -4,6 +4,7 @@ import { exchangeOf } from "../lib/exchanges.js";
 import { refresh } from "../lib/htmx.js";
 import { isLeading } from "../lib/seat.js";
 import { ownsRun, whenIdle } from "../run/session.js";
+import { isWithheld } from "./figure.js";
 
 /** Settles once an unfolded answer shows its text, or why it cannot. */
 export async function fetchAnswer() {
@@ -18,7 +19,8 @@ export async function fetchAnswer() {
 }
 
 /** Before an audience, it is the lecturer who chooses when the answer is shown. */
-const hasAudience = () => isLeading() || Boolean(document.querySelector(".present, .following, .withheld"));
+const hasAudience = () =>
+  isLeading() || isWithheld() || Boolean(document.querySelector(".present, .following, .withheld"));
 
 /** It opens when the student solves the step, and closes when they start the step again. */
 export function startAnswer() {
