@@ -90,16 +90,14 @@ def _folds(scene: Scene) -> list[float] | None:
 
 
 class Kinds(NamedTuple):
-    names: tuple[object, ...]
+    names: tuple[str, ...]
     wrong: int
     total: int
 
 
-def _two_kinds(scene: Scene) -> Kinds | None:
-    dataset = scene.plan.dataset
-    return (
-        Kinds(tuple(dataset.classes), scene.moment.wrong_count, len(dataset.x)) if len(dataset.classes) == 2 else None
-    )
+def _penguins(scene: Scene) -> Kinds | None:
+    dataset, drawn = scene.plan.dataset, ("Adelie", "Gentoo")
+    return Kinds(drawn, scene.moment.wrong_count, len(dataset.x)) if tuple(dataset.classes) == drawn else None
 
 
 def marks_on(scene: Scene, marks: dict[str, tuple[float, float]]) -> dict[str, list[float]]:
@@ -121,7 +119,7 @@ class Figure(NamedTuple):
 
 FIGURES = {
     "neuron": Figure("neuron", "A nerve cell and a unit", lambda scene: True, descriptions.neuron),
-    "penguins": Figure("penguins", "Two kinds of penguin", _two_kinds),
+    "penguins": Figure("penguins", "Two kinds of penguin", _penguins),
     "sum": Figure("sum", "The unit's sum", lambda scene: worked.worked_layers(scene.moment)),
     "matrix": Figure("matrix", "The layers as matrices", lambda scene: worked.worked_layers(scene.moment)),
     "table": Figure("table", "Every row", _table),

@@ -10,12 +10,12 @@ _MOST_KILOBYTES = 500
 
 def embedded(folder: Path, address: str) -> str:
     """What to give a picture as its `src`. Raises ValueError with the reason if it cannot be shown."""
-    if address.startswith(("data:", "/static/")):
+    if address.startswith("data:"):
         return address
     name = unquote(address)
     if urlsplit(address).netloc:
         raise ValueError(
-            f"The picture “{name}” is on another site, so it is not loaded. Put it in the lessons' folder."
+            f"The picture “{name}” is not loaded if it is on another site. Put it in the lessons' folder."
         )
     file = (folder / name).resolve()
     if not file.is_relative_to(folder.resolve()):

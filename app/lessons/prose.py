@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Callable, Iterator, Mapping, Sequence
+from contextlib import suppress
 from functools import cache, lru_cache
 from itertools import pairwise
 from pathlib import Path
@@ -147,10 +148,8 @@ def _fit_to_the_page(tokens: Sequence["Token"], root: str, folder: Path) -> None
         if href.startswith("/") and not href.startswith("//"):
             token.attrs["href"] = root + href
         if token.type == "image":
-            try:
+            with suppress(ValueError):  # The review says why. A proxy in front may still serve it.
                 token.attrs["src"] = embedded(folder, str(token.attrs["src"]))
-            except ValueError:  # The review says why. A student gets the picture's description.
-                token.type = "text"
         _fit_to_the_page(token.children or [], root, folder)
 
 

@@ -99,7 +99,7 @@ def test_the_list_is_accessible_and_remembers_progress(page):
     verdict(page).to_contain_text("They are given to it")
     assert violations(page) == []
     page.click("#choice-2")
-    verdict(page).to_contain_text("Right")
+    verdict(page).to_have_attribute("data-state", "solved")
     page.goto("/lessons")
     expect(page.locator("#tally")).to_contain_text("1 of")
     expect(page.get_by_role("link", name="Step 1: A simple model of a nerve cell (solved)")).to_be_visible()

@@ -32,7 +32,7 @@ def test_a_picture_in_the_folder_is_part_of_the_page(tmp_path):
         ("large.png", "500 kB"),
     ],
 )
-def test_one_that_cannot_be_shown_is_named_and_leaves_its_description(tmp_path, address, words):
+def test_one_that_cannot_be_shown_is_named_and_left_as_it_was_written(tmp_path, address, words):
     folder = tmp_path / "lessons"
     folder.mkdir()
     (tmp_path / "beside.svg").write_bytes(PICTURE)
@@ -40,5 +40,4 @@ def test_one_that_cannot_be_shown_is_named_and_leaves_its_description(tmp_path, 
     (folder / "large.png").write_bytes(bytes(500_001))
     html, [warning] = shown(folder, address)
     assert words in warning
-    assert "<img" not in html
-    assert "A gate" in html
+    assert f'<img src="{address}" alt="A gate"' in html

@@ -58,7 +58,7 @@ def test_a_diverged_run_is_still_drawn(client):
     student.do("set", field="training.learning_rate", text="1000")
     student.do("step", unit="epoch", count=500)
     frame = client.get(f"/runs/{student.run}/frame?panels={LESSON_PANELS}").text
-    assert "off the map" in frame
+    assert "outside the figure" in frame
     assert not re.search(r"\b(nan|inf)\b", frame)
 
 
