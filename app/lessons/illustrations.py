@@ -14,9 +14,7 @@ def embedded(folder: Path, address: str) -> str:
         return address
     name = unquote(address)
     if urlsplit(address).netloc:
-        raise ValueError(
-            f"The picture “{name}” is not loaded if it is on another site. Put it in the lessons' folder."
-        )
+        raise ValueError(f"The picture “{name}” is not loaded if it is on another site. Put it in the lessons' folder.")
     file = (folder / name).resolve()
     if not file.is_relative_to(folder.resolve()):
         raise ValueError(f"The picture “{name}” is outside the lessons' folder. Put it inside.")

@@ -8,9 +8,9 @@ from tests.browser.student import IDLE, solve
 from tests.browser.visitor import LAPTOP, counter
 
 LESSONS = Library.load().lessons
-# The questions after a recap are all laid out alike, so the walk takes in only two lessons' worth of them.
+# The questions after a recap are all laid out alike, so the walk takes in only one of each kind.
 WALKED = {
-    slug: [step for step in lesson.steps if not step.recap or slug in ("first-look", "unit")]
+    slug: [step for step in lesson.steps if not step.recap or slug == "first-look" or step.address == "unit/5"]
     for slug, lesson in LESSONS.items()
 }
 PHONE = {"width": 390, "height": 800}
