@@ -51,7 +51,7 @@ def _reply(scene: Scene, key: str | None, held: dict[str, str], root: str, burst
     run = scene.run
     if burst:
         lean = burst.rough and run.revision % _WHOLE_FRAME_EVERY != 0
-        last, keys = frame(replace(scene, rough=burst.rough), held | burst.keys, root, lean=lean)
+        last, keys = frame(replace(scene, rough=burst.rough, is_playing=True), held | burst.keys, root, lean=lean)
         html, keys = BETWEEN_FRAMES.join([*burst.frames, last]), burst.keys | keys
     else:
         html, keys = frame(scene, held, root)
@@ -103,7 +103,7 @@ def command(run_id: str, sent: Sent, runs: TheRuns, tutor: TheTutor, key: Owners
         key,
         sent.visit,
         Submission(action, sent.id, sent.gesture, serial, seen, asked.replaces),
-        lambda run: _reply(Scene(with_entries(run), tutor), key, sent.panels, root, burst),
+        lambda run: _reply(Scene(with_entries(run), tutor, is_playing=bool(sent.then)), key, sent.panels, root, burst),
         action.needs_a_copy,
     )
     response.headers["X-Worked"] = str(not asked.only_looks).lower()

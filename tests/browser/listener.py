@@ -66,10 +66,10 @@ class Listener:
         for _ in range(12):
             stops = [node for node in self._under(self._root) if _state(node, "focusable")][1:]
             wanted = stops.index(self.find(role, name)[0])
-            here = next((index for index, node in enumerate(stops) if _state(node, "focused")), None)
+            here = next((index for index, node in enumerate(stops) if _state(node, "focused")), -1)
             if here == wanted:
                 return stops[here]
-            self.press(*(["Tab"] if here is None else ["Tab"] * (wanted - here) + ["Shift+Tab"] * (here - wanted)))
+            self.press(*["Tab"] * (wanted - here), *["Shift+Tab"] * (here - wanted))
         raise AssertionError(f"The keyboard does not reach the {role} “{name}”.")
 
     def activate(self, role, name):
