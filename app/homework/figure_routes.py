@@ -74,6 +74,11 @@ def preview(figure: TheFigure, layer: previews.Index = 0, unit: previews.Index =
     return previews.preview(figure.run_id, figure, layer, unit, feature)
 
 
+@pages.get("/cursor")
+def cursor(figure: TheFigure, x: previews.Coordinate, y: previews.Coordinate) -> Response:
+    return previews.cursor(figure.run_id, figure, x, y)
+
+
 class FigureMove(Strict):
     """Give one field, and with `slider` or `setting` also its `value`."""
 

@@ -26,10 +26,13 @@ router = APIRouter(prefix="/homework")
 
 
 @router.get("")
-def form(request: Request, library: TheLibrary, runs: TheRuns, run: str = "", forward: bool = False) -> Response:
-    """With `run`, that run's next steps are added as a problem."""
+def form(
+    request: Request, library: TheLibrary, runs: TheRuns, run: str = "", forward: bool = False, step: str = ""
+) -> Response:
+    """With `run`, that run's next steps are added as a problem. So is a lesson's `step`."""
     offer, cause = offer_or_cause(runs, run, forward) if run else (None, "")
-    own = {"library": library, "usual_tolerance": USUAL_TOLERANCE, "offered": offer and offered_card(offer)}
+    card = offered_card(offer) if offer else {"kind": "lesson", "step": step} if step else None
+    own = {"library": library, "usual_tolerance": USUAL_TOLERANCE, "offered": card}
     context = {"kinds": KINDS, "size_titles": SIZE_TITLES, "conventions": Conventions(), "most": MOST_PROBLEMS}
     return private(page(request, "homework/new.html", **context, **own, not_offered=cause, seed=new_seed()))
 

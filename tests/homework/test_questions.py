@@ -13,7 +13,6 @@ from app.homework.marking import mark
 from app.homework.problem import Numbers, Outline, Problem
 from app.homework.set_steps import blind_stage_of, question_from, receipt_for, stage_of
 from app.homework.tables import figure_parts, figures
-from app.lessons.library import Library
 from app.storage import pruning
 from tests.clients import serving
 from tests.homework.making import MITCHELL, Course
@@ -100,7 +99,7 @@ def test_a_question_that_cannot_be_marked_is_refused(client, problem, field):
 
 @pytest.mark.slow
 def test_every_step_that_asks_something_can_be_set_and_solved_with_what_its_paper_offers(client):
-    library = Library()
+    library = client.app.state.lessons
     for step in (step for lesson in library.lessons.values() for step in lesson.steps if step.kind):
         stored = Outline.asking(1, question_from(library, step.name)).model_dump_json()
         problem = Problem(Outline.model_validate_json(stored), Numbers())

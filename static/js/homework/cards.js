@@ -43,6 +43,6 @@ export function startCard(card) {
 /** The card that “Set this as a problem” brought. It is taken once, so that a reload does not add it again. */
 export function takeOfferedCard() {
   const { offered } = byId("problems").dataset;
-  noteInAddress({ run: false, forward: false });
+  noteInAddress({ run: false, forward: false, step: false });
   return offered ? JSON.parse(offered) : null;
 }

@@ -1,7 +1,7 @@
 // The entry of a paper's live figure, which is a page of its own in a frame. questions.js is the paper's side.
 import { startLessonControls } from "../lessons/controls.js";
 import { on } from "../lib/events.js";
-import { isIdle, whenIdle } from "../run/session.js";
+import { whenIdle } from "../run/session.js";
 import { setPlaying } from "../run/transport.js";
 import { startWorkbench } from "../run/workbench.js";
 
@@ -17,11 +17,21 @@ new ResizeObserver(() => {
   if (frame) frame.style.height = `${document.body.offsetHeight}px`;
 }).observe(document.body);
 
+/** Play draws many frames, and the paper is told once, when it stops. */
+const saving = { isAwaited: false };
+async function tellWhenSaved() {
+  if (saving.isAwaited) return;
+  saving.isAwaited = true;
+  await Promise.resolve(); // A command is announced just before it is sent.
+  await whenIdle();
+  saving.isAwaited = false;
+  tellThePaper("figure:saved");
+}
 on("command", () => {
   tellThePaper("figure:changed");
-  whenIdle().then(() => tellThePaper("figure:saved"));
+  tellWhenSaved();
 });
-on("frame", () => whenIdle().then(() => isIdle() && tellThePaper("figure:saved")));
+on("frame", tellWhenSaved);
 
 // Before a check, so that it marks the figure that the student sees.
 frame?.addEventListener("figure:settle", (event) => {
