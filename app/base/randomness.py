@@ -15,6 +15,7 @@ from app.base.normal_quantiles import normal_quantiles
 from app.engine.arrays import Floats, Indices
 
 Seeds = int | Sequence[int]
+Turns = int | range
 
 # The constants of the SplitMix64 mixing function.
 _STRIDE = np.array(0x9E3779B97F4A7C15, dtype=np.uint64)
@@ -33,10 +34,15 @@ def _positions(count: int) -> NDArray[np.uint64]:
     return np.arange(count, dtype=np.uint64) * _STRIDE
 
 
-def _hashes(seeds: Seeds, purpose: str, turn: int, count: int, first: int = 0) -> NDArray[np.uint64]:
-    """Shape (count,) for one seed, and (seeds, count) for several."""
-    keys = _key(seeds, purpose, turn) if isinstance(seeds, int) else [[_key(seed, purpose, turn)] for seed in seeds]
-    mixed = _positions(count) + np.array(keys, dtype=np.uint64)
+def _keys(seeds: Seeds, purpose: str, turn: Turns) -> object:
+    if isinstance(turn, range):
+        return [[key] if isinstance(key := _keys(seeds, purpose, one), int) else key for one in turn]
+    return _key(seeds, purpose, turn) if isinstance(seeds, int) else [[_key(seed, purpose, turn)] for seed in seeds]
+
+
+def _hashes(seeds: Seeds, purpose: str, turn: Turns, count: int, first: int = 0) -> NDArray[np.uint64]:
+    """Shape (count,) for one seed, and (seeds, count) for several. Several turns add an axis in front."""
+    mixed = _positions(count) + np.array(_keys(seeds, purpose, turn), dtype=np.uint64)
     if first:
         mixed += np.array([first], dtype=np.uint64) * _STRIDE
     for shift, factor in _ROUNDS:
@@ -45,14 +51,14 @@ def _hashes(seeds: Seeds, purpose: str, turn: int, count: int, first: int = 0) -
     return mixed
 
 
-def uniform(seeds: Seeds, purpose: str, count: int, turn: int = 0, first: int = 0) -> Floats:
+def uniform(seeds: Seeds, purpose: str, count: int, turn: Turns = 0, first: int = 0) -> Floats:
     """Numbers strictly between 0 and 1. With `first`, they are a later stretch of the same sequence."""
     return ((_hashes(seeds, purpose, turn, count, first) >> np.uint64(12)) + 0.5) / 2.0**52
 
 
-def normal(seeds: Seeds, purpose: str, count: int, turn: int = 0) -> Floats:
+def normal(seeds: Seeds, purpose: str, count: int, turn: Turns = 0) -> Floats:
     return normal_quantiles(uniform(seeds, purpose, count, turn))
 
 
-def permutation(seeds: Seeds, purpose: str, count: int, turn: int = 0) -> Indices:
+def permutation(seeds: Seeds, purpose: str, count: int, turn: Turns = 0) -> Indices:
     return _hashes(seeds, purpose, turn, count).argsort()

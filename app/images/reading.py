@@ -71,11 +71,11 @@ class PictureReading:
         with np.errstate(all="ignore"):
             return forward(self.plan.network, self.params, self.plan.inputs_for(self.pixels[None]))
 
-    @property
+    @cached_property
     def z(self) -> Floats:
         return np.nan_to_num(self.layers[-1].z[:, 0])
 
-    @property
+    @cached_property
     def a(self) -> Floats:
         return np.nan_to_num(self.layers[-1].a[:, 0])
 
@@ -106,8 +106,8 @@ class PictureReading:
                 str(classes[unit]) if by_class else self._name(unit),
                 unit if by_class else None,
                 text,
-                float(np.nan_to_num(share)),
+                share,
                 by_class and unit == self.said,
             )
-            for unit, (text, share) in enumerate(zip(texts[:MAX_CLASSES], shares, strict=False))
+            for unit, (text, share) in enumerate(zip(texts[:MAX_CLASSES], np.nan_to_num(shares).tolist(), strict=False))
         ]

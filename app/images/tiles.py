@@ -9,7 +9,7 @@ import numpy as np
 
 from app.engine.arrays import Floats
 from app.images.ink import Shape, ink_of, upright
-from app.plots import paths, pictures
+from app.plots import pictures
 from app.runs.planning import Plan
 
 _GREYS = 16
@@ -28,8 +28,12 @@ def inked(plan: Plan, pixels: Floats) -> Tile:
     assert plan.image
     levels = np.rint(_GREYS * ink_of(plan.dataset).shares(pixels).clip(0, 1))
     levels = upright(levels, plan.image, plan.pixels_by_columns).reshape(plan.image)
-    squares = {level: np.argwhere(level == levels.T) for level in np.unique(levels[levels > 0]).tolist()}
-    return Tile(plan.image, [(level / _GREYS, paths.stamps(1.0 * at, "h1v1h-1z")) for level, at in squares.items()])
+    squares: dict[float, list[str]] = {}
+    for x, column in enumerate(levels.T.tolist()):
+        for y, level in enumerate(column):
+            if level > 0:
+                squares.setdefault(level, []).append(f"M{x} {y}h1v1h-1z")
+    return Tile(plan.image, [(level / _GREYS, "".join(squares[level])) for level in sorted(squares)])
 
 
 def largest(*arrays: Floats) -> float:

@@ -64,7 +64,7 @@ class Moment:
     @cached_property
     def drawn_params(self) -> Floats:
         """The kept weights, without a lone unit's if they are only round-off, which has no direction worth drawing."""
-        unit, params = self._scorer.unit, self.progress.kept
+        unit, params = None if self.plan.network.hidden else self._scorer.unit, self.progress.kept
         return params * (1 - self.plan.network.is_weight) if unit and unit.is_flat() else params
 
     @cached_property

@@ -7,6 +7,7 @@ import asyncio
 import gc
 from collections import deque
 from collections.abc import Callable, Iterable
+from threading import Lock
 from typing import Any
 
 from fastapi import FastAPI
@@ -18,6 +19,8 @@ from app.playground.hosting import Feature
 
 FIRST_PAGE_SECONDS = 1.0  # After a start, whatever can wait leaves the processor free for this long.
 _SECONDS_BETWEEN_FEATURES = 0.02
+# FastAPI changes the warning filters while it prepares a route, which two threads must not do at once.
+_preparing = Lock()
 
 
 class Application(FastAPI):
@@ -59,8 +62,10 @@ class Application(FastAPI):
 
     def _finding_the_route(self, app: ASGIApp) -> ASGIApp:
         async def serve(scope: Scope, receive: Receive, send: Send) -> None:
-            while self._waiting and scope["type"] == "http" and not self._has_a_route_for(scope):
-                self.take_in_a_feature()
+            if self._waiting and scope["type"] == "http":
+                with _preparing:
+                    while not self._has_a_route_for(scope) and self.take_in_a_feature():
+                        pass
             await app(scope, receive, send)
 
         return serve

@@ -119,7 +119,7 @@ class Task:
         mask = dropout_mask(draws.reshape(*draws.shape[:-1], len(examples), units).mT, self.recipe.dropout)
         return np.split(mask, np.cumsum(self.network.hidden[:-1], dtype=int), axis=-2)
 
-    def order(self, epoch: int) -> Indices:
-        """The training rows as that epoch visits them."""
+    def order(self, epoch: int | range) -> Indices:
+        """The training rows as that epoch visits them. If they are shuffled, several epochs have a row each."""
         rows = self.examples.training_count
         return randomness.permutation(self.seed, "order", rows, epoch) if self.shuffles else np.arange(rows)

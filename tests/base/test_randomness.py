@@ -1,9 +1,13 @@
+from functools import partial
+
 import numpy as np
+import pytest
 from scipy.special import ndtri
 from scipy.stats import chisquare
 
 from app.base import randomness
 from app.base.normal_quantiles import normal_quantiles
+from app.training.draws_ahead import DrawsAhead
 
 
 def test_every_order_is_as_likely_as_another():
@@ -36,3 +40,12 @@ def test_the_farthest_draws_are_scipys_too():
     small = np.geomspace(2.0**-53, 0.5, 2000)
     shares = np.concatenate([small, 1 - small, [np.exp(-2), 1 - np.exp(-2)]])
     np.testing.assert_allclose(normal_quantiles(shares), ndtri(shares), rtol=1e-15)
+
+
+@pytest.mark.parametrize("draw", [randomness.normal, randomness.permutation])
+@pytest.mark.parametrize("seeds", [3, [3, 4]])
+@pytest.mark.parametrize("count", [0, 7, 5000])
+def test_drawing_ahead_gives_each_turn_its_own_draws(draw, seeds, count):
+    ahead = DrawsAhead(partial(draw, seeds, "order", count))
+    for turn in [*range(5, 20), 19, 2, 100]:
+        np.testing.assert_array_equal(ahead.at(turn), draw(seeds, "order", count, turn), strict=True)

@@ -1,7 +1,7 @@
 """engine/network.py's forward pass and engine/backprop.py, with no array made twice.
 
 On a small network numpy's cost per call outweighs the arithmetic. So a Pass makes its arrays once, and writes each
-pass down as a list of calls that can be run again and again: `partial(product, W, a, z)` is z = W·a, the last array
+pass down as a list of calls that can be run again and again: `partial(W.dot, a, z)` is z = W·a, the last array
 being where the answer goes.
 """
 
@@ -48,8 +48,6 @@ class Pass:
 
     def __init__(self, network: Network, params: Floats, gradient: Floats, width: int) -> None:
         self._network, self._params, self._gradient, self._width = network, params, gradient, width
-        # `dot` costs half as much a call, but only `matmul` knows about stacks.
-        self._product: Callable[[Floats, Floats, Floats], Floats] = np.matmul if params.ndim > 1 else np.ndarray.dot
         self._weights = network.layers(params)
 
         # One block holds what every later layer reads: the units before it, the raw inputs if it skips, and a 1.
@@ -57,6 +55,10 @@ class Pass:
         self._all_activations = self._buffer(self._rows)
         self.feeds, self.activations = self._by_layer(self._all_activations)
         self.z, self.outputs = self._buffer(network.outputs), self._buffer(network.outputs)
+
+    def _product(self, left: Floats, right: Floats, out: Floats) -> Callable[[], object]:
+        """`dot` costs half as much a call, but only `matmul` knows about stacks."""
+        return partial(np.matmul, left, right, out) if self._params.ndim > 1 else partial(left.dot, right, out)
 
     def _buffer(self, rows: int) -> Floats:
         """Rows are outermost in memory even in a stack, so that any run of rows is one block."""
@@ -88,8 +90,10 @@ class Pass:
         sums, outputs = [*self.activations, self.z], [*self.activations, self.outputs]
         for layer, (W, feed, z, a) in enumerate(zip(self._weights, [x, *self.feeds], sums, outputs, strict=True)):
             name = network.activations[layer]
-            product = activations.into(network.net_input(layer)) if name == "step" else self._product
-            calls.append(partial(product, W, feed, z))
+            if name == "step":
+                calls.append(partial(activations.into(network.net_input(layer)), W, feed, z))
+            else:
+                calls.append(self._product(W, feed, z))
             if is_scoring and name == "tanh" and z is a and x.shape[-1] >= _MANY_EXAMPLES:
                 calls.append(partial(activations.tanh_by_exp, z, a))
             else:
@@ -110,10 +114,10 @@ class Pass:
                 calls += activations.slope_calls(network, i, a, slopes[i])
         for i in reversed(range(len(self.feeds))):
             # A layer's δ is the top rows of its error; the rest belong to the raw inputs and the bias's 1.
-            calls.append(partial(product, self._weights[i + 1].mT, deltas[i + 1], errors[i]))
+            calls.append(product(self._weights[i + 1].mT, deltas[i + 1], errors[i]))
             calls.append(partial(np.multiply, deltas[i], slopes[i], deltas[i]))
         for delta, feed, gradient in zip(deltas, [x, *self.feeds], gradients, strict=True):
-            calls.append(partial(product, delta, feed.mT, gradient))
+            calls.append(product(delta, feed.mT, gradient))
         return calls
 
     @np.errstate(over="ignore")

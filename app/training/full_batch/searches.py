@@ -1,9 +1,12 @@
 """Three ways to learn with no gradient: try weights, and keep the good ones. So they can even train step units."""
 
+from functools import cached_property, partial
+
 import numpy as np
 
 from app.base import randomness
 from app.engine.arrays import Floats, Indices
+from app.training.draws_ahead import DrawsAhead
 from app.training.full_batch.landscape import FullBatch, M
 from app.training.memory import AnnealingMemory, ClimbingMemory, GeneticMemory
 from app.training.progress import Progress
@@ -23,12 +26,19 @@ _BIRTHS = POPULATION - _ELITE
 
 
 class _Search(FullBatch[M]):
+    @cached_property
+    def _normals(self) -> dict[str, DrawsAhead[Floats]]:
+        return {}
+
     def uniform(self, purpose: str, rows: int, columns: int = 1) -> Floats:
         """This epoch's random numbers."""
         return randomness.uniform(self.task.seed, purpose, rows * columns, self.progress.epoch).reshape(rows, columns)
 
     def nudges(self, purpose: str, count: int) -> Floats:
-        draws = randomness.normal(self.task.seed, purpose, count * self.params.size, self.progress.epoch)
+        if purpose not in self._normals:
+            size = count * self.params.size
+            self._normals[purpose] = DrawsAhead(partial(randomness.normal, self.task.seed, purpose, size))
+        draws = self._normals[purpose].at(self.progress.epoch)
         return draws.reshape(count, -1) * (self.landscape.reach * self.landscape.movable)
 
     def could_improve(self, loss: float) -> bool:
