@@ -16,7 +16,7 @@ from app.site.notices import notices
 from app.site.packs import Files, digest_of, files_in, pack, write_files
 from app.site.tools import Tools
 
-_NAME = "halfplane-playground"
+_NAME = "halfplane_playground"
 _STATIC_INSIDE = f"{layout.APPLICATION}/app/static/"
 # The first parts of addresses that no page is drawn for. A site may have neighbours, so it answers only its own.
 _OTHER_SECTIONS = ["api", "exports", "importing", "healthz", "hide.css", "openapi.json", "static"]
@@ -33,15 +33,22 @@ def _application(lessons: list[Path]) -> Files:
     files = files_in(PACKAGE, "app", [*trimming.APPLICATION, "static/*", "templates/*"])
     files |= files_in(STATIC, "app/static", [name.removeprefix("static/") for name in trimming.APPLICATION])
     files |= files_in(TEMPLATES, "app/templates", trimming.APPLICATION)
-    files |= {f"{layout.LESSONS.name}/{file.name}": file.read_bytes() for file in lessons}
-    about = f"Metadata-Version: 2.1\nName: {_NAME}\nVersion: {version(_NAME)}\n"
-    return files | {f"{_NAME.replace('-', '_')}-{version(_NAME)}.dist-info/METADATA": about.encode()}
+    return files | {f"{layout.LESSONS.name}/{file.name}": file.read_bytes() for file in lessons}
+
+
+def _versions(tools: Tools) -> Files:
+    """All that `importlib.metadata` is ever asked for."""
+    wheels = (record.stem.split("-") for record in sorted(tools.wheels.glob("*.dist-info")))
+    return {
+        f"{name}-{number}.dist-info/METADATA": f"Name: {name}\nVersion: {number}\n".encode()
+        for name, number in [(_NAME, version(_NAME)), *wheels]
+    }
 
 
 def _drawn(tools: Tools, libraries: Libraries, lessons: list[Path]) -> tuple[Files, dict[str, Any]]:
     """The application as the browser will hold it, and what `inside/drawing.py` drew with it."""
     with tempfile.TemporaryDirectory() as application, tempfile.TemporaryDirectory() as drawn:
-        write_files(Path(application), _application(lessons))
+        write_files(Path(application), _application(lessons) | _versions(tools))
         folders = {layout.APPLICATION: Path(application), layout.LIBRARIES: libraries.wheels, layout.DRAWN: Path(drawn)}
         tools.in_pyodide("app.site.inside.drawing:draw", folders, libraries.standard)
         return files_in(Path(application), layout.APPLICATION), json.loads(Path(drawn, "drawn.json").read_bytes())
@@ -115,6 +122,7 @@ def build(folder: Path, lessons: list[Path], say: Callable[[str], object]) -> Bu
         "pages": list(drawn["pages"]),
         "sections": [*top_names(drawn["pages"]), *_OTHER_SECTIONS, *_NEEDING_A_SERVER],
         "environment": layout.ENVIRONMENT,
+        "pyodide": json.loads((tools.pyodide / "pyodide-lock.json").read_bytes())["info"],
     }
     for address, html in drawn["pages"].items():
         files |= _page(address, html)

@@ -9,6 +9,7 @@
  * @property {string[]} pages Those that were drawn ahead.
  * @property {string[]} sections What the site's addresses may begin with.
  * @property {Record<string, string>} environment Python's.
+ * @property {object} pyodide What its list of packages says about itself, which it checks.
  * @typedef {object} Libraries
  * @property {(options: object) => Promise<any>} loadPyodide
  * @property {(settings: any) => Promise<any>} createPyodideModule

@@ -6,7 +6,6 @@ import { createBackground, routeRequests } from "./requests.js";
 
 /** A browser stops a service worker after 30 s with nothing to do. */
 const CALL_INTERVAL = 5000;
-const FETCHING_SHARE = 0.6;
 
 const page = document.documentElement;
 const notice = /** @type {HTMLElement} */ (document.getElementById("engine"));
@@ -28,12 +27,13 @@ function wantedAddress() {
 }
 
 /** @param {import("./build.js").Status & {isKept?: boolean, wantsSnapshot?: boolean}} status */
-function show({ stage, share = 1, obstacle, isKept, wantsSnapshot }) {
+function show({ stage, share, obstacle, isKept, wantsSnapshot }) {
   if (stage === "ready" && !navigator.serviceWorker.controller) return;
   notice.dataset.stage = stage;
   if (obstacle) notice.dataset.obstacle = obstacle;
   else delete notice.dataset.obstacle;
-  progress.value = FETCHING_SHARE * share;
+  if (share === undefined) progress.removeAttribute("value");
+  else progress.value = share;
   if (isKept) notice.dataset.kept = "";
   if (stage !== "ready") return;
   if (isWaitingPage || "standsIn" in page.dataset) return leave();

@@ -37,8 +37,11 @@ function fillingWith(files) {
       FS.writeFile(name, files.get(name), { canOwn: true });
       FS.utime(name, 0, 0); // Or a lesson would seem to have been edited since the snapshot.
     }
-    for (const name of names.filter((name) => name.endsWith(".so")))
-      emscripten.loadDynamicLibrary(name, { global: false, nodelete: true }, {});
+    for (const name of names.filter((name) => name.endsWith(".so"))) {
+      const flags = { global: false, nodelete: true };
+      emscripten.preloadedWasm[name] = emscripten.loadWebAssemblyModule(files.get(name), flags, name, {});
+      emscripten.loadDynamicLibrary(name, flags, {});
+    }
   };
 }
 
@@ -53,7 +56,7 @@ export async function startPython(build, { loadPyodide, createPyodideModule }, f
   const restored = typeof snapshot === "object" ? snapshot : null;
   const pyodide = await loadPyodide({
     indexURL: RUNTIME,
-    lockFileContents: { info: {}, packages: {} },
+    lockFileContents: { info: build.pyodide, packages: {} },
     env: { ...build.environment },
     /** @param {any} settings */
     createPyodideModule: (settings) =>

@@ -58,7 +58,8 @@ export function start(build, libraries) {
   async function answerTheCall() {
     await worker.clients.claim(); // After a forced reload, a page has no service worker.
     pages.postMessage(status);
-    if (!(await running().catch(() => null))) return;
+    // Only the next page tries again after such a failure. It is costly, and would probably end the same way.
+    if (status.obstacle === "failed" || !(await running().catch(() => null))) return;
     keeping ??= packs.keepAll().catch(() => {
       keeping = null;
     });

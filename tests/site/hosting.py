@@ -1,0 +1,61 @@
+"""A site as a lecturer has it: built by the command, and put under a path on a plain file server."""
+
+import subprocess
+import sys
+import threading
+from functools import partial
+from http.server import SimpleHTTPRequestHandler, ThreadingHTTPServer
+
+UNDER = "/teaching/ml 101"
+
+
+def build_site(folder, *flags, **options):
+    command = [sys.executable, "-m", "app", "site", str(folder), *map(str, flags)]
+    return subprocess.run(command, capture_output=True, text=True, check=False, **options)
+
+
+class _Files(SimpleHTTPRequestHandler):
+    def translate_path(self, path):
+        prefix = UNDER.replace(" ", "%20")
+        return super().translate_path(path.removeprefix(prefix) if path.startswith(prefix) else "/elsewhere")
+
+    def send_error(self, code, message=None, explain=None):
+        if not (self.server.has_404_page and code == 404):
+            return super().send_error(code, message, explain)
+        self.send_response(404)
+        self.send_header("Content-Type", "text/html")
+        self.end_headers()
+        with open(f"{self.directory}/404.html", "rb") as page:  # noqa: PTH123
+            return self.copyfile(page, self.wfile)
+
+    def copyfile(self, source, outputfile):
+        content = source.read()
+        self.server.sent.append((self.path, len(content)))
+        outputfile.write(content)
+
+    def log_message(self, *_):
+        pass
+
+
+class Host(ThreadingHTTPServer):
+    """Python's own file server. With `has_404_page` it shows the site's 404.html, as GitHub Pages does."""
+
+    request_queue_size = 64
+
+    def __init__(self, folder, has_404_page=False, port=0):
+        super().__init__(("127.0.0.1", port), partial(_Files, directory=str(folder)))
+        self.has_404_page, self.sent = has_404_page, []
+        self.url = f"http://127.0.0.1:{self.server_port}{UNDER.replace(' ', '%20')}"
+        threading.Thread(target=self.serve_forever, args=[0.02], daemon=True).start()
+
+    def handle_error(self, request, client_address):
+        if not isinstance(sys.exception(), ConnectionError):  # A browser may leave in the middle of a download.
+            super().handle_error(request, client_address)
+
+    def go_away(self):
+        """No network, as a service worker meets it too. A browser's own switch for that spares them."""
+        self.shutdown()
+        self.server_close()
+
+    def __exit__(self, *_):
+        self.go_away()
