@@ -223,7 +223,6 @@ def _checked_lessons(path: Path) -> "OwnFolder":
 
 
 def _build_site(folder: Path, lessons: str | None) -> None:
-    from app.lessons.own_folder import lesson_files
     from app.site.building import build
     from app.site.tools import CannotBuild
 
@@ -231,7 +230,7 @@ def _build_site(folder: Path, lessons: str | None) -> None:
     if own:
         _checked_lessons(own)
     try:
-        built = build(folder.expanduser(), lesson_files(own) if own else [], lambda news: print(news, flush=True))
+        built = build(folder.expanduser(), own, lambda news: print(news, flush=True))
     except (CannotBuild, OSError) as error:
         fail(f"site: {error}")
     except KeyboardInterrupt:

@@ -58,6 +58,7 @@ FEATURES: tuple[Feature, ...] = (
     EXPERIMENTS,
     IMPORTING,
     EXPORTS,
+    PRACTICE,
     HOMEWORK,
     MY_WORK,
     GUIDES,
@@ -68,7 +69,7 @@ FEATURES: tuple[Feature, ...] = (
 _NEEDING_A_SERVER = (CLASSROOM, HOMEWORK, ADDRESSES, KEYS, API_DOCS)
 # The only place that asks where the application runs. Under Pyodide, it is a site in a student's browser.
 if sys.platform == "emscripten":
-    FEATURES = (*(feature for feature in FEATURES if feature not in _NEEDING_A_SERVER), PRACTICE, SITE)
+    FEATURES = (*(feature for feature in FEATURES if feature not in _NEEDING_A_SERVER), SITE)
 install(FEATURES)
 
 # Threads share one interpreter, so more of them only make each request dearer, unless they wait on a network.

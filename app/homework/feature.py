@@ -1,4 +1,4 @@
-"""What practice and homework bring to the application."""
+"""What homework brings to the application."""
 
 from app.homework import times
 from app.playground.hosting import Feature, Routers
@@ -17,14 +17,12 @@ def _routers() -> Routers:
         offer_pages,
         paper_api,
         paper_pages,
-        practice,
         print_pages,
     )
     from app.homework.roster import pages as roster_pages
 
     return Routers(
         pages=[
-            practice.router,
             figure_routes.pages,
             form_pages.router,
             offer_pages.router,
@@ -43,5 +41,10 @@ def _routers() -> Routers:
 FEATURE = Feature(
     _routers,
     words={"in_utc": times.in_utc, "span_in_words": times.span_in_words},
-    slots={"teach-class": "homework/teach.html", "share-as": "homework/share.html"},
+    slots={
+        "teach-class": "homework/teach.html",
+        "share-as": "homework/share.html",
+        "work-lists": "homework/in_my_work.html",
+        "after-practice": "homework/offer.html",
+    },
 )

@@ -4,7 +4,7 @@ from base64 import b64encode
 from pathlib import Path
 from urllib.parse import unquote, urlsplit
 
-_TYPES = {".png": "png", ".jpg": "jpeg", ".jpeg": "jpeg", ".gif": "gif", ".webp": "webp", ".svg": "svg+xml"}
+PICTURE_TYPES = {".png": "png", ".jpg": "jpeg", ".jpeg": "jpeg", ".gif": "gif", ".webp": "webp", ".svg": "svg+xml"}
 _MOST_KILOBYTES = 500
 
 
@@ -18,11 +18,11 @@ def embedded(folder: Path, address: str) -> str:
     file = (folder / name).resolve()
     if not file.is_relative_to(folder.resolve()):
         raise ValueError(f"The picture “{name}” is outside the lessons' folder. Put it inside.")
-    if file.suffix.lower() not in _TYPES:
+    if file.suffix.lower() not in PICTURE_TYPES:
         raise ValueError(f"The picture “{name}” must be a PNG, JPEG, GIF, WebP or SVG file.")
     try:
         if file.stat().st_size > 1000 * _MOST_KILOBYTES:
             raise ValueError(f"The picture “{name}” is larger than {_MOST_KILOBYTES} kB. Save a smaller one.")
-        return f"data:image/{_TYPES[file.suffix.lower()]};base64,{b64encode(file.read_bytes()).decode()}"
+        return f"data:image/{PICTURE_TYPES[file.suffix.lower()]};base64,{b64encode(file.read_bytes()).decode()}"
     except OSError as error:
         raise ValueError(f"The picture “{name}” cannot be read from the lessons' folder: {error.strerror}.") from None

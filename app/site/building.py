@@ -7,8 +7,11 @@ from concurrent.futures import ThreadPoolExecutor
 from importlib.metadata import version
 from pathlib import Path
 from typing import Any, NamedTuple
+from urllib.parse import unquote
 
 from app.base.folders import PACKAGE, STATIC, TEMPLATES
+from app.lessons.illustrations import PICTURE_TYPES
+from app.lessons.own_folder import lesson_files
 from app.site import layout, trimming
 from app.site.folder import MANIFEST, put_in, refuse_to_overwrite, top_names
 from app.site.libraries import Libraries, compiled_libraries
@@ -28,12 +31,22 @@ class Built(NamedTuple):
     download: int  # In bytes, from a host that compresses nothing.
 
 
-def _application(lessons: list[Path]) -> Files:
+def _lessons_in(folder: Path) -> Files:
+    """With the pictures that they name. Whatever else the folder holds may be private."""
+    lessons = {file.name: file.read_bytes() for file in lesson_files(folder)}
+    text = unquote(b"".join(lessons.values()).decode(errors="replace"))
+    pictures = (file for file in sorted(folder.rglob("*")) if file.suffix.lower() in PICTURE_TYPES)
+    named = (name for file in pictures if (name := file.relative_to(folder).as_posix()) in text)
+    return lessons | {name: (folder / name).read_bytes() for name in named}
+
+
+def _application(lessons: Path | None) -> Files:
     """Laid out as in a wheel, whether this is one or a checkout."""
     files = files_in(PACKAGE, "app", [*trimming.APPLICATION, "static/*", "templates/*"])
     files |= files_in(STATIC, "app/static", [name.removeprefix("static/") for name in trimming.APPLICATION])
     files |= files_in(TEMPLATES, "app/templates", trimming.APPLICATION)
-    return files | {f"{layout.LESSONS.name}/{file.name}": file.read_bytes() for file in lessons}
+    own = _lessons_in(lessons) if lessons else {}
+    return files | {f"{layout.LESSONS.name}/{name}": content for name, content in own.items()}
 
 
 def _versions(tools: Tools) -> Files:
@@ -45,7 +58,7 @@ def _versions(tools: Tools) -> Files:
     }
 
 
-def _drawn(tools: Tools, libraries: Libraries, lessons: list[Path]) -> tuple[Files, dict[str, Any]]:
+def _drawn(tools: Tools, libraries: Libraries, lessons: Path | None) -> tuple[Files, dict[str, Any]]:
     """The application as the browser will hold it, and what `inside/drawing.py` drew with it."""
     with tempfile.TemporaryDirectory() as application, tempfile.TemporaryDirectory() as drawn:
         write_files(Path(application), _application(lessons) | _versions(tools))
@@ -94,7 +107,7 @@ def _entry(module: str, static: str, build: dict[str, Any]) -> bytes:
     return "\n".join(lines).encode()
 
 
-def build(folder: Path, lessons: list[Path], say: Callable[[str], object]) -> Built:
+def build(folder: Path, lessons: Path | None, say: Callable[[str], object]) -> Built:
     refuse_to_overwrite(folder, ["index.html"])
     say("Fetching Pyodide and the browser's libraries, unless an earlier build has.")
     tools = Tools()

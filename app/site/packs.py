@@ -13,6 +13,7 @@ from app.site.tools import Tools, kept
 from app.site.trimming import is_left_out
 
 Files = dict[str, bytes]
+_LEVEL = 19
 
 
 def files_in(folder: Path, under: PurePosixPath | str = "", left_out: Iterable[str] = ()) -> Files:
@@ -36,6 +37,7 @@ def pack(files: Mapping[str, bytes], tools: Tools, *, is_lasting: bool = False) 
     listing = json.dumps([(name, len(content)) for name, content in files.items()]).encode()
     whole = b"".join([len(listing).to_bytes(4, "little"), listing, *files.values()])
     if not is_lasting:
-        return tools.compressed(whole)
-    folder = kept("pack", digest_of(whole), lambda folder: write_files(folder, {"pack": tools.compressed(whole)}))
+        return tools.compressed(whole, _LEVEL)
+    made_from = digest_of(whole), _LEVEL
+    folder = kept("pack", made_from, lambda folder: write_files(folder, {"pack": tools.compressed(whole, _LEVEL)}))
     return (folder / "pack").read_bytes()

@@ -110,5 +110,5 @@ class Tools:
         }
         _run([self.node, HERE / "run_python.mjs", json.dumps(job)], "Halfplane failed under Pyodide:")
 
-    def compressed(self, content: bytes) -> bytes:
-        return _run([self.node, HERE / "compress.mjs"], "Compressing failed:", content)
+    def compressed(self, content: bytes, level: int) -> bytes:
+        return _run([self.node, HERE / "compress.mjs", str(level)], "Compressing failed:", content)

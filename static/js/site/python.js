@@ -26,11 +26,13 @@ function answerPyodidesFetches(files) {
 /**
  * Compiled libraries are loaded before Python starts, and in one order, so that each has the same place in every start.
  * @param {Files} files
+ * @param {number} bytes How much memory there must be.
  */
-function fillingWith(files) {
+function fillingWith(files, bytes = 0) {
   /** @param {any} emscripten */
   return (emscripten) => {
     const { FS } = emscripten;
+    if (bytes) emscripten.growMemory(bytes);
     const names = [...files.keys()].filter((name) => !name.startsWith(RUNTIME));
     for (const folder of new Set(names.map((name) => name.slice(0, name.lastIndexOf("/"))))) FS.mkdirTree(folder);
     for (const name of names) {
@@ -60,7 +62,7 @@ export async function startPython(build, { loadPyodide, createPyodideModule }, f
     env: { ...build.environment },
     /** @param {any} settings */
     createPyodideModule: (settings) =>
-      createPyodideModule({ ...settings, preRun: [...settings.preRun, fillingWith(files)] }),
+      createPyodideModule({ ...settings, preRun: [...settings.preRun, fillingWith(files, restored?.memory.length)] }),
     _makeSnapshot: snapshot === "to be taken",
     _loadSnapshot: restored?.memory,
   }).finally(restoreFetch);
