@@ -2,6 +2,7 @@
 
 import csv
 import io
+import re
 
 import pytest
 
@@ -166,3 +167,14 @@ def test_an_assistant_cannot_see_the_other_grades_in_the_roster(client):
     course = Class(client, CANVAS)
     key = client.post(f"{course.api}/assistant", headers=course.key).json()["key"]
     assert client.get(f"{course.api}/gradebook.csv", headers={"Authorization": f"Bearer {key}"}).status_code == 403
+
+
+def test_namesakes_differ_above_every_printed_problem(client):
+    course = Class(client, "Wei Li\nWei Li", problems=[{"kind": "gate"}] * 2, worth=None)
+    html = client.get(f"{course.page}/print/content", headers=course.key).text
+    assert re.findall(r"Wei Li\D*(\d)", html) == ["1", "1", "2", "2"]
+
+
+def test_a_moodle_item_is_found_by_its_title(client):
+    roster = "First name,Last name,Email address,Quiz: Week 9 (Real)\nAda,Byron,a@x.edu,-\nBo,Li,b@x.edu,-\n"
+    assert Class(client, roster).rows() == rows_in(roster.replace("-", "7.5", 1))
