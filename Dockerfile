@@ -9,6 +9,9 @@ RUN python3 -m venv /opt/halfplane \
     /opt/halfplane/bin/pip install --no-cache-dir ".[postgres]" \
  && /opt/halfplane/bin/pip uninstall --yes pip setuptools \
  && find /opt/halfplane/lib -type d -name tests -prune -exec rm -r {} +
+# The running container cannot write beside the templates, so they are compiled here and not at every start.
+RUN /opt/halfplane/bin/python -I -c \
+    "from app.http.rendering import environment as e; [e.get_template(name) for name in e.list_templates(['html'])]"
 
 FROM ${BASE}
 RUN useradd --uid 10001 --no-create-home --home-dir /data halfplane \
