@@ -18,4 +18,5 @@ def install() -> None:
     threadpoolctl: Any = SimpleNamespace(threadpool_limits=lambda _: None)
     sys.modules["threadpoolctl"] = threadpoolctl
     vars(time).update(thread_time=time.monotonic)
-    vars(anyio.to_thread).update(run_sync=_run_here, current_default_thread_limiter=SimpleNamespace)
+    limiter = SimpleNamespace(total_tokens=1)
+    vars(anyio.to_thread).update(run_sync=_run_here, current_default_thread_limiter=lambda: limiter)
