@@ -47,7 +47,7 @@ def test_every_step_can_be_read_and_solved(student, slug):
         if step.script.show != ["recap"]:
             assert student.find("table", within=figure) or student.find("list", within=figure), step.address
         if step.choices:
-            choices = student.find("group", within=student.find("region", ("Predict", "Question"))[0])[0]
+            choices = student.find("group", within=student.find("region", ("PREDICT", "QUESTION"))[0])[0]
             right = [choice.is_right for choice in step.choices].index(True)
             student.activate("button", student.find("button", within=choices)[right]["name"]["value"])
         else:

@@ -10,6 +10,7 @@ from app.plots.layout import MOST_UNITS_DRAWN
 
 _MOST_LAYERS, _MOST_LAYERS_ON_A_PHONE = 3, 2
 _MOST_LABELLED_EDGES = 9
+_SHORT = 3
 _LABEL_HEIGHT, _MOST_HEIGHT = 1.3, 24
 
 
@@ -41,6 +42,10 @@ class Column(NamedTuple):
     edges: list[Edge]  # Those that come into it.
     is_near: bool  # A narrow figure has room only for these.
     has_near_edges: bool
+
+    @property
+    def has_short_inputs(self) -> bool:
+        return self.layer < 0 and all(len(card.numbers[0].brief) <= _SHORT for card in self.cards)
 
     @property
     def height_for_labels(self) -> int:
