@@ -85,10 +85,10 @@ def _ends_of_line(weights: Floats) -> list[Floats]:
 
 def sketch_of(problem: Problem) -> Sketch | None:
     """In a picture 1000 across and 700 high."""
-    network = problem.plan.network
+    plan, network = problem.plan, problem.plan.network
     sizes = [network.inputs, *network.hidden, network.outputs]
-    if not network.hidden or max(len(sizes), *sizes) > 4:
-        return None
+    if not network.hidden or max(len(sizes), *sizes) > 4 or (plan.dataset.classes and network.outputs > 1):
+        return None  # There is no room for many units, or for the names of classes.
     layers = [
         [
             Label(

@@ -25,4 +25,6 @@ def offers(run_id: str, request: Request, runs: TheRuns, library: TheLibrary) ->
     if (step := runs.read(run_id, library.step_of)) and step.kind:
         return private(fragment(request, "homework/offer_of_a_step.html", step=step))
     (steps, cause), (forward, _) = (offer_or_cause(runs, run_id, is_forward) for is_forward in (False, True))
-    return private(fragment(request, "homework/offer.html", run_id=run_id, steps=steps, cause=cause, forward=forward))
+    return private(
+        fragment(request, "homework/offer_of_a_run.html", run_id=run_id, steps=steps, cause=cause, forward=forward)
+    )

@@ -97,6 +97,8 @@ class Working:
         """The playground has no w₀."""
         bias = BIAS_SYMBOLS[self.problem.outline.bias]
         name = bias if line.name == "b" else line.name
+        if bias != "b" and "(w, b)" in line.name + line.formula:
+            line = line._replace(remark="where b = −θ" if bias == "θ" else f"where b is {bias}")
         return line._replace(name=name, formula=line.formula.replace("w·x + b", f"w·x + {bias}"))
 
     def _symbol(self, cell: Cell) -> str:

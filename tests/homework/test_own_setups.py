@@ -153,3 +153,13 @@ def test_a_run_that_has_gathered_momentum_is_not_set_without_it():
     run.travel(Goal("step", 1), NEVER)
     with pytest.raises(Refusal, match="Reset"):
         offer_of(run)
+
+
+def test_the_share_dialog_offers_a_run_or_says_why_it_cannot(client):
+    def offer(setup):
+        return client.get(f"/homework/from-run/{client.post('/api/v1/runs', json=setup).json()['id']}").text
+
+    assert '">Set this as a problem</a>' in offer(MITCHELL)
+    refused = offer(MITCHELL | {"training": {"optimizer": "adam"}})
+    assert "disabled>Set this as a problem" in refused
+    assert "plain gradient descent" in refused

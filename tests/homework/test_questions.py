@@ -141,7 +141,7 @@ def test_xor_overfitting_and_cross_validation_are_marked_on_the_server(client):
 
 
 def test_a_paper_gives_nothing_of_the_step_away(client):
-    course = Course(client, problems=steps("xor.3", "unit.2"), feedback="after_close")
+    course = Course(client, problems=steps("xor.3", "unit.2", "overfitting.3"), feedback="after_close")
     figure = figure_of(course)
 
     def everything():
@@ -152,6 +152,9 @@ def test_a_paper_gives_nothing_of_the_step_away(client):
     assert not re.search(r"xor[./]3|Show me|verdict|usual choice|fall below|solved|wrong == 0", everything())
     assert '<span class="result">?</span>' in client.get(figure_of(course, 2)).text
     assert '<span class="result"><span>' not in client.get(figure_of(course, 2)).text
+    to_the_best = '"do":"seek","epoch":75'
+    assert to_the_best in client.get("/lessons/overfitting/3").text
+    assert to_the_best not in client.get(figure_of(course, 3)).text
 
 
 @pytest.mark.parametrize(
