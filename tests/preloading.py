@@ -1,5 +1,8 @@
 """Imported once by the process from which each ForkedServer is forked."""
 
-from app.processes.worker import load_the_rest
+from app.lessons.library import Library
+from app.main import FEATURES
 
-load_the_rest()
+for feature in FEATURES:
+    feature.routers()
+Library().warm_up()

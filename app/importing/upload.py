@@ -46,7 +46,7 @@ class Upload:
             uploads.drop(f"{self.name}/{part}")
 
     def _recall(self, part: str) -> bytes | None:
-        if not self.name:
+        if not self.name or not uploads.holds(f"{self.name}/{part}"):
             return None
         offload.restart_in_background()
         return uploads.recall(f"{self.name}/{part}")

@@ -23,24 +23,15 @@ def prepare() -> "Nursery | None":
     """Import the application, and fork while this process has no thread at work and no database connection open."""
     # What is imported lives for ever. Searching it for garbage would slow the start, and later stall everyone.
     gc.disable()
+    from app.playground.feature import FEATURE as PLAYGROUND
     from app.processes import background
     from app.serving.nursery import Nursery
 
+    PLAYGROUND.routers()  # The first page needs these anyway, and now a forked process has them too.
     gc.freeze()
     gc.enable()
     # Windows cannot fork, and on a Mac the system's libraries may crash in a forked process.
-    return Nursery(background.serve, load_the_rest) if sys.platform == "linux" else None
-
-
-def load_the_rest() -> None:
-    """What a start leaves for later, so that every process that is forked afterwards has it."""
-    from app.lessons.library import Library
-    from app.main import FEATURES
-
-    for feature in FEATURES:
-        feature.routers()
-    Library().warm_up()
-    gc.freeze()
+    return Nursery(background.serve, background.warming()) if sys.platform == "linux" else None
 
 
 def create_worker() -> "FastAPI":

@@ -10,15 +10,17 @@ from collections.abc import Callable, Iterable
 from threading import Lock
 from typing import Any
 
+from anyio import CapacityLimiter, to_thread
 from fastapi import FastAPI
-from starlette.routing import Match
+from starlette.routing import BaseRoute, Match
 from starlette.types import ASGIApp, Receive, Scope, Send
 
+from app.base import crowding
 from app.http.refusals import REFUSALS
 from app.playground.hosting import Feature
 
 FIRST_PAGE_SECONDS = 1.0  # After a start, whatever can wait leaves the processor free for this long.
-_SECONDS_BETWEEN_FEATURES = 0.02
+_SECONDS_BETWEEN_LOOKS = 0.02
 # FastAPI changes the warning filters while it prepares a route, which two threads must not do at once.
 _preparing = Lock()
 
@@ -26,7 +28,7 @@ _preparing = Lock()
 class Application(FastAPI):
     def __init__(self, features: Iterable[Feature], **options: Any) -> None:
         super().__init__(**options)
-        self._waiting = deque(features)
+        self._waiting, self._ready = deque(features), list[BaseRoute]()
         self.add_middleware(self._finding_the_route)
 
     def take_in_a_feature(self) -> bool:
@@ -44,31 +46,46 @@ class Application(FastAPI):
             self.include_router(router, prefix="/api/v1", responses=REFUSALS)
         return True
 
+    def prepare_routes(self) -> None:
+        """FastAPI prepares a route when it first tries it."""
+        _has_one_for({"type": "http", "method": "GET", "path": "/no/such/path"}, self.routes)
+        self._ready = list(self.routes)
+
+    def _take_in(self, is_enough: Callable[[], bool]) -> None:
+        with _preparing:
+            self.prepare_routes()
+            while not is_enough() and self.take_in_a_feature():
+                self.prepare_routes()
+
+    async def _take_in_aside(self, is_enough: Callable[[], bool]) -> None:
+        """In a thread of its own, so that requests for the features that are ready do not wait."""
+        await to_thread.run_sync(self._take_in, is_enough, limiter=CapacityLimiter(1))
+
     async def warm_up(self, *also: Callable[[], object]) -> None:
-        """Take in every feature before anyone asks for it, with pauses in which requests are served."""
+        """Take in every feature before anyone asks for it, whenever no request is being served."""
         await asyncio.sleep(FIRST_PAGE_SECONDS)
-        while self.take_in_a_feature():
-            # FastAPI prepares a route when it first tries it.
-            self._has_a_route_for({"type": "http", "method": "GET", "path": "/no/such/path"})
-            await asyncio.sleep(_SECONDS_BETWEEN_FEATURES)
+        while self._waiting:
+            await self._take_in_aside(is_enough=lambda: bool(crowding.requests or self.state.pool.load))
+            await asyncio.sleep(_SECONDS_BETWEEN_LOOKS)
         for work in also:
             await asyncio.to_thread(work)
         gc.freeze()
 
     def openapi(self) -> dict[str, Any]:
-        while self.take_in_a_feature():
-            pass
+        with _preparing:
+            while self.take_in_a_feature():
+                pass
         return super().openapi()
 
     def _finding_the_route(self, app: ASGIApp) -> ASGIApp:
         async def serve(scope: Scope, receive: Receive, send: Send) -> None:
-            if self._waiting and scope["type"] == "http":
-                with _preparing:
-                    while not self._has_a_route_for(scope) and self.take_in_a_feature():
-                        pass
+            is_unfinished = self._waiting or _preparing.locked()
+            if is_unfinished and scope["type"] == "http" and not _has_one_for(scope, self._ready):
+                await self._take_in_aside(is_enough=lambda: _has_one_for(scope, self._ready))
             await app(scope, receive, send)
 
         return serve
 
-    def _has_a_route_for(self, scope: Scope) -> bool:
-        return any(route.matches(dict(scope))[0] == Match.FULL for route in self.routes)
+
+def _has_one_for(scope: Scope, routes: Iterable[BaseRoute]) -> bool:
+    return any(route.matches(dict(scope))[0] == Match.FULL for route in routes)

@@ -9,7 +9,7 @@ import os
 import signal
 import socket
 import traceback
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from contextlib import suppress
 from multiprocessing import Pipe
 from multiprocessing.connection import Connection
@@ -17,18 +17,19 @@ from multiprocessing.reduction import recv_handle, send_handle
 from threading import Lock
 from typing import NoReturn
 
-from app.serving.application import FIRST_PAGE_SECONDS
+from app.serving.process import NICENESS
 
 Serve = Callable[[socket.socket], object]
+_SECONDS_BEFORE_WARMING = 3.0  # Its worker warms up first.
 
 
 class Nursery:
-    def __init__(self, serve: Serve, warm_up: Callable[[], object]) -> None:
-        """It calls `warm_up` once. Each of its processes calls `serve` with its end of a socket."""
+    def __init__(self, serve: Serve, warming: Iterator[object]) -> None:
+        """It takes the steps of `warming` while it has no orders. A new process calls `serve` with its socket."""
         self._orders, theirs = Pipe()
         self._lock = Lock()
         if not (pid := os.fork()):
-            _to_the_end(lambda: _take_orders(theirs, serve, warm_up))
+            _to_the_end(lambda: _take_orders(theirs, serve, warming))
         self._pid = pid
         theirs.close()
 
@@ -63,7 +64,7 @@ def _to_the_end(work: Callable[[], object]) -> NoReturn:
     os._exit(1)
 
 
-def _take_orders(orders: Connection, serve: Serve, warm_up: Callable[[], object]) -> None:
+def _take_orders(orders: Connection, serve: Serve, warming: Iterator[object]) -> None:
     """A child is not reaped until the worker asks, so its id cannot pass to another process before then."""
     signal.set_wakeup_fd(-1)
     signal.signal(signal.SIGINT, signal.SIG_IGN)
@@ -71,13 +72,21 @@ def _take_orders(orders: Connection, serve: Serve, warm_up: Callable[[], object]
     # The listening socket above all, which would keep the port.
     os.closerange(3, orders.fileno())
     os.closerange(orders.fileno() + 1, os.sysconf("SC_OPEN_MAX"))
-    orders.poll(FIRST_PAGE_SECONDS)
-    warm_up()
+    os.nice(NICENESS)
+    while orders.poll(_SECONDS_BEFORE_WARMING):
+        _take_an_order(orders, serve)
+    for _ in warming:
+        while orders.poll():
+            _take_an_order(orders, serve)
     while True:
-        if ended := orders.recv():
-            orders.send(os.waitstatus_to_exitcode(os.waitpid(ended, 0)[1]))
-        else:
-            orders.send(_fork(orders, serve))
+        _take_an_order(orders, serve)
+
+
+def _take_an_order(orders: Connection, serve: Serve) -> None:
+    if ended := orders.recv():
+        orders.send(os.waitstatus_to_exitcode(os.waitpid(ended, 0)[1]))
+    else:
+        orders.send(_fork(orders, serve))
 
 
 def _fork(orders: Connection, serve: Serve) -> int:

@@ -21,6 +21,8 @@ if TYPE_CHECKING:  # Not every Python has what it imports.
     from app.serving.nursery import Nursery
 
 OUT_OF_MEMORY = 86  # An exit status.
+# A quarter of a core beside a busy worker. With much less, a room that is playing would wait long for its diagnosis.
+NICENESS = 5
 
 _log = logging.getLogger(__name__)
 

@@ -37,6 +37,10 @@ def keep(name: str, content: bytes) -> bool:
     return False
 
 
+def holds(name: str) -> bool:
+    return os.access(_path(name), os.R_OK)
+
+
 def recall(name: str) -> bytes | None:
     with suppress(OSError):
         return _path(name).read_bytes()

@@ -35,11 +35,12 @@ def descendants_of(pid):
 
 
 def background_of(pid):
-    """Known by their low priority."""
+    """Known by their low priority. The nursery has that too, but only one thread."""
     found = []
     for process in descendants_of(pid):
-        with suppress(ProcessLookupError):
-            if os.getpriority(os.PRIO_PROCESS, process) > os.getpriority(os.PRIO_PROCESS, pid):
+        with suppress(OSError):
+            is_low = os.getpriority(os.PRIO_PROCESS, process) > os.getpriority(os.PRIO_PROCESS, pid)
+            if is_low and len(list(Path(f"/proc/{process}/task").iterdir())) > 1:
                 found.append(process)
     return found
 

@@ -21,10 +21,11 @@ from app.runs.run import Run
 from app.runs.setup import Setup
 from app.serving import admission, pool, turns
 from app.serving.exchange import WholeRequest
+from app.serving.process import NICENESS
 from app.settings import ServerSettings
 from app.storage.access import Submission
 from tests.servers import ForkedServer, wait_until
-from tests.serving.remote import ENDLESS, LARGE, Remote, background_of, children_of, is_running
+from tests.serving.remote import ENDLESS, LARGE, Remote, background_of, children_of, descendants_of, is_running
 
 pytestmark = pytest.mark.skipif(sys.platform != "linux", reason="reads /proc")
 
@@ -55,7 +56,8 @@ def test_a_heavy_request_gets_the_same_answer_from_a_low_priority_process(server
     assert (there.status_code, there.json()) == (here.status_code, here.json())
     assert there.headers.get_list("content-security-policy") == [here.headers["content-security-policy"]]
     assert work_of_the_background(server) > before
-    assert all(os.getpriority(os.PRIO_PROCESS, pid) >= 10 for pid in background_of(server.process.pid))
+    lower = min(os.getpriority(os.PRIO_PROCESS, server.process.pid) + NICENESS, 19)
+    assert {os.getpriority(os.PRIO_PROCESS, pid) for pid in descendants_of(server.process.pid)} == {lower}
 
 
 def test_light_requests_stay_in_the_worker_and_the_digits_are_light(sqlite):

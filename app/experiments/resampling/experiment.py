@@ -21,7 +21,7 @@ from app.runs.setup import Data
 
 _CURVE_SIZES = (5, 10, 20, 50, 100, 200)
 _SAMPLES_AT_OTHER_SIZES, _MOST_IN_A_BATCH = 50, 50
-_FIRST_BATCH, _WORK_IN_A_BATCH = 3, 2e8
+_WORK_IN_A_BATCH = 2e8
 _BY_MISTAKES = {"order": "random_mistake"}
 _HOMEWORK = {"rule": "new", "count": "1000", "epochs": "1000"}
 _EXAMPLES = {
@@ -122,7 +122,7 @@ class ManyDataSets(Experiment):
         """Adds it to the results. If time runs out first, this returns its checkpoint instead."""
         work = sum(self._sizes) * (work_for_a_row(self._source.plan(0).network) + 1000)
         # Batches start small, so that the first figure comes soon.
-        size = int(np.clip(_WORK_IN_A_BATCH / work, 1, np.clip(results.count, _FIRST_BATCH, _MOST_IN_A_BATCH)))
+        size = int(np.clip(_WORK_IN_A_BATCH / work, 1, np.clip(results.count, 1, _MOST_IN_A_BATCH)))
         batch = range(results.count, min(results.count + size, self._count))
         places = [
             (row, self._source.of_size(points), index)
