@@ -13,6 +13,8 @@ _MARK_OR_DATE = re.compile(
     r"[-+]?(\d{0,3}[.,](?!\d{3}$)|\d{4,}[.,](?!0$))\d{1,9}%?|\d+%|\d{1,4}([-./])\d\d?\1(\d\d?|\d{4})\b.*|.*\d:\d\d.*"
 )
 _SHORT_NUMBER = re.compile(r"[\d.,]{1,5}")
+_LONG_NUMBER = re.compile(r"\d{5,}")
+_SAYS_NAME = re.compile(r"(\b|_)(sur|fore|first|last|full|user|student|vor|nach)?names?$", re.IGNORECASE)
 _USERNAME = re.compile(r"#?[a-z][a-z0-9._-]+")
 _MOST_GROUPS = 8
 _SHORTEST_USUAL_ID = 4
@@ -50,6 +52,10 @@ def _is_words(text: str) -> bool:
     return any(map(str.isalpha, words)) and not _is_code(words)
 
 
+def _is_typed(sheet: Sheet, has_headings: bool) -> bool:
+    return sheet.separator == "comma" and not has_headings
+
+
 def headings_line(sheet: Sheet) -> int:
     """0 if there are none. Headings are words that stand over ids, addresses or marks. A title may be above them."""
     if not sheet.rows:
@@ -64,7 +70,7 @@ def headings_line(sheet: Sheet) -> int:
 
 def _are_headings(sheet: Sheet, index: int) -> bool:
     top, below = sheet.rows[index], sheet.rows[index + 1 :]
-    if any(EMAIL.search(one) for one in top.cells):
+    if any(EMAIL.search(one) or _LONG_NUMBER.fullmatch(one) for one in top.cells):
         return False
     for column in sheet.columns:
         heading, cells = cell(top, column), _filled(below, column)
@@ -72,7 +78,7 @@ def _are_headings(sheet: Sheet, index: int) -> bool:
             is_over_marks = any(map(str.isalpha, heading)) and _mostly(_SHORT_NUMBER.fullmatch, cells)
             return not _has_digit(heading) or is_over_marks or _mostly(EMAIL.fullmatch, cells)
     # Over nothing but words, a heading cannot be told from a name, unless it says so.
-    return any(re.search(r"names?$", one, re.IGNORECASE) for one in top.cells)
+    return any(_SAYS_NAME.search(one) for one in top.cells)
 
 
 def email_column(sheet: Sheet, body: Sequence[Row]) -> int:
@@ -89,7 +95,7 @@ def name_columns(sheet: Sheet, body: Sequence[Row], has_headings: bool) -> list[
         return 2 * len(cells) >= len(body) and not is_a_group and not _mostly(_USERNAME.fullmatch, cells)
 
     # In a typed list, a comma is within a name however few have one.
-    is_typed = sheet.separator == "comma" and not has_headings
+    is_typed = _is_typed(sheet, has_headings)
     likely = of_words if is_typed else [column for column in of_words if holds_names(filled[column])] or of_words
     if not likely:
         return [max(sheet.columns, key=lambda column: _mostly(lambda one: " " in one, filled[column]), default=1)]
@@ -136,13 +142,15 @@ def id_column(sheet: Sheet, body: Sequence[Row], besides: Sequence[int]) -> int:
     return min(ranks, key=ranks.__getitem__, default=0)
 
 
-def not_students(sheet: Sheet, body: Sequence[Row], name: Sequence[int]) -> set[int]:
+def not_students(sheet: Sheet, body: Sequence[Row], name: Sequence[int], has_headings: bool) -> set[int]:
     """Rows such as “Points” and “Average”, above and below the class. In doubt, a row gets a paper."""
     keys = [column for column, rank in _keys(sheet, body).items() if column not in name and rank != _Key.SHORT_NUMBER]
     known = [row.line for row in body if any(cell(row, column) for column in keys)]
     email = email_column(sheet, body)
 
     def is_a_remark(row: Row) -> bool:
+        if _is_typed(sheet, has_headings):
+            return False  # Whoever types a list may not know everybody's id.
         lacks_a_name = not all(cell(row, column) for column in name)
         if row is body[-1] and lacks_a_name and email and not cell(row, email):
             return True  # A total may have a sum among the ids.

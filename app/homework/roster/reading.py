@@ -117,7 +117,7 @@ class Roster:
     def left_out(self) -> set[int]:
         if self.said.left_out is not None:
             return set(self.said.left_out)
-        remarks = guessing.not_students(self.sheet, self.body, self.name)
+        remarks = guessing.not_students(self.sheet, self.body, self.name, bool(self.headings))
         if (earlier := self.earlier) and self.headings:
             before = {earlier.who(row) for row in earlier.body if row.line in earlier.left_out}
             remarks |= {row.line for row in self.body if self.who(row) in before}

@@ -18,7 +18,7 @@ from app.homework.roster.sheet import Sheet
 
 # No spreadsheet runs these, and a gradebook would refuse them with an apostrophe. Moodle's “no grade” is a lone dash.
 _PLAIN = re.compile(r"-|[-+]?[0-9]+([.,][0-9]+)?%?")
-_DECIMAL_COMMA = re.compile(r"-?[0-9]+,[0-9]{1,2}")
+_DECIMAL = re.compile(r"-?[0-9]+([.,])([0-9]{1,2})")
 _NO_ROSTER = "Name,Id,Email", RosterChoices(headings=1, name=[1], id=2, email=3)
 
 
@@ -27,7 +27,7 @@ def gradebook_csv(homework: Homework, entries: Sequence[ClassListEntry], roster:
     gradebook, (rows, lines) = roster.gradebook, _with_everyone(entries, roster)
     if not roster.headings:
         rows = {0: _made_up_headings(roster)} | rows
-    has_commas = any(_DECIMAL_COMMA.fullmatch(one) for row in roster.body for one in row.cells)
+    has_commas = _has_decimal_commas(roster)
 
     def written(marks: float) -> str:
         return str(tidy(marks)).replace(".", "," if has_commas else ".")
@@ -52,6 +52,13 @@ def gradebook_csv(homework: Homework, entries: Sequence[ClassListEntry], roster:
         if entry.has_started or entry.adjustment or (entry.is_closed and marks[column - 1].strip() in ("", "-")):
             marks[column - 1] = written(scale * entry.score)
     return _as_csv(list(rows.values()), roster)
+
+
+def _has_decimal_commas(roster: Roster) -> bool:
+    """In a file of commas, “1,2” is a list of groups. A gradebook that quotes its decimal commas gives two places."""
+    decimals = [found for row in roster.body for one in row.cells if (found := _DECIMAL.fullmatch(one))]
+    commas = sum(one[1] == "," and (len(one[2]) == 2 or roster.sheet.separator != "comma") for one in decimals)
+    return commas > sum(one[1] == "." for one in decimals)
 
 
 def whole_class(entries: Sequence[ClassListEntry], roster: Roster | None) -> Roster:

@@ -25,6 +25,8 @@ def students_in(roster):
         ("\ufeffAda Byron\r\n\r\n  Bo  \r\n", ("Ada Byron", None, None)),
         ("Byron, Ada\nLi, Bo", ("Byron, Ada", None, None)),
         ("Name\nByron, Ada\nBo", ("Byron, Ada", None, None)),
+        ("Ito Kaname\nBo Li", ("Ito Kaname", None, None)),
+        ("Ada Byron, 20271, a@x.edu\nBo Li", ("Ada Byron", "20271", "a@x.edu")),
         ("Student 1\nStudent 2", ("Student 1", None, None)),
         ("007\tAda Byron\n008\tBo", ("Ada Byron", "007", None)),
         ("Ada Byron, 20270123\nBo", ("Ada Byron", "20270123", None)),
@@ -56,6 +58,13 @@ def test_it_is_read_as_it_was_meant(pasted, first):
 
 def test_a_student_with_no_id_keeps_their_place_even_at_the_end():
     assert len(Roster.read("Who,Id,Quiz\nAda Byron,2027001,7\nBo Li,2027002,8\nCy Young,,9").students) == 3
+
+
+@pytest.mark.parametrize(
+    "typed", ["Ada, 20271, a@x.edu\nBo, 20272, b@x.edu\nCy Ott", "Byron, Ada, 20271\nBo Li, 20272\nCy Ott, 20273"]
+)
+def test_every_line_of_an_uneven_typed_list_gets_a_paper(typed):
+    assert list(Roster.read(typed).students) == [1, 2, 3]
 
 
 def test_what_the_lecturer_says_comes_before_every_guess():

@@ -87,6 +87,11 @@ def test_someone_who_never_began_has_0_once_it_closes(client):
     assert [row[4] for row in course.rows()[1:]] == ["7.5", "0"]
 
 
+@pytest.mark.parametrize(("other", "mark"), [('"1,2"', "7.5"), ('"8,50"', "7,5")])
+def test_a_list_of_groups_is_not_taken_for_a_decimal_comma(client, other, mark):
+    assert Class(client, f"Name,Id,Other\nAda,20271,{other}\nBo,20272,3").rows()[1][-1] == mark
+
+
 def test_no_cell_is_a_formula(client):
     course = Class(client, "Who;Id;Note\n=1+1;1001;@x\nBo,=2;1002;-1,5", "+SUM(A1)")
     assert course.file().splitlines() == ["Who;Id;Note;'+SUM(A1)", "'=1+1;1001;'@x;7,5", "Bo,'=2;1002;-1,5;"]
