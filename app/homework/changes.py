@@ -108,7 +108,7 @@ def change_paper(store: HomeworkStore, of: Homework, token_or_number: str, chang
         with store.engine.begin() as connection:
             is_saved = connection.execute(unchanged.values(values)).rowcount
             if is_saved and change.release:
-                claims.release(connection, of, paper.entry.number)
+                claims.release(connection, paper)
         if is_saved:
             return store.papers(of, paper.entry.number, 1)[0]
     raise contested()

@@ -9,16 +9,14 @@ from sqlalchemy import Connection, delete, insert, select, update
 from sqlalchemy.exc import IntegrityError
 
 from app.base.errors import Refusal
-from app.homework.records import Homework
+from app.homework.records import Homework, Paper
 from app.homework.store import HomeworkStore
 from app.homework.tables import claims, papers
 from app.storage.access import hash_key
 
 _WITH_CLAIMS = papers.outerjoin(claims, (claims.c.homework == papers.c.homework) & (claims.c.number == papers.c.number))
 _HOLDER = select(
-    *papers.c["number", "token", "name", "saved_at", "own_due_at"],
-    claims.c.key_hash,
-    claims.c.number.is_not(None).label("was_claimed"),
+    *papers.c["number", "token", "name", "saved_at", "own_due_at"], *claims.c["key_hash", "released_at"]
 ).select_from(_WITH_CLAIMS)
 
 
@@ -31,12 +29,12 @@ class Holding(NamedTuple):
     saved_at: float | None
     own_due_at: float | None
     key_hash: str | None
-    was_claimed: bool
+    released_at: float | None
 
     @property
     def is_taken(self) -> bool:
-        """A paper that was begun from its private link has an owner too."""
-        return self.key_hash is not None if self.was_claimed else self.saved_at is not None
+        """A paper that has been answered at its present private link has an owner too."""
+        return self.key_hash is not None or (self.saved_at or 0) > (self.released_at or 0)
 
 
 def require_ids(students: Iterable[tuple[str, str | None]]) -> None:
@@ -79,7 +77,7 @@ def claimable(store: HomeworkStore, of: Homework, student_id: str, key: str) -> 
     if row.is_taken:
         cause = "Another browser has this paper. Open it there, or ask your lecturer to release it."
         raise Refusal("id", cause, 409)
-    if not row.was_claimed and of.is_closed_for(row.own_due_at):
+    if not row.released_at and of.is_closed_for(row.own_due_at):
         raise Refusal("id", "This homework is closed. Ask your lecturer if you need more time.", 409)
     return row
 
@@ -88,13 +86,13 @@ def claim(store: HomeworkStore, of: Homework, student_id: str, key: str) -> Hold
     """Of two browsers that ask at once, the database lets one in, and the other is refused when it looks again."""
     while (row := claimable(store, of, student_id, key)).key_hash is None:
         its = {"homework": of.id, "number": row.number}
-        taking = update(claims).filter_by(**its, key_hash=None) if row.was_claimed else insert(claims).values(its)
+        taking = update(claims).filter_by(**its, key_hash=None) if row.released_at else insert(claims).values(its)
         with suppress(IntegrityError), store.engine.begin() as connection:
             connection.execute(taking.values(key_hash=hash_key(key)))
     return row
 
 
-def release(connection: Connection, of: Homework, number: int) -> None:
-    its = {"homework": of.id, "number": number}
+def release(connection: Connection, paper: Paper) -> None:
+    its = {"homework": paper.homework.id, "number": paper.entry.number}
     connection.execute(delete(claims).filter_by(**its))
-    connection.execute(insert(claims).values(its))
+    connection.execute(insert(claims).values(**its, released_at=paper.read_at))

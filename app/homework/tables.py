@@ -61,7 +61,7 @@ papers = Table(
     Column("marked", Text, nullable=False),  # JSON, one for each problem. Stored, so that a release changes no mark.
     Column("numbers", Text, nullable=False),  # JSON, one for each problem.
     Column("own_due_at", Float(53)),  # It takes the place of the homework's due time, and of its closing.
-    Column("key_seen_at", Float(53)),  # When its student first opened the solutions.
+    Column("key_seen_at", Float(53)),  # When its page first reported showing the solutions.
     Column("late", Text, nullable=False, server_default="{}"),  # JSON, by a cell's id. These are not counted.
     Column("checks", Text, nullable=False, server_default="{}"),  # JSON, by a problem's number.
     Column("adjustment", Float(53), nullable=False, server_default="0"),
@@ -78,6 +78,7 @@ claims = Table(
     Column("homework", String(40), ForeignKey("homework.id", ondelete="CASCADE"), primary_key=True),
     Column("number", Integer, primary_key=True),  # The paper's.
     Column("key_hash", String(64)),  # Null once the lecturer has released it.
+    Column("released_at", Float(53)),
     Index("claims_by_key", "key_hash"),
 )
 

@@ -134,6 +134,14 @@ def test_a_paper_that_was_begun_cannot_be_claimed_until_released_and_keeps_its_a
     assert client.get("/api/v1" + claim(course, "007", "a").json()["url"]).json()["result"]["score"] == 57
 
 
+def test_a_released_paper_that_is_answered_at_its_new_link_cannot_be_claimed_again(client):
+    course = Course(client, students=STUDENTS, class_link=True)
+    claim(course, "007", "impostor")
+    course.made["students"][0] = course.change_paper(0, release=True).json()
+    course.save(course.solution())
+    assert claim(course, "007", "impostor").status_code == 409
+
+
 @pytest.mark.parametrize(("typed", "name"), [(" ab 12", "Bo Chen"), ("７", "Ada Byron"), ("008", None), ("Ada", None)])
 def test_an_id_is_found_as_a_student_types_it(client, typed, name):
     assert claim(Course(client, students=STUDENTS, class_link=True), typed, "a").json().get("name") == name

@@ -32,6 +32,7 @@ def upgrade() -> None:
         sa.Column("homework", sa.String(40), sa.ForeignKey("homework.id", ondelete="CASCADE"), primary_key=True),
         sa.Column("number", sa.Integer, primary_key=True),
         sa.Column("key_hash", sa.String(64)),
+        sa.Column("released_at", sa.Float(53)),
     )
     op.create_index("claims_by_key", "claims", ["key_hash"])
     op.create_table(
