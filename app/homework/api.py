@@ -33,7 +33,9 @@ class MarkedStudent(BaseModel):
     due: datetime | None = Field(description="Their own due time, or else the class's.")
     closed: bool
     late: dict[str, str] = Field(description="Answers that arrived after the paper closed, by a cell's `id`.")
-    key_seen: datetime | None = Field(description="When the solutions were first opened at their link.")
+    key_seen: datetime | None = Field(
+        description="When a browser other than the lecturer's first showed the solutions."
+    )
 
     @classmethod
     def of(cls, entry: ClassListEntry) -> "MarkedStudent":

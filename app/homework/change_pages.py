@@ -1,5 +1,6 @@
 """The dialogs of the lecturer's pages. Each makes one change, and most answer with the page as it then is."""
 
+from datetime import datetime
 from typing import Any
 
 from fastapi import APIRouter, Request, Response
@@ -12,6 +13,7 @@ from app.homework.dependencies import HomeworkToMark, OwnHomework, TheStore, pri
 from app.homework.form_values import Sent, due_in, marks_in
 from app.homework.latecomers import Latecomers
 from app.homework.lecturer_pages import Number, marked_paper, overview
+from app.homework.records import Homework
 from app.homework.roster.asking import roster_from, said_of
 from app.homework.roster.keeping import arrivals_in, kept_roster
 from app.homework.roster.returning import whole_class
@@ -20,6 +22,13 @@ from app.http.dependencies import Key
 from app.http.rendering import fragment
 
 router = APIRouter(prefix="/homework/{homework_id}")
+
+
+def _own_due_in(sent: Sent, homework: Homework) -> datetime | None:
+    due = due_in(sent)
+    if due and not homework.is_closed and due.timestamp() < (homework.due_at or 0):
+        raise Refusal("due", "That is before the class's due time, so it would take time away.")
+    return due
 
 
 @router.post("/close")
@@ -48,7 +57,11 @@ def add_students(homework: OwnHomework, sent: Sent, request: Request, store: The
     roster = roster_from(names, str(sent.get("roster_choices", "")), kept_roster(store, homework))
     if not roster.students:
         raise Refusal("students", "Give at least one name.")
-    if not (due := due_in(sent)) and homework.is_closed and arrivals_in(roster, store.entries(homework)).students:
+    if (
+        not (due := _own_due_in(sent, homework))
+        and homework.is_closed
+        and arrivals_in(roster, store.entries(homework)).students
+    ):
         raise Refusal("due", "The homework is closed, so give them a due time of their own.")
     new = Latecomers.read({"roster": names, "roster_choices": roster.said, "due": due})
     numbers = latecomers.add(store, homework, new, key)
@@ -77,7 +90,7 @@ def set_again(homework: OwnHomework, store: TheStore) -> dict[str, Any]:
 def change_paper(homework: HomeworkToMark, paper: Number, sent: Sent, request: Request, store: TheStore) -> Response:
     fields: dict[str, Any] = {name: sent[name] for name in ("note", "late", "revision") if name in sent}
     if "due" in sent:
-        fields["due"] = due_in(sent)
+        fields["due"] = _own_due_in(sent, homework)
     if "adjustment" in sent:
         fields["adjustment"] = marks_in(sent, "adjustment")[0]
     if "release" in sent:

@@ -13,7 +13,7 @@ from app.homework.problem import Problem
 from app.homework.problem_run import run_in_question
 from app.homework.results import PaperResult, students_result
 from app.homework.store import HomeworkStore
-from app.http.dependencies import OwnersKey, Root
+from app.http.dependencies import Key, OwnersKey, Root
 from app.http.rendering import fragment, page
 
 router = APIRouter(prefix="/homework")
@@ -48,15 +48,21 @@ def mine(request: Request, store: TheStore, key: OwnersKey) -> Response:
 
 
 @router.get("/{homework_id}/papers/{token}")
-def students_paper(homework_id: str, token: str, request: Request, store: TheStore, answers: TheAnswers) -> Response:
+def students_paper(homework_id: str, token: str, request: Request, store: TheStore) -> Response:
     paper = store.paper(homework_id, token)
     now = Answered.of(paper)
     result = students_result(now)
     problems = shown_problems(store, now, result, with_key=paper.entry.shows_key)
-    if paper.entry.shows_key:
-        answers.note_key_seen(paper)
     context = {"homework": paper.homework, "entry": paper.entry, "revision": paper.row.revision, "problems": problems}
     return private(page(request, "homework/paper.html", **context, result=result))
+
+
+@router.put("/{homework_id}/papers/{token}/key-seen", status_code=204)
+def note_key_seen(homework_id: str, token: str, store: TheStore, answers: TheAnswers, key: Key) -> None:
+    """The page sends this once its solutions are on screen. A link's preview runs no script, so it sends nothing."""
+    paper = store.paper(homework_id, token)
+    if paper.entry.shows_key and not store.is_set_by(paper.homework, key):
+        answers.note_key_seen(paper)
 
 
 @router.get("/{homework_id}/papers/{token}/remembered")
@@ -74,13 +80,10 @@ def remembering(
 
 
 @router.get("/{homework_id}/papers/{token}/playground/{number}")
-def open_in_the_playground(
-    homework_id: str, token: str, number: int, store: TheStore, answers: TheAnswers, root: Root
-) -> Response:
+def open_in_the_playground(homework_id: str, token: str, number: int, store: TheStore, root: Root) -> Response:
     paper = store.paper(homework_id, token)
     if not paper.entry.shows_key:
         raise Refusal("homework", "A problem opens in the playground once the homework is closed.", 403)
     if not 1 <= number <= len(paper.problems) or paper.homework.outlines[number - 1].question:
         raise Refusal("number", "This paper has no such problem to open.", 404)
-    answers.note_key_seen(paper)
     return RedirectResponse(f"{root}/runs/{run_in_question(paper.problems[number - 1], paper.answers)}")

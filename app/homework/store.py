@@ -58,6 +58,9 @@ class HomeworkStore:
             return replace(Homework.of(row, time.time()), is_read_by_assistant=True)
         raise Refusal("Authorization", "Only the key that set this homework can open it.", 403)
 
+    def is_set_by(self, it: Homework, key: str | None) -> bool:
+        return holds_key(self._row(it.id).key_hash, key)
+
     def with_class_link(self, homework_id: str) -> Homework:
         """For anyone."""
         row = self._row(homework_id)

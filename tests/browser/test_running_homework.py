@@ -108,3 +108,29 @@ def test_the_page_follows_the_class_without_disturbing_a_dialog(new_page):
     press(page, "Add them")
     page.goto(page.get_by_label("The link of Bo").input_value())
     expect(page.locator("#own-due")).to_be_visible()
+
+
+def test_answers_left_offline_arrive_before_the_solutions_count_as_seen(new_page):
+    page = new_page()
+    problems = [{"kind": "question", "text": "Is it?", "choices": ["Yes", "No"], "answer": 1}, {"kind": "perceptron"}]
+    terms = {"students": ["Ada"], "problems": problems, "tries": 3, "due": "2036-07-01T12:00Z"}
+    made = page.request.post("/api/v1/homework", data=terms).json()
+    api, key = f"/api/v1{made['url']}", {"Authorization": f"Bearer {made['key']}"}
+    page.goto(made["students"][0]["url"])
+    cell = page.locator("[data-kind=perceptron] .cell input").first
+    cell.fill("77")
+    page.locator("[data-check]").dispatch_event("click")  # As in Safari, it leaves the focus in the cell.
+    expect(page.locator("#checks-2")).to_have_text("2 checks left.")
+    expect(page.locator(".cell[data-mark=wrong]")).to_have_count(1)
+
+    page.route("**/answers", lambda route: route.abort())
+    cell.fill("88")
+    expect(page.locator("#saving strong")).to_be_visible()
+    page.goto("about:blank")
+    page.unroute("**/answers")
+    page.request.post(f"{api}/close", headers=key)
+    page.goto(made["students"][0]["url"])
+    expect(page.locator("#late tbody")).to_contain_text(re.compile("77.*88"))
+    page.wait_for_function("!Object.keys(localStorage).some((name) => name.includes('outbox'))")
+    assert page.request.get(api, headers=key).json()["students"][0]["key_seen"]
+    assert "after the solutions" not in page.request.get(f"{made['url']}/marked/content", headers=key).text()

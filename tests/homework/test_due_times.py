@@ -69,13 +69,35 @@ def test_closing_spares_an_extension_and_one_can_be_given_afterwards(client):
     course.change_paper(0, due=at(2))
     course.close()
     assert course.sees_the_key(1)
-    extended = course.change_paper(1, due=at(2)).json()
-    assert extended["key_seen"] is not None
-    assert course.state()["students"][0]["key_seen"] is None
+    course.change_paper(1, due=at(2))
     assert open_papers(course) == [True, True, False]
     assert not course.sees_the_key(1)
     course.change_paper(0, due=None)
     assert open_papers(course) == [False, True, False]
+
+
+def test_only_a_students_page_that_shows_the_solutions_records_them_as_seen(client, go_to):
+    course = Course(client, due=at(1))
+    report, student = f"{course.made['students'][0]['url']}/key-seen", {"Authorization": "Bearer " + "student" * 4}
+    client.put(report, headers=student).raise_for_status()
+    go_to(2)
+    assert course.sees_the_key(0)  # As a link's preview would.
+    client.put(report, headers=course.key).raise_for_status()
+    for hours in (3, 4):
+        go_to(hours)
+        client.put(report, headers=student)
+    first, other = (one["key_seen"] for one in course.state()["students"])
+    assert (datetime.fromisoformat(first).isoformat(), other) == (at(3), None)
+
+
+def test_a_dialog_gives_no_extension_that_takes_time_away(client):
+    course = Course(client, due=at(5))
+    before, sent = course.state(), {"due": at(2), "names": "Cy"}
+    for path in ("marked?paper=1", "students"):
+        assert client.post(f"{course.page}/{path}", data=sent, headers=course.key).json()["field"] == "due"
+    assert course.state() == before
+    course.close()
+    assert client.post(f"{course.page}/marked?paper=1", data=sent, headers=course.key).status_code == 200
 
 
 def test_a_paper_that_closes_before_the_class_gives_no_solution_away(client):

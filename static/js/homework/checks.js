@@ -6,14 +6,15 @@ const buttons = () => /** @type {HTMLButtonElement[]} */ ([...document.querySele
 
 /** @param {import("./paper.js").State} state */
 export function showChecks({ checks_left = [], closed }) {
-  for (const [index, button] of buttons().entries()) {
-    const left = checks_left[index] ?? 0;
+  for (const button of buttons()) {
+    const problem = Number(button.dataset.check);
+    const left = checks_left[problem - 1] ?? 0;
     button.parentElement?.toggleAttribute("hidden", closed);
     // A disabled button would drop the keyboard's focus.
     button.setAttribute("aria-disabled", String(!left));
     if (button.dataset.left === String(left)) continue;
     button.dataset.left = String(left);
-    byId(`checks-${index + 1}`).textContent = `${left} ${left === 1 ? "check" : "checks"} left.`;
+    byId(`checks-${problem}`).textContent = `${left} ${left === 1 ? "check" : "checks"} left.`;
   }
 }
 
@@ -41,6 +42,7 @@ export function startChecks(url, saveAll, takeIn) {
     button.closest(".exercise")?.addEventListener("input", () => outcome.replaceChildren());
     button.addEventListener("click", async () => {
       if (button.hasAttribute("aria-busy")) return;
+      button.focus(); // Safari does not, and a cell is not called wrong while it has the focus.
       button.setAttribute("aria-busy", "true");
       outcome.textContent = await check(button);
       button.removeAttribute("aria-busy");

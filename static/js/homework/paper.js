@@ -1,6 +1,8 @@
 // A student's paper. Each keystroke goes into the outbox at once, and is sent at the next pause. What is typed on
 // another device comes in, and where the two differ the student chooses.
+import { isInContact } from "../lib/contact.js";
 import { byId } from "../lib/dialogs.js";
+import { on } from "../lib/events.js";
 import { randomToken, root } from "../lib/identity.js";
 import { persist, refusalIn } from "../lib/network.js";
 import { allSent, hold, keep, release, waiting } from "../lib/outbox.js";
@@ -118,7 +120,8 @@ function showProgress() {
   const { state } = heard;
   document.getElementById("filled")?.replaceChildren(String(Object.keys(cells.typed()).length));
   if (heard.isRefused) return;
-  if (!isSaved()) saving.textContent = "Saving…";
+  if (!isSaved() && !isInContact() && !byId("due").hidden) warn("Not sent yet. It must arrive before the due time.");
+  else if (!isSaved()) saving.textContent = "Saving…";
   else if (state?.closed) warn("This homework is now closed.");
   else if (Object.keys(state?.set_aside ?? {}).length) saving.textContent = "";
   else saving.textContent = typing.number || Object.keys(cells.typed()).length ? "Saved" : "";
@@ -165,6 +168,7 @@ for (const cell of cells.all) {
 }
 // A phone may put the page to sleep before the pause is over.
 document.addEventListener("visibilitychange", send);
+on("contact", showProgress);
 startChoices(choose);
 startQuestions(cells, showProgress, () => catchUp().then(showProgress));
 // An answer that was typed during a check may have overtaken its reply.

@@ -19,6 +19,8 @@ export function sayIfOvertaken({ headers }) {
  */
 function report({ json, isMinor }, reply) {
   if (isMinor) return;
+  if (json.answers && reply.response.status === 409)
+    return showProblem(`An answer that was typed here earlier arrived too late. ${refusalIn(reply).cause}`);
   if (!reply.response.ok) return showProblem(`An earlier change was not saved. ${refusalIn(reply).cause}`);
   if (!json.answers) return sayIfOvertaken(reply.response);
   const { set_aside } = JSON.parse(reply.text);
