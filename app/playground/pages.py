@@ -23,7 +23,7 @@ from app.playground.tutor import TheTutor
 from app.runs.commands import Step
 from app.runs.entries import with_entries
 from app.runs.seen import Seen
-from app.runs.setup import Name, Positive, Strict
+from app.runs.setup import Name, Positive, Strict, at_most
 from app.runs.view import Page
 from app.storage.access import WELCOME, Submission, holds_key
 
@@ -44,7 +44,9 @@ class Sent(Strict):
     playing: bool = Field(False, description="A frame of Play, which another will follow.")
     burst: int = Field(1, ge=1, le=LONGEST, description="How many frames of Play the reply may hold.")
     then: Step | None = Field(None, description="A frame of Play to take after this edit.")
-    panels: dict[Name, Name] = Field({}, max_length=100, description="The keys of the panels that the page holds.")
+    panels: Annotated[dict[Name, Name], at_most(100)] = Field(
+        {}, description="The keys of the panels that the page holds."
+    )
 
 
 def _reply(scene: Scene, key: str | None, held: dict[str, str], root: str, burst: Burst | None = None) -> Response:
