@@ -264,9 +264,9 @@ def test_page_up_retraces_page_down_through_text_that_overflows(new_page):
         page.evaluate(IDLE)
         return page.locator(".reading-matter").inner_text(), page.evaluate("pages.scrollLeft")
 
-    page.goto("/lessons/delta-rule/2?present=1")
+    page.goto("/lessons/convergence/1?present=1")
     forward = []
-    while "delta-rule/4" not in page.url:
+    while "convergence/3" not in page.url:
         forward.append(screen())
         click(page, "PageDown")
     assert any("Page 2 of" in text and scrolled > 0 for text, scrolled in forward)
