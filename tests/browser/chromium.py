@@ -5,7 +5,10 @@ import shutil
 _QUIET = ["--disable-background-networking", "--disable-component-update", "--disable-sync", "--disable-quic"]
 
 
-def launch(playwright, programs=("chromium",), flags=()):
+def options(programs=("chromium",), flags=()):
     """The first of those programs that is on the PATH, or else Playwright's own."""
-    path = next(filter(None, map(shutil.which, programs)), None)
-    return playwright.chromium.launch(executable_path=path, args=[*_QUIET, *flags])
+    return {"executable_path": next(filter(None, map(shutil.which, programs)), None), "args": [*_QUIET, *flags]}
+
+
+def launch(playwright, programs=("chromium",), flags=()):
+    return playwright.chromium.launch(**options(programs, flags))

@@ -3,10 +3,25 @@
 import subprocess
 import sys
 import threading
+import time
 from functools import partial
 from http.server import SimpleHTTPRequestHandler, ThreadingHTTPServer
 
+from tests.servers import wait_until
+
 UNDER = "/teaching/ml 101"
+# A request from a page of the site, with that browser's key. It gives the status and the JSON, or else the text.
+ASK = """async ([method, path, json]) => {
+  const { root, storage } = document.documentElement.dataset;
+  const headers = { "Content-Type": "application/json", Authorization: `Bearer ${localStorage[`${storage}key`]}` };
+  const response = await fetch(root + path, { method, headers, body: json ? JSON.stringify(json) : undefined });
+  return [response.status, await (response.headers.get("Content-Type")?.endsWith("/json") ? response.json() : response.text())];
+}"""
+_KEPT = "async () => (await (await caches.open((await caches.keys())[0])).keys()).map((request) => request.url)"
+
+
+def wait_for_snapshot(page):
+    wait_until(lambda: time.sleep(0.3) or any("snapshot" in address for address in page.evaluate(_KEPT)), 120)
 
 
 def build_site(folder, *flags, **options):
