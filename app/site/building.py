@@ -23,7 +23,10 @@ _NAME = "halfplane_playground"
 _STATIC_INSIDE = f"{layout.APPLICATION}/app/static/"
 # The first parts of addresses that no page is drawn for. A site may have neighbours, so it answers only its own.
 _OTHER_SECTIONS = ["api", "exports", "importing", "healthz", "hide.css", "openapi.json", "static"]
-_NEEDING_A_SERVER = ["classes", "docs", "homework", "join"]
+_AS_A_MODULE = b"""const exports = {}, module = { exports }, require = () => globalThis;
+%b;
+export const { XzReadableStream } = module.exports;
+"""
 
 
 class Built(NamedTuple):
@@ -31,7 +34,7 @@ class Built(NamedTuple):
     download: int  # In bytes, from a host that compresses nothing.
 
 
-def _lessons_in(folder: Path) -> Files:
+def lessons_in(folder: Path) -> Files:
     """With the pictures that they name. Whatever else the folder holds may be private."""
     lessons = {file.name: file.read_bytes() for file in lesson_files(folder)}
     text = unquote(b"".join(lessons.values()).decode(errors="replace"))
@@ -45,7 +48,7 @@ def _application(lessons: Path | None) -> Files:
     files = files_in(PACKAGE, "app", [*trimming.APPLICATION, "static/*", "templates/*"])
     files |= files_in(STATIC, "app/static", [name.removeprefix("static/") for name in trimming.APPLICATION])
     files |= files_in(TEMPLATES, "app/templates", trimming.APPLICATION)
-    own = _lessons_in(lessons) if lessons else {}
+    own = lessons_in(lessons) if lessons else {}
     return files | {f"{layout.LESSONS.name}/{name}": content for name, content in own.items()}
 
 
@@ -67,13 +70,11 @@ def _drawn(tools: Tools, libraries: Libraries, lessons: Path | None) -> tuple[Fi
         return files_in(Path(application), layout.APPLICATION), json.loads(Path(drawn, "drawn.json").read_bytes())
 
 
-def _lasting_packs(tools: Tools, libraries: Libraries) -> Files:
-    runtime = {
+def _runtime(tools: Tools, libraries: Libraries) -> Files:
+    return {
         "/runtime/pyodide.asm.wasm": (tools.pyodide / "pyodide.asm.wasm").read_bytes(),
         str(layout.STANDARD_LIBRARY): libraries.standard.read_bytes(),
     }
-    contents = {"runtime": runtime, "libraries": files_in(libraries.wheels, layout.LIBRARIES)}
-    return {name: pack(files, tools, is_lasting=True) for name, files in contents.items()}
 
 
 def _page(address: str, html: str) -> Files:
@@ -84,13 +85,12 @@ def _page(address: str, html: str) -> Files:
 
 def _scripts(tools: Tools) -> dict[str, tuple[str, bytes]]:
     """Those that come from others, each with its address."""
-    sources = {
-        "pyodide": tools.pyodide / "pyodide.mjs",
-        "emscripten": tools.pyodide / "pyodide.asm.mjs",
-        "fzstd": tools.fzstd / "esm/index.mjs",
+    contents = {
+        "pyodide": (tools.pyodide / "pyodide.mjs").read_bytes(),
+        "emscripten": (tools.pyodide / "pyodide.asm.mjs").read_bytes(),
+        "xz": _AS_A_MODULE % (tools.xz / "dist/package/xz-decompress.js").read_bytes(),
     }
     # Some hosts do not know that .mjs is a script.
-    contents = {name: path.read_bytes() for name, path in sources.items()}
     return {name: (f"engine/{name}-{digest_of(content)}.js", content) for name, content in contents.items()}
 
 
@@ -100,9 +100,9 @@ def _entry(module: str, static: str, build: dict[str, Any]) -> bytes:
     lines = [
         f'import {{ loadPyodide }} from "./{scripts["pyodide"]}";',
         f'import createPyodideModule from "./{scripts["emscripten"]}";',
-        f'import {{ decompress }} from "./{scripts["fzstd"]}";',
+        f'import {{ XzReadableStream }} from "./{scripts["xz"]}";',
         f'import {{ start }} from ".{static}/js/site/{module}.js";',
-        f"start({json.dumps(build)}, {{ loadPyodide, createPyodideModule, decompress }});\n",
+        f"start({json.dumps(build)}, {{ loadPyodide, createPyodideModule, XzReadableStream }});\n",
     ]
     return "\n".join(lines).encode()
 
@@ -114,14 +114,16 @@ def build(folder: Path, lessons: Path | None, say: Callable[[str], object]) -> B
     say("Compiling, and drawing the pages.")
     libraries = compiled_libraries(tools)
     with ThreadPoolExecutor() as threads:
-        lasting = threads.submit(_lasting_packs, tools, libraries)
+        runtime = threads.submit(pack, _runtime(tools, libraries), is_lasting=True)
+        wheels = threads.submit(pack, files_in(libraries.wheels, layout.LIBRARIES), is_lasting=True)
         application, drawn = _drawn(tools, libraries, lessons)
         static = {name: application.pop(name) for name in list(application) if name.startswith(_STATIC_INSIDE)}
         served = {f"/served/{name}": text.encode() for name, text in drawn["styles"].items()}
         waiting = {"/served/waiting.html": drawn["pages"]["open"].encode()}
-        # In the order in which a browser needs them.
-        packs = {"static": pack(static | served | waiting, tools), "application": pack(application, tools)}
-        packs = {"static": packs["static"]} | lasting.result() | packs
+        own = threads.submit(pack, application)
+        # In the order of their downloads. Each is unpacked while the next one comes.
+        packs = {"static": pack(static | served | waiting), "libraries": wheels.result(), "runtime": runtime.result()}
+        packs["application"] = own.result()
 
     pack_addresses = {name: f"engine/{name}-{digest_of(content)}.pack" for name, content in packs.items()}
     scripts = _scripts(tools)
@@ -133,7 +135,7 @@ def build(folder: Path, lessons: Path | None, say: Callable[[str], object]) -> B
         "scripts": {name: address for name, (address, _) in scripts.items()},
         "static": drawn["static"],
         "pages": list(drawn["pages"]),
-        "sections": [*top_names(drawn["pages"]), *_OTHER_SECTIONS, *_NEEDING_A_SERVER],
+        "sections": [*top_names(drawn["pages"]), *_OTHER_SECTIONS, *layout.ABSENT_SECTIONS],
         "environment": layout.ENVIRONMENT,
         "pyodide": json.loads((tools.pyodide / "pyodide-lock.json").read_bytes())["info"],
     }

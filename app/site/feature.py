@@ -15,6 +15,7 @@ FEATURE = Feature(
         "head": "site/head.html",
         "notice": "site/notice.html",
         "keeping-work": "site/keeping_work.html",
+        "missing-run": "site/missing_run.html",
         "help": "site/help.html",
     },
     # A host has no file for a run's own address.

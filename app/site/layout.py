@@ -10,7 +10,7 @@ EMPTY_DATABASE = APPLICATION / "empty.db"
 DATABASE = PurePosixPath("/work/halfplane.db")
 DRAWN = PurePosixPath("/drawn")  # Only while a site is built.
 
-# Libraries come without docstrings, and a traceback does without columns. That is a fifth of the download.
+# Libraries come without docstrings, and a traceback does without columns. That shortens the download.
 ENVIRONMENT = {
     "PYTHONPATH": f"{APPLICATION}:{LIBRARIES}",
     "PYTHONOPTIMIZE": "2",
@@ -19,3 +19,5 @@ ENVIRONMENT = {
 }
 # Pages are drawn under this prefix, which is then replaced by the way to wherever the site is put.
 UNKNOWN_ROOT = "/halfplane-site-root"
+# What the addresses of the features that need a server begin with.
+ABSENT_SECTIONS = ("classes", "docs", "homework", "join")

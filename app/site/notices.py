@@ -5,7 +5,7 @@ from email import message_from_bytes
 from pathlib import Path
 
 from app.base.folders import PACKAGE, STATIC
-from app.site.tools import FZSTD, PYODIDE, Tools
+from app.site.tools import PYODIDE, XZ, Tools
 
 _IS_A_NOTICE = re.compile(r"licen[cs]e|copying|notice|authors", re.IGNORECASE)
 _PYODIDE = """
@@ -37,7 +37,10 @@ def notices(tools: Tools) -> str:
     vendored = sorted(path for path in (STATIC / "vendor").glob("*.LICENSE") if path.stem != "swagger-ui")
     parts = [
         (PYODIDE.replace("@", " "), _PYODIDE),
-        (FZSTD.replace("@", " "), "\n\n".join(_texts_in(tools.fzstd))),
+        (
+            XZ.replace("@", " "),
+            "Its licence is MIT. The notices of its parts are at the top of its script, in engine/.",
+        ),
         ("htmx", "Its licence is Zero-Clause BSD."),
         *((path.stem, path.read_text(encoding="utf-8")) for path in vendored),
         *map(_of_a_wheel, sorted(tools.wheels.glob("*.dist-info"))),

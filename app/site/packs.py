@@ -6,14 +6,15 @@ same order. `static/js/site/packs.js` reads it.
 
 import hashlib
 import json
+import lzma
 from collections.abc import Iterable, Mapping
 from pathlib import Path, PurePosixPath
 
-from app.site.tools import Tools, kept
+from app.site.tools import kept
 from app.site.trimming import is_left_out
 
 Files = dict[str, bytes]
-_LEVEL = 19
+_FILTERS = [{"id": lzma.FILTER_LZMA2, "preset": 5, "pb": 0}]
 
 
 def files_in(folder: Path, under: PurePosixPath | str = "", left_out: Iterable[str] = ()) -> Files:
@@ -32,12 +33,16 @@ def digest_of(*contents: bytes) -> str:
     return hashlib.sha256(b"".join(contents)).hexdigest()[:12]
 
 
-def pack(files: Mapping[str, bytes], tools: Tools, *, is_lasting: bool = False) -> bytes:
+def _compressed(content: bytes) -> bytes:
+    """Not gzip, which a browser could unpack by itself: the download would be several megabytes larger."""
+    return lzma.compress(content, check=lzma.CHECK_NONE, filters=_FILTERS)
+
+
+def pack(files: Mapping[str, bytes], *, is_lasting: bool = False) -> bytes:
     """One that is the same in every build is compressed only once."""
     listing = json.dumps([(name, len(content)) for name, content in files.items()]).encode()
     whole = b"".join([len(listing).to_bytes(4, "little"), listing, *files.values()])
     if not is_lasting:
-        return tools.compressed(whole, _LEVEL)
-    made_from = digest_of(whole), _LEVEL
-    folder = kept("pack", made_from, lambda folder: write_files(folder, {"pack": tools.compressed(whole, _LEVEL)}))
-    return (folder / "pack").read_bytes()
+        return _compressed(whole)
+    folder = kept("pack", (digest_of(whole), _FILTERS), lambda folder: write_files(folder, {"xz": _compressed(whole)}))
+    return (folder / "xz").read_bytes()

@@ -4,8 +4,10 @@ import subprocess
 import sys
 import threading
 import time
+from contextlib import contextmanager
 from functools import partial
 from http.server import SimpleHTTPRequestHandler, ThreadingHTTPServer
+from pathlib import Path
 
 from tests.servers import wait_until
 
@@ -15,7 +17,8 @@ ASK = """async ([method, path, json]) => {
   const { root, storage } = document.documentElement.dataset;
   const headers = { "Content-Type": "application/json", Authorization: `Bearer ${localStorage[`${storage}key`]}` };
   const response = await fetch(root + path, { method, headers, body: json ? JSON.stringify(json) : undefined });
-  return [response.status, await (response.headers.get("Content-Type")?.endsWith("/json") ? response.json() : response.text())];
+  const isJson = response.headers.get("Content-Type") === "application/json";
+  return [response.status, await (isJson ? response.json() : response.text())];
 }"""
 _KEPT = "async () => (await (await caches.open((await caches.keys())[0])).keys()).map((request) => request.url)"
 
@@ -32,7 +35,14 @@ def build_site(folder, *flags, **options):
 class _Files(SimpleHTTPRequestHandler):
     def translate_path(self, path):
         prefix = UNDER.replace(" ", "%20")
-        return super().translate_path(path.removeprefix(prefix) if path.startswith(prefix) else "/elsewhere")
+        if path.endswith(self.server.held):
+            self.server.released.wait()
+        is_here = path.startswith(prefix) and not path.endswith(self.server.missing)
+        return super().translate_path(path.removeprefix(prefix) if is_here else "/elsewhere")
+
+    def send_head(self):
+        del self.headers["If-Modified-Since"]  # A test may change a file twice in one second.
+        return super().send_head()
 
     def send_error(self, code, message=None, explain=None):
         if not (self.server.has_404_page and code == 404):
@@ -40,7 +50,7 @@ class _Files(SimpleHTTPRequestHandler):
         self.send_response(404)
         self.send_header("Content-Type", "text/html")
         self.end_headers()
-        with open(f"{self.directory}/404.html", "rb") as page:  # noqa: PTH123
+        with Path(self.directory, "404.html").open("rb") as page:
             return self.copyfile(page, self.wfile)
 
     def copyfile(self, source, outputfile):
@@ -56,12 +66,22 @@ class Host(ThreadingHTTPServer):
     """Python's own file server. With `has_404_page` it shows the site's 404.html, as GitHub Pages does."""
 
     request_queue_size = 64
+    missing = held = ()  # How the names of some files end.
 
-    def __init__(self, folder, has_404_page=False, port=0):
-        super().__init__(("127.0.0.1", port), partial(_Files, directory=str(folder)))
+    def __init__(self, folder, has_404_page=False):
+        super().__init__(("127.0.0.1", 0), partial(_Files, directory=str(folder)))
         self.has_404_page, self.sent = has_404_page, []
         self.url = f"http://127.0.0.1:{self.server_port}{UNDER.replace(' ', '%20')}"
         threading.Thread(target=self.serve_forever, args=[0.02], daemon=True).start()
+
+    @contextmanager
+    def holding(self, ending):
+        """A slow network: those files do not arrive until this block ends."""
+        self.released, self.held = threading.Event(), ending
+        try:
+            yield
+        finally:
+            self.released.set()
 
     def handle_error(self, request, client_address):
         if not isinstance(sys.exception(), ConnectionError):  # A browser may leave in the middle of a download.

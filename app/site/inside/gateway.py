@@ -6,6 +6,7 @@ import logging
 from contextlib import AsyncExitStack, suppress
 from functools import cache
 from pathlib import Path
+from pkgutil import resolve_name
 from typing import TYPE_CHECKING, Any, NamedTuple
 from urllib.parse import unquote, urlsplit
 
@@ -32,9 +33,9 @@ class Gateway:
     def __init__(self, root: str) -> None:
         """`root` is the path that the site is under, as it stands in an address."""
         stand_ins.install()
-        from app.main import create_app
         from app.settings import ServerSettings
 
+        create_app = resolve_name("app.main:create_app")
         lessons = Path(layout.LESSONS) if Path(layout.LESSONS).is_dir() else None
         self.app: Application = create_app(ServerSettings(database=f"sqlite:///{layout.DATABASE}", lessons=lessons))
         self._root, self._lifespan = root, AsyncExitStack()
@@ -70,6 +71,8 @@ class Gateway:
 
         while self.app.take_in_a_feature():
             pass
+        for route in self.app.routes:  # FastAPI prepares a route when it first tries it.
+            route.matches({"type": "http", "method": "GET", "path": "/no/such/path"})
         self.app.state.lessons.warm_up()
         for name in environment.list_templates(["html"]):
             environment.get_template(name)

@@ -6,7 +6,7 @@
   const isDrawnAhead = wayUp.startsWith(".");
   const root = isDrawnAhead ? new URL(wayUp, location.href).pathname.slice(0, -1) : wayUp;
   /** With no others in its address, a page that was drawn ahead has the right picture. */
-  const HARMLESS = /^(embed|hide|speed|steps|present|at)$/;
+  const HARMLESS = document.querySelector("[data-run]") ? /^(embed|hide|speed|steps|present)$/ : /^embed$/;
   const TRACKING = /^(utm_|fbclid$|gclid$)/;
 
   /** @param {ParentNode} holder */

@@ -7,7 +7,7 @@ import { createPacks } from "./packs.js";
  * @param {import("./build.js").Libraries} libraries
  */
 export function start(build, libraries) {
-  const files = createPacks(build, libraries.decompress).openAll();
+  const files = createPacks(build, libraries).openAll();
   const engine = files.then((all) => startEngine(build, libraries, all, true));
   // A message with no request only asks to be told when the engine has started.
   globalThis.onmessage = async ({ data: asked }) => {

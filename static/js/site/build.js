@@ -13,7 +13,7 @@
  * @typedef {object} Libraries
  * @property {(options: object) => Promise<any>} loadPyodide
  * @property {(settings: any) => Promise<any>} createPyodideModule
- * @property {(compressed: Uint8Array) => Uint8Array<ArrayBuffer>} decompress
+ * @property {new (compressed: ReadableStream) => ReadableStream} XzReadableStream
  * @typedef {{stage: "fetching" | "starting" | "ready", share?: number, obstacle?: string}} Status
  */
 

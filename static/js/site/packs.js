@@ -28,9 +28,9 @@ async function download(address, onProgress) {
     chunks.push(read.value);
     onProgress(read.value.length);
   }
-  const content = new Uint8Array(await new Blob(chunks).arrayBuffer());
+  const content = new Blob(chunks);
   // A network's sign-in page, or a file that is still being uploaded, must not be kept for good.
-  const hash = new Uint8Array(await crypto.subtle.digest("SHA-256", content));
+  const hash = new Uint8Array(await crypto.subtle.digest("SHA-256", await content.arrayBuffer()));
   const digest = Array.from(hash.subarray(0, 6), (byte) => byte.toString(16).padStart(2, "0")).join("");
   if (!address.includes(digest)) throw new Error(`${address} is not the file that was built`);
   return content;
@@ -38,10 +38,10 @@ async function download(address, onProgress) {
 
 /**
  * @param {import("./build.js").Build} build
- * @param {import("./build.js").Libraries["decompress"]} decompress
+ * @param {import("./build.js").Libraries} libraries
  * @param {(share: number) => void} [onProgress]
  */
-export function createPacks(build, decompress, onProgress = () => {}) {
+export function createPacks(build, { XzReadableStream }, onProgress = () => {}) {
   const root = rootOfWorker();
   const cache = () => caches.open(nameOfSite(root));
   const total = Object.values(build.packs).reduce((sum, { size }) => sum + size, 0);
@@ -51,6 +51,8 @@ export function createPacks(build, decompress, onProgress = () => {}) {
   const opened = new Map();
   /** @type {Promise<unknown>[]} */
   const writes = [];
+  /** They go one at a time, so that each is unpacked while the next one comes. @type {Promise<unknown>} */
+  let lastDownload = Promise.resolve();
 
   /** @param {string} name */
   async function read(name) {
@@ -58,11 +60,15 @@ export function createPacks(build, decompress, onProgress = () => {}) {
     const kept = await (await cache()).match(address);
     received[name] = kept ? build.packs[name].size : 0;
     if (kept) return filesIn(new Uint8Array(await kept.arrayBuffer()));
-    const compressed = await download(address, (bytes) => {
-      received[name] += bytes;
-      onProgress(Object.values(received).reduce((sum, size) => sum + size) / total);
-    }).catch((cause) => Promise.reject(new Obstacle("network", { cause })));
-    const pack = decompress(compressed);
+    const downloaded = lastDownload.then(() =>
+      download(address, (bytes) => {
+        received[name] += bytes;
+        onProgress(Object.values(received).reduce((sum, size) => sum + size) / total);
+      }),
+    );
+    lastDownload = downloaded.catch(() => {});
+    const compressed = await downloaded.catch((cause) => Promise.reject(new Obstacle("network", { cause })));
+    const pack = new Uint8Array(await new Response(new XzReadableStream(compressed.stream())).arrayBuffer());
     // With no room for it, the site still works while there is a network.
     writes.push((await cache()).put(address, new Response(pack)).catch(console.warn));
     return filesIn(pack);

@@ -52,6 +52,7 @@ function leave() {
 
 const register = () => navigator.serviceWorker.register(`${root}/service-worker.js`, { type: "module" });
 
+/** @returns {Promise<void>} */
 async function call() {
   const registration = await navigator.serviceWorker.getRegistration(`${root}/`);
   if (registration?.scope !== `${location.origin}${root}/`) return register().then(call, explain);

@@ -16,7 +16,7 @@ const worker = globalThis;
 export function start(build, libraries) {
   const root = rootOfWorker();
   const pages = new BroadcastChannel(nameOfSite(root));
-  const packs = createPacks(build, libraries.decompress, (share) => engine && report({ stage: "fetching", share }));
+  const packs = createPacks(build, libraries, (share) => engine && report({ stage: "fetching", share }));
   const shelf = createShelf(build, packs);
   /** @type {import("./build.js").Status} */
   let status = { stage: "starting" };

@@ -1,0 +1,278 @@
+"""The static site, built once by the command, and served under a path by a plain file server.
+
+Starting an engine costs seconds, so the tests that need no first visit share one browser profile.
+"""
+
+import json
+import re
+import shutil
+from contextlib import contextmanager
+from pathlib import Path
+from urllib.parse import urlsplit
+
+import pytest
+from playwright.sync_api import expect
+
+from app.data.builtin import BUILTINS
+from app.experiments.catalogue import EXPERIMENTS
+from app.homework.kinds import KINDS
+from app.site.tools import WHEELS
+from tests.browser.firefox import firefox
+from tests.browser.visitor import LAPTOP, button, command, counter, downloaded, on_screen, press
+from tests.lessons.nor import LESSON
+from tests.servers import wait_until
+from tests.site.hosting import ASK, Host, build_site, wait_for_snapshot
+from tests.site.worked_examples import EXACT, TO_NINE_PLACES, numbers_in
+
+pytestmark = pytest.mark.slow
+START = 60_000  # For an engine to start, in milliseconds.
+LINKS = json.loads((Path(__file__).parents[1] / "exports/links.json").read_text(encoding="utf-8"))
+
+
+@pytest.fixture(scope="module")
+def site(tmp_path_factory):
+    lessons, folder = tmp_path_factory.mktemp("lessons"), tmp_path_factory.mktemp("site")
+    (lessons / "nor.md").write_text(LESSON, encoding="utf-8")
+    built = build_site(folder, "--lessons", lessons)
+    assert built.returncode == 0, built.stderr
+    return folder
+
+
+@contextmanager
+def first_visit(browser, host):
+    """A script error, a blocked style, or a request to anywhere but the host fails the test."""
+    faults = []
+    with browser.new_context(viewport=LAPTOP, base_url=f"{host.url}/") as profile:
+        profile.on("weberror", lambda error: faults.append(error.error))
+        profile.on(
+            "console", lambda note: re.search("Security Policy|Traceback", note.text) and faults.append(note.text)
+        )
+        profile.on("request", lambda one: urlsplit(one.url).hostname in (None, "127.0.0.1") or faults.append(one.url))
+        yield profile.new_page()
+    assert faults == []
+
+
+def wait_for_engine(page):
+    expect(page.locator("#engine")).to_have_attribute("data-stage", "ready", timeout=START)
+
+
+def wait_for_its_own_page(page):
+    expect(page.locator("html:not([data-drawn-ahead]) #status")).to_be_visible(timeout=START)
+
+
+def stop_the_engine(page):
+    """As a browser does to a service worker that is idle."""
+    session = page.context.new_cdp_session(page)
+    session.send("ServiceWorker.enable")
+    session.send("ServiceWorker.stopAllWorkers")
+
+
+def ask(page, method, path, body=None):
+    status, content = page.evaluate(ASK, [method, path, body])
+    assert status < 300, (path, content)
+    return content
+
+
+@pytest.fixture(scope="module")
+def settled(browser, site, tmp_path_factory):
+    """A profile that has visited before, and the folder that its host serves. It came in by the host's 404 page."""
+    folder = shutil.copytree(site, tmp_path_factory.mktemp("host") / "site")
+    with Host(folder, has_404_page=True) as host, first_visit(browser, host) as page:
+        page.goto(f"runs/{LINKS['xor']}?speed=slow", wait_until="commit")
+        wait_for_its_own_page(page)
+        assert page.url == f"{host.url}/runs/{LINKS['xor']}?speed=slow"
+        wait_for_snapshot(page)
+        yield page, folder
+
+
+@pytest.fixture
+def page(settled):
+    return settled[0]
+
+
+def test_a_first_visit_keeps_early_clicks_and_then_works_with_no_network(browser, site):
+    with Host(site) as host, first_visit(browser, host) as page:
+        with host.holding(".pack"):
+            page.goto("")
+            expect(page.locator("#engine progress")).to_be_visible()
+            points = int(page.get_attribute("#status", "data-points"))
+            page.mouse.click(*on_screen(page, 100, 100))
+            press(page, "Step")
+            press(page, "Step")
+        wait_for_engine(page)
+        counter(page, "step", 2)
+        counter(page, "points", points + 1)
+
+        page.get_by_role("link", name="Lessons", exact=True).click()
+        page.get_by_role("link", name="NOR").first.click()
+        # The engine drew it, so it did not start again.
+        expect(page.locator("html:not([data-drawn-ahead]) #slider-bias")).to_be_visible()
+        page.fill("#slider-bias", "0.5")
+        expect(page.locator(".verdict")).to_have_attribute("data-state", "solved")
+
+        expect(page.locator("#engine[data-kept]")).to_be_attached()
+        host.go_away()
+        stop_the_engine(page)
+        page.reload()
+        wait_for_its_own_page(page)
+        expect(page.locator(".verdict")).to_have_attribute("data-state", "solved")
+        page.get_by_role("link", name="Playground", exact=True).click()
+        press(page, "Step")
+        counter(page, "step", 3)
+
+
+def test_the_same_journey_in_firefox(site, tmp_path):
+    def step():
+        return tab.read("#status", "dataset.step")
+
+    with Host(site) as host, firefox(tmp_path) as tab:
+        tab.open(f"{host.url}/")
+        points = int(tab.read("#status", "dataset.points"))
+        tab.click("#plane", (0.1, 0.1))
+        tab.click("#step")
+        wait_until(lambda: step() == "1" and "kept" in tab.read("#engine", "dataset"), START / 500)
+        run = tab.evaluate("location.href")
+        host.go_away()
+        tab.open(f"{host.url}/lessons/nor/1")
+        assert tab.read("#slider-bias", "value") == "-1"
+        tab.open(run)
+        assert (step(), tab.read("#status", "dataset.points")) == ("1", str(points + 1))
+        tab.press(" ")
+        wait_until(lambda: int(step()) > 2)
+    assert tab.errors == []
+
+
+def test_a_shared_run_opens_in_an_embed_on_a_first_visit_to_a_host_with_no_404_page(page, browser, site):
+    page.goto("runs/preset.circle")
+    command(page, do="step", count=3)
+    step = page.get_attribute("#status", "data-step")
+    press(page, "Share")
+    page.get_by_text("For slides and course pages").click()
+    expect(page.locator("#share-frame")).to_have_value(re.compile("iframe"))
+    expect(page.locator("#share-address, #class-share")).to_have_count(0)
+    with Host(site) as host, first_visit(browser, host) as other:
+        frame = re.sub(r"127.0.0.1:\d+", urlsplit(host.url).netloc, page.input_value("#share-frame"))
+        other.goto("licences.txt")
+        other.set_content(frame)
+        embed = other.frame_locator("iframe")
+        expect(embed.locator(".embedded #status")).to_have_attribute("data-step", step, timeout=START)
+
+
+def test_pages_are_drawn_ahead_for_a_browser_with_no_script(browser, site):
+    with Host(site) as host, browser.new_context(java_script_enabled=False) as profile:
+        page = profile.new_page()
+        page.goto(f"{host.url}/lessons/nor/1")
+        expect(page.get_by_text("It fires when")).to_be_visible()
+        expect(page.locator("#plane .boundary")).to_be_attached()
+        page.get_by_role("link", name="Teach", exact=True).click()
+        expect(page.locator("#needs-a-server")).to_be_visible()
+
+
+@pytest.mark.parametrize("obstacle", ["disk", "plain-http", "old", "network"])
+def test_where_it_cannot_run_it_says_what_to_do(browser, site, obstacle):
+    def from_the_folder(route):
+        route.fulfill(path=site / (urlsplit(route.request.url).path.lstrip("/") or "index.html"))
+
+    with Host(site) as host, browser.new_context() as profile:
+        page = profile.new_page()
+        page.route("http://course.test/**", from_the_folder)
+        if obstacle == "old":
+            page.add_init_script("delete WebAssembly.Tag")
+        host.missing = ".pack"
+        page.goto(
+            {"disk": (site / "index.html").as_uri(), "plain-http": "http://course.test/"}.get(obstacle, host.url + "/")
+        )
+        expect(page.locator("#engine p:visible")).to_have_attribute("data-when", obstacle)
+
+
+@pytest.mark.parametrize("name", [*EXACT, *TO_NINE_PLACES])
+def test_the_worked_examples_give_the_servers_numbers(page, client, name):
+    request = (EXACT | TO_NINE_PLACES)[name]
+    here = numbers_in(ask(page, "POST", "/api/v1/train", request))
+    on_a_server = numbers_in(client.post("/api/v1/train", json=request).raise_for_status().json())
+    assert here == (on_a_server if name in EXACT else pytest.approx(on_a_server, rel=1e-9, abs=1e-9))
+
+
+def test_every_feature_finds_the_libraries_that_it_needs(page):
+    """The site leaves out much of them, and numpy's whole numbers have only 32 bits there."""
+    for name in BUILTINS.keys() - {"empty"}:
+        assert ask(page, "GET", f"/api/v1/runs/{LINKS[name]}")["layers"]
+    for kind in KINDS:
+        ask(page, "GET", f"/practice/{kind}/5/working")
+    for slug in EXPERIMENTS:
+        assert "<" in ask(page, "POST", f"/experiments/{slug}/slice")
+    run = ask(page, "POST", "/api/v1/runs", {"data": {"name": "xor"}})["id"]
+    ask(page, "POST", f"/api/v1/runs/{run}/step", {"count": 9})
+    for name in ("export", "notebook.ipynb", "model.py", "points.csv", "steps.tex", "replay.html"):
+        assert ask(page, "GET", f"/api/v1/runs/{run}/{name}")
+    assert ask(page, "GET", f"/api/v1/runs/{run}/diagnosis")["causes"][0]["cause"] == "not_separable"
+
+
+def test_long_work_does_not_hold_up_step_and_neither_loses_its_changes(page):
+    long_run = ask(page, "POST", "/api/v1/runs", {"data": {"name": "spiral"}, "model": {"hidden": [8, 8]}})["id"]
+    page.goto("runs/preset.blobs")
+    long_work = ["POST", f"/api/v1/runs/{long_run}/step", {"unit": "epoch", "count": 1_000_000, "seconds": 4}]
+    with page.expect_worker():
+        page.evaluate(f"(asked) => {{ window.work = ({ASK})(asked).then((reply) => window.reply = reply) }}", long_work)
+    press(page, "Step")
+    counter(page, "step", 1)
+    assert page.evaluate("window.reply") is None
+    status, worked = page.evaluate("window.work")
+    assert status == 200
+    stop_the_engine(page)
+    assert ask(page, "GET", f"/api/v1/runs/{long_run}")["step"] == worked["step"] > 0
+    page.reload()
+    counter(page, "step", 1)
+
+
+def test_two_tabs_work_at_once_and_a_newer_build_keeps_their_work(settled):
+    page, folder = settled
+    tabs = [page, page.context.new_page()]
+    for tab in tabs:
+        tab.goto("runs/preset.moons")
+    for tab in [*tabs, *tabs, page]:
+        press(tab, "Step")
+    for tab, steps in zip(tabs, (3, 2), strict=True):
+        counter(tab, "step", steps)
+    other_run = tabs[1].url
+    tabs[1].close()
+
+    worker = folder / "service-worker.js"
+    worker.write_text(worker.read_text().replace('"id": "', '"id": "newer'))
+    page.evaluate("""() => new Promise((resolve) => {
+      navigator.serviceWorker.oncontrollerchange = () => resolve();
+      navigator.serviceWorker.ready.then((registration) => registration.update());
+    })""")
+    press(page, "Step")
+    expect(page.locator("#status")).to_have_attribute("data-step", "4", timeout=START)
+    page.goto(other_run)
+    counter(page, "step", 2)
+
+
+def test_all_my_work_is_saved_deleted_and_opened_again(page):
+    page.goto("runs/preset.iris")
+    command(page, do="step", count=2)
+    run, step = page.url, page.get_attribute("#status", "data-step")
+    page.goto("work")
+    expect(page.locator("#runs .card").first).to_be_visible()
+    count = page.locator("#runs .card").count()
+    file = downloaded(page, button(page, "Save all my work"))
+
+    press(page, "Forget me on this computer")
+    press(page, "Delete all my work")
+    expect(page.locator("#news-forgotten")).to_be_visible()
+    assert page.goto(run).status == 404
+
+    page.goto("work")
+    page.set_input_files("#work-file", file)
+    expect(page.locator("#runs-added")).to_have_text(str(count))
+    page.goto(run)
+    counter(page, "step", step)
+
+
+def test_it_carries_a_notice_for_every_wheel(site):
+    titles = set(
+        re.findall(r"={80}\n(\S+)", (site / "licences.txt").read_text(encoding="utf-8").lower().replace("_", "-"))
+    )
+    wheels = set(re.findall(r"^(\S+)==", WHEELS.read_text().lower().replace("_", "-"), re.MULTILINE))
+    assert titles >= wheels | {"pyodide", "inter", "mediabunny"}

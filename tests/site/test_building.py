@@ -1,0 +1,83 @@
+"""What can be known of a site without building one. tests/browser/test_site.py builds one, and uses it."""
+
+import json
+import re
+from importlib.metadata import requires
+from pathlib import Path
+
+import pytest
+from packaging.requirements import Requirement
+from packaging.utils import canonicalize_name
+
+from app.site import tools
+from app.site.building import lessons_in
+from app.site.folder import MANIFEST, put_in
+from tests.servers import clean_environment
+from tests.site.hosting import build_site
+
+ROOT = Path(__file__).parents[2]
+
+
+def pins(file):
+    return {(canonicalize_name(name), number) for name, number in re.findall(r"^([\w.-]+)==([\w.]+)", file, re.M)}
+
+
+def site_of(*names):
+    return {MANIFEST: json.dumps({"written": [name.partition("/")[0] for name in names]}).encode()} | dict.fromkeys(
+        names, b""
+    )
+
+
+def test_the_browser_gets_the_versions_that_the_server_is_tested_with():
+    differing = pins(tools.WHEELS.read_text() + tools.NODE) - pins((ROOT / "constraints.txt").read_text())
+    assert {name for name, _ in differing} <= {"numpy"}  # Its first wheel for Pyodide is newer than the server's.
+
+
+def test_the_browser_gets_every_dependency_but_those_of_a_server():
+    needed = {
+        canonicalize_name(one.name) for one in map(Requirement, requires("halfplane-playground")) if not one.marker
+    }
+    assert needed - {name for name, _ in pins(tools.WHEELS.read_text())} <= {
+        "pillow",
+        "scipy",
+        "threadpoolctl",
+        "uvicorn",
+    }
+
+
+def test_only_main_asks_where_it_runs():
+    sources = {path.relative_to(ROOT / "app").as_posix(): path.read_text() for path in (ROOT / "app").rglob("*.py")}
+    asking = {name for name, text in sources.items() if re.search(r"emscripten|app\.site", text)}
+    assert {name for name in asking if not name.startswith("site/")} == {"main.py", "cli.py"}
+
+
+def test_a_new_build_replaces_the_earlier_one_and_nothing_else(tmp_path):
+    (tmp_path / "CNAME").write_text("ml.example.edu")
+    put_in(tmp_path, site_of("index.html", "lessons/gone/index.html"))
+    put_in(tmp_path, site_of("index.html", "lessons/new/index.html"))
+    left = {path.relative_to(tmp_path).as_posix() for path in tmp_path.rglob("*") if path.is_file()}
+    assert left == {"CNAME", MANIFEST, "index.html", "lessons/new/index.html"}
+
+
+def test_someone_elses_files_are_not_replaced(tmp_path):
+    (tmp_path / "lessons").mkdir()
+    with pytest.raises(tools.CannotBuild, match="lessons is not from an earlier build"):
+        put_in(tmp_path, site_of("index.html", "lessons/new/index.html"))
+    assert [path.name for path in tmp_path.iterdir()] == ["lessons"]
+
+
+def test_of_a_lecturers_folder_only_lessons_and_their_pictures_are_published(tmp_path):
+    (tmp_path / "figures").mkdir()
+    (tmp_path / "01-own.md").write_text("![A gate](figures/a%20gate.png)")
+    for name in ("figures/a gate.png", "figures/exam.png", "marks.csv", "README.md"):
+        (tmp_path / name).touch()
+    assert lessons_in(tmp_path).keys() == {"01-own.md", "figures/a gate.png"}
+
+
+@pytest.mark.slow
+def test_without_the_registries_the_command_says_what_it_needs(tmp_path):
+    nowhere = {"PIP_NO_INDEX": "1", "PIP_FIND_LINKS": str(tmp_path), "XDG_CACHE_HOME": str(tmp_path / "cache")}
+    done = build_site(tmp_path / "site", env=clean_environment(HOME=str(tmp_path), **nowhere))
+    assert done.returncode == 1
+    assert done.stderr.startswith("halfplane: site: Node could not be fetched. The first build needs pip, and access")
+    assert not (tmp_path / "site").exists()
