@@ -75,7 +75,7 @@ def claimable(store: HomeworkStore, of: Homework, student_id: str, key: str) -> 
     if row.key_hash == hash_key(key):
         return row
     if row.is_taken:
-        cause = "Another browser has this paper. Open it there, or ask your lecturer to release it."
+        cause = "Another browser has this paper. Use the paper's own address, or ask your lecturer to release it."
         raise Refusal("id", cause, 409)
     if not row.released_at and of.is_closed_for(row.own_due_at):
         raise Refusal("id", "This homework is closed. Ask your lecturer if you need more time.", 409)
