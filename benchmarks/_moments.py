@@ -143,7 +143,7 @@ async def _saving(port: int, runs: list[str]) -> Figures:
 
 async def replay(port: int, stored: Stored) -> Figures:
     """100 save a replay of one run"""
-    return await _saving(port, [stored.failed] * SAVERS)
+    return await _saving(port, stored.trained[:1] * SAVERS)
 
 
 async def replays(port: int, stored: Stored) -> Figures:

@@ -5,6 +5,7 @@
 
 import json
 import re
+import signal
 import tempfile
 from collections.abc import Callable
 from time import perf_counter, sleep
@@ -79,5 +80,6 @@ def measure() -> dict[str, float]:
 
 
 if __name__ == "__main__":
+    signal.signal(signal.SIGTERM, signal.default_int_handler)  # So that its server is stopped too.
     for name, value in measure().items():
         print(f"{name:50} {value:7.2f}")

@@ -7,6 +7,7 @@ measured on that checkout too, just before this one. The students share the serv
 import argparse
 import asyncio
 import shutil
+import signal
 import tempfile
 from pathlib import Path
 from time import perf_counter
@@ -68,7 +69,7 @@ def _fill(client) -> Stored:
         [paper["url"] for paper in papers],
         run(FAILING, "epoch", 0),
         run(FAILING, "epoch", 100),
-        [run(setup, "epoch", sized(50, 1)) for setup in own],
+        [run(setup, sized("epoch", "example"), sized(50, 2)) for setup in own],
     )
 
 
@@ -91,4 +92,5 @@ def main() -> None:
 
 
 if __name__ == "__main__":
+    signal.signal(signal.SIGTERM, signal.default_int_handler)  # So that its server is stopped too.
     main()

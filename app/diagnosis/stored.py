@@ -11,7 +11,7 @@ from app.runs.run import Run
 from app.runs.time_budget import training_seconds
 from app.training.loop import Goal, record_of
 
-_ROUND_EPOCHS = [first * 10**power for power in range(1, 10) for first in (2, 5, 10)]
+_ROUND_EPOCHS = [first * 10**power for power in range(10) for first in (1, 2, 5)]
 
 
 def diagnosis_of(run: Run, asked_at: float, reader: str, *, may_go_back: bool = False) -> tuple[Run, list[FoundCause]]:
