@@ -19,9 +19,8 @@ from app.classroom.classes import Classes
 from app.classroom.feature import FEATURE as CLASSROOM
 from app.diagnosis.feature import FEATURE as DIAGNOSIS
 from app.experiments.feature import FEATURE as EXPERIMENTS
-from app.exports.feature import ADDRESSES
+from app.exports.feature import ADDRESSES, linked_run
 from app.exports.feature import FEATURE as EXPORTS
-from app.exports.links import linked_run
 from app.guides.feature import FEATURE as GUIDES
 from app.homework.feature import FEATURE as HOMEWORK
 from app.homework.practice_feature import FEATURE as PRACTICE
@@ -33,6 +32,7 @@ from app.lessons.library import Library
 from app.my_work.feature import FEATURE as MY_WORK
 from app.my_work.feature import KEYS
 from app.playground.feature import FEATURE as PLAYGROUND
+from app.playground.feature import RUNS_API
 from app.playground.hosting import Feature, install
 from app.serving.admission import Admission, with_body_limit
 from app.serving.api_docs import FEATURE as API_DOCS
@@ -51,6 +51,7 @@ from app.storage.store import Store
 # Routes are taken in, and tried, in this order. Most requests are frames.
 FEATURES: tuple[Feature, ...] = (
     PLAYGROUND,
+    RUNS_API,
     DIAGNOSIS,
     CLASSROOM,
     LESSONS,

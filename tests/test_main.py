@@ -5,6 +5,7 @@ from collections import Counter
 import pytest
 
 from app.main import FEATURES
+from app.storage.database import connect
 from tests.clients import serving
 
 
@@ -33,12 +34,13 @@ print(*sys.modules, *["course"] * _course.cache_info().currsize)
 
 @pytest.mark.slow
 def test_a_first_page_and_a_step_load_no_other_features_routes_and_no_lesson(sqlite):
+    connect(sqlite).dispose()
     loaded = set(subprocess.check_output([sys.executable, "-c", FIRST_STEP, sqlite], text=True).split())
     assert {name for name in loaded if name.startswith("app.") and name.endswith((".api", ".pages"))} == {
-        "app.playground.api",
         "app.playground.pages",
     }
     assert not loaded & {"course", "scipy", "PIL", "markdown_it", "latex2mathml", "python_calamine", "segno"}
+    assert not loaded & {"alembic", "sqlalchemy.dialects.postgresql"}
 
 
 def test_a_later_features_method_is_found_on_a_path_that_an_earlier_one_has(sqlite):

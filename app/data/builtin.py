@@ -1,6 +1,5 @@
 """The data sets that have a name: generated patterns, logic gates, and five real tables."""
 
-import csv
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
 from functools import cache, partial
@@ -46,11 +45,13 @@ def _gate(answers: str, _: Draw) -> Dataset:
 
 @cache
 def _read_table(name: str) -> Dataset:
-    header, *rows = csv.reader(files("app.data").joinpath(f"bundled/{name}.csv").read_text("utf-8").splitlines())
-    classes = sorted({row[-1] for row in rows})
-    labels = np.array([[classes.index(row[-1])] for row in rows])
+    """No bundled table has a quoted cell. The first page sketches them all, so numpy reads the numbers."""
+    first, *lines = files("app.data").joinpath(f"bundled/{name}.csv").read_text("utf-8").splitlines()
+    columns, answers = first.split(",")[:-1], [line.rpartition(",")[2] for line in lines]
+    classes = sorted(set(answers))
+    labels = np.array([[classes.index(answer)] for answer in answers])
     named: list[Label] = [int(label) if label.isdigit() else label for label in classes]
-    return Dataset.of(np.array([row[:-1] for row in rows], dtype=float), labels, named, header[:-1])
+    return Dataset.of(np.loadtxt(lines, delimiter=",", usecols=range(len(columns))), labels, named, columns)
 
 
 def _table(name: str, title: str, credit: str, image: tuple[int, int] | None = None) -> Builtin:

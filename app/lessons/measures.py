@@ -10,7 +10,6 @@ from app.analysis.separability import Guarantee, Separator, separate
 from app.base import numerals
 from app.base.errors import Refusal
 from app.data.dataset import Label
-from app.diagnosis.search import diagnose
 from app.engine.arrays import Floats
 from app.images.reading import PictureReading, drawn_row
 from app.lessons import rivals
@@ -225,6 +224,8 @@ class Measures:
     @cached_property
     def diagnosis(self) -> str | None:
         """The likeliest cause of trouble."""
+        from app.diagnosis.search import diagnose  # The start does not wait for it.
+
         return next((finding.cause for finding in diagnose(self._moment, float("inf"))), None)
 
     # Geometry.

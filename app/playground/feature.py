@@ -11,9 +11,15 @@ from app.playground.spoken import SPOKEN_PANELS, SPOKEN_WORDS
 
 
 def _routers() -> Routers:
-    from app.playground import api, pages, previews, training_api
+    from app.playground import pages, previews
 
-    return Routers(pages=[pages.router, previews.router], api=[training_api.router, api.router])
+    return Routers(pages=[pages.router, previews.router])
+
+
+def _api_routers() -> Routers:
+    from app.playground import api, training_api
+
+    return Routers(api=[training_api.router, api.router])
 
 
 FEATURE = Feature(
@@ -32,3 +38,5 @@ FEATURE = Feature(
         **SPOKEN_WORDS,
     },
 )
+# Apart, so that the first page does not wait for it.
+RUNS_API = Feature(_api_routers)

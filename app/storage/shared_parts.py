@@ -2,10 +2,11 @@
 
 from collections.abc import Collection
 from dataclasses import dataclass
+from functools import cache
+from importlib import import_module
 from typing import Any
 
-from sqlalchemy import CTE, Connection, Engine, Select, bindparam, delete, select
-from sqlalchemy.dialects import postgresql, sqlite
+from sqlalchemy import CTE, Connection, Engine, Insert, Select, bindparam, delete, select
 
 from app.storage import blobs
 from app.storage.tables import parts, run_parts
@@ -28,10 +29,6 @@ _READ = select(parts).where(
     parts.c.name.in_(select(with_their_bases(select(parts.c.name, parts.c.base).where(_NAMED)).c.name))
 )
 _CHAIN_COSTS = select(parts.c.name, parts.c.chain_cost).where(_NAMED)
-_ADD = {
-    "sqlite": sqlite.insert(parts).on_conflict_do_nothing(),
-    "postgresql": postgresql.insert(parts).on_conflict_do_nothing(),
-}
 # On PostgreSQL, a locked part is one that another transaction is about to use or to delete.
 _UNUSED = select(parts.c.name, parts.c.base, parts.c.blob_id).where(_NAMED, IS_UNUSED).with_for_update(skip_locked=True)
 _DELETE = delete(parts).where(_NAMED)
@@ -70,11 +67,18 @@ def chain_costs(engine: Engine, names: Collection[str]) -> dict[str, int]:
         return {row.name: row.chain_cost for row in connection.execute(_CHAIN_COSTS, {"names": list(names)})}
 
 
+@cache
+def _adding(dialect: str) -> Insert:
+    """Only the dialect in use is imported."""
+    statement: Insert = import_module(f"sqlalchemy.dialects.{dialect}").insert(parts).on_conflict_do_nothing()
+    return statement
+
+
 def add(connection: Connection, new: Collection[NewPart]) -> None:
     """A base before its patches, and otherwise in one order for everyone, so that two writers cannot deadlock."""
     if new:
         in_order = sorted(new, key=lambda part: (part.chain_cost, part.name))
-        connection.execute(_ADD[connection.dialect.name], [vars(part) for part in in_order])
+        connection.execute(_adding(connection.dialect.name), [vars(part) for part in in_order])
 
 
 def release(connection: Connection, names: Collection[str]) -> list[str]:

@@ -40,8 +40,8 @@ runs = Table(
 
 
 def _index_where_set(name: str, column: str) -> Index:
-    is_set = text(f"{column} IS NOT NULL")
-    return Index(name, column, sqlite_where=is_set, postgresql_where=is_set)
+    """The migrations make it so on PostgreSQL too. Saying that here would import its dialect at every start."""
+    return Index(name, column, sqlite_where=text(f"{column} IS NOT NULL"))
 
 
 # Each is stored once, however many runs use it.
