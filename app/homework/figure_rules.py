@@ -18,6 +18,7 @@ from app.runs.entries import with_entries
 from app.runs.run import Run
 
 _COVERED = re.compile(r'<span class="result"><span>[^<]*</span></span>')
+_SPOKEN = re.compile(r'<span class="standing">[^<]*</span>')  # The same numbers, for a screen reader.
 _SHORT_CUT = re.compile(r'<button type="button" class="link best".*?</button>')  # It goes to the best epoch.
 _BY_CONTROL = {
     "transport": {"step", "seek", "rewind", "reset", "walk"},
@@ -78,7 +79,9 @@ def _is_its_own_move(script: Script, move: dict[str, Any]) -> bool:
 def covered(step: SetStep, html: str) -> str:
     """A lesson only hides the numbers that would answer its question. A paper must not hold them at all."""
     html = _SHORT_CUT.sub("", html)
-    return _COVERED.sub('<span class="result">?</span>', html) if step.kind == "number" else html
+    if step.kind != "number":
+        return html
+    return _COVERED.sub('<span class="result">?</span>', _SPOKEN.sub("", html))
 
 
 def scene_of(stage: Stage, run: Run) -> Scene:

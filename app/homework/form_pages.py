@@ -14,6 +14,7 @@ from app.homework.display import Shown
 from app.homework.form import TheForm, naming_the_field
 from app.homework.kinds import KINDS, SIZE_TITLES, Conventions
 from app.homework.offer_pages import offer_or_cause
+from app.homework.own_setups import free_marks
 from app.homework.problem import Problem
 from app.homework.questions import USUAL_TOLERANCE
 from app.homework.roster.asking import roster_from
@@ -47,7 +48,7 @@ def sample(sent: TheForm, request: Request, key: Key, library: TheLibrary) -> Re
         outlines, [numbers] = sent.generate(1, key, library)
     parts = zip_longest(outlines, numbers, (sent.worth or [])[: len(outlines)])
     problems = [Shown(Problem(outline, its), worth=worth) for outline, its, worth in parts]
-    context = {"title": sent.title, "students": students, "problems": problems}
+    context = {"title": sent.title, "students": students, "problems": problems, "free_marks": free_marks}
     return fragment(request, "homework/sample.html", **context)
 
 

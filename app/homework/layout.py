@@ -109,7 +109,7 @@ def _trace(problem: Problem, steps: list[list[Cell]]) -> ProblemTable:
     plan, bias = problem.plan, problem.outline.bias
     columns, units = columns_in_order(plan, 0, bias), range(plan.network.outputs)
     start = [{column: _starting_weight(problem, 0, unit, column) for column in columns} for unit in units]
-    names = [[] if is_single_unit(plan) else [unit_name(plan, 0, unit)] for unit in units]
+    names = [[] if is_single_unit(plan) else [unit_name(plan, 0, unit).removeprefix("out ")] for unit in units]
     rows: list[list[TableEntry]] = [
         ["" if unit else "0", "", *names[unit], "", "", "", *start[unit].values()] for unit in units
     ]

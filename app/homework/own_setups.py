@@ -14,7 +14,7 @@ from app.base.errors import Refusal, within
 from app.base.numerals import counted, shows_exactly
 from app.engine.arrays import Floats
 from app.homework.kinds import KINDS, BiasName, KindName, ProblemOptions
-from app.homework.marking import Precision
+from app.homework.marking import Precision, mark
 from app.homework.problem import Numbers, Outline, Problem, outline_of, plan_for
 from app.homework.worksheet import solved
 from app.runs.planning import Plan
@@ -214,6 +214,15 @@ def _precise_enough(problem: Problem) -> Outline:
     choices = [Precision(fewest), *(Precision(places, False) for places in range(fewest, _MOST_DECIMALS + 1))]
     precision = next(one for one in choices if not any(one.agrees(guess, true, true) for guess, true in pairs))
     return outline.model_copy(update={"is_own": True, **precision._asdict()})
+
+
+def free_marks(problem: Problem) -> int:
+    """The cells that are earned by writing 0 everywhere, if they are so many that the lecturer should know."""
+    outline = problem.outline
+    if outline.question or not outline.is_own:
+        return 0
+    score = mark(problem, {cell.id: "0" for cell in outline.cells}).score
+    return score if score > len(outline.cells) / 4 else 0
 
 
 def _gate(number: int, run: Run, bias: BiasName) -> Problem:

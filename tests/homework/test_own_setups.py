@@ -1,5 +1,8 @@
 """Problems with the lecturer's own numbers."""
 
+import json
+import re
+
 import pytest
 
 from app.base.deadlines import NEVER
@@ -163,3 +166,13 @@ def test_the_share_dialog_offers_a_run_or_says_why_it_cannot(client):
     refused = offer(MITCHELL | {"training": {"optimizer": "adam"}})
     assert "disabled>Set this as a problem" in refused
     assert "plain gradient descent" in refused
+
+
+def test_the_lecturer_is_warned_when_zeros_alone_would_earn_many_marks(client):
+    def warnings(kind, setup):
+        html = client.post("/homework/sample", data={"kind": kind, "setup": json.dumps(setup), "seed": 1}).text
+        assert "exercise" in html
+        return re.findall(r'data-free-marks="(\d+)"', html)
+
+    assert warnings("perceptron", THREE_CLASSES) == [str(THREE_CLASSES_BY_HAND.count(0))]
+    assert warnings("backprop", MITCHELL) == []

@@ -242,3 +242,15 @@ def test_a_design_with_every_kind_of_problem_can_be_set_again(client):
     ]
     course = Course(client, problems=problems)
     assert client.get(f"{course.api}/design", headers=course.key).json()["problems"] == problems
+
+
+@pytest.mark.parametrize(
+    ("step", "answer"), [("unit.2", "z = −1"), ("half-plane.3", "b = −0.75"), ("backpropagation.1", "and a = 0.5")]
+)
+def test_a_figure_does_not_tell_a_screen_reader_the_number_that_is_asked_for(client, step, answer):
+    assert answer in client.get(f"/lessons/{step.replace('.', '/')}").text  # There the stylesheet keeps it back.
+    figure = figure_of(Course(client, problems=steps(step)))
+    for address in (figure, f"{figure}/frame?panels=plain-announcement:0"):
+        html = client.get(address).text
+        assert "plain-announcement" in html
+        assert answer not in html

@@ -90,8 +90,14 @@ export async function startSession() {
     await session.refresh();
     document.body.classList.remove("arriving");
   }
+  // A paper can frame ten figures, of which a student sees one or two.
+  let isInSight = true;
+  const watch = new IntersectionObserver((changes) => {
+    for (const change of changes) isInSight = change.isIntersecting;
+  });
+  if ("isPrivate" in drawn()) watch.observe(document.body);
   poll(async () => {
-    await session.refreshIfStored();
+    if (isInSight) await session.refreshIfStored();
     return ownsRun() ? OWNER_INTERVAL : FOLLOWER_INTERVAL;
   });
 }
