@@ -52,3 +52,18 @@ def test_a_task_that_is_solved_during_a_poll_gets_no_verdict_until_the_poll_ends
     page.locator("#poll-results").get_by_role("button", name="End the poll").click()
     expect(ada.locator(".verdict")).to_be_visible()
     expect(page.get_by_role("button", name="Ask the class")).to_be_visible()
+
+
+def test_a_slider_is_the_answer_and_whoever_has_sent_it_goes_on_with_the_class(page, new_page):
+    ada = join(new_page(**PHONE), start_class(page, "/lessons/three-learners/1"), "Ada")
+    press(page, "Ask the class")
+    expect(ada.locator("#ballot")).to_be_visible()
+    ada.locator("[data-dial]").fill("4")
+    expect(ada.locator("#class-banner")).to_have_attribute("data-mode", "polled")
+    expect(ada.get_by_role("button", name="Rejoin the class")).to_be_hidden()
+    press(ada, "Send my answer")
+    expect(ada.locator("#ballot[data-counted]")).to_be_visible()
+    press(page, "Reveal")
+    expect(page.locator("#poll-results .poll-histogram li > span")).to_have_text(["4"])
+    page.goto("/lessons/xor/2")
+    expect(ada.locator(".lesson")).to_have_attribute("data-step", "xor/2")

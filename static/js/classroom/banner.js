@@ -41,7 +41,8 @@ export function showStanding(standing) {
   const mode = modeOf(standing);
   const focused = document.activeElement;
   const holds = [mode, seat && (seat.student ? "student" : "lecturer"), copy && mode !== "shown" && "has-copy"];
-  if (seat?.student && !seat.isFollowing) holds.push("can-follow");
+  // In a poll, rejoining would take away the figure that they are about to send.
+  if (seat?.student && !seat.isFollowing && mode !== "polled") holds.push("can-follow");
   if (seat && !seat.student && standing.canAsk) holds.push("can-ask");
   document.body.classList.toggle("following", Boolean(seat?.isFollowing));
   for (const part of /** @type {NodeListOf<HTMLElement>} */ (document.querySelectorAll("[data-when]"))) {

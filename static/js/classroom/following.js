@@ -53,7 +53,7 @@ export function startFollowing() {
     return copy && { ...copy, words: copy === copies[0] ? "My copy" : "Earlier copy" };
   }
 
-  const showPoll = startPoll();
+  const showPoll = startPoll(() => seat && sit({ ...seat, hasAnswered: true }));
   function show() {
     // Kept with the seat, so that a reload gives nothing away while it waits for the server.
     if (seat && state && JSON.stringify(seat.poll) !== JSON.stringify(state.poll)) sit({ ...seat, poll: state.poll });
@@ -113,21 +113,25 @@ export function startFollowing() {
   /** @param {ClassState} where */
   async function goWithTheClass(where) {
     if (!seat) return;
-    sit({ ...seat, isFollowing: Boolean(seat.student), sentTo: { run: where.run, page: where.page } });
+    const sentTo = { run: where.run, page: where.page };
+    sit({ ...seat, isFollowing: Boolean(seat.student), hasAnswered: false, sentTo });
     if (await goTo(where)) reported = where.run;
   }
 
   function stopFollowing() {
-    if (seat?.isFollowing) sit({ ...seat, isFollowing: false });
+    if (seat?.isFollowing || seat?.hasAnswered) sit({ ...seat, isFollowing: false, hasAnswered: false });
     show();
   }
 
   /**
    * A student who has come to where the class is by themselves, and has no work of their own on screen, is following.
+   * So is one who left the class only to answer its poll, once it moves on.
    * @param {ClassState} where
    */
-  function hasCaughtUp(where) {
-    const isAtTheStepsStart = currentRun().startsWith("lesson.") && where.url.split("?")[0] === location.pathname;
+  function followsAgain(where) {
+    const isSamePage = where.url.split("?")[0] === location.pathname;
+    if (seat?.hasAnswered && !isSamePage) return true;
+    const isAtTheStepsStart = currentRun().startsWith("lesson.") && isSamePage;
     const isShown = where.projector?.student === seat?.student?.id && !where.adapted;
     return isAtTheStepsStart || (isAt(where) && !ownsRun() && !isShown);
   }
@@ -151,7 +155,7 @@ export function startFollowing() {
       state = answer.body;
     if (!seat || !state) return;
     if (seat.student) {
-      if (isIdle() && !isTyping() && (seat.isFollowing ? !isAt(state) : hasCaughtUp(state)))
+      if (isIdle() && !isTyping() && (seat.isFollowing ? !isAt(state) : followsAgain(state)))
         await goWithTheClass(state);
     } else if (before && before.url !== state.url && !hasNews()) {
       await goWithTheClass(state); // It was moved from the wall in another tab, or by a program.

@@ -10,7 +10,7 @@ import { root } from "../lib/identity.js";
 import { refusalIn } from "../lib/network.js";
 import * as outbox from "../lib/outbox.js";
 import { drawn } from "../run/opening.js";
-import { currentRun, whenIdle } from "../run/session.js";
+import { currentRun, ownsRun, whenIdle } from "../run/session.js";
 import { setPlaying } from "../run/transport.js";
 import { closeDialogs } from "./banner.js";
 
@@ -34,8 +34,11 @@ function showSending(form, isSending, cause = "") {
   Object.assign(form.querySelector(".problem") ?? {}, { textContent: cause, hidden: !cause });
 }
 
-/** @returns {(seat: Seat | null) => void} Shows the poll that a seat has, or takes it away. */
-export function startPoll() {
+/**
+ * @param {() => void} onAnswered
+ * @returns {(seat: Seat | null) => void} Shows the poll that a seat has, or takes it away.
+ */
+export function startPoll(onAnswered) {
   const panel = byId("poll");
   const results = /** @type {HTMLDialogElement} */ (byId("poll-results"));
   /** @type {Seat | null} */
@@ -49,7 +52,7 @@ export function startPoll() {
   function showWaitingVote() {
     const [form, vote] = [ballot(), outbox.waiting().find((change) => change.topic === topic())];
     if (!form || !vote || "counted" in form.dataset) return;
-    for (const name of ["choice", "number"]) if (name in vote.json) form[name].value = vote.json[name];
+    for (const name of ["choice", "number"]) if (name in vote.json && form[name]) form[name].value = vote.json[name];
     showSending(form, true);
   }
 
@@ -77,7 +80,10 @@ export function startPoll() {
     else {
       setPlaying(false);
       await whenIdle();
-      json.run = currentRun();
+      if (!ownsRun()) return showSending(form, false, "Change the figure first, and then send it.");
+      const dial = document.querySelector("[data-dial]");
+      if (dial instanceof HTMLInputElement) json.number = dial.valueAsNumber;
+      else json.run = currentRun();
     }
     const reply = await outbox.post({ ...request, json });
     if (reply && !reply.response.ok) showSending(form, false, refusalIn(reply).cause);
@@ -105,7 +111,9 @@ export function startPoll() {
     else results.close();
   });
   on("delivered", ({ change, response }) => {
-    if (shown && change.topic === topic() && (response.ok || response.status === 409)) fetchPanel();
+    if (!shown || change.topic !== topic()) return;
+    if (response.ok) onAnswered();
+    if (response.ok || response.status === 409) fetchPanel();
   });
 
   return (next) => {

@@ -6,6 +6,7 @@ import { inTab } from "./storage.js";
  * @property {string} code
  * @property {{id: number, nickname: string}} [student] Absent for the lecturer.
  * @property {boolean} [isFollowing]
+ * @property {boolean} [hasAnswered] They have sent their answer to a poll, and done nothing since.
  * @property {{run: string, page: string}} [sentTo] Where this tab last went with the class.
  * @property {{id: number, lesson: string, phase: string} | null} [poll] The class's, as this tab last heard.
  */
