@@ -74,7 +74,7 @@ if sys.platform == "emscripten":
 install(FEATURES)
 
 # Threads share one interpreter, so more of them only make each request dearer, unless they wait on a network.
-_THREADS = {"sqlite": 2, "postgresql": 6}
+_THREADS = {"sqlite": 3, "postgresql": 7}
 
 
 @asynccontextmanager

@@ -1,17 +1,27 @@
-"""Play asks again as soon as it is answered, so a room that plays is a queue that never ends. Others go past it."""
+"""How many of a worker's threads each kind of request may hold, so that a click never stands in a long queue."""
 
 from asyncio import Semaphore
+from collections.abc import Callable
 
 from anyio.lowlevel import RunVar
 from anyio.to_thread import current_default_thread_limiter
 
-_lane = RunVar[Semaphore]("streaming lane")
+_streaming, _reading = RunVar[Semaphore]("streaming lane"), RunVar[Semaphore]("reading lane")
 
 
 def streaming_lane() -> Semaphore:
-    """Such requests hold this while they work, and so take at most half of the worker's threads."""
+    """Play and experiments ask again as soon as they are answered, so a room of them is a queue that never ends."""
+    return _lane(_streaming, lambda threads: threads // 2)
+
+
+def reading_lane() -> Semaphore:
+    """A whole room opens a page at once. One thread is left for changes."""
+    return _lane(_reading, lambda threads: threads - 1)
+
+
+def _lane(of_this_loop: RunVar[Semaphore], share: Callable[[int], int]) -> Semaphore:
     try:
-        return _lane.get()
+        return of_this_loop.get()
     except LookupError:
-        _lane.set(Semaphore(max(int(current_default_thread_limiter().total_tokens) // 2, 1)))
-        return _lane.get()
+        of_this_loop.set(Semaphore(max(share(int(current_default_thread_limiter().total_tokens)), 1)))
+        return of_this_loop.get()

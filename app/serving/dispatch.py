@@ -1,6 +1,6 @@
 """Who answers a request: this worker, a background process, or another request that asked the same thing first."""
 
-from contextlib import suppress
+from contextlib import AsyncExitStack, suppress
 from functools import partial
 from time import monotonic
 
@@ -8,6 +8,7 @@ from starlette.requests import Request
 from starlette.types import ASGIApp, Message, Send
 
 from app.base import crowding, offload
+from app.http.lanes import reading_lane
 from app.serving.answers import Asked, SharedAnswers
 from app.serving.exchange import Job, Outcome, WholeReply, WholeRequest, keeping_in
 from app.serving.pool import Pool
@@ -62,18 +63,18 @@ class Dispatch:
     async def _try_here(self, attempt: offload.Attempt, send: Send) -> None:
         async def send_for_good(message: Message) -> None:
             # From here on it waits only for its client, and a slow one must not count against the rest.
-            crowding.requests.discard(self)
+            await in_hand.aclose()
             offload.forbid_restart()
             await send(message)
 
-        crowding.requests.add(self)
-        try:
+        scope = dict(self._incoming.scope)  # Routing writes to it.
+        async with AsyncExitStack() as in_hand:
+            crowding.requests.add(self)
+            in_hand.callback(crowding.requests.discard, self)
+            if scope["method"] == "GET" and not scope["path"].endswith("/healthz"):
+                await in_hand.enter_async_context(reading_lane())
             with offload.making(attempt):
-                # Routing writes to the scope.
-                scope = dict(self._incoming.scope)
                 await self._app(scope, self._request.receiver(self._incoming.receive), send_for_good)
-        finally:
-            crowding.requests.discard(self)
 
     async def _try_in_background(self, kind: str | None, attempt: offload.Attempt) -> Outcome:
         if not self._has_room:
