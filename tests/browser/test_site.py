@@ -49,7 +49,7 @@ def first_visit(browser, host):
         )
         profile.on("request", lambda one: urlsplit(one.url).hostname in (None, "127.0.0.1") or faults.append(one.url))
         yield profile.new_page()
-    assert faults == []
+    assert not faults, "\n".join(map(str, faults))
 
 
 def wait_for_engine(page):
@@ -67,8 +67,8 @@ def stop_the_engine(page):
     session.send("ServiceWorker.stopAllWorkers")
 
 
-def ask(page, method, path, body=None):
-    status, content = page.evaluate(ASK, [method, path, body])
+def ask(page, method, path, body=None, key=None):
+    status, content = page.evaluate(ASK, [method, path, body, key])
     assert status < 300, (path, content)
     return content
 
@@ -105,6 +105,7 @@ def test_a_first_visit_keeps_early_clicks_and_then_works_with_no_network(browser
 
         page.get_by_role("link", name="Lessons", exact=True).click()
         page.get_by_role("link", name="NOR").first.click()
+        page.wait_for_url(re.compile("/lessons/nor"))
         # The engine drew it, so it did not start again.
         expect(page.locator("html:not([data-drawn-ahead]) #slider-bias")).to_be_visible()
         page.fill("#slider-bias", "0.5")
@@ -134,7 +135,7 @@ def test_the_same_journey_in_firefox(site, tmp_path):
         run = tab.evaluate("location.href")
         host.go_away()
         tab.open(f"{host.url}/lessons/nor/1")
-        assert tab.read("#slider-bias", "value") == "-1"
+        assert tab.read("#slider-bias", "valueAsNumber") == -1
         tab.open(run)
         assert (step(), tab.read("#status", "dataset.points")) == ("1", str(points + 1))
         tab.press(" ")
@@ -201,18 +202,21 @@ def test_every_feature_finds_the_libraries_that_it_needs(page):
         ask(page, "GET", f"/practice/{kind}/5/working")
     for slug in EXPERIMENTS:
         assert "<" in ask(page, "POST", f"/experiments/{slug}/slice")
-    run = ask(page, "POST", "/api/v1/runs", {"data": {"name": "xor"}})["id"]
-    ask(page, "POST", f"/api/v1/runs/{run}/step", {"count": 9})
+    made = ask(page, "POST", "/api/v1/runs", {"data": {"name": "xor"}})
+    ask(page, "POST", f"/api/v1/runs/{(run := made['id'])}/step", {"count": 9}, made["key"])
     for name in ("export", "notebook.ipynb", "model.py", "points.csv", "steps.tex", "replay.html"):
         assert ask(page, "GET", f"/api/v1/runs/{run}/{name}")
     assert ask(page, "GET", f"/api/v1/runs/{run}/diagnosis")["causes"][0]["cause"] == "not_separable"
 
 
 def test_long_work_does_not_hold_up_step_and_neither_loses_its_changes(page):
-    long_run = ask(page, "POST", "/api/v1/runs", {"data": {"name": "spiral"}, "model": {"hidden": [8, 8]}})["id"]
+    made = ask(page, "POST", "/api/v1/runs", {"data": {"name": "spiral"}, "model": {"hidden": [8, 8]}})
+    long_run = f"/api/v1/runs/{made['id']}"
     page.goto("runs/preset.blobs")
-    long_work = ["POST", f"/api/v1/runs/{long_run}/step", {"unit": "epoch", "count": 1_000_000, "seconds": 4}]
-    with page.expect_worker():
+    long_work = ["POST", f"{long_run}/step", {"unit": "epoch", "count": 1_000_000, "seconds": 3}, made["key"]]
+    with page.expect_worker():  # So that what follows does not wait for it to start.
+        ask(page, "POST", f"{long_run}/step", {"unit": "epoch", "count": 1_000_000, "seconds": 1}, made["key"])
+    with page.expect_response(lambda response: response.status == 421):
         page.evaluate(f"(asked) => {{ window.work = ({ASK})(asked).then((reply) => window.reply = reply) }}", long_work)
     press(page, "Step")
     counter(page, "step", 1)
@@ -220,7 +224,7 @@ def test_long_work_does_not_hold_up_step_and_neither_loses_its_changes(page):
     status, worked = page.evaluate("window.work")
     assert status == 200
     stop_the_engine(page)
-    assert ask(page, "GET", f"/api/v1/runs/{long_run}")["step"] == worked["step"] > 0
+    assert ask(page, "GET", long_run)["step"] == worked["step"] > 0
     page.reload()
     counter(page, "step", 1)
 

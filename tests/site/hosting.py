@@ -12,10 +12,11 @@ from pathlib import Path
 from tests.servers import wait_until
 
 UNDER = "/teaching/ml 101"
-# A request from a page of the site, with that browser's key. It gives the status and the JSON, or else the text.
-ASK = """async ([method, path, json]) => {
+# A request from a page of the site, with that browser's key or another. It gives the status and the content.
+ASK = """async ([method, path, json, key]) => {
   const { root, storage } = document.documentElement.dataset;
-  const headers = { "Content-Type": "application/json", Authorization: `Bearer ${localStorage[`${storage}key`]}` };
+  key ??= localStorage[`${storage}key`];
+  const headers = { "Content-Type": "application/json", Authorization: `Bearer ${key}` };
   const response = await fetch(root + path, { method, headers, body: json ? JSON.stringify(json) : undefined });
   const isJson = response.headers.get("Content-Type") === "application/json";
   return [response.status, await (isJson ? response.json() : response.text())];

@@ -23,9 +23,9 @@ def pins(file):
 
 
 def site_of(*names):
-    return {MANIFEST: json.dumps({"written": [name.partition("/")[0] for name in names]}).encode()} | dict.fromkeys(
-        names, b""
-    )
+    return {
+        MANIFEST: json.dumps({"written": [name.partition("/")[0] for name in (*names, MANIFEST)]}).encode()
+    } | dict.fromkeys(names, b"")
 
 
 def test_the_browser_gets_the_versions_that_the_server_is_tested_with():

@@ -18,19 +18,15 @@ TO_NINE_PLACES = {
         "epochs": 200,
     },
     "2-4-2-1": {"data": {"name": "circle"}, "model": {"hidden": [4, 2]}, "epochs": 30},
-    "adam on digits": {
-        "data": {"name": "digits"},
-        "model": {"hidden": [8]},
-        "training": {"optimizer": "adam"},
-        "epochs": 2,
-    },
+    "digits": {"data": {"name": "digits"}, "model": {"hidden": [8]}, "epochs": 1},
+    "adam": {"data": {"name": "circle"}, "model": {"hidden": [4]}, "training": {"optimizer": "adam"}, "epochs": 5},
     "regression": {"data": {"name": "wave"}, "model": {"hidden": [6]}, "epochs": 30},
 }
 
 
 def numbers_in(value, path=""):
-    """A reply's leaves by their paths, since `pytest.approx` does not look inside nested lists."""
+    """A reply's numbers by their paths, since `pytest.approx` does not look inside nested lists."""
     if not isinstance(value, dict | list):
-        return {path: value}
+        return {path: value} if type(value) in (int, float) else {}
     parts = value.items() if isinstance(value, dict) else enumerate(value)
     return {leaf: number for name, part in parts for leaf, number in numbers_in(part, f"{path}/{name}").items()}

@@ -1,44 +1,15 @@
 // The application, answering one request at a time. No reply is given until all that it changed has been stored.
 import { nameOfSite, Obstacle, rootOfWorker } from "./build.js";
 import { createDisk } from "./disk.js";
+import { refusal } from "./messages.js";
 import { startPython } from "./python.js";
 import { dropSnapshot, keepSnapshot, keptSnapshot } from "./snapshots.js";
 
 const ATTEMPTS = 3;
-const WITHOUT_BODY = [204, 205, 304];
 const NO_ROOM = "This browser has no room left, so nothing new can be saved. Delete some runs in My work.";
 
-/**
- * Requests and replies are plain values, so that they can pass between a page and a worker.
- * @typedef {{method: string, url: string, headers: [string, string][], body: ArrayBuffer, mayMove?: boolean}} Asked
- * @typedef {{status: number, headers: [string, string][], body: Uint8Array<ArrayBuffer>}} Answered
- */
-
-/** @param {Request} request @returns {Promise<Asked>} */
-export async function askedBy(request) {
-  const body = await request.arrayBuffer();
-  const headers = new Map([...request.headers, ["content-length", String(body.byteLength)]]);
-  headers.delete("accept-encoding");
-  return { method: request.method, url: request.url, headers: [...headers], body };
-}
-
-/** @param {Answered} answered @param {string} url The request's. */
-export function responseOf({ status, headers, body }, url) {
-  const response = new Response(WITHOUT_BODY.includes(status) ? null : body, { status, headers });
-  const next = response.headers.get("Location");
-  if (next) response.headers.set("Location", new URL(next, url).href);
-  return response;
-}
-
-/** @type {(status: number, field: string, cause: string) => Answered} */
-export const refusal = (status, field, cause) => ({
-  status,
-  headers: [
-    ["Content-Type", "application/json"],
-    ["X-Halfplane", "1"],
-  ],
-  body: new TextEncoder().encode(JSON.stringify({ detail: `${field}: ${cause}`, field, cause })),
-});
+/** @typedef {import("./messages.js").Asked} Asked */
+/** @typedef {import("./messages.js").Answered} Answered */
 
 /**
  * @param {import("./build.js").Build} build

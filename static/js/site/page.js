@@ -84,5 +84,6 @@ if (!notice.dataset.obstacle) {
   });
   document.addEventListener("visibilitychange", () => document.hidden || call());
   setInterval(call, CALL_INTERVAL);
-  call();
+  // Not sooner: a starting engine would hold up this page's own scripts.
+  document.addEventListener("DOMContentLoaded", call);
 }

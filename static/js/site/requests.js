@@ -2,7 +2,7 @@
 // so that the service worker is always free for Step and Pause.
 import { root } from "../lib/identity.js";
 import { HEAVY, MAY_MOVE } from "./build.js";
-import { askedBy, responseOf } from "./engine.js";
+import { askedBy, responseOf } from "./messages.js";
 
 /** What the run on screen is waiting for must never queue behind a diagnosis. */
 const STAYING = /\/runs\/[^/]+\/(commands|frame|preview)$/;
@@ -23,7 +23,7 @@ export function createBackground() {
     [worker, isOutdated] = [null, false];
   }
 
-  /** @param {import("./engine.js").Asked | null} asked @returns {Promise<import("./engine.js").Answered | null>} */
+  /** @param {import("./messages.js").Asked | null} asked @returns {Promise<import("./messages.js").Answered | null>} */
   async function exchange(asked) {
     clearTimeout(idling);
     if (isOutdated) stop();
@@ -39,7 +39,7 @@ export function createBackground() {
     return answered;
   }
 
-  /** @param {import("./engine.js").Asked | null} asked @param {AbortSignal} [signal] */
+  /** @param {import("./messages.js").Asked | null} asked @param {AbortSignal} [signal] */
   function answer(asked, signal) {
     const answered = turn.then(() => (signal?.aborted ? null : exchange(asked)));
     turn = answered;
@@ -82,7 +82,7 @@ export function routeRequests(whenReady, background) {
     if (response.status !== HEAVY) return response;
     const moved = background.answer(await askedBy(request.clone()), request.signal);
     const answered = await unlessAborted(moved, request.signal);
-    // The service worker is slower to be disturbed, and nobody can overtake it.
+    // It could not start, or other tabs kept saving first. In the service worker nobody can overtake it.
     if (!answered || answered.status === BUSY) return send(request);
     return responseOf(answered, request.url);
   };

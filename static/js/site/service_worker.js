@@ -1,7 +1,8 @@
 // What the server is elsewhere. The engine lives here because a service worker outlasts a page and is shared by all
 // tabs, in every browser. A browser stops one that is idle, so pages call now and then, and it starts again if it must.
-import { HEAVY, MAY_MOVE, nameOfSite, Obstacle, rootOfWorker } from "./build.js";
-import { askedBy, refusal, responseOf, startEngine } from "./engine.js";
+import { HEAVY, nameOfSite, Obstacle, rootOfWorker } from "./build.js";
+import { startEngine } from "./engine.js";
+import { askedBy, refusal, responseOf } from "./messages.js";
 import { createPacks } from "./packs.js";
 import { createShelf } from "./shelf.js";
 import { hasSnapshot } from "./snapshots.js";
@@ -69,7 +70,7 @@ export function start(build, libraries) {
 
   /** @param {Request} request */
   async function fromEngine(request) {
-    const asked = { ...(await askedBy(request)), mayMove: request.headers.has(MAY_MOVE) };
+    const asked = await askedBy(request);
     const started = await running().catch(() => null);
     const answered = await started?.answer(asked).catch(giveUp);
     if (answered === null) return new Response(null, { status: HEAVY });
@@ -92,8 +93,7 @@ export function start(build, libraries) {
     const path = url.pathname.slice(root.length + 1);
     if (!shelf.has(path) && !["index.html", ...build.sections].includes(path.split("/")[0])) return;
     event.respondWith(respond(event.request, path));
-    // Its script will call too, but the page has yet to load.
-    if (event.request.mode === "navigate") running();
+    if (event.request.mode === "navigate" && status.obstacle) status = { stage: "starting" };
   });
   worker.addEventListener("message", (/** @type {any} */ event) => {
     if (event.data === "call") event.waitUntil(answerTheCall());
