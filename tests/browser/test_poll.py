@@ -67,3 +67,15 @@ def test_a_slider_is_the_answer_and_whoever_has_sent_it_goes_on_with_the_class(p
     expect(page.locator("#poll-results .poll-histogram li > span")).to_have_text(["4"])
     page.goto("/lessons/xor/2")
     expect(ada.locator(".lesson")).to_have_attribute("data-step", "xor/2")
+
+
+def test_a_student_is_told_that_their_vote_came_too_late(page, new_page):
+    ada = join(new_page(fresh=True, **PHONE), start_class(page, "/lessons/unit/2"), "Ada")
+    press(page, "Ask the class")
+    ada.locator("#ballot input").fill("-1")
+    ada.route("**/poll/vote", lambda route: route.abort())
+    press(ada, "Send my answer")
+    press(page, "Reveal")
+    expect(ada.locator("#ballot")).to_be_hidden()
+    ada.unroute("**/poll/vote")
+    expect(ada.locator("#problem")).to_contain_text("not counted")

@@ -9,6 +9,7 @@ import { htmx } from "../lib/htmx.js";
 import { root } from "../lib/identity.js";
 import { refusalIn } from "../lib/network.js";
 import * as outbox from "../lib/outbox.js";
+import { showProblem } from "../lib/toast.js";
 import { drawn } from "../run/opening.js";
 import { currentRun, ownsRun, whenIdle } from "../run/session.js";
 import { setPlaying } from "../run/transport.js";
@@ -86,7 +87,11 @@ export function startPoll(onAnswered) {
       else json.run = currentRun();
     }
     const reply = await outbox.post({ ...request, json });
-    if (reply && !reply.response.ok) showSending(form, false, refusalIn(reply).cause);
+    if (!reply || reply.response.ok) return;
+    // A vote that came too late loses its ballot, so the cause cannot be shown there.
+    const [{ cause }, isLate] = [refusalIn(reply), reply.response.status === 409];
+    showSending(form, false, isLate ? "" : cause);
+    if (isLate) showProblem(cause, byId("class-banner"));
   }
 
   panel.addEventListener("submit", (event) => {
