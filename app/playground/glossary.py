@@ -12,9 +12,7 @@ class Term(NamedTuple):
 
 
 TERMS = {
-    "epoch": Term(
-        r"\bepochs?\b", "One pass over all the training points. They are counted from 1.", "perceptron-rule/1"
-    ),
+    "epoch": Term(r"\bepochs?\b", "One pass over all the training points. The first is epoch 1.", "perceptron-rule/1"),
     "batch": Term(
         r"\bbatch(?:es)?\b", "The training points that are used together for one change of the weights.", "delta-rule/4"
     ),
@@ -33,12 +31,12 @@ TERMS = {
     ),
     "bound": Term(
         r"\bbound\b",
-        "The most updates that a perceptron can need on these points. The narrower the margin, the higher the bound.",
+        "The most updates that a perceptron can need on these points. A narrower margin gives a higher bound.",
         "convergence/1",
     ),
     "separable": Term(
         r"\bseparable\b",
-        "Some straight line, or a plane when there are more inputs, has each class wholly on its own side.",
+        "Some straight line, or a plane when there are more inputs, has one class on each side, with no mistakes.",
         "convergence/4",
     ),
     "convex hull": Term(
@@ -59,7 +57,7 @@ TERMS = {
     "loss": Term(
         r"\bloss\b", "One number for how far the outputs are from their targets. Lower is better.", "delta-rule/1"
     ),
-    "error": Term(r"^error$", "The share of the points that the model puts in the wrong class.", "overfitting/1"),
+    "error": Term(r"^error$", "The fraction of the points that the model puts in the wrong class.", "overfitting/1"),
     "held out": Term(
         r"\bheld out\b|\bvalidation\b",
         "Points that training never sees. They give the validation curve, which shows how the model does on new data.",
@@ -67,17 +65,17 @@ TERMS = {
     ),
     "gradient size": Term(
         r"\bgradient size\b",
-        "How hard a typical point pulls on a typical weight of a layer: the root mean square of ∂loss/∂w.",
+        "How large the gradient is for a typical point and weight of a layer: the root mean square of ∂loss/∂w.",
         "when-training-goes-wrong/3",
     ),
     "activations": Term(
         r"^activations$",
-        "A histogram of what the layer's units put out. The spread is a unit's standard deviation from point to point.",
+        "A histogram of the layer's outputs. The spread is a unit's standard deviation from point to point.",
         "when-training-goes-wrong/5",
     ),
     "scaling": Term(
         r"inputs (?:standardised|unscaled)",
-        "To standardise an input is to subtract its mean and divide by its deviation, so that all are of a size.",
+        "To standardise an input, subtract its mean and divide by its standard deviation. This makes sizes similar.",
         "convergence/3",
     ),
 }
