@@ -26,7 +26,8 @@ if TYPE_CHECKING:
 
 _FIGURE = re.compile(r"\{\{ (.+?) \}\}")
 _REFERENCE = re.compile(r"&#x([0-9A-Fa-f]+);")
-_COMMA_IN_A_POINT = re.compile(r"(?<=\d), (?=−?\d[\d.]*\))")
+# A point such as (1, 0, 1), a bracket such as (1 − a), or an equals sign with its number.
+_KEPT_ON_ONE_LINE = re.compile(r"\((?:[\d.,+−]| (?=\S)|\b[a-zŷ]\b){3,24}\)| = (?=−?\d)")
 _UNKNOWN_COMMAND = re.compile(r"\\[A-Za-z]+")
 _ENVIRONMENT = re.compile(r"\\(begin|end)\{([A-Za-z*]+)\}")
 # The converter sets an environment that it does not know on one line, with its &s showing.
@@ -124,9 +125,11 @@ def fill(text: Text, evaluate: Callable[[str], Any]) -> Text:
 
 
 def to_html(text: Text, root: str = "", terms: Mapping[str, Term] | None = None, *, inline: bool = False) -> Markup:
-    markdown, source = _markdown(), _COMMA_IN_A_POINT.sub(",\N{NO-BREAK SPACE}", text.source)
+    markdown, source = _markdown(), text.source
     tokens = markdown.parseInline(source) if inline else markdown.parse(source)
     _fit_to_the_page(tokens, root, text.place.file.parent)
+    for block in tokens:
+        block.children = block.children and _flowing(block.children)
     if terms:
         _mark_terms(tokens, terms)
     for token in tokens:
@@ -153,6 +156,30 @@ def _fit_to_the_page(tokens: Sequence["Token"], root: str, folder: Path) -> None
         _fit_to_the_page(token.children or [], root, folder)
 
 
+def _flowing(tokens: Sequence["Token"]) -> list["Token"]:
+    """A paragraph's pieces, joined across the file's line ends, and with no break that would split a formula."""
+    flowing: list[Token] = []
+    for token in tokens:
+        if token.type == "softbreak":
+            token = token.copy(type="text", tag="", content=" ")
+        if token.type != "text":
+            flowing.append(token)
+            continue
+        words = (flowing.pop().content if flowing and flowing[-1].type == "text" else "") + token.content
+        words = _KEPT_ON_ONE_LINE.sub(lambda found: found[0].replace(" ", "\N{NO-BREAK SPACE}"), words)
+        # A browser may end a line after any formula, even before its comma.
+        if flowing and flowing[-1].type == "math_inline" and words.startswith(tuple(".,:;?")):
+            flowing[-1:] = _span([flowing[-1], token.copy(content=words[0])], {"class": "unbroken"})
+            words = words[1:]
+        flowing.append(token.copy(content=words))
+    return flowing
+
+
+def _span(inside: list["Token"], attrs: dict[str, str]) -> list["Token"]:
+    start = inside[0].copy(type="span_open", tag="span", nesting=1, attrs=attrs)
+    return [start, *inside, start.copy(type="span_close", nesting=-1, attrs={})]
+
+
 def _mark_terms(tokens: Sequence["Token"], terms: Mapping[str, Term]) -> None:
     """Each term the first time, unless that is in bold, where the text is defining it, or in a link."""
     seen: set[str | None] = {None}
@@ -165,8 +192,6 @@ def _mark_terms(tokens: Sequence["Token"], terms: Mapping[str, Term]) -> None:
                 if name in seen or depth:
                     children.append(piece)
                 else:
-                    attrs = {"class": "term", "tabindex": "0", "data-term": name}
-                    start = token.copy(type="term_open", tag="span", nesting=1, attrs=attrs)
-                    children += [start, piece, token.copy(type="term_close", tag="span", nesting=-1)]
+                    children += _span([piece], {"class": "term", "tabindex": "0", "data-term": str(name)})
                 seen.add(name)
         block.children = children
