@@ -65,11 +65,16 @@ class Stage:
     def solved(self) -> Run:
         return self._after(self.start, self._solution, "solution")
 
+    @property
+    def solution_changes_the_figure(self) -> bool:
+        script = self.step.script
+        return bool(script.dial) or any(action != Action(answer=action.answer) for action in script.solution)
+
     @cached_property
     def quoted_trial(self) -> str | None:
         """The trial that a prediction's answer begins by quoting, if the solution leaves the figure as it was."""
         script = self.step.script
-        if script.dial or any(action != Action(answer=action.answer) for action in script.solution):
+        if self.solution_changes_the_figure:
             return None
         first = next((formula for formula, _ in figures_in(self.step.answer)), "")
         return next((name for name in script.trials if name in formulas.names_in(first)), None) if first else None

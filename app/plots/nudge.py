@@ -63,7 +63,7 @@ def nudge_of(moment: Moment, start: Floats) -> Nudge | None:
     unit = before.layers[0]
     loss_slope = output_delta(network.loss, "identity", unit.a[:, None], before.target[:, None]).item()
     rules = (
-        "z = w×x + b",
+        "z = w·x + b",
         f"a = {network.activation(0).formula}",
         f"loss = {'½' * (network.loss == 'squared')}(y − a)²",
     )

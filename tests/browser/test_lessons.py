@@ -168,6 +168,40 @@ def test_show_me_solves_a_task_and_starting_again_undoes_it(page):
     expect(page.locator("#slider-theta")).to_have_value("0.25")
 
 
+def test_a_correct_prediction_can_be_shown_on_the_figure_and_keeps_its_tick(page):
+    page.goto("/lessons/xor/2")
+    page.get_by_text("Show the answer").click()
+    expect(page.locator("#answer-text")).to_contain_text("This still reaches")
+    expect(page.locator("#show-me")).to_be_hidden()
+    page.click("#choice-2")
+    page.get_by_role("button", name="Show me").click()
+    expect(page.locator("#slider-veto")).to_have_value("-1")
+    verdict(page).to_contain_text("Correct.")
+
+
+def test_a_closing_question_s_figure_replaces_the_recap_but_not_in_a_poll(page):
+    page.goto("/lessons/half-plane/7")
+    expect(page.locator("#plane")).to_be_hidden()
+    page.click("#choice-2")
+    expect(page.locator("#plane")).to_be_visible()
+    expect(page.locator(".figure-recap")).to_be_hidden()
+    page.evaluate("document.body.classList.add('withheld')")
+    expect(page.locator(".figure-recap")).to_be_visible()
+
+
+def test_on_a_phone_a_hint_is_in_sight_and_covers_no_control(new_page):
+    page = new_page(fresh=True, viewport=PHONE, reduced_motion="reduce")
+    page.goto("/lessons/gates/2")
+    page.click("#check")
+    page.wait_for_function("""() => {
+      const box = (selector) => document.querySelector(selector)?.getBoundingClientRect();
+      return box(".lesson-controls").bottom < box(".verdict p:not(.watched)")?.top;
+    }""")
+    page.goto("/lessons/gates/6")
+    page.click("#choice-1")
+    expect(page.locator(".verdict p:not(.watched)")).to_be_in_viewport(ratio=0.99)
+
+
 def test_a_student_s_copy_can_be_followed_and_opens_in_the_playground(page, new_page):
     page.goto("/lessons/gates/1")
     page.fill("#slider-theta", "2")

@@ -31,6 +31,15 @@ def test_values_travel_forward_and_deltas_back(page, phase, token, way):
     assert way * (late - early) > 50
 
 
+def test_on_a_phone_the_flow_waits_until_it_is_scrolled_to(new_page):
+    page = new_page(fresh=True, viewport={"width": 390, "height": 700})
+    page.goto("/lessons/backpropagation/4")
+    page.evaluate(IDLE)
+    assert page.evaluate(_MOVING) == 0
+    page.locator(".flow").scroll_into_view_if_needed()
+    page.wait_for_function(f"() => {_MOVING}")
+
+
 def test_the_update_slides_onto_w_and_then_the_line_turns(page):
     page.goto("/lessons/perceptron-rule/3")
     pressed_and_stopped(page, "#step")

@@ -11,6 +11,7 @@ import { startLessonControls } from "./controls.js";
 import { isWithheld, startFigure } from "./figure.js";
 import { startPresentMode } from "./present.js";
 import { markSolved, startProgress } from "./progress.js";
+import { startScrolling } from "./scrolling.js";
 
 const address = document.querySelector(".lesson")?.getAttribute("data-step") ?? "";
 
@@ -19,6 +20,7 @@ startLessonControls();
 startExports();
 startFigure();
 startAnswer();
+startScrolling();
 startPresentMode();
 startProgress();
 if (document.getElementById("class-banner")) startFollowing();

@@ -5,6 +5,8 @@ import { mayMove } from "./motion.js";
 const PHASE = 1900;
 /** The share of a phase for which its numbers travel. In the rest, they arrive. */
 const TRAVEL = 0.75;
+/** A figure that reaches only into this share of the screen, at its foot, is not yet being looked at. */
+const FOOT = 0.3;
 
 /** @type {(figure: Element, selector: string) => (HTMLElement | SVGElement)[]} */
 const all = (figure, selector) => /** @type {HTMLElement[]} */ ([...figure.querySelectorAll(selector)]);
@@ -61,6 +63,17 @@ export function startFlow() {
   const figure = () => /** @type {HTMLElement | null} */ (document.querySelector(".flow"));
   /** @type {string | undefined} */
   let played;
+  let first = 0;
+  // On a phone the figure is below a lesson's text, so it waits until its reader gets there.
+  const sight = new IntersectionObserver(
+    (entries) => {
+      const shown = figure();
+      if (!shown || !entries.some((entry) => entry.isIntersecting)) return;
+      sight.disconnect();
+      play(shown, first);
+    },
+    { rootMargin: `0px 0px -${100 * FOOT}%` },
+  );
 
   function playIfNew() {
     const shown = figure();
@@ -70,10 +83,10 @@ export function startFlow() {
     if (!shown) return;
     // A figure opens with the whole of its sweep, forward or back.
     const [phase, turn] = [Number(shown.dataset.phase), Number(shown.dataset.turn)];
-    play(
-      shown,
-      !isOpening ? latestPhase(shown) : phase > turn ? Math.max(turn + 1, phase - 1) : Math.max(0, phase - 1),
-    );
+    first = !isOpening ? latestPhase(shown) : phase > turn ? Math.max(turn + 1, phase - 1) : Math.max(0, phase - 1);
+    sight.disconnect();
+    if (shown.getBoundingClientRect().top < (1 - FOOT) * innerHeight) play(shown, first);
+    else sight.observe(shown);
   }
 
   document.addEventListener("click", ({ target }) => {

@@ -101,8 +101,8 @@ export function startTurn() {
     for (const animation of running.splice(0)) animation?.cancel();
   };
 
-  document.getElementById("step")?.addEventListener("click", () => {
-    isAwaited = true;
+  document.addEventListener("click", ({ target }) => {
+    if (target instanceof Element && target.closest("#step, #show-me button")) isAwaited = true;
   });
   on("command", stop);
   on("frame", ({ settled }) => {
