@@ -17,7 +17,7 @@ from benchmarks.classroom import STEP, Browser
 Figures = dict[str, float]
 PAPERS, CLASS, SAVERS = sized((250, 30, 100), (3, 2, 2))
 # Whoever has nothing by then counts as not served, so that a slow server does not make the whole take long.
-GIVE_UP, GIVE_UP_SAVING = sized((20, 60), (60, 60))
+GIVE_UP, GIVE_UP_SAVING = sized((20, 120), (60, 60))
 BYSTANDER_INTERVAL = 0.1
 
 

@@ -1,5 +1,6 @@
 """The playground's routes: the page, a command, and the present frame."""
 
+import asyncio
 from collections.abc import AsyncIterator
 from contextlib import nullcontext
 from dataclasses import replace
@@ -29,6 +30,7 @@ from app.storage.access import WELCOME, Submission, holds_key
 
 router = APIRouter()
 
+_REST_SECONDS = 0.15  # Three times a burst in a crowd.
 _WHOLE_FRAME_EVERY = 4  # Replies, in a crowd.
 
 
@@ -88,6 +90,9 @@ def show(run_id: str, request: Request, runs: TheRuns) -> Response:
 
 async def play_gives_way(sent: Sent) -> AsyncIterator[None]:
     async with streaming_lane() if sent.playing else nullcontext():
+        # Such as for its diagnosis, which at low priority would otherwise take seconds.
+        if sent.playing and crowding.a_room_is_waiting():
+            await asyncio.sleep(_REST_SECONDS)
         yield
 
 

@@ -10,6 +10,7 @@ from typing import NamedTuple
 
 from cachetools import TTLCache
 
+from app.base import crowding
 from app.base.errors import Refusal
 from app.base.offload import Question
 from app.serving.exchange import Outcome, WholeReply, size_of
@@ -39,7 +40,11 @@ class SharedAnswers:
             return reply
         if asked not in self._under_way:
             return await self._lead(asked, work_out)
-        shared = await asyncio.shield(self._under_way[asked])
+        crowding.sharers.add(work_out)
+        try:
+            shared = await asyncio.shield(self._under_way[asked])
+        finally:
+            crowding.sharers.discard(work_out)
         # Work that killed one process would kill the next.
         if isinstance(shared, Refusal) and not isinstance(shared, Busy):
             raise Refusal(shared.field, shared.cause, shared.status)

@@ -2,6 +2,7 @@
 
 import asyncio
 import json
+from functools import partial
 
 import httpx2
 import pytest
@@ -210,3 +211,22 @@ def test_those_who_wait_for_another_are_never_left_waiting_when_it_fails(failure
 
     leader, follower = asyncio.run(scenario())
     assert (leader, type(follower)) == (failure, passed_on)
+
+
+def test_a_room_counts_as_waiting_only_while_it_shares_an_answer_on_a_crowded_worker(monkeypatch):
+    seen = []
+
+    async def look():
+        await asyncio.sleep(0)
+        seen.append(crowding.a_room_is_waiting())
+        return await working_out("a")()
+
+    async def scenario(askers):
+        shared = SharedAnswers()
+        await asyncio.gather(*(shared.reply_to(asked("a"), partial(look)) for _ in range(askers)))
+
+    asyncio.run(scenario(3))
+    monkeypatch.setattr(crowding, "is_crowded", lambda: True)
+    for askers in (2, 3):
+        asyncio.run(scenario(askers))
+    assert (seen, crowding.a_room_is_waiting()) == ([False, False, True], False)
