@@ -18,13 +18,15 @@ def test_a_cure_does_what_it_promised_and_one_undo_takes_it_back(page):
     assert illegible_text(page) == []
 
     promised = page.locator("#cure small").inner_text()
-    page.locator("#cure").click()
+    page.locator("#cure").press("Enter")
     expect(status).to_contain_text("Changed: lower the rate")
+    expect(status).to_be_focused()
     expect(status).to_contain_text("All 100 training points are right")
     assert promised == f"Tried: 0 wrong after {state(page)['epoch']} epochs"
 
     press(page, "Take it back")
     expect(status).to_contain_text("7 of 10 hidden units dead")
+    expect(status).to_be_focused()
     assert (state(page)["epoch"], state(page)["setup"]["training"]["learning_rate"]) == (100, 5)
 
 

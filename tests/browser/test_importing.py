@@ -2,11 +2,12 @@
 
 import base64
 import json
+import time
 
 import pytest
 from playwright.sync_api import expect
 
-from tests.browser.visitor import button, counter
+from tests.browser.visitor import PHONE, button, counter, on_screen
 
 TREES = "Trees measured in May\n\nId;height;girth;kind\n" + "".join(
     f"{i + 1};{height + i % 4},5;{girth + i * 7 % 5}00;{kind}\n"
@@ -70,6 +71,27 @@ def test_a_double_click_that_closes_the_dialog_adds_no_point_to_the_plane_beneat
     page.mouse.up(click_count=2)
     button(page, "Step").click()
     shows(page, step=1, points=3)
+
+
+def test_nor_does_a_double_tap_but_a_later_tap_does(new_page):
+    page = new_page(**PHONE)
+    screen, start = page.context.new_cdp_session(page), time.time()
+
+    def tap(x, y, after):
+        for kind, fingers in (("touchStart", [{"x": x, "y": y}]), ("touchEnd", [])):
+            screen.send("Input.dispatchTouchEvent", {"type": kind, "touchPoints": fingers, "timestamp": start + after})
+
+    page.goto("/runs/preset.xor")
+    page.evaluate(PASTE, "0,0,0\n0,1,1\n1,0,1\n")
+    button(page, "Use this data").click(trial=True)
+    box, start = button(page, "Use this data").bounding_box(), time.time()
+    tap(box["x"] + 9, box["y"] + 9, after=0)
+    expect(page.locator("#table-dialog")).to_be_hidden()
+    tap(*on_screen(page, 500, 500), after=0.2)
+    button(page, "Step").press("Enter")
+    shows(page, step=1, points=3)
+    tap(*on_screen(page, 500, 500), after=1)
+    shows(page, points=4)
 
 
 def test_each_choice_can_be_changed_and_a_bad_one_put_right(page):

@@ -58,10 +58,21 @@ class Diagnosis {
     return isOk;
   }
 
+  /** The status line outlasts its buttons, so it takes the focus from one that is about to go. */
+  releaseFocus() {
+    if (this.box.contains(document.activeElement)) byId("status").focus({ preventScroll: true });
+  }
+
+  /** @param {Node[]} nodes */
+  fill(...nodes) {
+    this.releaseFocus();
+    this.box.replaceChildren(...nodes);
+  }
+
   /** @param {string} html */
   admits(html) {
     if (!html && this.box.querySelector(".done")) return false;
-    this.box.replaceChildren();
+    this.fill();
     this.shown = this.asked;
     // The server may have been ahead of the page, by an edit from somewhere else.
     return html.includes(`data-course="${this.asked.course}"`);
@@ -82,7 +93,7 @@ class Diagnosis {
     if (!isPlaying() || !follows(now, this.last)) this.calmSince = performance.now();
     this.last = now;
     const isOutdated = now.epoch !== this.shown.epoch && this.box.querySelector(".done");
-    if (isOutdated || !follows(now, this.shown)) this.box.replaceChildren();
+    if (isOutdated || !follows(now, this.shown)) this.fill();
     this.sayWhen();
   }
 
@@ -90,11 +101,12 @@ class Diagnosis {
   async applyCure(button) {
     const note = this.box.querySelector("template")?.content;
     setPlaying(false);
+    this.releaseFocus();
     button.disabled = true;
     const isDone = await send(JSON.parse(button.dataset.cure ?? ""), { source: button });
     button.disabled = false;
     if (!isDone || !note) return;
-    this.box.replaceChildren(note);
+    this.fill(note);
     this.shown = position();
   }
 }

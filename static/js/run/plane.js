@@ -19,6 +19,7 @@ const FINGER = { reach: 18, slop: 9 };
 const HOLD = 300;
 /** A tap this soon after the page has moved was meant to stop it. */
 const SCROLL_SETTLING = 120;
+const DOUBLE_TAP = 500;
 const KEY_STRIDE = 20;
 /** @type {Record<string, Spot>} */
 const DIRECTIONS = { ArrowLeft: [-1, 0], ArrowRight: [1, 0], ArrowUp: [0, -1], ArrowDown: [0, 1] };
@@ -75,6 +76,13 @@ export function startPlane(plane) {
   addEventListener("mousedown", (event) => {
     if (event.detail <= 1) beganOnPlane = event.composedPath().includes(plane);
     else if (!beganOnPlane) presses.clear();
+  });
+  // A finger's taps are counted only after it has lifted, which is too late.
+  let tappedDialogAt = -DOUBLE_TAP;
+  addEventListener("pointerdown", ({ target, pointerType, timeStamp }) => {
+    if (pointerType === "mouse") return;
+    if (target instanceof Element && target.closest("dialog")) tappedDialogAt = timeStamp;
+    else if (timeStamp - tappedDialogAt < DOUBLE_TAP) presses.clear();
   });
 
   plane.addEventListener("pointermove", (event) => {

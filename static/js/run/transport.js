@@ -123,7 +123,7 @@ export function startTransport() {
   function isSpaceForPlay({ target }) {
     if (!playButton() || !(target instanceof Element) || target.closest('input[type="text"], textarea, select, dialog'))
       return false;
-    return target === document.body || target.id === "plane" || target === clicked;
+    return target.matches("body, #plane, #status") || target === clicked;
   }
 
   document.addEventListener("keydown", (event) => {
