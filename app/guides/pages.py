@@ -19,7 +19,7 @@ def teach(request: Request, library: TheLibrary) -> Response:
 
 @router.get("/teach/steps")
 def choose_steps(request: Request, library: TheLibrary) -> Response:
-    return page(request, "guides/choose_steps.html", lessons=library.lessons.values())
+    return page(request, "guides/choose_steps.html", library=library, public_url=request.app.state.settings.public_url)
 
 
 @router.get("/help")

@@ -32,3 +32,9 @@ def test_teach_says_why_only_where_classes_and_homework_are_absent(client, monke
     assert "needs-a-server" not in client.get("/teach").text
     monkeypatch.setitem(hosting._SLOTS, "teach-class", [])
     assert "needs-a-server" in client.get("/teach").text
+
+
+def test_the_link_to_chosen_steps_is_at_the_address_that_a_class_can_reach(client, monkeypatch):
+    settings = client.app.state.settings.model_copy(update={"public_url": "https://example.edu"})
+    monkeypatch.setattr(client.app.state, "settings", settings)
+    assert 'data-address="https://example.edu/lessons"' in client.get("/teach/steps").text

@@ -1,6 +1,7 @@
 // The Share and Export dialogs.
 import { inAddress, noteInAddress } from "../lib/address.js";
 import { byId, dialogNamed } from "../lib/dialogs.js";
+import { htmx } from "../lib/htmx.js";
 import { setPlaying } from "../run/transport.js";
 import { startDownloads } from "./downloads.js";
 import { startFigures } from "./figures.js";
@@ -27,6 +28,9 @@ export function startExports() {
   // Teach sends a lecturer here to start a class.
   if (inAddress("share")) {
     noteInAddress({ share: false });
-    addEventListener("load", () => byId("share").click());
+    addEventListener("load", () => {
+      htmx.process(byId("share-body")); // It may not have started by itself yet.
+      byId("share").click();
+    });
   }
 }

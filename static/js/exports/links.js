@@ -1,4 +1,5 @@
 // The Share dialog's links. Only the browser knows the address that the server is reached at.
+import { isLocal } from "../lib/address.js";
 import { startCopying } from "../lib/copying.js";
 
 /** @param {HTMLElement} holder */
@@ -14,7 +15,7 @@ function writeLinks(holder) {
     address.search = [address.search.slice(1), ...options].filter(Boolean).join("&");
     field.value = address.href;
   }
-  holder.querySelector("#share-local")?.toggleAttribute("hidden", !/^(localhost|127\.|\[::1])/.test(address.hostname));
+  holder.querySelector("#share-local")?.toggleAttribute("hidden", !isLocal(address));
   // The last link is the self-contained one or the frozen copy's, and those outlive the run.
   if (!ticked("embed").length) address.search += `${address.search ? "&" : ""}embed=1`;
   const frame = holder.querySelector("#share-frame");

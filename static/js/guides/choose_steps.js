@@ -1,10 +1,15 @@
 // The entry of the page for choosing steps. The address holds the choice, so a reload and Back both keep it.
-import { inAddress, noteInAddress } from "../lib/address.js";
+import { inAddress, isLocal, noteInAddress } from "../lib/address.js";
 import { startCopying } from "../lib/copying.js";
 import { byId } from "../lib/dialogs.js";
 import { root } from "../lib/identity.js";
 
-const boxes = new Map(Array.from(byId("all-steps").querySelectorAll("input"), (box) => [box.value, box]));
+const lessons = Array.from(byId("all-steps").querySelectorAll("fieldset"), (lesson) => {
+  const [whole, ...steps] = lesson.querySelectorAll("input");
+  return { whole, steps };
+});
+const boxes = new Map(lessons.flatMap(({ steps }) => steps.map((box) => [box.value, box])));
+const link = /** @type {HTMLInputElement} */ (byId("selection-link"));
 const list = byId("chosen-steps");
 
 const chosen = () => [...new Set(inAddress("steps")?.split(","))].filter((name) => boxes.has(name));
@@ -20,19 +25,33 @@ function itemFor(name) {
 function choose(names) {
   noteInAddress({ steps: names.join(",") });
   for (const [name, box] of boxes) box.checked = names.includes(name);
+  for (const { whole, steps } of lessons) {
+    whole.checked = steps.every((box) => box.checked);
+    whole.indeterminate = !whole.checked && steps.some((box) => box.checked);
+  }
   list.replaceChildren(...names.map(itemFor));
-  const { href } = new URL(`${root}/lessons?steps=${names.map(encodeURIComponent)}`, location.href);
-  /** @type {HTMLInputElement} */ (byId("selection-link")).value = href;
-  byId("open-selection").setAttribute("href", href);
+  const query = `?steps=${names.map(encodeURIComponent)}`;
+  const address = new URL(link.dataset.address + query, location.href);
+  link.value = address.href;
+  byId("only-here").hidden = !isLocal(address);
+  byId("open-selection").setAttribute("href", `${root}/lessons${query}`);
   byId("selection").hidden = !names.length;
   byId("none-chosen").hidden = names.length > 0;
 }
 
-for (const [name, box] of boxes) {
+/** @param {HTMLInputElement} box @param {string[]} names The steps that it stands for. */
+function chooseBy(box, names) {
   box.addEventListener("change", () => {
-    choose(box.checked ? [...chosen(), name] : chosen().filter((other) => other !== name));
+    const others = chosen().filter((other) => !names.includes(other));
+    choose(box.checked ? [...others, ...names] : others);
     if (box.checked) list.scrollTop = list.scrollHeight;
   });
+}
+
+for (const { whole, steps } of lessons) {
+  const names = steps.map((box) => box.value);
+  chooseBy(whole, names);
+  for (const box of steps) chooseBy(box, [box.value]);
 }
 
 list.addEventListener("click", ({ target }) => {

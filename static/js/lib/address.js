@@ -13,6 +13,9 @@ export function withFields(address, fields) {
   return url.href;
 }
 
+/** Whether nobody at another computer could open it. @param {URL} address */
+export const isLocal = ({ hostname }) => /^(localhost|127\.|\[::1])/.test(hostname);
+
 /** The entry's state stays, since it says whose page this is. @param {Record<string, string | false>} fields */
 export const noteInAddress = (fields, address = location.href) =>
   history.replaceState(history.state, "", withFields(address, fields));
