@@ -107,7 +107,7 @@ class Hints:
 
     def _activation(self, cell: Cell) -> tuple[str, str, str, str]:
         name, z = self._sheet.network.activations[cell.layer], self._read(cell, "z")
-        advice = "A linear unit passes z on as it is." if name == "identity" else "Put this unit's z into its function."
+        advice = "A linear unit does not change z." if name == "identity" else "Put this unit's z into its function."
         function = _FUNCTIONS[name]
         return advice, "a", function.format(z="z", bare="z"), function.format(z=self._factor(z), bare=self._number(z))
 
@@ -134,10 +134,10 @@ class Hints:
         if network.loss == "cross_entropy":
             coding = " Count y = −1 as 0." * (self.problem.plan.settings.training.coding != "0/1")
             return f"With this loss, δ is just the output minus the target.{coding}", "δ", formula, numbers
-        advice = "Take the target from the output."
+        advice = "Subtract the target from the output."
         if network.output != "identity":
             said, slope, its_numbers = self._slope(cell)
-            advice = f"Take the target from the output, and multiply by the unit's slope.{said}"
+            advice = f"Subtract the target from the output, and multiply by the unit's slope.{said}"
             formula, numbers = f"({formula})×{slope}", f"({numbers})×{its_numbers}"
         if network.loss == "mse":
             doubled = "2×({})" if network.output == "identity" else "2×{}"

@@ -28,7 +28,8 @@ export function startHints(cells) {
 
   /** The bar floats over the foot of the window, so as it grows it may cover the cell. @param {HTMLInputElement} cell */
   function keepInSight(cell) {
-    const covered = cell.getBoundingClientRect().bottom + 8 - bar.getBoundingClientRect().top;
+    const keysBelow = document.getElementById("extra-keys")?.offsetHeight ?? 0;
+    const covered = cell.getBoundingClientRect().bottom + keysBelow + 8 - bar.getBoundingClientRect().top;
     if (covered > 0) scrollBy(0, covered);
   }
 
@@ -40,9 +41,11 @@ export function startHints(cells) {
 
   for (const cell of cells) {
     const button = /** @type {HTMLElement} */ (hintFor(cell).querySelector("button"));
-    button.addEventListener("click", () => {
+    button.addEventListener("click", (event) => {
       help(cell);
-      if (button.hidden) cell.focus();
+      // After a tap, the focus would bring up a keyboard over the value.
+      const isATap = event instanceof PointerEvent && event.pointerType === "touch";
+      if (button.hidden && !isATap) cell.focus();
     });
     cell.addEventListener("focus", () => {
       turnTo(cell);
