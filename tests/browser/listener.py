@@ -14,17 +14,31 @@ def _state(node, name):
 
 
 class Listener:
+    """The whole tree is slow to fetch, so the focus and the live regions are asked for by themselves."""
+
     def __init__(self, page):
         self._page, self._protocol = page, page.context.new_cdp_session(page)
-        self._nodes, self.is_playing = {}, False
+        self._tree, self._live_regions, self.is_playing = {}, [], False
 
-    def look(self):
+    def _wait(self):
         """The page is asked only whether it is still waiting for the server."""
         if not self.is_playing:
             self._page.evaluate(IDLE)
-        nodes = self._protocol.send("Accessibility.getFullAXTree")["nodes"]
-        self._nodes = {node["nodeId"]: node for node in nodes}
-        self._root = nodes[0]
+
+    def _ask(self, method, **fields):
+        return self._protocol.send(f"Accessibility.{method}", fields)["nodes"]
+
+    @property
+    def _nodes(self):
+        if not self._tree:
+            self._wait()
+            self._tree = {node["nodeId"]: node for node in self._ask("getFullAXTree")}
+            self._live_regions = [node for node in self._under(self._root) if _state(node, "live") == "polite"]
+        return self._tree
+
+    @property
+    def _root(self):
+        return next(iter(self._nodes.values()))
 
     def _under(self, node):
         if not node["ignored"]:
@@ -45,31 +59,38 @@ class Listener:
         return [[self.text(self._nodes[cell]) for cell in row["childIds"]] for row in rows]
 
     def announced(self):
-        """What the live regions hold."""
-        return " ".join(self.text(node) for node in self._under(self._root) if _state(node, "live") == "polite")
+        """What the live regions hold. As for a screen reader, they must have been there before the key was pressed."""
+        self._wait()
+        regions = (region["backendDOMNodeId"] for region in self._live_regions)
+        texts = (text for one in regions for text in self._ask("queryAXTree", backendNodeId=one, role="StaticText"))
+        return " ".join(" ".join(_value(text, "name") for text in texts if not text["ignored"]).split())
 
     def hears(self, words):
         for _ in range(_MOST_TRIES):
             if words in self.announced():
                 return True
             self._page.wait_for_timeout(100)
-            self.look()
+            self._tree = {}
         raise AssertionError(f"“{words}” was never said. The last words were: {self.announced()}")
 
     def press(self, *keys):
         for key in keys:
             self._page.keyboard.press(key)
-        self.look()
+        self._tree = {}
 
     def go_to(self, role, name):
         """By Tab and Shift+Tab alone."""
         for _ in range(12):
-            stops = [node for node in self._under(self._root) if _state(node, "focusable")][1:]
+            focusable = [node for node in self._under(self._root) if _state(node, "focusable")][1:]
+            stops = [node for node in focusable if _value(node, "role") != "option"]
             wanted = stops.index(self.find(role, name)[0])
             here = next((index for index, node in enumerate(stops) if _state(node, "focused")), -1)
-            if here == wanted:
-                return stops[here]
             self.press(*["Tab"] * (wanted - here), *["Shift+Tab"] * (here - wanted))
+            (now,) = self._ask(
+                "getPartialAXTree", backendNodeId=stops[wanted]["backendDOMNodeId"], fetchRelatives=False
+            )
+            if _state(now, "focused"):
+                return now
         raise AssertionError(f"The keyboard does not reach the {role} “{name}”.")
 
     def activate(self, role, name):
@@ -81,7 +102,6 @@ class Listener:
         self.is_playing = True
         self.press("Enter")
         self.hears(words)
-        self.is_playing = False
 
     def type(self, name, text):
         self.go_to("textbox", name)
@@ -94,4 +114,4 @@ class Listener:
 
     def open(self, address):
         self._page.goto(address)
-        self.look()
+        self._tree, self.is_playing = {}, False
