@@ -5,7 +5,8 @@ from pathlib import Path
 
 from playwright.sync_api import expect
 
-from tests.browser.visitor import command, counter, press, state
+from tests.browser.classroom import join, start_class
+from tests.browser.visitor import command, counter, downloaded, press, state
 
 # Into capitals, with the first two numbers of a sentence changing places, as they do in Japanese.
 TRANSLATOR = """() => {
@@ -57,6 +58,20 @@ def test_reordered_numbers_keep_their_meanings(page):
     assert len(seen) > 2
 
 
+def test_a_click_on_a_translated_button_s_words_presses_it(page):
+    page.goto("/")
+    page.evaluate(TRANSLATOR)
+    press(page, "EXPORT")
+    assert b"<svg" in downloaded(page, page.locator('[data-file="halfplane-plane.svg"]')).read_bytes()
+
+
 def test_every_option_has_a_value():
     templates = Path(__file__).parents[2] / "templates"
     assert [path.name for path in templates.rglob("*.html") if re.search(r"<option(?! value=)", path.read_text())] == []
+
+
+def test_a_nickname_and_the_join_code_are_left_as_they_are(page, new_page):
+    student = join(new_page(), start_class(page), "Rose")
+    student.evaluate(TRANSLATOR)
+    expect(student.locator('[data-says="nickname"]')).to_have_text("Rose")
+    assert student.locator(".code").evaluate_all("codes => codes.map((code) => code.translate)") == [False]

@@ -90,11 +90,14 @@ function showMark(cell, mark) {
  * @param {Map<string, string[]>} labels Of the cells that each note is about.
  */
 function showNotes(list, labels) {
+  // A screen reader would read them all again, and a translator would redo them.
+  const notes = JSON.stringify([...labels]);
+  if (notes === list.dataset.notes) return;
+  list.dataset.notes = notes;
   const items = [...labels].map(([note, names]) => {
     const item = document.createElement("li");
     item.append(Object.assign(document.createElement("b"), { textContent: `${names.join("; ")}:` }), ` ${note}`);
     return item;
   });
-  // A screen reader would read them all again.
-  if (items.map((item) => item.textContent).join("") !== list.textContent) list.replaceChildren(...items);
+  list.replaceChildren(...items);
 }
