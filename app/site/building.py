@@ -13,7 +13,7 @@ from app.base.folders import PACKAGE, STATIC, TEMPLATES
 from app.lessons.illustrations import PICTURE_TYPES
 from app.lessons.own_folder import lesson_files
 from app.site import layout, trimming
-from app.site.folder import MANIFEST, put_in, refuse_to_overwrite, top_names
+from app.site.folder import put_in, refuse_to_overwrite, top_names
 from app.site.libraries import Libraries, compiled_libraries
 from app.site.notices import notices
 from app.site.packs import Files, digest_of, files_in, pack, write_files
@@ -150,8 +150,5 @@ def build(folder: Path, lessons: Path | None, say: Callable[[str], object]) -> B
         "licences.txt": notices(tools).encode("utf-8-sig"),
         ".nojekyll": b"",  # Or GitHub Pages would go through the files as a blog's.
     }
-    files[MANIFEST] = json.dumps(
-        {"sections": description["sections"], "written": top_names([*files, MANIFEST])}
-    ).encode()
-    put_in(folder, files)
+    put_in(folder, files, description["sections"])
     return Built(len(drawn["pages"]), download)

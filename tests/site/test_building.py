@@ -1,6 +1,5 @@
 """What can be known of a site without building one. tests/browser/test_site.py builds one, and uses it."""
 
-import json
 import re
 from importlib.metadata import requires
 from pathlib import Path
@@ -12,6 +11,7 @@ from packaging.utils import canonicalize_name
 from app.site import tools
 from app.site.building import lessons_in
 from app.site.folder import MANIFEST, put_in
+from tests.lessons.nor import LESSON
 from tests.servers import clean_environment
 from tests.site.hosting import build_site
 
@@ -22,10 +22,8 @@ def pins(file):
     return {(canonicalize_name(name), number) for name, number in re.findall(r"^([\w.-]+)==([\w.]+)", file, re.M)}
 
 
-def site_of(*names):
-    return {
-        MANIFEST: json.dumps({"written": [name.partition("/")[0] for name in (*names, MANIFEST)]}).encode()
-    } | dict.fromkeys(names, b"")
+def put_pages(folder, *names):
+    put_in(folder, dict.fromkeys(["index.html", *names], b""), [])
 
 
 def test_the_browser_gets_the_versions_that_the_server_is_tested_with():
@@ -53,16 +51,27 @@ def test_only_main_asks_where_it_runs():
 
 def test_a_new_build_replaces_the_earlier_one_and_nothing_else(tmp_path):
     (tmp_path / "CNAME").write_text("ml.example.edu")
-    put_in(tmp_path, site_of("index.html", "lessons/gone/index.html"))
-    put_in(tmp_path, site_of("index.html", "lessons/new/index.html"))
+    put_pages(tmp_path, "lessons/gone/index.html")
+    (tmp_path / "lessons/19-nor.md").write_text(LESSON)
+    put_pages(tmp_path, "lessons/new/index.html")
     left = {path.relative_to(tmp_path).as_posix() for path in tmp_path.rglob("*") if path.is_file()}
-    assert left == {"CNAME", MANIFEST, "index.html", "lessons/new/index.html"}
+    assert left == {"CNAME", MANIFEST, "index.html", "lessons/new/index.html", "lessons/19-nor.md"}
+    assert not (tmp_path / "lessons/gone").exists()
+
+
+def test_a_page_that_someone_has_added_to_a_site_is_not_replaced(tmp_path):
+    put_pages(tmp_path, "lessons/index.html")
+    (tmp_path / "lessons/new").mkdir()
+    (tmp_path / "lessons/new/index.html").write_text("Mine")
+    with pytest.raises(tools.CannotBuild, match=r"index\.html is not from an earlier build"):
+        put_pages(tmp_path, "lessons/new/index.html")
+    assert (tmp_path / "lessons/new/index.html").read_text() == "Mine"
 
 
 def test_someone_elses_files_are_not_replaced(tmp_path):
     (tmp_path / "lessons").mkdir()
     with pytest.raises(tools.CannotBuild, match="lessons is not from an earlier build"):
-        put_in(tmp_path, site_of("index.html", "lessons/new/index.html"))
+        put_pages(tmp_path, "lessons/new/index.html")
     assert [path.name for path in tmp_path.iterdir()] == ["lessons"]
 
 
