@@ -57,7 +57,8 @@ def wait_for_engine(page):
 
 
 def wait_for_its_own_page(page):
-    expect(page.locator("html:not([data-drawn-ahead]) #status")).to_be_visible(timeout=START)
+    expect(page.locator("html:not([data-drawn-ahead]) [data-run]")).to_be_visible(timeout=START)
+    page.wait_for_load_state()
 
 
 def stop_the_engine(page):
@@ -128,10 +129,12 @@ def test_the_same_journey_in_firefox(site, tmp_path):
 
     with Host(site) as host, firefox(tmp_path) as tab:
         tab.open(f"{host.url}/")
+        wait_until(lambda: tab.evaluate("document.readyState") == "complete")
         points = int(tab.read("#status", "dataset.points"))
         tab.click("#plane", (0.1, 0.1))
         tab.click("#step")
         wait_until(lambda: step() == "1" and "kept" in tab.read("#engine", "dataset"), START / 500)
+        assert tab.read("#status", "dataset.points") == str(points + 1)
         run = tab.evaluate("location.href")
         host.go_away()
         tab.open(f"{host.url}/lessons/nor/1")
