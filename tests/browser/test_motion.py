@@ -5,7 +5,7 @@ from playwright.sync_api import expect
 
 from tests.browser.legibility import illegible_text
 from tests.browser.student import IDLE
-from tests.browser.visitor import counter, press
+from tests.browser.visitor import press
 
 _STOP_AT = "time => document.getAnimations().forEach((motion) => { motion.pause(); motion.currentTime = time; })"
 _MOVING = "document.getAnimations().filter((motion) => motion.effect.target.closest('.flow, #plane')).length"
@@ -58,7 +58,7 @@ def test_play_moves_nothing_of_this(page):
     page.goto("/lessons/perceptron-rule/3")
     page.evaluate(f"window.moved = 0; document.addEventListener('halfplane:frame', () => (moved += {_MOVING}))")
     press(page, "Play")
-    counter(page, "step", 2)
+    expect(page.locator("#counters")).to_contain_text("1 update")
     assert page.evaluate("moved") == 0
 
 
