@@ -109,8 +109,13 @@ class Listener:
         self.press("Enter")
 
     def slide(self, name, value, stride):
-        strides = round((value - float(_value(self.go_to("slider", name), "value"))) / stride)
-        self.press(*["ArrowRight"] * strides, *["ArrowLeft"] * -strides)
+        """Page Up and Page Down go a tenth of the way, which saves the server many steps."""
+        slider = self.go_to("slider", name)
+        strides = round((value - float(_value(slider, "value"))) / stride)
+        in_a_page = round((_state(slider, "valuemax") - _state(slider, "valuemin")) / 10 / stride, 3)
+        pages = int(strides / in_a_page) if in_a_page.is_integer() else 0
+        strides -= round(pages * in_a_page)
+        self.press(*["PageUp"] * pages, *["PageDown"] * -pages, *["ArrowRight"] * strides, *["ArrowLeft"] * -strides)
 
     def open(self, address):
         self._page.goto(address)
