@@ -57,7 +57,8 @@ class Belongings:
     def given_name(self, run_id: str) -> str | None:
         """None if the run has none, or is not this key's."""
         with self._engine.connect() as connection:
-            return connection.scalar(select(run_rows.c.name).where(self._own(RUNS), run_rows.c.id == run_id))
+            row = connection.execute(_LISTED.where(self._own(RUNS), run_rows.c.id == run_id)).first()
+        return row.name if row else None
 
     def rename(self, run_id: str, typed: str, was: str | None = None) -> OwnRun:
         """With `was`, a name that has been given since is not replaced."""

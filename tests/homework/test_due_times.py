@@ -206,7 +206,7 @@ def test_a_due_time_that_is_no_moment_is_refused_and_changes_nothing(client, due
     assert course.state() == before
 
 
-@pytest.mark.parametrize("due", [at(-1), "incomplete"])
+@pytest.mark.parametrize("due", ["2020-01-01T00:00:00+00:00", "incomplete"])
 def test_a_slip_in_a_dialogs_date_closes_nothing(client, due):
     course = Course(client, due=at(1))
     for path in ("open", "marked?paper=1"):
