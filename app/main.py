@@ -23,7 +23,7 @@ from app.exports.feature import ADDRESSES, linked_run
 from app.exports.feature import FEATURE as EXPORTS
 from app.guides.feature import FEATURE as GUIDES
 from app.homework.feature import FEATURE as HOMEWORK
-from app.homework.practice_feature import FEATURE as PRACTICE
+from app.homework.practice.feature import FEATURE as PRACTICE
 from app.http import failures
 from app.images.feature import FEATURE as IMAGES
 from app.importing.feature import FEATURE as IMPORTING

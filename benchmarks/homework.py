@@ -8,7 +8,7 @@ from time import perf_counter
 
 import numpy as np
 
-from app.homework.kinds import KINDS
+from app.homework.problems.kinds import KINDS
 from benchmarks._size import sized
 from benchmarks.classroom import Browser
 from tests.homework.by_hand import work

@@ -6,13 +6,15 @@ from typing import Annotated, Any
 from fastapi import APIRouter, Path
 from pydantic import BaseModel, Field
 
-from app.homework import changes, claims, latecomers, setting
-from app.homework.changes import HomeworkChange, PaperChange
+from app.homework import setting
 from app.homework.dependencies import HomeworkToMark, OwnHomework, TheStore
-from app.homework.latecomers import Latecomers
+from app.homework.lecturer import changes, latecomers
+from app.homework.lecturer.changes import HomeworkChange, PaperChange
+from app.homework.lecturer.latecomers import Latecomers
+from app.homework.lecturer.stored_design import design_of
+from app.homework.papers import claims
 from app.homework.records import ClassListEntry, Feedback, Marks
 from app.homework.setting import NewHomework
-from app.homework.stored_design import design_of
 from app.homework.terms import as_moment
 from app.http.dependencies import Key, Root, owners_key
 from app.lessons.api import TheLibrary

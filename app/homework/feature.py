@@ -5,20 +5,11 @@ from app.playground.hosting import Feature, Routers
 
 
 def _routers() -> Routers:
-    from app.homework import (
-        answers_api,
-        api,
-        change_pages,
-        claim_pages,
-        downloads_api,
-        figure_routes,
-        form_pages,
-        lecturer_pages,
-        offer_pages,
-        paper_api,
-        paper_pages,
-        print_pages,
-    )
+    from app.homework import api
+    from app.homework.forms import form_pages, offer_pages
+    from app.homework.lecturer import change_pages, downloads_api, lecturer_pages, print_pages
+    from app.homework.live_figures import figure_routes
+    from app.homework.papers import answers_api, claim_pages, paper_api, paper_pages
     from app.homework.roster import pages as roster_pages
 
     return Routers(

@@ -8,8 +8,8 @@ from typing import Any, Literal
 from pydantic import TypeAdapter
 from sqlalchemy import Row
 
-from app.homework.marking import Marked
-from app.homework.problem import Numbers, Outline, Problem
+from app.homework.problems.marking import Marked
+from app.homework.problems.problem import Numbers, Outline, Problem
 
 Feedback = Literal["at_once", "after_close"]
 Marks = int | float

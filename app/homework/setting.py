@@ -6,11 +6,11 @@ from typing import Any
 
 from sqlalchemy import insert
 
-from app.homework.claims import require_ids
 from app.homework.class_list import Student
-from app.homework.design import Design
-from app.homework.marking import Marked
-from app.homework.problem import Numbers, Outline
+from app.homework.papers.claims import require_ids
+from app.homework.problems.design import Design
+from app.homework.problems.marking import Marked
+from app.homework.problems.problem import Numbers, Outline
 from app.homework.records import MARKED, NUMBERS, OUTLINES
 from app.homework.roster.keeping import row_for
 from app.homework.roster.listing import Listing

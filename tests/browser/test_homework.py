@@ -5,8 +5,8 @@ import re
 
 from playwright.sync_api import expect
 
-from app.homework.kinds import Conventions
-from app.homework.practice import generated
+from app.homework.practice.pages import generated
+from app.homework.problems.kinds import Conventions
 from tests.browser.accessibility import violations
 from tests.browser.visitor import PHONE, downloaded
 from tests.homework.by_hand import work

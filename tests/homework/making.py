@@ -1,6 +1,6 @@
-from app.homework.generation import Generator
-from app.homework.kinds import Conventions, ProblemOptions
-from app.homework.problem import Problem
+from app.homework.problems.generation import Generator
+from app.homework.problems.kinds import Conventions, ProblemOptions
+from app.homework.problems.problem import Problem
 from tests.homework.by_hand import typed, work
 
 OTHER_CONVENTIONS = {"tie": "mistake", "coding": "-1/+1", "loss": "mse", "reduction": "sum", "bias": "theta"}

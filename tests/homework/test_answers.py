@@ -6,7 +6,7 @@ import re
 import pytest
 from sqlalchemy import update
 
-from app.homework.cell_history import CellHistory, Origin
+from app.homework.papers.cell_history import CellHistory, Origin
 from app.homework.tables import papers
 from tests.clients import serving
 from tests.homework.by_hand import typed, work

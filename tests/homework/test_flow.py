@@ -4,10 +4,10 @@ import math
 
 import pytest
 
-from app.homework.flow import flow_so_far
-from app.homework.kinds import Conventions
-from app.homework.practice import generated
-from app.homework.working import Working
+from app.homework.practice.flow import flow_so_far
+from app.homework.practice.pages import generated
+from app.homework.problems.kinds import Conventions
+from app.homework.showing.working import Working
 
 
 def shown_for(flow, cell):

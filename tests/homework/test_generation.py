@@ -8,9 +8,9 @@ from sklearn.svm import SVC
 
 from app.base.errors import Refusal
 from app.exports.links import linked_run
-from app.homework.kinds import KINDS
-from app.homework.problem_run import run_in_question
-from app.homework.working import Working
+from app.homework.problems.kinds import KINDS
+from app.homework.problems.problem_run import run_in_question
+from app.homework.showing.working import Working
 from tests.homework.by_hand import typed, work
 from tests.homework.making import VARIED, as_json, problems
 

@@ -8,10 +8,10 @@ from itertools import product
 import pytest
 
 from app.base.errors import Refusal
-from app.homework.hints import Hints
-from app.homework.kinds import KINDS, Conventions
-from app.homework.marking import mark
-from app.homework.practice import generated
+from app.homework.practice.pages import generated
+from app.homework.problems.kinds import KINDS, Conventions
+from app.homework.problems.marking import mark
+from app.homework.showing.hints import Hints
 from tests.homework.by_hand import typed, work
 from tests.homework.making import OTHER_CONVENTIONS, VARIED, Course, as_json, problems
 

@@ -4,10 +4,10 @@ from collections import Counter
 
 import pytest
 
-from app.homework.kinds import Conventions
-from app.homework.marking import mark
-from app.homework.practice import generated
-from app.homework.working import Working
+from app.homework.practice.pages import generated
+from app.homework.problems.kinds import Conventions
+from app.homework.problems.marking import mark
+from app.homework.showing.working import Working
 from tests.homework.by_hand import typed, work
 from tests.homework.making import VARIED, as_json, problems
 

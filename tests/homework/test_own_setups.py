@@ -7,11 +7,11 @@ import pytest
 
 from app.base.deadlines import NEVER
 from app.base.errors import Refusal
-from app.homework.from_a_run import offer_of
-from app.homework.kinds import ProblemOptions
-from app.homework.marking import mark
-from app.homework.own_setups import own_problem
-from app.homework.worksheet import solved, written
+from app.homework.forms.from_a_run import offer_of
+from app.homework.problems.kinds import ProblemOptions
+from app.homework.problems.marking import mark
+from app.homework.problems.own_setups import own_problem
+from app.homework.problems.worksheet import solved, written
 from app.runs.run import Run
 from app.runs.setup import Setup
 from app.training.loop import Goal

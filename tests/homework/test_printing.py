@@ -2,7 +2,7 @@
 
 import re
 
-from app.homework import print_pages
+from app.homework.lecturer import print_pages
 
 
 def test_long_keys_are_printed_in_parts_that_hold_every_paper_once(client, monkeypatch):

@@ -8,10 +8,10 @@ from html import unescape
 import pytest
 from sqlalchemy import func, select
 
-from app.homework.figure_rules import require_offered, still_of_the_step
-from app.homework.marking import mark
-from app.homework.problem import Numbers, Outline, Problem
-from app.homework.set_steps import blind_stage_of, question_from, receipt_for, stage_of
+from app.homework.live_figures.figure_rules import require_offered, still_of_the_step
+from app.homework.problems.marking import mark
+from app.homework.problems.problem import Numbers, Outline, Problem
+from app.homework.problems.set_steps import blind_stage_of, question_from, receipt_for, stage_of
 from app.homework.tables import figure_parts, figures
 from app.storage import pruning
 from tests.clients import serving

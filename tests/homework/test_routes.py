@@ -12,7 +12,7 @@ import pytest
 from sqlalchemy import func, select
 
 from app.base import randomness
-from app.homework.kinds import KINDS
+from app.homework.problems.kinds import KINDS
 from app.homework.tables import HOMEWORK, papers
 from app.storage import pruning
 from tests.clients import serving

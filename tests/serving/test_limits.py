@@ -10,8 +10,9 @@ from app.data.tables import foresight, source, stages
 from app.data.tables.choices import Choices
 from app.data.tables.stages import read_table
 from app.experiments.resampling.study import Source
-from app.homework import answers_api, generation
-from app.homework.kinds import Conventions, ProblemOptions
+from app.homework.papers import answers_api
+from app.homework.problems import generation
+from app.homework.problems.kinds import Conventions, ProblemOptions
 from app.importing.preview import PageChoices, preview_of
 
 JSON = {"content-type": "application/json"}

@@ -8,7 +8,7 @@ from fastapi import APIRouter, Request, Response
 from app.base.errors import Refusal
 from app.homework.class_list import Student
 from app.homework.dependencies import OwnHomework, TheStore, private
-from app.homework.form_values import Sent
+from app.homework.forms.form_values import Sent
 from app.homework.records import ClassListEntry
 from app.homework.roster.asking import roster_from, row_keys, table_key
 from app.homework.roster.keeping import arrivals_in, kept_roster

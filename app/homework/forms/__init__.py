@@ -1,0 +1,1 @@
+"""The form that sets homework, and the ways into it."""

@@ -1,0 +1,1 @@
+"""What a lecturer does with homework that has been set: reading, changing, printing and downloading it."""

@@ -1,0 +1,1 @@
+"""Practice, which stores nothing and so needs no server."""
