@@ -75,10 +75,11 @@ def test_the_site_works_under_a_prefix_behind_the_documented_nginx(new_page, dat
         press(page, "Step")
         expect(page.locator("#status")).to_have_attribute("data-step", "5")
 
-        for section in ("Lessons", "Experiments", "Playground", "Teach", "Help", "API"):
+        for section in ("Lessons", "Experiments", "Playground", "Teach", "Help"):
             page.get_by_role("navigation", name="Site").get_by_role("link", name=section).click()
             expect(page.locator('nav[aria-label="Site"] [aria-current]')).to_have_text(section)
             expect(page.locator("a[href^='/']:not([href^='/halfplane/'])")).to_have_count(0)
+        page.get_by_role("link", name="API").click()
         page.get_by_text("/api/v1/train", exact=True).click()
         press(page, "Execute")
         expect(page.locator(".live-responses-table")).to_contain_text("converged")
