@@ -35,9 +35,6 @@ class Descent:
         self._stretch = max(1, min(_STEPS_IN_A_STRETCH, _WORK_IN_A_STRETCH // (self._params.size * self._size)))
         self._model = Model(task.network, self._params)
         self._batches = Batches(task, self._calls_for)
-        recipe = task.recipe
-        # With nothing between the gradient and the step, one multiplication takes both the batch's mean and η.
-        self._is_bare = recipe.optimizer == "sgd" and not (recipe.momentum or recipe.dropout or recipe.l1 or recipe.l2)
         self._update = self._update_calls()
         # Dropout tells equal units apart.
         places = None if task.recipe.dropout else first_unit_places(task.network, self._params)
@@ -95,9 +92,9 @@ class Descent:
         if task.recipe.dropout:
             return [partial(self._plain_gradient, x, y)]
         calls, share = self._model.gradient_calls(x, y), task.share(x.shape[-1]) * task.movable
-        if self._is_bare:
-            return [*calls, partial(np.multiply, g, share * task.recipe.learning_rate, g)]
-        calls.append(partial(np.multiply, g, share, g))
+        # Not in one multiplication with η: that rounds differently, and a stored link could not retrace its steps.
+        if np.any(share != 1):
+            calls.append(partial(np.multiply, g, share, g))
         if task.recipe.l1 or task.recipe.l2:
             calls.append(lambda: np.copyto(g, task.penalty.added_to_gradient(g, self._params)))
         return calls
@@ -128,8 +125,7 @@ class Descent:
             memory.velocity = or_zeros(memory.velocity)
             return [momentum]
         # optimizers.descend, in place.
-        scaling: Calls = [] if self._is_bare else [partial(np.multiply, g, np.array(eta), g)]
-        return [*scaling, partial(np.subtract, w, g, w)]
+        return [partial(np.multiply, g, np.array(eta), g), partial(np.subtract, w, g, w)]
 
     def _check(self) -> None:
         """At every step, or weights that went out and came back would be caught by Step and missed by Play."""

@@ -25,16 +25,19 @@ def into(plain: Callable[..., Floats]) -> InPlace:
     return lambda *arrays: np.copyto(arrays[-1], plain(*arrays[:-1]))
 
 
-def calls(network: Network, layer: int, z: Floats, a: Floats) -> Calls:
+def calls(network: Network, layer: int, z: Floats, a: Floats, is_scoring: bool = False) -> Calls:
     """They set a = f(z). A sigmoid overflows far to the left, where 1/∞ is the right answer."""
     name = network.activations[layer]
     if name == "sigmoid" and z.size == 1:
         return [partial(_one_sigmoid, z, a)]
     if name == "sigmoid":
+        # On some processors numpy's real exp rounds differently from the C library's, which its complex one calls.
+        # Stored runs were trained with the C library's, and Back must retrace their steps to the last bit.
+        power, result = (a, a) if is_scoring else (np.zeros_like(z, complex), np.zeros_like(z, complex))
         return [
-            partial(np.negative, z, a),
-            partial(np.exp, a, a),
-            partial(np.add, a, _ONE, a),
+            partial(np.negative, z, power.real),
+            partial(np.exp, power, result),
+            partial(np.add, result.real, _ONE, a),
             partial(np.reciprocal, a, a),
         ]
     return [partial(_FUNCTIONS.get(name) or into(network.activation(layer).function), z, a)]

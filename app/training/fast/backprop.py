@@ -97,7 +97,7 @@ class Pass:
             if is_scoring and name == "tanh" and z is a and x.shape[-1] >= _MANY_EXAMPLES:
                 calls.append(partial(activations.tanh_by_exp, z, a))
             else:
-                calls += activations.calls(network, layer, z, a)
+                calls += activations.calls(network, layer, z, a, is_scoring)
         return calls
 
     def backward_calls(self, x: Floats, y: Floats) -> Calls:
