@@ -46,10 +46,12 @@ def take_a_stretch(run: Run, command: Step, is_crowded: bool) -> float:
         run.carry_on_to(known.progress, [Record(*row) for row in known.records.tolist()])
         run.head.ghost, run.arrived = known.ghost, known.arrived
         return known.seconds
+    # Checkpoints and history that lie ahead are reused, and may have come from a document or a link's thinned curves.
+    is_new_ground = run.timeline.marks[-1] == start and column(run.records(), "epoch")[-1] <= start.epoch
     began = processor_seconds()
     command.apply(run)
     seconds, end = processor_seconds() - began, run.timeline.now
-    if can_share and end.step > start.step and (run.arrived or is_crowded):
+    if can_share and is_new_ground and end.step > start.step and (run.arrived or is_crowded):
         history = run.records(end.epoch)
         records = history[column(history, "epoch") > start.epoch]
         if (size := 2 * size_of(end.progress) + records.nbytes + _LEAST_BYTES) < _BYTES:

@@ -6,6 +6,7 @@ import numpy as np
 import pytest
 
 from app.base import offload
+from app.exports.links import link_to, linked_run
 from app.playground import burst, stretches
 from app.playground.burst import Burst
 from app.runs.commands import Seek, Step
@@ -68,6 +69,17 @@ def test_a_player_stops_at_an_edit_of_their_own_that_lies_ahead():
     Seek(step=0).apply(run)
     Step(unit="epoch", count=6).apply(expected)
     assert played(run).timeline.now == expected.timeline.now
+
+
+def test_one_who_plays_a_link_again_gives_nobody_its_thinned_curves():
+    original = fresh()
+    Step(unit="epoch", count=600).apply(original)
+    link = link_to(original)
+    opened = linked_run(link.run_id).fork()
+    Seek(step=0).apply(opened)
+    played(opened, Step(unit="epoch", count=10))
+    assert link.epochs_kept
+    np.testing.assert_array_equal(played(fresh(), Step(unit="epoch", count=10)).records(), original.records(60))
 
 
 @pytest.mark.parametrize("is_crowded", [False, True])
