@@ -88,8 +88,8 @@ def work_a_slice(
         experiment.form.check()
         # A room that shares one slice holds one checkpoint, and so shares the next. The page adds its own run.
         query = request.url.remove_query_params("run").query
-        entries = experiment.run.timeline.now.entries
-        offload.restart_to_share("experiment", slug, query, entries, experiment.view, asked)
+        example, entries = _example_in(request, slug), experiment.run.timeline.now.entries
+        offload.restart_to_share("experiment", slug, example, query, entries, experiment.view, asked)
         done = experiment.work(asked.checkpoint, asked.until, crowding.fair_share(experiment.slice_seconds))
         opening = f"{root}/experiments/{slug}/runs?{query}"
         return fragment(
