@@ -27,7 +27,7 @@ from app.base.numerals import counted
 from app.processes import maintenance
 from app.processes.maintenance import fail, warn
 from app.settings import ServerSettings
-from app.storage import upkeep
+from app.storage import upkeep, uploads
 from app.storage.quota import Quota
 
 if TYPE_CHECKING:
@@ -66,7 +66,8 @@ def main(arguments: Sequence[str] | None = None) -> None:
         elif given["command"] == "delete-frozen":
             maintenance.delete_frozen(settings, given["address"])
         else:
-            _serve(settings)
+            with uploads.deleted_afterwards():
+                _serve(settings)
     return None
 
 

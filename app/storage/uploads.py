@@ -9,16 +9,35 @@ import hashlib
 import os
 import tempfile
 import time
-from contextlib import suppress
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
 from pathlib import Path
 
 _PREFIX = "halfplane-upload-"
+_SERVERS_PREFIX = "HALFPLANE_UPLOAD_PREFIX"  # In the environment, which all of a server's processes inherit.
 _KEPT_SECONDS = 15 * 60
 _MOST_BYTES = 500 * 2**20
 
 
+def _prefix() -> str:
+    return os.environ.get(_SERVERS_PREFIX, _PREFIX)
+
+
+@contextmanager
+def deleted_afterwards() -> Iterator[None]:
+    """Around a server's life, since nothing expires once it has stopped. Another server's files are left alone."""
+    prefix = os.environ[_SERVERS_PREFIX] = f"{_PREFIX}{os.getpid()}-"
+    try:
+        yield
+    finally:
+        del os.environ[_SERVERS_PREFIX]
+        for path in Path(tempfile.gettempdir()).glob(f"{prefix}*"):
+            with suppress(OSError):
+                path.unlink()
+
+
 def _path(name: str) -> Path:
-    return Path(tempfile.gettempdir(), _PREFIX + hashlib.sha256(name.encode()).hexdigest())
+    return Path(tempfile.gettempdir(), _prefix() + hashlib.sha256(name.encode()).hexdigest())
 
 
 def keep(name: str, content: bytes) -> bool:
@@ -26,7 +45,7 @@ def keep(name: str, content: bytes) -> bool:
     sweep(room=len(content))
     with suppress(OSError):
         # Only this user can read it, and nobody ever reads half of it.
-        handle, draft = tempfile.mkstemp(prefix=_PREFIX)
+        handle, draft = tempfile.mkstemp(prefix=_prefix())
         try:
             with os.fdopen(handle, "wb") as file:
                 file.write(content)

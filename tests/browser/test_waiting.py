@@ -7,6 +7,7 @@ from playwright.sync_api import expect
 from tests.browser.test_importing import drop, outcome, shows
 from tests.browser.visitor import button
 from tests.importing.test_uploads import TABLE
+from tests.servers import wait_until
 
 SIGNED = {"X-Halfplane": "1", "Retry-After": "0"}
 
@@ -63,3 +64,15 @@ def test_a_large_file_is_sent_once_unless_the_server_has_lost_it(new_page):
     shows(page, points=1100)
     with_the_file, by_name = ("POST", "false"), ("POST", "true")
     assert sent == [with_the_file, ("DELETE", None), with_the_file, by_name, by_name, with_the_file]
+
+
+def test_leaving_the_page_takes_a_large_file_back_from_the_server(new_page):
+    page = new_page(fresh=True)
+    page.goto("/")
+    with page.expect_request("**/importing/preview*") as preview:
+        drop(page, "large.csv", TABLE)
+    expect(outcome(page)).to_contain_text("1,100 rows")
+    named = {name: preview.value.headers[name] for name in ("authorization", "x-upload")} | {"x-kept": "true"}
+    assert page.request.post("/importing/preview", headers=named).status == 200
+    page.goto("/work")
+    wait_until(lambda: page.request.post("/importing/preview", headers=named).status == 410)

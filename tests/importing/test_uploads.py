@@ -7,6 +7,7 @@ import pytest
 
 from app.importing import pages
 from app.storage import uploads
+from tests.servers import Server
 
 KEY = {"Authorization": "Bearer " + "k" * 20, "X-Upload": "first"}
 NAMED = KEY | {"X-Kept": "true"}
@@ -74,3 +75,13 @@ def test_files_expire_and_the_oldest_make_room(kept, monkeypatch):
         os.utime(uploads._path(name), (written_at, written_at))
         assert uploads.recall("expired") is None or name == "expired"
     assert [name for name in ("old", "recent", "new") if uploads.recall(name)] == ["recent", "new"]
+
+
+def test_a_server_that_stops_deletes_its_own_files_and_no_others(kept, tmp_path):
+    uploads.keep("another server's", b"")
+    others = kept()
+    with Server(f"sqlite:///{tmp_path}/own.db", TMPDIR=tempfile.tempdir) as server, server.client() as client:
+        client.post("/importing/preview", content=TABLE, headers=KEY)
+        assert client.post("/importing/preview?untick=1", headers=NAMED).status_code == 200
+        server.stop()
+        assert [path for path in kept() if "upload" in path.name] == others

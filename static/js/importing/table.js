@@ -98,12 +98,20 @@ export class Table {
       this.isWanted = isOutdated;
     });
     dialog.element.addEventListener("close", () => dialog.element.open || this.forget());
+    addEventListener("pagehide", () => this.takeBack());
+  }
+
+  /** Have the server delete its copy. A page that is shown again still has its own. */
+  takeBack() {
+    const { id = "", isKept, isInUse } = this.file;
+    // One that is being loaded is still needed, and the server lets go of it afterwards.
+    if (!isKept || isInUse) return;
+    once(`${root}/importing/preview`, { method: "DELETE", headers: { "X-Upload": id }, keepalive: true });
+    this.file.isKept = false;
   }
 
   forget() {
-    const { id = "", isKept, isInUse } = this.file;
-    // One that is being loaded is still needed, and the server lets go of it afterwards.
-    if (isKept && !isInUse) once(`${root}/importing/preview`, { method: "DELETE", headers: { "X-Upload": id } });
+    this.takeBack();
     this.file = { name: "", choices: [] };
   }
 
