@@ -5,7 +5,7 @@ import zipfile
 import zlib
 from typing import Annotated, Literal, NamedTuple
 
-from pydantic import BaseModel, Field, JsonValue, ValidationError
+from pydantic import BaseModel, Field, ValidationError
 from sqlalchemy import update
 
 from app.base import offload
@@ -30,11 +30,20 @@ class SavedRun(BaseModel):
     tick: Literal["earned", "shown"] | None
 
 
+class PracticeAttempt(BaseModel):
+    """As `js/homework/practice_memory.js` has it, but with an address within the site."""
+
+    address: Annotated[str, Field(pattern=r"^/practice/")]
+    kind: str
+    answers: dict[str, str]
+    isSolved: bool
+
+
 class Remembered(BaseModel):
     """What the page's scripts keep in the browser, beside the runs."""
 
     solved: str = ""
-    practice: JsonValue = None
+    practice: list[PracticeAttempt] = []
 
 
 class Contents(BaseModel):

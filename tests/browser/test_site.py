@@ -162,6 +162,24 @@ def test_a_shared_run_opens_in_an_embed_on_a_first_visit_to_a_host_with_no_404_p
         expect(embed.locator(".embedded #status")).to_have_attribute("data-step", step, timeout=START)
 
 
+def test_an_embed_keeps_its_run_in_the_frame_since_a_new_tab_may_have_other_storage(page):
+    page.goto("licences.txt")
+    page.set_content('<iframe src="lessons/nor/1?embed=1" width="1200" height="680"></iframe>')
+    embed = page.frame_locator("iframe")
+    page.wait_for_load_state()
+    embed.get_by_role("link", name="Open in the playground").click()
+    expect(embed.locator(".playground.embedded #status")).to_have_attribute("data-points", "4")
+
+
+def test_a_steps_address_opens_the_step_even_with_another_browsers_run_in_it(page):
+    page.goto(f"lessons/nor/2?steps=nor.2&run={'a' * 20}", wait_until="commit")
+    expect(page.locator("#in-selection")).to_have_text("Step 1 of 1")
+
+
+def test_the_host_has_a_page_for_each_kind_of_practice(site):
+    assert {page.parent.name for page in site.glob("practice/*/index.html")} == KINDS.keys()
+
+
 def test_pages_are_drawn_ahead_for_a_browser_with_no_script(browser, site):
     with Host(site) as host, browser.new_context(java_script_enabled=False) as profile:
         page = profile.new_page()
@@ -246,10 +264,12 @@ def test_two_tabs_work_at_once_and_a_newer_build_keeps_their_work(settled):
 
     worker = folder / "service-worker.js"
     worker.write_text(worker.read_text().replace('"id": "', '"id": "newer'))
-    page.evaluate("""() => new Promise((resolve) => {
-      navigator.serviceWorker.oncontrollerchange = () => resolve();
-      navigator.serviceWorker.ready.then((registration) => registration.update());
-    })""")
+    # A link to a lesson that this build lacks fetches the newer one, and is tried again there.
+    with page.context.new_page() as latecomer:
+        loads = []
+        latecomer.on("domcontentloaded", loads.append)
+        latecomer.goto("lessons/added-since/1", wait_until="commit")
+        wait_until(lambda: latecomer.wait_for_timeout(100) or len(loads) > 1, START / 1000)
     press(page, "Step")
     expect(page.locator("#status")).to_have_attribute("data-step", "4", timeout=START)
     page.goto(other_run)
@@ -260,6 +280,9 @@ def test_all_my_work_is_saved_deleted_and_opened_again(page):
     page.goto("runs/preset.iris")
     command(page, do="step", count=2)
     run, step = page.url, page.get_attribute("#status", "data-step")
+    cell = page.locator(".cell input").first
+    page.goto("practice/perceptron/5")
+    cell.fill("7")
     page.goto("work")
     expect(page.locator("#runs .card").first).to_be_visible()
     count = page.locator("#runs .card").count()
@@ -270,11 +293,16 @@ def test_all_my_work_is_saved_deleted_and_opened_again(page):
     expect(page.locator("#news-forgotten")).to_be_visible()
     assert page.goto(run).status == 404
 
+    page.goto("practice/perceptron/6")
+    cell.fill("8")
     page.goto("work")
     page.set_input_files("#work-file", file)
     expect(page.locator("#runs-added")).to_have_text(str(count))
     page.goto(run)
     counter(page, "step", step)
+    for seed, typed in [(5, "7"), (6, "8")]:
+        page.goto(f"practice/perceptron/{seed}")
+        expect(cell).to_have_value(typed)
 
 
 def test_it_carries_a_notice_for_every_wheel(site):

@@ -44,10 +44,13 @@ async def draw() -> None:
     shutil.copyfile(layout.DATABASE, layout.EMPTY_DATABASE)
     gateway.warm_up()
 
+    from app.homework.kinds import KINDS
     from app.http.edition import static_root
     from app.http.rendering import render
 
     pages = {address: await _get(gateway, address) for address in _addresses(gateway)}
+    # Each of these leads to a new problem, so the host can only have a page that waits for the engine.
+    pages |= {f"practice/{kind}": pages["open"] for kind in KINDS}
     styles = sorted({name for page in pages.values() for name in _JOINED_STYLES.findall(page)})
     drawn = {
         "pages": pages,

@@ -1,4 +1,5 @@
 // The entry of My work's part on a site: saving it all as a file, opening such a file, and deleting it all.
+import { addAttempts, attempts } from "../homework/practice_memory.js";
 import { byId } from "../lib/dialogs.js";
 import { leavePage, ownKey, randomToken, root, takeNewKey } from "../lib/identity.js";
 import { refusalIn } from "../lib/network.js";
@@ -31,7 +32,9 @@ async function ask(button, path, options) {
 }
 
 async function saveAll() {
-  const body = JSON.stringify({ solved: inBrowser.get("solved") ?? "", practice: inBrowser.get("practice") });
+  // The file may be opened on a site at another address.
+  const practice = attempts().map((attempt) => ({ ...attempt, address: attempt.address.slice(root.length) }));
+  const body = JSON.stringify({ solved: inBrowser.get("solved") ?? "", practice });
   const response = await ask("save-work", "/work/saved", { body, headers: { "Content-Type": "application/json" } });
   if (response) save(await response.blob(), FILE_NAME);
 }
@@ -43,7 +46,8 @@ async function open(file) {
   const { added, already_here, remembered, bookmarks } = await response.json();
   const solved = [inBrowser.get("solved"), remembered.solved, ...bookmarks.solved].join(" ").split(" ");
   inBrowser.set("solved", [...new Set(solved.filter(Boolean))].join(" "));
-  if (remembered.practice && !inBrowser.get("practice")) inBrowser.set("practice", remembered.practice);
+  for (const attempt of remembered.practice) attempt.address = root + attempt.address;
+  addAttempts(remembered.practice);
   if (bookmarks.run) inBrowser.set("run", bookmarks.run);
   for (const [step, copy] of Object.entries(bookmarks.steps)) noteRunOfStep(step, copy);
   inTab.set("news", { name: "opened", counts: { "runs-added": added, "runs-already-here": already_here } });

@@ -2,6 +2,7 @@
 // keeps it running. Clicks that come earlier wait in the outbox, as they do when a server is away.
 import { root } from "../lib/identity.js";
 import { nameOfSite } from "./build.js";
+import { avoidDeadEnds } from "./dead_ends.js";
 import { createBackground, routeRequests } from "./requests.js";
 
 /** A browser stops a service worker after 30 s with nothing to do. */
@@ -86,4 +87,5 @@ if (!notice.dataset.obstacle) {
   setInterval(call, CALL_INTERVAL);
   // Not sooner: a starting engine would hold up this page's own scripts.
   document.addEventListener("DOMContentLoaded", call);
+  document.addEventListener("DOMContentLoaded", avoidDeadEnds);
 }
