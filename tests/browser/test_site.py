@@ -15,7 +15,7 @@ from playwright.sync_api import expect
 
 from app.data.builtin import BUILTINS
 from app.experiments.catalogue import EXPERIMENTS
-from app.homework.kinds import KINDS
+from app.homework.problems.kinds import KINDS
 from app.site.tools import WHEELS
 from tests.browser.firefox import firefox
 from tests.browser.visitor import LAPTOP, button, command, counter, downloaded, on_screen, press

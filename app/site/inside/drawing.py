@@ -44,7 +44,7 @@ async def draw() -> None:
     shutil.copyfile(layout.DATABASE, layout.EMPTY_DATABASE)
     gateway.warm_up()
 
-    from app.homework.kinds import KINDS
+    from app.homework.problems.kinds import KINDS
     from app.http.edition import static_root
     from app.http.rendering import render
 
