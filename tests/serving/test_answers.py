@@ -9,6 +9,7 @@ import pytest
 
 from app.base import crowding, offload
 from app.base.errors import Refusal
+from app.experiments.catalogue import EXPERIMENTS
 from app.main import create_app
 from app.serving import answers
 from app.serving.answers import Asked, SharedAnswers
@@ -160,6 +161,17 @@ def test_an_experiment_on_ones_own_copy_is_shared_and_names_no_run(in_a_room, mo
         assert (first.status_code, first.text, worked) == (200, second.text, [])
         assert runs[0]["id"] not in first.text
         assert (await client.post("/experiments/starts/slice", data={"until": "1"})).text != first.text
+
+    in_a_room(scenario)
+
+
+def test_a_run_that_is_like_an_example_does_not_get_the_examples_controls(in_a_room):
+    async def scenario(client, pool):
+        run = (await client.post("/api/v1/runs", json=EXPERIMENTS["starts"].examples["xor"].setup)).json()
+        example = await client.post("/experiments/starts/slice", data={"until": "1"})
+        own = await client.post(f"/experiments/starts/slice?run={run['id']}", data={"until": "1"})
+        assert (example.status_code, own.status_code) == (200, 200)
+        assert own.text != example.text
 
     in_a_room(scenario)
 
