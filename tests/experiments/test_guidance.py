@@ -65,7 +65,7 @@ def test_the_race_names_those_that_did_not_finish(client):
 
 
 def test_the_surface_speaks_only_of_what_it_shows(client):
-    assert "instead. This is a slice" in verdict(client, "surface?run=preset.xor", None)
+    assert "not from the slope. This is a slice" in verdict(client, "surface?run=preset.xor", None)
     far_from_any_cliff = {"layers": [{"weights": [[0, 0]], "bias": [-1000]}]}
     run = run_of(client, data={"name": "and"}, model=far_from_any_cliff)
     words = verdict(client, f"surface?run={run}&unit=same&epochs=1", None)
