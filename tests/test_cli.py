@@ -13,6 +13,7 @@ from fastapi.testclient import TestClient
 from app import cli, settings
 from app.main import create_app
 from app.settings import ServerSettings
+from app.storage.database import connect
 from tests.lessons.nor import LESSON
 from tests.servers import Server, free_port, is_listening, wait_until
 from tests.serving.remote import LARGE, Remote, background_of, descendants_of, is_running
@@ -114,7 +115,8 @@ def test_prune_says_what_it_deletes_and_shrinks_the_file(sqlite, tmp_path, capsy
         cli.main(["prune", "--database", sqlite, "--older-than", "0"])
         assert capsys.readouterr().out == "Deleted 1 run (1.4 MB). The database holds 0 runs (0.0 MB).\n"
         assert "pruned" in client.get(run.path).json()["detail"]
-    assert (tmp_path / "halfplane.db").stat().st_size < 200_000
+    connect(f"sqlite:///{tmp_path / 'empty.db'}").dispose()
+    assert (tmp_path / "halfplane.db").stat().st_size <= (tmp_path / "empty.db").stat().st_size
 
 
 @pytest.mark.slow

@@ -292,7 +292,7 @@ def test_the_answer_marks_the_right_choice(page, presenting):
 
 def test_page_up_retraces_page_down_through_text_that_overflows(new_page):
     page = new_page(fresh=True, viewport={"width": 1024, "height": 440})
-    page.add_init_script("addEventListener('DOMContentLoaded', () => document.documentElement.style.fontSize = '19px')")
+    page.add_init_script("addEventListener('DOMContentLoaded', () => document.documentElement.style.fontSize = '26px')")
 
     def screen():
         page.evaluate(IDLE)

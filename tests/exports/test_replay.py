@@ -22,7 +22,7 @@ def frames_in(page):
 
 
 def counts_in(frame):
-    return [int(count.replace(",", "")) for count in re.findall(r"<b>([\d,]+)</b>", frame["counters"])]
+    return [int(count.replace(",", "")) for count in re.findall(r">([\d,]+)</b>", frame["counters"])]
 
 
 def test_each_frame_is_what_the_page_draws_after_that_many_steps():

@@ -5,6 +5,7 @@ import pytest
 
 from app.guides.corrections import CORRECTIONS
 from app.playground import hosting
+from tests.clients import serving
 
 
 def links_in(html):
@@ -34,7 +35,6 @@ def test_teach_says_why_only_where_classes_and_homework_are_absent(client, monke
     assert "needs-a-server" in client.get("/teach").text
 
 
-def test_the_link_to_chosen_steps_is_at_the_address_that_a_class_can_reach(client, monkeypatch):
-    settings = client.app.state.settings.model_copy(update={"public_url": "https://example.edu"})
-    monkeypatch.setattr(client.app.state, "settings", settings)
-    assert 'data-address="https://example.edu/lessons"' in client.get("/teach/steps").text
+def test_the_link_to_chosen_steps_is_at_the_address_that_a_class_can_reach(sqlite):
+    with serving(sqlite, public_url="https://example.edu") as client:
+        assert 'data-address="https://example.edu/lessons"' in client.get("/teach/steps").text

@@ -9,8 +9,8 @@ const filesIn = (folder, ending) =>
     .map((name) => name.replaceAll("\\", "/"));
 const scriptsOf = (template) =>
   readFileSync(new URL(template, templates), "utf8").match(/(?<=\/js\/)[\w/]+\.js/g) ?? [];
-// A replay is one file, with its script written into it.
-const entries = ["exports/replay.js", ...filesIn(templates, ".html").flatMap(scriptsOf)];
+// A replay and a site's 404.html are each one file, with its script written into it.
+const entries = ["exports/replay.js", "site/lost.js", ...filesIn(templates, ".html").flatMap(scriptsOf)];
 
 test("every module but a page's entry can be imported without a page", async () => {
   const failures = [];

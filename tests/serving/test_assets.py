@@ -81,7 +81,7 @@ def test_stylesheets_are_joined_in_the_order_asked(client):
 
 
 def test_joined_stylesheets_find_their_fonts(client):
-    joined = client.get(stylesheet("theme", "lessons/page"))
+    joined = client.get(stylesheet("theme", "lessons/prose"))
     fonts = [client.get(joined.url.join(address)) for address in re.findall(r'url\("(.*?)"\)', joined.text)]
     assert [font.headers["content-type"] for font in fonts] == ["font/woff2"] * 3
 
