@@ -6,6 +6,7 @@ Starting an engine costs seconds, so the tests that need no first visit share on
 import json
 import re
 import shutil
+import time
 from contextlib import contextmanager
 from pathlib import Path
 from urllib.parse import urlsplit
@@ -21,7 +22,7 @@ from tests.browser.firefox import firefox
 from tests.browser.visitor import LAPTOP, button, command, counter, downloaded, on_screen, press
 from tests.lessons.nor import LESSON
 from tests.servers import wait_until
-from tests.site.hosting import ASK, Host, build_site, wait_for_snapshot
+from tests.site.hosting import ASK, KEPT, Host, build_site, wait_for_snapshot
 from tests.site.worked_examples import EXACT, TO_NINE_PLACES, numbers_in
 
 pytestmark = pytest.mark.slow
@@ -127,6 +128,10 @@ def test_the_same_journey_in_firefox(site, tmp_path):
     def step():
         return tab.read("#status", "dataset.step")
 
+    def has_snapshot():
+        time.sleep(0.3)
+        return "snapshot" in tab.evaluate(f"(({KEPT})().then((kept) => window.kept = kept), String(window.kept))")
+
     with Host(site) as host, firefox(tmp_path) as tab:
         tab.open(f"{host.url}/")
         wait_until(lambda: tab.evaluate("document.readyState") == "complete")
@@ -136,6 +141,8 @@ def test_the_same_journey_in_firefox(site, tmp_path):
         wait_until(lambda: step() == "1" and "kept" in tab.read("#engine", "dataset"), START / 500)
         assert tab.read("#status", "dataset.points") == str(points + 1)
         run = tab.evaluate("location.href")
+        # Firefox logs an error if a page is left while its background worker is loading.
+        wait_until(has_snapshot, START / 500)
         host.go_away()
         tab.open(f"{host.url}/lessons/nor/1")
         assert tab.read("#slider-bias", "valueAsNumber") == -1

@@ -21,11 +21,11 @@ ASK = """async ([method, path, json, key]) => {
   const isJson = response.headers.get("Content-Type") === "application/json";
   return [response.status, await (isJson ? response.json() : response.text())];
 }"""
-_KEPT = "async () => (await (await caches.open((await caches.keys())[0])).keys()).map((request) => request.url)"
+KEPT = "async () => (await (await caches.open((await caches.keys())[0])).keys()).map((request) => request.url)"
 
 
 def wait_for_snapshot(page):
-    wait_until(lambda: time.sleep(0.3) or any("snapshot" in address for address in page.evaluate(_KEPT)), 120)
+    wait_until(lambda: time.sleep(0.3) or any("snapshot" in address for address in page.evaluate(KEPT)), 120)
 
 
 def build_site(folder, *flags, **options):

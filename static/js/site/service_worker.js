@@ -55,8 +55,16 @@ export function start(build, libraries) {
     return engine;
   }
 
+  /** No page can load while this worker is activating, and a starting engine would keep it from finishing that. */
+  async function activated() {
+    const own = worker.serviceWorker ?? worker.registration.active;
+    while (["installed", "activating"].includes(own?.state))
+      await new Promise((resolve) => own.addEventListener("statechange", resolve, { once: true }));
+  }
+
   /** Tell the pages how things stand, and start whatever has not started. */
   async function answerTheCall() {
+    await activated();
     await worker.clients.claim(); // After a forced reload, a page has no service worker.
     pages.postMessage(status);
     // Only the next page tries again after such a failure. It is costly, and would probably end the same way.
