@@ -236,7 +236,7 @@ def _build_site(folder: Path, lessons: str | None) -> None:
         fail(f"site: {error}")
     except KeyboardInterrupt:
         fail("site: It was stopped.")
-    print(f"Wrote {counted(built.pages, 'page')} to {folder}. A first visit downloads {built.download / 1e6:.1f} MB.")
+    print(f"Wrote {counted(built.pages, 'page')} to {folder}. A first visit is about {built.download / 1e6:.0f} MB.")
     print(f"Put the folder on any HTTPS host, or try it with: python3 -m http.server -d {shlex.quote(str(folder))}")
 
 

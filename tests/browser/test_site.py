@@ -128,6 +128,11 @@ def test_the_same_journey_in_firefox(site, tmp_path):
     def step():
         return tab.read("#status", "dataset.step")
 
+    def open_its_own_page(address):
+        """If Firefox has stopped the engine, another page stands in first."""
+        tab.open(address)
+        wait_until(lambda: tab.read("html:not([data-drawn-ahead]) #engine", "dataset.stage") == "ready", START / 500)
+
     def has_snapshot():
         time.sleep(0.3)
         return "snapshot" in tab.evaluate(f"(({KEPT})().then((kept) => window.kept = kept), String(window.kept))")
@@ -144,9 +149,9 @@ def test_the_same_journey_in_firefox(site, tmp_path):
         # Firefox logs an error if a page is left while its background worker is loading.
         wait_until(has_snapshot, START / 500)
         host.go_away()
-        tab.open(f"{host.url}/lessons/nor/1")
+        open_its_own_page(f"{host.url}/lessons/nor/1")
         assert tab.read("#slider-bias", "valueAsNumber") == -1
-        tab.open(run)
+        open_its_own_page(run)
         assert (step(), tab.read("#status", "dataset.points")) == ("1", str(points + 1))
         tab.press(" ")
         wait_until(lambda: int(step()) > 2)
