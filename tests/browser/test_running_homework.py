@@ -110,6 +110,28 @@ def test_the_page_follows_the_class_without_disturbing_a_dialog(new_page):
     expect(page.locator("#own-due")).to_be_visible()
 
 
+def test_a_marker_who_is_refused_is_shown_the_other_adjustment_and_can_then_change_it(new_page):
+    page = new_page()
+    made = page.request.post("/api/v1/homework", data={"students": ["Ada"], "problems": [{"kind": "gate"}]}).json()
+    paper, key = f"/api/v1{made['url']}/papers/1", {"Authorization": f"Bearer {made['key']}"}
+    page.goto(f"{made['url']}/marked")
+    page.get_by_label("Or give the lecturer's key").fill(made["key"])
+    page.keyboard.press("Enter")
+    press(page, "Adjust the mark")
+    page.request.patch(paper, data={"adjustment": 2}, headers=key)
+    page.get_by_label("A note").fill("Well done")
+    press(page, "Save")
+    expect(page.locator("#adjust-dialog [data-refusal]")).to_be_visible()
+    expect(page.get_by_label("A note")).to_have_value("Well done")
+    press(page, "Cancel")
+    expect(page.locator(".adjusted")).to_contain_text("2 marks added")
+    for note in ("Well done", "Very well done"):
+        press(page, "Adjust the mark")
+        page.get_by_label("A note").fill(note)
+        press(page, "Save")
+        expect(page.locator(".adjusted")).to_contain_text(re.compile(f"2 marks added.*{note}", re.DOTALL))
+
+
 def test_answers_left_offline_arrive_before_the_solutions_count_as_seen(new_page):
     page = new_page()
     problems = [{"kind": "question", "text": "Is it?", "choices": ["Yes", "No"], "answer": 1}, {"kind": "perceptron"}]

@@ -1,6 +1,5 @@
 """Latecomers, setting homework again, the assistant, and one link for the whole class."""
 
-import re
 from concurrent.futures import ThreadPoolExecutor
 
 import pytest
@@ -108,16 +107,6 @@ def test_an_assistant_marks_this_homework_and_does_nothing_else_until_withdrawn(
     client.delete(f"{course.api}/assistant", headers=course.key)
     assert client.post(f"{course.api}/assistant", headers=course.key).json()["key"] != invited["key"]
     assert {reply.status_code for reply in marking(course)} == {403}
-
-
-def test_a_marker_does_not_overwrite_an_adjustment_that_they_have_not_seen(client):
-    course = Course(client)
-    course.close()
-    drawn = client.get(f"{course.page}/marked/content", headers=course.key).text
-    course.change_paper(0, adjustment=2)
-    sent = {"adjustment": "", "note": "Well done", "revision": re.search(r'name="revision" value="(\d+)"', drawn)[1]}
-    assert client.post(f"{course.page}/marked?paper=1", data=sent, headers=course.key).status_code == 409
-    assert course.scores() == [2, 0]
 
 
 def test_of_many_browsers_on_two_replicas_one_gets_the_paper_until_it_is_released(database):

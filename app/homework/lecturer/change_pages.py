@@ -31,6 +31,10 @@ def _own_due_in(sent: Sent, homework: Homework) -> datetime | None:
     return due
 
 
+def _stamp_in(sent: Sent) -> str:
+    return str(sent.get("stamp", ""))
+
+
 @router.post("/close")
 def close(homework: OwnHomework, request: Request, store: TheStore) -> Response:
     return overview(changes.change_homework(store, homework, HomeworkChange(closed=True)), request, store)
@@ -42,13 +46,14 @@ def open_until(homework: OwnHomework, sent: Sent, request: Request, store: TheSt
     if homework.is_closed and "again" not in sent:
         raise Refusal("due", "It has closed since you opened this page. Press Cancel, then Open it again.", 409)
     change = HomeworkChange.read({"closed": False, "due": due_in(sent)})
-    return overview(changes.change_homework(store, homework, change), request, store)
+    return overview(changes.change_homework(store, homework, change, _stamp_in(sent)), request, store)
 
 
 @router.post("/terms")
 def change_terms(homework: OwnHomework, sent: Sent, request: Request, store: TheStore) -> Response:
     terms = {"title": sent.get("title"), "worth": marks_in(sent, "worth"), "class_link": bool(sent.get("class_link"))}
-    return overview(changes.change_homework(store, homework, HomeworkChange.read(terms)), request, store)
+    changed = changes.change_homework(store, homework, HomeworkChange.read(terms), _stamp_in(sent))
+    return overview(changed, request, store)
 
 
 @router.post("/students")
@@ -95,5 +100,5 @@ def change_paper(homework: HomeworkToMark, paper: Number, sent: Sent, request: R
         fields["adjustment"] = marks_in(sent, "adjustment")[0]
     if "release" in sent:
         fields["release"] = True
-    changes.change_paper(store, homework, str(paper), PaperChange.read(fields))
+    changes.change_paper(store, homework, str(paper), PaperChange.read(fields), _stamp_in(sent))
     return marked_paper(homework, request, store, paper)

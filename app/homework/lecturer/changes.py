@@ -4,10 +4,11 @@ import re
 from typing import Annotated, Any, Literal
 
 from pydantic import AfterValidator, Field, StrictBool
-from sqlalchemy import func, select, update
+from sqlalchemy import Connection, func, select, update
 
 from app.base.errors import Refusal
 from app.homework.class_list import Line
+from app.homework.lecturer.stamps import require_as_shown
 from app.homework.papers import claims
 from app.homework.papers.answer_store import MOST_ATTEMPTS, contested
 from app.homework.papers.answers import Answered
@@ -54,7 +55,7 @@ class PaperChange(Strict):
     revision: int | None = Field(None, ge=0, description="The change is refused if the paper has changed since.")
 
 
-def change_homework(store: HomeworkStore, it: Homework, change: HomeworkChange) -> Homework:
+def change_homework(store: HomeworkStore, it: Homework, change: HomeworkChange, stamp: str | None = None) -> Homework:
     given, values = change.model_fields_set, dict[str, Any]()
     if "title" in given:
         values["title"] = change.title
@@ -64,9 +65,12 @@ def change_homework(store: HomeworkStore, it: Homework, change: HomeworkChange) 
         values["has_class_link"] = change.class_link
     if change.class_link:
         claims.require_ids((entry.name, entry.student_id) for entry in store.entries(it))
-    if not (values := values | _times(it, change)):
+    if not given:
         return it
     with store.engine.begin() as connection:
+        it = _locked(connection, it)
+        require_as_shown(it, stamp)
+        values |= _times(it, change)
         connection.execute(update(homework).filter_by(id=it.id).values(values))
         # An open paper then hears of the change, and a save that is under way begins again.
         its_papers = update(papers).filter_by(homework=it.id)
@@ -74,6 +78,14 @@ def change_homework(store: HomeworkStore, it: Homework, change: HomeworkChange) 
         if (until := _more_time_until(it, values)) is not None:
             connection.execute(its_papers.where(papers.c.own_due_at <= until).values(own_due_at=None))
     return store.afresh(it)
+
+
+def _locked(connection: Connection, it: Homework) -> Homework:
+    """As it is now. Any other change to it waits until this transaction ends."""
+    connection.execute(update(homework).filter_by(id=it.id).values(title=homework.c.title))
+    if row := connection.execute(select(homework).filter_by(id=it.id)).first():
+        return Homework.of(row, it.read_at)
+    raise missing("homework")
 
 
 def _times(it: Homework, change: HomeworkChange) -> dict[str, Any]:
@@ -96,11 +108,14 @@ def _more_time_until(it: Homework, values: dict[str, Any]) -> float | None:
     return (due_at or it.read_at) if it.is_closed or is_later else None
 
 
-def change_paper(store: HomeworkStore, of: Homework, token_or_number: str, change: PaperChange) -> Paper:
+def change_paper(
+    store: HomeworkStore, of: Homework, token_or_number: str, change: PaperChange, stamp: str | None = None
+) -> Paper:
     if of.is_read_by_assistant and (beyond := change.model_fields_set - _MARKING):
         raise Refusal(min(beyond), "An assistant can mark this paper. Only its lecturer can change this.", 403)
     for _ in range(MOST_ATTEMPTS):
         paper = store.named_paper(of, token_or_number)
+        require_as_shown(paper.entry, stamp)
         if change.revision not in (None, paper.row.revision):
             raise Refusal("revision", "This paper has changed since you opened it. Load it again, and look.", 409)
         unchanged = update(papers).filter_by(token=paper.entry.token, revision=paper.row.revision)

@@ -11,6 +11,7 @@ from app.classroom.invitation import reach_warning
 from app.homework.class_list import MOST_STUDENTS
 from app.homework.dependencies import HomeworkToMark, TheStore, private, public_address
 from app.homework.lecturer import report
+from app.homework.lecturer.stamps import stamps_of
 from app.homework.papers import claims
 from app.homework.papers.answers import Answered
 from app.homework.papers.paper_pages import shown_problems
@@ -39,6 +40,7 @@ def overview(homework: HomeworkToMark, request: Request, store: TheStore) -> Res
     origin = f"{request.url.scheme}://{request.url.netloc}"
     context = {
         "entries": entries,
+        "stamps": stamps_of(homework),
         "taken": claims.taken(store, homework),
         "public": f"{address}/homework/{homework.id}",
         "assistant_key": None if homework.is_read_by_assistant else store.assistant_key(homework),
@@ -58,6 +60,7 @@ def marked_paper(homework: HomeworkToMark, request: Request, store: TheStore, pa
     link = f"{public_address(request)}/homework/{homework.id}/papers/{entry.token}"
     context = {
         "entry": entry,
+        "stamps": stamps_of(entry),
         "now": now,
         "problems": shown_problems(store, now, whole_result(now), with_key=True),
         "link": None if homework.is_read_by_assistant else link,

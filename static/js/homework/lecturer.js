@@ -57,8 +57,12 @@ document.addEventListener("htmx:before:settle", () => {
   narrowPapers();
 });
 content.addEventListener("input", narrowPapers);
-// The list of links has taken the form's place, and the page does not show the new papers yet.
-content.addEventListener("close", () => document.getElementById("added") && refresh(content), { capture: true });
+
+/** The page does not show the papers that were just added, or the change for which this was refused. @param {Event} event */
+function catchUp({ target }) {
+  if (/** @type {Element} */ (target).querySelector("#added, [data-refusal]:not([hidden])")) refresh(content);
+}
+content.addEventListener("close", catchUp, { capture: true });
 
 /** @param {HTMLDialogElement} dialog */
 function open(dialog) {
