@@ -39,7 +39,6 @@ from app.serving.api_docs import FEATURE as API_DOCS
 from app.serving.application import Application
 from app.serving.assets import Assets
 from app.serving.followers import SharedFrames
-from app.serving.headers import SafetyHeaders
 from app.serving.pool import Pool
 from app.serving.prefix import PathPrefix
 from app.settings import ServerSettings
@@ -124,7 +123,6 @@ def create_app(settings: ServerSettings | None = None, pool: Pool | None = None)
     app.add_middleware(SharedFrames)
     app.add_middleware(ExceptionMiddleware, handlers={Refusal: failures.explain})
     app.add_middleware(Assets, folder=STATIC)
-    app.add_middleware(SafetyHeaders)
     app.add_middleware(PathPrefix, prefix=app.state.settings.prefix)
     app.add_api_route("/healthz", health, tags=["server"])
     return app

@@ -18,6 +18,7 @@ from starlette.types import ASGIApp, Receive, Scope, Send
 from app.base import crowding
 from app.http.refusals import REFUSALS
 from app.playground.hosting import Feature
+from app.serving.headers import SafetyHeaders
 
 FIRST_PAGE_SECONDS = 1.0  # After a start, whatever can wait leaves the processor free for this long.
 _SECONDS_BETWEEN_LOOKS = 0.02
@@ -30,6 +31,10 @@ class Application(FastAPI):
         super().__init__(**options)
         self._waiting, self._ready = deque(features), list[BaseRoute]()
         self.add_middleware(self._finding_the_route)
+
+    def build_middleware_stack(self) -> ASGIApp:
+        """An unexpected error is answered outside all added middleware, and that reply needs the headers too."""
+        return SafetyHeaders(super().build_middleware_stack())
 
     def take_in_a_feature(self) -> bool:
         """The next in order. False if none was left."""

@@ -8,6 +8,13 @@ from starlette.testclient import TestClient
 from app.serving.turns import Busy
 
 NAVIGATION = {"accept": "text/html"}
+SAFETY_HEADERS = [
+    "content-security-policy",
+    "x-content-type-options",
+    "referrer-policy",
+    "permissions-policy",
+    "x-halfplane",
+]
 
 
 def failing_with(error, client, monkeypatch):
@@ -40,6 +47,16 @@ def test_a_fault_gives_a_tab_a_page_with_ways_on_and_tells_it_nothing_of_the_cau
     assert "a secret" not in page.text
     assert "refresh" not in page.headers
     assert broken.get("/runs/preset.xor").headers["content-type"].startswith("text/plain")
+
+
+@pytest.mark.parametrize("query", ["", "?embed=1"])
+@pytest.mark.parametrize("headers", [NAVIGATION, {}])
+def test_a_fault_has_the_safety_headers_of_any_other_reply(client, monkeypatch, query, headers):
+    usual = client.get(f"/healthz{query}").headers
+    fault = failing_with(ValueError(), client, monkeypatch).get(f"/runs/preset.xor{query}", headers=headers)
+    assert fault.status_code == 500
+    for name in SAFETY_HEADERS:
+        assert fault.headers.get_list(name) == [usual[name]]
 
 
 def test_a_page_that_is_not_there_leads_on_and_offers_no_second_try(client):

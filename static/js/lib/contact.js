@@ -17,9 +17,7 @@ export const isInContact = () => !troubles.size;
  * @param {Response} response
  */
 export function isOurs({ status, headers }) {
-  // A cache may strip a 304, and an uncaught error is answered, as plain text, outside the code that signs replies.
-  const isUnsigned = status === 304 || (status === 500 && headers.get("Content-Type")?.startsWith("text/plain"));
-  return headers.has("X-Halfplane") || Boolean(isUnsigned);
+  return headers.has("X-Halfplane") || status === 304; // A cache may strip a 304 of its headers.
 }
 
 /**
