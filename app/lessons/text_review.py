@@ -33,9 +33,17 @@ _LEFT_OVER = {
     r"`": "A ` here has no partner, so it is shown as text.",
     r"\*\*\w|\w\*\*": "A ** here has no partner, so it is shown as text.",
     r"\]\(": "This link or picture is shown as text. Close it with ), and write a space in its address as %20.",
+    r"(?<!\w)!\[(?![^]]*\]\()|!\[[^]]*\]\[": (
+        "This picture is shown as text, because its reference is not defined in this part of the step. "
+        "Name its file, as in ![A gate](gate.png)."
+    ),
+    r"(?<![\w!\]])\[[^]]*[^\W\d]{2}[^]]*\]\[[^]]*\]": (
+        "This link is shown as text, because its reference is not defined in this part of the step. "
+        "Give its address, as in [my notes](https://example.org/notes)."
+    ),
     r"(?i)<(img|a|b|i|br|sub|sup|iframe)\b[^>]*>": "This HTML is shown as text. Use Markdown or LaTeX.",
 }
-_ESCAPED_OR_A_FIGURE = re.compile(r"\\[\\$`*\]]|\{\{ [^\n]+? \}\}")
+_ESCAPED_OR_A_FIGURE = re.compile(r"\\[\\$`*!\[\]]|\{\{ [^\n]+? \}\}")
 _NAMED_IN_LATEX = re.compile(r"\\(?:text|math|operatorname|mbox)[a-z]*\{[^}]*\}|\\[A-Za-z]+")
 _SCRIPT = re.compile(rf"(?m)^(```|~~~) *ya?ml\n({'|'.join(Script.model_fields)}):")
 

@@ -21,6 +21,14 @@ def test_a_sound_lesson_gets_no_warning(tmp_path):
     assert review(tmp_path, LESSON.replace("It fires", sound).replace("Look at {{ first_wrong }}.", hint))[1] == []
 
 
+def test_a_reference_that_is_defined_and_brackets_that_are_none_get_no_warning(tmp_path):
+    (tmp_path / "gate.svg").write_text("<svg/>")
+    sound = "![A gate][g], [all lessons][l], w[1][2], rows[one][two], [0, 1][0], n![1 + x], !\\[a] and `![a][b]`."
+    served, warnings = review(tmp_path, LESSON.replace("Make NOR.", f"{sound}\n\n[g]: gate.svg\n[l]: /lessons"))
+    assert warnings == []
+    assert 'src="data:image/svg+xml' in served.stages[0].html(served.lesson.steps[0].question)
+
+
 @pytest.mark.parametrize(
     ("right", "wrong", "line", "words"),
     [
@@ -58,6 +66,10 @@ def test_a_sound_lesson_gets_no_warning(tmp_path):
         ("Make NOR.", "Make **NOR.", 28, "** here has no partner"),
         ("Make NOR.", "Make `NOR.", 28, "` here has no partner"),
         ("Make NOR.", "See ![it](my picture.png).", 28, "%20"),
+        ("Make NOR.", "See ![a][undefined].", 28, "picture is shown as text, because its reference"),
+        ("Make NOR.", "See ![a gate][].", 28, "picture is shown as text, because its reference"),
+        ("Make NOR.", "See ![the $z$ of a gate].", 28, "picture is shown as text, because its reference"),
+        ("Make NOR.", "See [my notes][undefined].", 28, "link is shown as text, because its reference"),
         ("Make NOR.", "See <img src='a.png'>.", 28, "HTML"),
         ("Make NOR.", "See [my notes](notes.pdf).", 28, "leads nowhere"),
         ("Make NOR.", "# Recap", 28, "# Recap and questions"),
