@@ -15,13 +15,14 @@ from app.base.limits import MAX_COLUMNS, MAX_IMAGE_SIDE
 from app.base.numerals import show
 from app.data.dataset import Label
 from app.data.scaling import suggests_scaling
+from app.data.split import count_held_out
 from app.data.tables.choices import Choices, pick_many
 from app.data.tables.classes import WrongClassCount
 from app.data.tables.columns import Column
 from app.data.tables.foresight import refuse_if_too_wide
 from app.data.tables.formats import read_source
 from app.data.tables.grid import Grid, grid_of
-from app.data.tables.reading import Reading, Validation, reading_of, rows_held_out
+from app.data.tables.reading import Reading, Validation, reading_of
 from app.data.tables.roles import Roles, roles_of
 from app.data.tables.source import Source
 from app.data.tables.wording import Doubt, shorten, tidy
@@ -226,9 +227,10 @@ class Preview:
 
     def splits(self, reading: Reading) -> list[tuple[float | None, int, bool]]:
         """Each share on offer, or None for the file's own split, with the rows it holds out and if it is in force."""
+        classes = len(set(reading.y)) if reading.y else 1
 
-        def rows(validation: Validation) -> int:
-            return int(rows_held_out(validation, len(reading.x), reading.y).sum())
+        def rows(split: Validation) -> int:
+            return len(split) if isinstance(split, list) else count_held_out(split, len(reading.x), classes)
 
         in_force = None if reading.validation and self.choices.held_out is None else self.validation(reading)
         offered = [(None, rows(reading.validation))] if reading.validation else []

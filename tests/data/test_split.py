@@ -4,7 +4,7 @@ from hypothesis import strategies as st
 from sklearn.preprocessing import StandardScaler
 
 from app.data.dataset import Dataset
-from app.data.split import hold_out
+from app.data.split import count_held_out, hold_out
 from app.runs.points import dataset_of
 from app.runs.setup import Data
 
@@ -26,6 +26,11 @@ def test_each_class_gives_its_share_to_within_a_row(sizes, percent, seed):
 def test_no_class_loses_its_last_training_row(sizes, share):
     dataset = with_class_sizes(sizes)
     assert set(dataset.labels[~hold_out(dataset, share, 0)]) == set(dataset.labels)
+
+
+@given(st.lists(st.integers(1, 12), min_size=1, max_size=5), st.just(0) | st.floats(0, 0.999))
+def test_the_count_that_a_preview_shows_is_that_of_the_rows_that_are_held_out(sizes, share):
+    assert count_held_out(share, sum(sizes), len(sizes)) == hold_out(with_class_sizes(sizes), share, 0).sum()
 
 
 def test_the_seed_chooses_the_rows():

@@ -118,7 +118,8 @@ def _take_comments(layout: Layout) -> list[Row]:
         return []
     if len(comments) == len(layout.body):
         raise Refusal("file", "it has only comments, and no rows of data")
-    layout.body = [row for row in layout.body if not is_comment(row)]
+    if comments:
+        layout.body = [row for row in layout.body if not is_comment(row)]
     return comments
 
 

@@ -88,7 +88,7 @@ def reading_of(roles: Roles, choices: Choices, split: SplitRule = lambda rows, o
             notes.append(f"Ignored {'each of ' * (len(names) > 1)}{listed(names)}: {reason}.")
     y = label_rows(classes, kept, choices.positive, counts, notes) if classes else None
     training, count = kept.copy(), int(kept.sum())
-    training[kept] = ~rows_held_out(split(count, validation), count, y)
+    training[kept] = ~_rows_held_out(split(count, validation), count, y)
     x, features, words, fillings = _inputs(roles.features, kept, training, choices, notes)
     targets = None if classes else np.column_stack([column.values[kept] for column in roles.outputs])
     notes += map(str, dropped)
@@ -96,13 +96,13 @@ def reading_of(roles: Roles, choices: Choices, split: SplitRule = lambda rows, o
     return Reading(roles, x, y, targets, features, words, fillings, validation, notes, ignored, dropped, counts)
 
 
-def rows_held_out(validation: Validation, rows: int, y: list[Label] | None) -> NDArray[np.bool_]:
+def _rows_held_out(validation: Validation, rows: int, y: list[Label] | None) -> NDArray[np.bool_]:
     """Those that a run on the table will hold out."""
     if isinstance(validation, list) or not validation:
         return np.isin(np.arange(rows), validation or [])
-    classes = sorted(set(y or ()))
-    positions = np.array([[classes.index(label)] for label in y]) if y else np.zeros((rows, 1))
-    return hold_out(Dataset.of(np.zeros((rows, 1)), positions, classes), validation, 0)
+    position_of = {label: position for position, label in enumerate(sorted(set(y or ())))}
+    positions = np.fromiter(map(position_of.__getitem__, y), np.float64, rows) if y else np.zeros(rows)
+    return hold_out(Dataset.of(np.zeros((rows, 1)), positions[:, None], list(position_of)), validation, 0)
 
 
 def _held_out(roles: Roles, kept: NDArray[np.bool_]) -> Validation | None:
