@@ -9,7 +9,7 @@ from app.playground.hosting import Feature, Routers
 _FIGURE_STYLES = (
     "images/panels",
     "plots/flow",
-    *(f"lessons/{name}" for name in ("nudge", "page", "prose", "layout", "figures", "first_look")),
+    *(f"lessons/{name}" for name in ("nudge", "outline", "step", "prose", "layout", "figures", "first_look")),
 )
 
 
