@@ -13,6 +13,15 @@ def press(page, name, within=None):
     (page.locator(within) if within else page).get_by_role("button", name=name, exact=True).click()
 
 
+def set_and_open(page, view=""):
+    """Gives its address in the API, and the headers with its key."""
+    made = page.request.post("/api/v1/homework", data={"students": ["Ada"], "problems": [{"kind": "gate"}]}).json()
+    page.goto(made["url"] + view)
+    page.get_by_label("Or give the lecturer's key").fill(made["key"])
+    page.keyboard.press("Enter")
+    return f"/api/v1{made['url']}", {"Authorization": f"Bearer {made['key']}"}
+
+
 def test_a_fortnight_from_the_form_to_setting_it_again(new_page):
     lecturer, assistant = new_page(timezone_id="Europe/Berlin"), new_page()
     student = new_page(**PHONE, timezone_id="Asia/Tokyo")
@@ -94,15 +103,12 @@ def test_a_fortnight_from_the_form_to_setting_it_again(new_page):
 
 def test_the_page_follows_the_class_without_disturbing_a_dialog(new_page):
     page = new_page(fresh=True)
-    made = page.request.post("/api/v1/homework", data={"students": ["Ada"], "problems": [{"kind": "gate"}]}).json()
     page.clock.install()
-    page.goto(made["url"])
-    page.get_by_label("Or give the lecturer's key").fill(made["key"])
-    page.keyboard.press("Enter")
+    api, key = set_and_open(page)
     press(page, "Add students")
     page.get_by_label("One student a line").fill("Bo")
     page.get_by_label("Their own due date").fill("2036-08-01")
-    page.request.post(f"/api/v1{made['url']}/close", headers={"Authorization": f"Bearer {made['key']}"})
+    page.request.post(f"{api}/close", headers=key)
     page.clock.run_for(10_000)
     expect(page.locator("h1 .badge")).to_have_text("Closed")
     press(page, "Add them")
@@ -112,13 +118,9 @@ def test_the_page_follows_the_class_without_disturbing_a_dialog(new_page):
 
 def test_a_marker_who_is_refused_is_shown_the_other_adjustment_and_can_then_change_it(new_page):
     page = new_page()
-    made = page.request.post("/api/v1/homework", data={"students": ["Ada"], "problems": [{"kind": "gate"}]}).json()
-    paper, key = f"/api/v1{made['url']}/papers/1", {"Authorization": f"Bearer {made['key']}"}
-    page.goto(f"{made['url']}/marked")
-    page.get_by_label("Or give the lecturer's key").fill(made["key"])
-    page.keyboard.press("Enter")
+    api, key = set_and_open(page, "/marked")
     press(page, "Adjust the mark")
-    page.request.patch(paper, data={"adjustment": 2}, headers=key)
+    page.request.patch(f"{api}/papers/1", data={"adjustment": 2}, headers=key)
     page.get_by_label("A note").fill("Well done")
     press(page, "Save")
     expect(page.locator("#adjust-dialog [data-refusal]")).to_be_visible()
