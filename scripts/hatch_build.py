@@ -6,6 +6,8 @@ from pathlib import Path
 from types import SimpleNamespace
 from typing import Any
 
+from fontTools.pens.transformPen import TransformPen
+from fontTools.pens.ttGlyphPen import TTGlyphPen
 from fontTools.subset import Options, Subsetter, parse_unicodes
 from fontTools.ttLib import TTFont
 from fontTools.ttLib.scaleUpem import scale_upem
@@ -28,6 +30,7 @@ VENDORED = {
     "@fontsource/noto-sans-math/LICENSE": "noto-sans-math.LICENSE",
 }
 INTER = "inter-ui/variable/InterVariable.woff2"
+INTER_ITALIC = "inter-ui/variable/InterVariable-Italic.woff2"
 NOTO_SANS_MATH = "@fontsource/noto-sans-math/files/noto-sans-math-latin-400-normal.woff2"
 
 # Every first visit fetches these, so a rare character belongs in the next set.
@@ -40,9 +43,11 @@ IN_FORMULAS = {
     *parse_unicodes("2200-22A5 22C0-22C6 22EE-22F1 2308-230B 23DE-23DF 27E8-27E9 27F5-27FA"),
     *parse_unicodes("1D400-1D4B5 1D538-1D550 1D6A8-1D71B 1D7CE-1D7D9"),
 }
+# In both fonts the margin's gamma is much like the target y. Inter also has one with a loop, as on a blackboard.
+LOOPED_GAMMA, ITALIC_GAMMA = "gamma1", 0x1D6FE
 # Inter's own alternatives, made the usual ones: digits of one width, and an l and an I that differ.
 _DIGITS = ("zero", "one", "two", "three", "four", "five", "six", "seven", "eight", "nine")
-ALTERNATIVES = {name: f"{name}.tf" for name in _DIGITS} | {"l": "l.ss02", "I": "I.1"}
+ALTERNATIVES = {name: f"{name}.tf" for name in _DIGITS} | {"l": "l.ss02", "I": "I.1", "gamma": LOOPED_GAMMA}
 
 
 def cut_down(font: TTFont, characters: set[int], features: list[str]) -> TTFont:
@@ -72,11 +77,20 @@ def inter(source: Path, characters: set[int]) -> TTFont:
     return font
 
 
+def loop_the_gamma(font: TTFont, inter_italic: TTFont) -> None:
+    name, looped = font.getBestCmap()[ITALIC_GAMMA], inter_italic.getGlyphSet()[LOOPED_GAMMA]
+    scale, pen = font["OS/2"].sxHeight / inter_italic["OS/2"].sxHeight, TTGlyphPen(None)
+    looped.draw(TransformPen(pen, (scale, 0, 0, scale, 0, 0)))
+    font["glyf"][name] = pen.glyph()
+    font["hmtx"][name] = round(scale * looped.width), round(scale * looped.lsb)
+
+
 def write_fonts(packages: Path, vendor: Path) -> None:
     """With no date in them, so that every replica builds the same bytes and names the same edition."""
     inter(packages / INTER, COMMON).save(vendor / "inter.woff2")
     inter(packages / INTER, RARE).save(vendor / "inter-rare.woff2")
     for_formulas = TTFont(packages / NOTO_SANS_MATH, recalcTimestamp=False)
+    loop_the_gamma(for_formulas, TTFont(packages / INTER_ITALIC))
     cut_down(for_formulas, IN_FORMULAS, ["ssty", "dtls", "flac"]).save(vendor / "noto-sans-math.woff2")
 
 
