@@ -23,6 +23,7 @@ from tests.browser.visitor import LAPTOP, button, command, counter, downloaded, 
 from tests.lessons.nor import LESSON
 from tests.servers import wait_until
 from tests.site.hosting import ASK, KEPT, Host, build_site, wait_for_snapshot
+from tests.site.newer_builds import publish_newer_build
 from tests.site.worked_examples import EXACT, TO_NINE_PLACES, numbers_in
 
 pytestmark = pytest.mark.slow
@@ -274,8 +275,7 @@ def test_two_tabs_work_at_once_and_a_newer_build_keeps_their_work(settled):
     other_run = tabs[1].url
     tabs[1].close()
 
-    worker = folder / "service-worker.js"
-    worker.write_text(worker.read_text().replace('"id": "', '"id": "newer'))
+    publish_newer_build(folder)
     # A link to a lesson that this build lacks fetches the newer one, and is tried again there.
     with page.context.new_page() as latecomer:
         loads = []
@@ -286,6 +286,37 @@ def test_two_tabs_work_at_once_and_a_newer_build_keeps_their_work(settled):
     expect(page.locator("#status")).to_have_attribute("data-step", "4", timeout=START)
     page.goto(other_run)
     counter(page, "step", 2)
+
+
+# Steps, one after another, until a newer build has taken over. It gives the step that each reply named.
+STEP_THROUGH_A_TAKEOVER = f"""async ([run, key]) => {{
+  const [older, steps] = [navigator.serviceWorker.controller, []];
+  (await navigator.serviceWorker.ready).update();
+  for (const end = Date.now() + {START}; navigator.serviceWorker.controller === older; ) {{
+    if (Date.now() > end) throw new Error("The newer build has not taken over.");
+    steps.push((await ({ASK})(["POST", `${{run}}/step`, {{ count: 1 }}, key]))[1].step);
+  }}
+  return steps;
+}}"""
+
+
+def test_a_newer_build_takes_over_from_a_busy_engine_with_no_restart_and_no_step_lost(settled):
+    page, folder = settled
+    page.goto("help")
+    wait_for_engine(page)
+    made = ask(page, "POST", "/api/v1/runs", {"data": {"name": "xor"}, "model": {"hidden": [2]}})
+    run = f"/api/v1/runs/{made['id']}"
+    page.evaluate("""() => new MutationObserver(() => window.hasWaited ||= engine.dataset.stage !== "ready")
+        .observe(engine, { attributes: true })""")
+    new_name = publish_newer_build(folder)
+    steps = page.evaluate(STEP_THROUGH_A_TAKEOVER, [run, made["key"]])
+    assert steps == list(range(1, len(steps) + 1))
+    assert ask(page, "GET", run)["step"] == len(steps) > 0
+    assert not page.evaluate("window.hasWaited")
+    stop_the_engine(page)
+    assert ask(page, "GET", run)["step"] == len(steps)
+    page.goto("work")
+    expect(page.locator("#runs .card").first.get_by_label("Name")).to_have_value(new_name)
 
 
 def test_all_my_work_is_saved_deleted_and_opened_again(page):
@@ -322,4 +353,4 @@ def test_it_carries_a_notice_for_every_wheel(site):
         re.findall(r"={80}\n(\S+)", (site / "licences.txt").read_text(encoding="utf-8").lower().replace("_", "-"))
     )
     wheels = set(re.findall(r"^(\S+)==", WHEELS.read_text().lower().replace("_", "-"), re.MULTILINE))
-    assert titles >= wheels | {"pyodide", "inter", "mediabunny"}
+    assert titles >= wheels | {"pyodide", "inter", "mediabunny", "htmx", "fflate", "xz-decompress"}

@@ -46,8 +46,9 @@ export async function startEngine(...sources) {
     gateway.close_database();
     file.takeIn(changes);
     if (!gateway.upgrade_database()) throw new Obstacle("newer");
-    known = changes.save;
-    return known;
+    // An upgrade is such a change. Another engine's blocks must never be laid over it.
+    if (!file.hasChanged()) known = changes.save;
+    return changes.save;
   }
 
   /** @param {Asked} asked @returns {Promise<Answered | null>} */

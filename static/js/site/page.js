@@ -4,6 +4,7 @@ import { root } from "../lib/identity.js";
 import { nameOfSite } from "./build.js";
 import { avoidDeadEnds } from "./dead_ends.js";
 import { createBackground, routeRequests } from "./requests.js";
+import { betweenTakeovers } from "./takeover.js";
 
 /** A browser stops a service worker after 30 s with nothing to do. */
 const CALL_INTERVAL = 5000;
@@ -57,8 +58,8 @@ const register = () => navigator.serviceWorker.register(`${root}/service-worker.
 async function call() {
   const registration = await navigator.serviceWorker.getRegistration(`${root}/`);
   if (registration?.scope !== `${location.origin}${root}/`) return register().then(call, explain);
-  registration.active?.postMessage("call");
-  registration.installing?.postMessage("carry on");
+  (registration.installing ?? registration.waiting)?.postMessage("carry on");
+  await betweenTakeovers(root, () => registration.active?.postMessage("call"));
 }
 
 /** @param {Error} error Why there is no service worker. */

@@ -3,6 +3,7 @@
 import { root } from "../lib/identity.js";
 import { HEAVY, MAY_MOVE } from "./build.js";
 import { askedBy, responseOf } from "./messages.js";
+import { betweenTakeovers } from "./takeover.js";
 
 /** What the run on screen is waiting for must never queue behind a diagnosis. */
 const STAYING = /\/runs\/[^/]+\/(commands|frame|preview)$/;
@@ -66,11 +67,14 @@ const unlessAborted = (work, signal) =>
  * @param {ReturnType<typeof createBackground>} background
  */
 export function routeRequests(whenReady, background) {
-  const send = globalThis.fetch;
+  const sendNow = globalThis.fetch;
+  /** @param {Request} request A page that is closing has no time to wait for a lock. */
+  const send = (request) =>
+    request.keepalive ? sendNow(request) : betweenTakeovers(root, () => sendNow(request), request.signal);
   globalThis.fetch = async (address, options) => {
     const request = new Request(address, options);
     const { origin, pathname } = new URL(request.url);
-    if (origin !== location.origin || pathname.startsWith(`${root}/static/`)) return send(request);
+    if (origin !== location.origin || pathname.startsWith(`${root}/static/`)) return sendNow(request);
     // There is no connection to lose, however busy the engine is.
     if (pathname === `${root}/healthz`) return new Response('{"status":"ok"}', { headers: { "X-Halfplane": "1" } });
     await unlessAborted(whenReady, request.signal);

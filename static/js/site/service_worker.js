@@ -6,6 +6,7 @@ import { askedBy, refusal, responseOf } from "./messages.js";
 import { createPacks } from "./packs.js";
 import { createShelf } from "./shelf.js";
 import { hasSnapshot } from "./snapshots.js";
+import { takeOver } from "./takeover.js";
 
 /** TypeScript's library for pages does not know a service worker. @type {any} */
 const worker = globalThis;
@@ -25,11 +26,15 @@ export function start(build, libraries) {
   let engine = null;
   /** @type {Promise<unknown> | null} */
   let keeping = null;
+  /** It is getting ready to take over, and the pages are still the older build's. */
+  let isSuccessor = false;
+  /** @type {Promise<true>} */
+  const activation = new Promise((resolve) => worker.addEventListener("activate", () => resolve(true)));
 
   /** @param {import("./build.js").Status} news */
   function report(news) {
     status = news;
-    pages.postMessage(status);
+    if (!isSuccessor) pages.postMessage(status);
   }
 
   /** @param {unknown} error */
@@ -42,7 +47,7 @@ export function start(build, libraries) {
   async function launch() {
     const files = await packs.openAll();
     report({ stage: "starting" });
-    const started = await startEngine(build, libraries, files, false);
+    const started = await startEngine(build, libraries, files, isSuccessor);
     report({ stage: "ready" });
     return started;
   }
@@ -55,16 +60,18 @@ export function start(build, libraries) {
     return engine;
   }
 
-  /** No page can load while this worker is activating, and a starting engine would keep it from finishing that. */
-  async function activated() {
-    const own = worker.serviceWorker ?? worker.registration.active;
-    while (["installed", "activating"].includes(own?.state))
-      await new Promise((resolve) => own.addEventListener("statechange", resolve, { once: true }));
+  /** It has all its files first, so that one build always works, and a running engine, so that nobody waits for one. */
+  async function replaceOlderBuild() {
+    isSuccessor = true;
+    await packs.keepAll();
+    // If it could not start beside the older engine, it tries again once that has gone.
+    await running().catch(() => report({ stage: "starting" }));
+    await takeOver(root, worker, activation);
   }
 
   /** Tell the pages how things stand, and start whatever has not started. */
   async function answerTheCall() {
-    await activated();
+    isSuccessor = false; // Only the active worker is called.
     await worker.clients.claim(); // After a forced reload, a page has no service worker.
     pages.postMessage(status);
     // Only the next page tries again after such a failure. It is costly, and would probably end the same way.
@@ -106,11 +113,11 @@ export function start(build, libraries) {
   worker.addEventListener("message", (/** @type {any} */ event) => {
     if (event.data === "call") event.waitUntil(answerTheCall());
   });
-  // A first build takes over at once. A later one waits until it has all its files, so that one of them always works.
   worker.addEventListener("install", (/** @type {any} */ event) => {
-    event.waitUntil(Promise.resolve(worker.registration.active && packs.keepAll()).then(() => worker.skipWaiting()));
+    event.waitUntil(worker.registration.active ? replaceOlderBuild() : worker.skipWaiting());
   });
   worker.addEventListener("activate", (/** @type {any} */ event) => {
-    event.waitUntil(packs.dropOtherBuilds().then(() => worker.clients.claim()));
+    // A still newer build may be fetching its files. It will clear up when its turn comes.
+    event.waitUntil(Promise.all([worker.registration.installing ?? packs.dropOtherBuilds(), worker.clients.claim()]));
   });
 }
