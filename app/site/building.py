@@ -88,7 +88,7 @@ def _scripts(tools: Tools) -> dict[str, tuple[str, bytes]]:
     contents = {
         "pyodide": (tools.pyodide / "pyodide.mjs").read_bytes(),
         "emscripten": (tools.pyodide / "pyodide.asm.mjs").read_bytes(),
-        "xz": _AS_A_MODULE % (tools.xz / "dist/package/xz-decompress.js").read_bytes(),
+        "xz": _AS_A_MODULE % tools.xz_script.read_bytes(),
     }
     # Some hosts do not know that .mjs is a script.
     return {name: (f"engine/{name}-{digest_of(content)}.js", content) for name, content in contents.items()}

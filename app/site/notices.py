@@ -8,6 +8,7 @@ from app.base.folders import PACKAGE, STATIC
 from app.site.tools import PYODIDE, XZ, Tools
 
 _IS_A_NOTICE = re.compile(r"licen[cs]e|copying|notice|authors", re.IGNORECASE)
+_WITH_THE_TEXT_OF = {"MIT": "fflate"}
 _PYODIDE = """
 Pyodide is under the Mozilla Public License 2.0, whose text is below, under mediabunny. Its source is at
 https://github.com/pyodide/pyodide, with the notices of what it is built from, such as Emscripten, SQLite, zlib, bzip2,
@@ -24,24 +25,25 @@ def _texts_in(folder: Path) -> list[str]:
     return [path.read_text(encoding="utf-8", errors="replace") for path in notices]
 
 
+def _named_only(licence: str) -> str:
+    """For a package that comes without its licence's text."""
+    return f"It is under the {licence} licence, whose terms are given here under {_WITH_THE_TEXT_OF[licence]}."
+
+
 def _of_a_wheel(record: Path) -> tuple[str, str]:
     about = message_from_bytes((record / "METADATA").read_bytes())
     package = record.with_name(record.name.partition("-")[0])
     texts = dict.fromkeys([*_texts_in(record), *_texts_in(package)])
-    # A wheel may name its licence and not include it.
-    named = f"By {about['Author']}. Its licence is {about['License-Expression'] or about['License']}."
-    return f"{about['Name']} {about['Version']}", "\n\n".join(texts) or named
+    text = "\n\n".join(texts) or f"Copyright (c) {about['Author']}. {_named_only(about['License'])}"
+    return f"{about['Name']} {about['Version']}", text
 
 
 def notices(tools: Tools) -> str:
     vendored = sorted(path for path in (STATIC / "vendor").glob("*.LICENSE") if path.stem != "swagger-ui")
+    xz_parts = tools.xz_script.read_text(encoding="utf-8").partition("*/")[0].removeprefix("/*!\n")
     parts = [
         (PYODIDE.replace("@", " "), _PYODIDE),
-        (
-            XZ.replace("@", " "),
-            "Its licence is MIT. The notices of its parts are at the top of its script, in engine/.",
-        ),
-        ("htmx", "Its licence is Zero-Clause BSD."),
+        (XZ.replace("@", " "), f"{_named_only('MIT')}\n\n{xz_parts}"),
         *((path.stem, path.read_text(encoding="utf-8")) for path in vendored),
         *map(_of_a_wheel, sorted(tools.wheels.glob("*.dist-info"))),
         ("Data sets", (PACKAGE / "data/bundled/README.md").read_text(encoding="utf-8")),
