@@ -9,4 +9,4 @@ def _routers() -> Routers:
     return Routers(pages=[pages.router], api=[api.router])
 
 
-FEATURE = Feature(_routers)
+FEATURE = Feature(_routers, words={"opens_mat_files": True})

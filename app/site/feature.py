@@ -18,6 +18,6 @@ FEATURE = Feature(
         "missing-run": "site/missing_run.html",
         "help": "site/help.html",
     },
-    # A host has no file for a run's own address.
-    words={"link_path": "/open/?at=runs/"},
+    # A host has no file for a run's own address, and scipy has no wheel for Pyodide.
+    words={"link_path": "/open/?at=runs/", "opens_mat_files": False},
 )

@@ -87,3 +87,10 @@ def test_a_damaged_file_is_refused_and_adds_nothing(browsers, damage):
     with pytest.raises(Refusal):
         open_work_file(damage(work_file(home, KEY, Remembered())), library, KEY)
     assert listed(library) == []
+
+
+def test_given_as_a_table_it_says_where_it_belongs(browsers, client):
+    home, _ = browsers
+    work_in(home)
+    refused = client.post("/api/v1/tables", content=work_file(home, KEY, Remembered()))
+    assert "Open a saved file" in refused.json()["cause"]

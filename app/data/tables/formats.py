@@ -21,7 +21,11 @@ from app.data.tables.saved_arrays import mat_arrays, npz_arrays
 from app.data.tables.source import MAX_LINES, Source, check_unpacked, too_large
 from app.data.tables.workbook import DAMAGE, read_workbook
 
-_SAVE = "save the table as CSV, TSV, xlsx, ARFF, LIBSVM, .mat, .npz or JSON"
+_SAVE = "save the table as CSV or xlsx"
+_SAVED_WORK = (
+    "it holds all your work, so give it to Open a saved file, in My work on the site where you saved it; "
+    "or unzip it, and drop one file from its runs folder"
+)
 _NOT_TABLES = {
     b"\xd0\xcf\x11\xe0": "an old Excel workbook (.xls) or one with a password",
     b"%PDF-": "a PDF",
@@ -74,6 +78,8 @@ def _read_archive(content: bytes, choices: Choices) -> Source:
                 return read_workbook(content, archive, choices)
             if all(name.endswith(".npy") for name in archive.namelist()):
                 return read_arrays(npz_arrays(content), choices)
+            if {name.partition("/")[0] for name in archive.namelist()} == {"contents.json", "runs"}:
+                raise Refusal("file", _SAVED_WORK)
     except DAMAGE as error:
         raise Refusal("file", f"it is damaged; {_SAVE}") from error
     raise Refusal("file", "it is a zip archive or a document, not an xlsx workbook; give the table itself")

@@ -73,6 +73,9 @@ chooser.addEventListener("change", async () => {
 byId("forget-me").addEventListener("click", () => Object.assign(dialog, { returnValue: "" }).showModal());
 dialog.addEventListener("close", () => dialog.returnValue && forget());
 
+// Or a browser that is short of room may delete the work. Firefox asks the user, so this is the page to do it on.
+navigator.storage.persist();
+
 const news = inTab.get("news");
 inTab.remove("news");
 document.getElementById(`news-${news?.name}`)?.removeAttribute("hidden");
