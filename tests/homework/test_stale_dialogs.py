@@ -62,6 +62,35 @@ def test_a_students_typing_and_changes_to_other_things_refuse_no_dialog(client):
     assert course.scores() == [8, 1]
 
 
+def test_a_closed_papers_adjustment_is_not_refused_for_changes_that_leave_its_marks_alone(client):
+    course = Course(client)
+    course.close()
+    adjust = opened(course, "adjust")
+    course.change(title="Week 3")
+    course.save(course.solution())  # These answers are late.
+    assert adjust(adjustment="2") == 200
+    assert course.scores() == [2, 0]
+
+
+@pytest.mark.parametrize("is_closed", [False, True])
+@pytest.mark.parametrize(
+    ("dialog", "typed"),
+    [
+        ("adjust", {"adjustment": "1.5", "note": "See me"}),
+        ("extend", {"due": JULY}),
+        ("terms", SETTINGS | {"title": "Week 3", "worth": ["5", ""]}),
+        ("open", {"due": JULY}),
+    ],
+)
+def test_saving_again_after_a_lost_reply_is_not_refused(client, dialog, typed, is_closed):
+    course = Course(client)
+    course.change(closed=is_closed)
+    save = opened(course, dialog)
+    assert save(**typed) == 200
+    saved = course.state()
+    assert (save(**typed), course.state()) == (200, saved)
+
+
 def test_of_many_who_save_at_once_on_two_replicas_only_one_is_told_that_it_was_saved(database):
     with serving(database) as first, serving(database) as second, ThreadPoolExecutor(6) as tabs:
         course, replicas = Course(first), (first, second) * 3

@@ -4,7 +4,7 @@ import re
 from typing import Annotated, Any, Literal
 
 from pydantic import AfterValidator, Field, StrictBool
-from sqlalchemy import Connection, func, select, update
+from sqlalchemy import Connection, Row, func, select, update
 
 from app.base.errors import Refusal
 from app.homework.class_list import Line
@@ -68,9 +68,10 @@ def change_homework(store: HomeworkStore, it: Homework, change: HomeworkChange, 
     if not given:
         return it
     with store.engine.begin() as connection:
-        it = _locked(connection, it)
-        require_as_shown(it, stamp)
+        row = _locked(connection, it)
+        it = Homework.of(row, it.read_at)
         values |= _times(it, change)
+        require_as_shown(it, stamp, row, values)
         connection.execute(update(homework).filter_by(id=it.id).values(values))
         # An open paper then hears of the change, and a save that is under way begins again.
         its_papers = update(papers).filter_by(homework=it.id)
@@ -80,11 +81,11 @@ def change_homework(store: HomeworkStore, it: Homework, change: HomeworkChange, 
     return store.afresh(it)
 
 
-def _locked(connection: Connection, it: Homework) -> Homework:
+def _locked(connection: Connection, it: Homework) -> Row[Any]:
     """As it is now. Any other change to it waits until this transaction ends."""
     connection.execute(update(homework).filter_by(id=it.id).values(title=homework.c.title))
     if row := connection.execute(select(homework).filter_by(id=it.id)).first():
-        return Homework.of(row, it.read_at)
+        return row
     raise missing("homework")
 
 
@@ -115,11 +116,12 @@ def change_paper(
         raise Refusal(min(beyond), "An assistant can mark this paper. Only its lecturer can change this.", 403)
     for _ in range(MOST_ATTEMPTS):
         paper = store.named_paper(of, token_or_number)
-        require_as_shown(paper.entry, stamp)
         if change.revision not in (None, paper.row.revision):
             raise Refusal("revision", "This paper has changed since you opened it. Load it again, and look.", 409)
         unchanged = update(papers).filter_by(token=paper.entry.token, revision=paper.row.revision)
-        values = _paper_columns(paper, change) | {"revision": paper.row.revision + 1}
+        values = _paper_columns(paper, change)
+        require_as_shown(paper.entry, stamp, paper.row, values)
+        values["revision"] = paper.row.revision + 1
         with store.engine.begin() as connection:
             is_saved = connection.execute(unchanged.values(values)).rowcount
             if is_saved and change.release:
