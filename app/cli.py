@@ -225,13 +225,12 @@ def _checked_lessons(path: Path) -> "OwnFolder":
 
 def _build_site(folder: Path, lessons: str | None) -> None:
     from app.site.building import build
+    from app.site.own_lessons import files_of
     from app.site.tools import CannotBuild
 
-    own = Path(lessons).expanduser() if lessons else None
-    if own:
-        _checked_lessons(own)
     try:
-        built = build(folder.expanduser(), own, lambda news: print(news, flush=True))
+        own = _checked_lessons(Path(lessons).expanduser()).lessons if lessons else []
+        built = build(folder.expanduser(), files_of(own), lambda news: print(news, flush=True))
     except (CannotBuild, OSError) as error:
         fail(f"site: {error}")
     except KeyboardInterrupt:

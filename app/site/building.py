@@ -7,11 +7,8 @@ from concurrent.futures import ThreadPoolExecutor
 from importlib.metadata import version
 from pathlib import Path
 from typing import Any, NamedTuple
-from urllib.parse import unquote
 
 from app.base.folders import PACKAGE, STATIC, TEMPLATES
-from app.lessons.illustrations import PICTURE_TYPES
-from app.lessons.own_folder import lesson_files
 from app.site import layout, trimming
 from app.site.folder import put_in, refuse_to_overwrite, top_names
 from app.site.libraries import Libraries, compiled_libraries
@@ -27,6 +24,12 @@ _AS_A_MODULE = b"""const exports = {}, module = { exports }, require = () => glo
 %b;
 export const { XzReadableStream } = module.exports;
 """
+# A usual .gitignore drops `lib/`, and a rule on line endings damages a pack. A user has no files in these folders.
+_FOR_GIT = {
+    f"{folder}/{name}": rule
+    for folder in ("engine", "static")
+    for name, rule in [(".gitignore", b"!*\n"), (".gitattributes", b"* -text -filter\n")]
+}
 
 
 class Built(NamedTuple):
@@ -34,22 +37,12 @@ class Built(NamedTuple):
     download: int  # In bytes, from a host that compresses nothing.
 
 
-def lessons_in(folder: Path) -> Files:
-    """With the pictures that they name. Whatever else the folder holds may be private."""
-    lessons = {file.name: file.read_bytes() for file in lesson_files(folder)}
-    text = unquote(b"".join(lessons.values()).decode(errors="replace"))
-    pictures = (file for file in sorted(folder.rglob("*")) if file.suffix.lower() in PICTURE_TYPES)
-    named = (name for file in pictures if (name := file.relative_to(folder).as_posix()) in text)
-    return lessons | {name: (folder / name).read_bytes() for name in named}
-
-
-def _application(lessons: Path | None) -> Files:
+def _application(lessons: Files) -> Files:
     """Laid out as in a wheel, whether this is one or a checkout."""
     files = files_in(PACKAGE, "app", [*trimming.APPLICATION, "static/*", "templates/*"])
     files |= files_in(STATIC, "app/static", [name.removeprefix("static/") for name in trimming.APPLICATION])
     files |= files_in(TEMPLATES, "app/templates", trimming.APPLICATION)
-    own = lessons_in(lessons) if lessons else {}
-    return files | {f"{layout.LESSONS.name}/{name}": content for name, content in own.items()}
+    return files | {f"{layout.LESSONS.name}/{name}": content for name, content in lessons.items()}
 
 
 def _versions(tools: Tools) -> Files:
@@ -61,7 +54,7 @@ def _versions(tools: Tools) -> Files:
     }
 
 
-def _drawn(tools: Tools, libraries: Libraries, lessons: Path | None) -> tuple[Files, dict[str, Any]]:
+def _drawn(tools: Tools, libraries: Libraries, lessons: Files) -> tuple[Files, dict[str, Any]]:
     """The application as the browser will hold it, and what `inside/drawing.py` drew with it."""
     with tempfile.TemporaryDirectory() as application, tempfile.TemporaryDirectory() as drawn:
         write_files(Path(application), _application(lessons) | _versions(tools))
@@ -107,7 +100,7 @@ def _entry(module: str, static: str, build: dict[str, Any]) -> bytes:
     return "\n".join(lines).encode()
 
 
-def build(folder: Path, lessons: Path | None, say: Callable[[str], object]) -> Built:
+def build(folder: Path, lessons: Files, say: Callable[[str], object]) -> Built:
     refuse_to_overwrite(folder, ["index.html"])
     say("Fetching Pyodide and the browser's libraries, unless an earlier build has.")
     tools = Tools()
@@ -149,6 +142,7 @@ def build(folder: Path, lessons: Path | None, say: Callable[[str], object]) -> B
         "404.html": drawn["lost"].encode(),
         "licences.txt": notices(tools).encode("utf-8-sig"),
         ".nojekyll": b"",  # Or GitHub Pages would go through the files as a blog's.
+        **_FOR_GIT,
     }
     put_in(folder, files, description["sections"])
     return Built(len(drawn["pages"]), download)

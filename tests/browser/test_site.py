@@ -6,6 +6,7 @@ Starting an engine costs seconds, so the tests that need no first visit share on
 import json
 import re
 import shutil
+import subprocess
 import time
 from contextlib import contextmanager
 from pathlib import Path
@@ -17,6 +18,7 @@ from playwright.sync_api import expect
 from app.data.builtin import BUILTINS
 from app.experiments.catalogue import EXPERIMENTS
 from app.homework.problems.kinds import KINDS
+from app.site.packs import files_in
 from app.site.tools import WHEELS
 from tests.browser.firefox import firefox
 from tests.browser.visitor import LAPTOP, button, command, counter, downloaded, on_screen, press
@@ -193,6 +195,29 @@ def test_the_host_has_a_page_for_each_kind_of_practice(site):
     assert {page.parent.name for page in site.glob("practice/*/index.html")} == KINDS.keys()
 
 
+def test_git_publishes_it_whole_under_a_repositorys_usual_rules(site, tmp_path):
+    shutil.copytree(site, (clone := tmp_path / "clone") / "docs")
+    (clone / ".gitignore").write_text("build/\nlib/\n")
+    (clone / ".gitattributes").write_text("* text eol=lf\n")
+    for arguments in (["init"], ["add", "--all", "docs"], ["checkout-index", "--all", f"--prefix={tmp_path}/"]):
+        subprocess.run(["git", "-c", "core.compression=0", *arguments], cwd=clone, check=True, capture_output=True)
+    published = files_in(tmp_path / "docs")
+    assert [name for name, content in files_in(site).items() if published.get(name) != content] == []
+
+
+def test_a_lesson_is_not_shown_from_the_browsers_copy_of_an_older_page(settled):
+    page, folder = settled
+    file = folder / "lessons/nor/1/index.html"
+    present = file.read_bytes()
+    for content in (present.replace(b"It fires when", b"It used to fire when"), present):
+        file.write_bytes(content)
+        stop_the_engine(page)
+        page.goto("lessons/nor/1", wait_until="commit")
+        expect(page.get_by_text(re.compile("It (fires|used to fire) when"))).to_be_visible(timeout=START)
+    expect(page.get_by_text("It fires when")).to_be_visible()
+    wait_for_engine(page)
+
+
 def test_pages_are_drawn_ahead_for_a_browser_with_no_script(browser, site):
     with Host(site) as host, browser.new_context(java_script_enabled=False) as profile:
         page = profile.new_page()
@@ -348,9 +373,10 @@ def test_all_my_work_is_saved_deleted_and_opened_again(page):
         expect(cell).to_have_value(typed)
 
 
-def test_it_carries_a_notice_for_every_wheel(site):
-    titles = set(
-        re.findall(r"={80}\n(\S+)", (site / "licences.txt").read_text(encoding="utf-8").lower().replace("_", "-"))
-    )
+def test_it_carries_a_notice_for_every_wheel_and_its_parts(site):
+    notices = (site / "licences.txt").read_text(encoding="utf-8").lower().replace("_", "-")
+    titles = set(re.findall(r"={80}\n(\S+)", notices))
     wheels = set(re.findall(r"^(\S+)==", WHEELS.read_text().lower().replace("_", "-"), re.MULTILINE))
     assert titles >= wheels | {"pyodide", "inter", "mediabunny", "htmx", "fflate", "xz-decompress"}
+    # What the wheels hold from others: a data file, a header library, and Rust's crates.
+    assert all(part in notices for part in ("latex project public license", "pybind11", "pyo3", "quick-xml"))

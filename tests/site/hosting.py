@@ -54,6 +54,11 @@ class _Files(SimpleHTTPRequestHandler):
         with Path(self.directory, "404.html").open("rb") as page:
             return self.copyfile(page, self.wfile)
 
+    def end_headers(self):
+        if self.server.has_404_page and self.path.endswith("/"):
+            self.send_header("Cache-Control", "max-age=600")
+        super().end_headers()
+
     def copyfile(self, source, outputfile):
         content = source.read()
         self.server.sent.append((self.path, len(content)))
@@ -64,7 +69,10 @@ class _Files(SimpleHTTPRequestHandler):
 
 
 class Host(ThreadingHTTPServer):
-    """Python's own file server. With `has_404_page` it shows the site's 404.html, as GitHub Pages does."""
+    """Python's own file server. With `has_404_page` it shows the site's 404.html and lets a browser keep pages.
+
+    GitHub Pages does both.
+    """
 
     request_queue_size = 64
     missing = held = ()  # How the names of some files end.

@@ -8,9 +8,10 @@ import pytest
 from packaging.requirements import Requirement
 from packaging.utils import canonicalize_name
 
+from app.lessons.own_folder import OwnFolder
 from app.site import tools
-from app.site.building import lessons_in
 from app.site.folder import MANIFEST, put_in
+from app.site.own_lessons import files_of
 from tests.lessons.nor import LESSON
 from tests.servers import clean_environment
 from tests.site.hosting import build_site
@@ -75,12 +76,35 @@ def test_someone_elses_files_are_not_replaced(tmp_path):
     assert [path.name for path in tmp_path.iterdir()] == ["lessons"]
 
 
-def test_of_a_lecturers_folder_only_lessons_and_their_pictures_are_published(tmp_path):
-    (tmp_path / "figures").mkdir()
-    (tmp_path / "01-own.md").write_text("![A gate](figures/a%20gate.png)")
-    for name in ("figures/a gate.png", "figures/exam.png", "marks.csv", "README.md"):
-        (tmp_path / name).touch()
-    assert lessons_in(tmp_path).keys() == {"01-own.md", "figures/a gate.png"}
+def published(folder, text, *names):
+    for name in names:
+        (folder / name).parent.mkdir(parents=True, exist_ok=True)
+        (folder / name).touch()
+    (folder / "01-own.md").write_text(LESSON.replace("The bias is", f"{text}\n\nThe bias is", 1), encoding="utf-8")
+    own = OwnFolder(folder)
+    assert own.read().errors == []
+    return files_of(own.lessons).keys() - {"01-own.md"}
+
+
+def test_of_a_lecturers_folder_only_the_pictures_that_a_lesson_shows_are_published(tmp_path):
+    (folder := tmp_path / "lessons").mkdir()
+    (folder / "linked.png").symlink_to(tmp_path / "outside.png")
+    text = "![A](figures/mock-exam.png) `![B](key.png)` ![C](linked.png) ![D](data:image/png;base64,) ![E](gone.png)"
+    private = ["exam.png", "mock-exam.png", "key.png", "../outside.png", "marks.csv", "README.md"]
+    assert published(folder, text, "figures/mock-exam.png", *private) == {"figures/mock-exam.png"}
+
+
+@pytest.mark.parametrize(
+    ("address", "name"),
+    [("./a%20gate.png", "a gate.png"), (r"gate\(1\).png", "gate(1).png"), ("<Q&amp;Ä.PNG>", "Q&Ä.PNG")],
+)
+def test_a_picture_is_published_however_markdown_spells_its_name(tmp_path, address, name):
+    assert published(tmp_path, f"![A gate]({address})", name) == {name}
+
+
+def test_a_picture_that_only_the_lecturers_computer_would_find_stops_the_build(tmp_path):
+    with pytest.raises(tools.CannotBuild, match="Name it from the lessons' folder"):
+        published(tmp_path, f"![A gate]({tmp_path}/gate.png)", "gate.png")
 
 
 @pytest.mark.slow

@@ -48,7 +48,9 @@ export function createShelf(build, packs) {
   /** The host's page, if it comes soon and is of this edition. @param {string} path */
   async function fromHost(path) {
     const address = `${root}/${path}${path && "/"}`;
-    const html = await (await fetch(address, { signal: AbortSignal.timeout(LONGEST_WAIT_FOR_A_PAGE) })).text();
+    // The browser's own copy may show a lesson as it was before the last build, which has the same edition.
+    const response = await fetch(address, { cache: "no-cache", signal: AbortSignal.timeout(LONGEST_WAIT_FOR_A_PAGE) });
+    const html = await response.text();
     const wayUp = /data-root="(\.[./]+)"/.exec(html)?.[1];
     if (!wayUp || !html.includes(build.static)) throw new Error(`${address} is not from this build`);
     return asDrawnAhead(html.replaceAll(`"${wayUp}`, () => `"${root}`));
