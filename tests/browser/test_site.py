@@ -209,12 +209,12 @@ def test_a_lesson_is_not_shown_from_the_browsers_copy_of_an_older_page(settled):
     page, folder = settled
     file = folder / "lessons/nor/1/index.html"
     present = file.read_bytes()
-    for content in (present.replace(b"It fires when", b"It used to fire when"), present):
+    for content in (present.replace(b"<main", b"<main data-older"), present):
         file.write_bytes(content)
         stop_the_engine(page)
         page.goto("lessons/nor/1", wait_until="commit")
-        expect(page.get_by_text(re.compile("It (fires|used to fire) when"))).to_be_visible(timeout=START)
-    expect(page.get_by_text("It fires when")).to_be_visible()
+        expect(page.get_by_text("It fires when")).to_be_visible(timeout=START)
+    expect(page.locator("[data-older]")).to_have_count(0)
     wait_for_engine(page)
 
 
