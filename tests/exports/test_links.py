@@ -128,3 +128,10 @@ def test_a_link_that_unpacks_large_is_refused():
 def test_a_run_names_the_perceptrons_variants_only_if_it_uses_them():
     plain, pocket = (document(started(SETUPS[name]))["setup"]["training"] for name in ("and", "pocket"))
     assert [{"multiclass", "keep"} & training.keys() for training in (plain, pocket)] == [set(), {"keep"}]
+
+
+def test_share_says_what_a_long_run_lost_in_separate_sentences(client):
+    made = client.post("/api/v1/runs", json=presets.suggested("circle").model_dump(mode="json")).json()
+    key = {"Authorization": f"Bearer {made['key']}"}
+    client.post(f"/api/v1/runs/{made['id']}/step", json={"unit": "epoch", "count": 600}, headers=key)
+    assert ". The weights are exact." in " ".join(client.get(f"/exports/share/{made['id']}").text.split())
