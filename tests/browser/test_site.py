@@ -97,6 +97,7 @@ def page(settled):
 
 def test_a_first_visit_keeps_early_clicks_and_then_works_with_no_network(browser, site):
     with Host(site) as host, first_visit(browser, host) as page:
+        page.clock.install()
         with host.holding(".pack"):
             page.goto("")
             expect(page.locator("#engine progress")).to_be_visible()
@@ -104,7 +105,14 @@ def test_a_first_visit_keeps_early_clicks_and_then_works_with_no_network(browser
             page.mouse.click(*on_screen(page, 100, 100))
             press(page, "Step")
             press(page, "Step")
+            press(page, "Your data…")
+            page.fill("#table-cells", "a,b,kind\n1,2,u\n2,3,v\n4,1,u")
+            press(page, "Read these cells")
+            expect(page.locator("#table-busy")).to_be_visible()
+            page.clock.fast_forward("01:00")  # A server would have been given up by now.
         wait_for_engine(page)
+        expect(button(page, "Use this data")).to_be_enabled()
+        page.keyboard.press("Escape")
         counter(page, "step", 2)
         counter(page, "points", points + 1)
 
@@ -323,6 +331,11 @@ STEP_THROUGH_A_TAKEOVER = f"""async ([run, key]) => {{
   }}
   return steps;
 }}"""
+# Whichever build the host has now. It gives the state in which that worker's installation ends.
+INSTALL = """async () => {
+  const { installing } = await (await navigator.serviceWorker.ready).update();
+  return new Promise((resolve) => installing.addEventListener("statechange", () => resolve(installing.state)));
+}"""
 
 
 def test_a_newer_build_takes_over_from_a_busy_engine_with_no_restart_and_no_step_lost(settled):
@@ -333,6 +346,8 @@ def test_a_newer_build_takes_over_from_a_busy_engine_with_no_restart_and_no_step
     run = f"/api/v1/runs/{made['id']}"
     page.evaluate("""() => new MutationObserver(() => window.hasWaited ||= engine.dataset.stage !== "ready")
         .observe(engine, { attributes: true })""")
+    script = folder / "service-worker.js"
+    older = script.read_text()
     new_name = publish_newer_build(folder)
     steps = page.evaluate(STEP_THROUGH_A_TAKEOVER, [run, made["key"]])
     assert steps == list(range(1, len(steps) + 1))
@@ -342,6 +357,14 @@ def test_a_newer_build_takes_over_from_a_busy_engine_with_no_restart_and_no_step
     assert ask(page, "GET", run)["step"] == len(steps)
     page.goto("work")
     expect(page.locator("#runs .card").first.get_by_label("Name")).to_have_value(new_name)
+
+    # The site is built again with the earlier Halfplane, which cannot read the upgraded work.
+    newer = script.read_text()
+    script.write_text(older)
+    outcome = page.evaluate(INSTALL)
+    script.write_text(newer)
+    assert outcome == "redundant"
+    assert ask(page, "GET", run)["step"] == len(steps)
 
 
 def test_all_my_work_is_saved_deleted_and_opened_again(page):

@@ -41,7 +41,8 @@ async function attempt(url, { json, prompt, signal, ...options }, tries = 0, was
   const type = json === undefined ? undefined : { "Content-Type": "application/json" };
   const connection = new AbortController();
   const hangUp = () => connection.abort();
-  const timer = setTimeout(hangUp, ((prompt ? PROMPT_PATIENCE : PATIENCE) + sizeOf(body)) * Math.min(tries + 1, 4));
+  const timeOut = () => connection.abort(new DOMException("No reply began in time.", "TimeoutError"));
+  const timer = setTimeout(timeOut, ((prompt ? PROMPT_PATIENCE : PATIENCE) + sizeOf(body)) * Math.min(tries + 1, 4));
   let isOver = false;
 
   async function watch() {

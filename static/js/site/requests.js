@@ -62,6 +62,15 @@ const unlessAborted = (work, signal) =>
     work.then(resolve, reject);
   });
 
+/** With no connection to lose, a late reply is still coming: the engine is being fetched, or is busy. @param {AbortSignal} signal */
+function withoutTimeLimit(signal) {
+  const patient = new AbortController();
+  const passOn = () => signal.reason.name === "TimeoutError" || patient.abort(signal.reason);
+  if (signal.aborted) passOn();
+  else signal.addEventListener("abort", passOn);
+  return patient.signal;
+}
+
 /**
  * @param {Promise<unknown>} whenReady
  * @param {ReturnType<typeof createBackground>} background
@@ -72,7 +81,8 @@ export function routeRequests(whenReady, background) {
   const send = (request) =>
     request.keepalive ? sendNow(request) : betweenTakeovers(root, () => sendNow(request), request.signal);
   globalThis.fetch = async (address, options) => {
-    const request = new Request(address, options);
+    const signal = options?.signal && withoutTimeLimit(options.signal);
+    const request = new Request(address, { ...options, signal });
     const { origin, pathname } = new URL(request.url);
     if (origin !== location.origin || pathname.startsWith(`${root}/static/`)) return sendNow(request);
     // There is no connection to lose, however busy the engine is.

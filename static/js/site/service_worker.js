@@ -64,8 +64,11 @@ export function start(build, libraries) {
   async function replaceOlderBuild() {
     isSuccessor = true;
     await packs.keepAll();
-    // If it could not start beside the older engine, it tries again once that has gone.
-    await running().catch(() => report({ stage: "starting" }));
+    await running().catch((error) => {
+      // The site was rebuilt with an earlier Halfplane, which cannot read this work. The build that can must stay.
+      if (status.obstacle === "newer") throw error;
+      report({ stage: "starting" }); // It could not start beside the older engine, and tries again once that has gone.
+    });
     await takeOver(root, worker, activation);
   }
 
@@ -75,7 +78,8 @@ export function start(build, libraries) {
     await worker.clients.claim(); // After a forced reload, a page has no service worker.
     pages.postMessage(status);
     // Only the next page tries again after such a failure. It is costly, and would probably end the same way.
-    if (status.obstacle === "failed" || !(await running().catch(() => null))) return;
+    if (status.obstacle === "failed" || status.obstacle === "newer") return;
+    if (!(await running().catch(() => null))) return;
     keeping ??= packs.keepAll().catch(() => {
       keeping = null;
     });
