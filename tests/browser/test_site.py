@@ -101,6 +101,7 @@ def test_a_first_visit_keeps_early_clicks_and_then_works_with_no_network(browser
         with host.holding(".pack"):
             page.goto("")
             expect(page.locator("#engine progress")).to_be_visible()
+            expect(page.locator(".if-clickable:visible")).to_have_count(1)
             points = int(page.get_attribute("#status", "data-points"))
             page.mouse.click(*on_screen(page, 100, 100))
             press(page, "Step")
@@ -133,6 +134,13 @@ def test_a_first_visit_keeps_early_clicks_and_then_works_with_no_network(browser
         page.get_by_role("link", name="Playground", exact=True).click()
         press(page, "Step")
         counter(page, "step", 3)
+
+
+def test_it_does_not_promise_to_keep_clicks_before_a_script_can_hear_them(browser, site):
+    with Host(site) as host, first_visit(browser, host) as page, host.holding("lessons/page.js"):
+        page.goto("lessons/nor/1", wait_until="commit")
+        expect(page.locator("#engine progress")).to_be_visible()
+        expect(page.locator(".if-clickable:visible")).to_have_count(0)
 
 
 def test_the_same_journey_in_firefox(site, tmp_path):

@@ -89,4 +89,6 @@ if (!notice.dataset.obstacle) {
   // Not sooner: a starting engine would hold up this page's own scripts.
   document.addEventListener("DOMContentLoaded", call);
   document.addEventListener("DOMContentLoaded", avoidDeadEnds);
+  // Until this page's own scripts have come, nothing hears a click.
+  document.addEventListener("DOMContentLoaded", () => notice.toggleAttribute("data-listening", true));
 }
