@@ -8,7 +8,6 @@ import re
 import shutil
 import subprocess
 import time
-from contextlib import contextmanager
 from pathlib import Path
 from urllib.parse import urlsplit
 
@@ -21,15 +20,15 @@ from app.homework.problems.kinds import KINDS
 from app.site.packs import files_in
 from app.site.tools import WHEELS
 from tests.browser.firefox import firefox
-from tests.browser.visitor import LAPTOP, button, command, counter, downloaded, on_screen, press
+from tests.browser.visitor import button, command, counter, downloaded, on_screen, press
 from tests.lessons.nor import LESSON
 from tests.servers import wait_until
 from tests.site.hosting import ASK, KEPT, Host, build_site, wait_for_snapshot
-from tests.site.newer_builds import publish_newer_build
+from tests.site.newer_builds import INSTALL, STEP_THROUGH_A_TAKEOVER, publish_newer_build
+from tests.site.visiting import START, ask, first_visit, stop_the_engine, wait_for_engine, wait_for_its_own_page
 from tests.site.worked_examples import EXACT, TO_NINE_PLACES, numbers_in
 
 pytestmark = pytest.mark.slow
-START = 60_000  # For an engine to start, in milliseconds.
 LINKS = json.loads((Path(__file__).parents[1] / "exports/links.json").read_text(encoding="utf-8"))
 
 
@@ -40,42 +39,6 @@ def site(tmp_path_factory):
     built = build_site(folder, "--lessons", lessons)
     assert built.returncode == 0, built.stderr
     return folder
-
-
-@contextmanager
-def first_visit(browser, host):
-    """A script error, a blocked style, or a request to anywhere but the host fails the test."""
-    faults = []
-    with browser.new_context(viewport=LAPTOP, base_url=f"{host.url}/") as profile:
-        profile.on("weberror", lambda error: faults.append(error.error))
-        profile.on(
-            "console", lambda note: re.search("Security Policy|Traceback", note.text) and faults.append(note.text)
-        )
-        profile.on("request", lambda one: urlsplit(one.url).hostname in (None, "127.0.0.1") or faults.append(one.url))
-        yield profile.new_page()
-    assert not faults, "\n".join(map(str, faults))
-
-
-def wait_for_engine(page):
-    expect(page.locator("#engine")).to_have_attribute("data-stage", "ready", timeout=START)
-
-
-def wait_for_its_own_page(page):
-    expect(page.locator("html:not([data-drawn-ahead]) [data-run]")).to_be_visible(timeout=START)
-    page.wait_for_load_state()
-
-
-def stop_the_engine(page):
-    """As a browser does to a service worker that is idle."""
-    session = page.context.new_cdp_session(page)
-    session.send("ServiceWorker.enable")
-    session.send("ServiceWorker.stopAllWorkers")
-
-
-def ask(page, method, path, body=None, key=None):
-    status, content = page.evaluate(ASK, [method, path, body, key])
-    assert status < 300, (path, content)
-    return content
 
 
 @pytest.fixture(scope="module")
@@ -327,23 +290,6 @@ def test_two_tabs_work_at_once_and_a_newer_build_keeps_their_work(settled):
     expect(page.locator("#status")).to_have_attribute("data-step", "4", timeout=START)
     page.goto(other_run)
     counter(page, "step", 2)
-
-
-# Steps, one after another, until a newer build has taken over. It gives the step that each reply named.
-STEP_THROUGH_A_TAKEOVER = f"""async ([run, key]) => {{
-  const [older, steps] = [navigator.serviceWorker.controller, []];
-  (await navigator.serviceWorker.ready).update();
-  for (const end = Date.now() + {START}; navigator.serviceWorker.controller === older; ) {{
-    if (Date.now() > end) throw new Error("The newer build has not taken over.");
-    steps.push((await ({ASK})(["POST", `${{run}}/step`, {{ count: 1 }}, key]))[1].step);
-  }}
-  return steps;
-}}"""
-# Whichever build the host has now. It gives the state in which that worker's installation ends.
-INSTALL = """async () => {
-  const { installing } = await (await navigator.serviceWorker.ready).update();
-  return new Promise((resolve) => installing.addEventListener("statechange", () => resolve(installing.state)));
-}"""
 
 
 def test_a_newer_build_takes_over_from_a_busy_engine_with_no_restart_and_no_step_lost(settled):
