@@ -29,7 +29,7 @@ export function answerOf({ response, text }) {
   } catch {
     // There is none, or a proxy answered.
   }
-  return { ok: response.ok, status: response.status, body, cause: body?.cause ?? "The server could not do that." };
+  return { ok: response.ok, status: response.status, body, cause: body?.cause ?? "Halfplane could not do that." };
 }
 
 /**

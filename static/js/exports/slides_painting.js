@@ -20,7 +20,7 @@ async function staged(reply, signal) {
   signal.throwIfAborted();
   signal.addEventListener("abort", () => host.remove());
   document.body.append(host);
-  const unreachable = new Error("The server could not be reached. Try again.");
+  const unreachable = new Error("Halfplane could not be reached. Try again.");
   await Promise.all(
     links.map(
       (link) => new Promise((onload, fail) => Object.assign(link, { onload, onerror: () => fail(unreachable) })),

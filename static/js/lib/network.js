@@ -129,7 +129,7 @@ export async function persist(url, options = {}) {
  * @returns {Promise<Reply>}
  */
 export async function once(url, options = {}) {
-  const cause = "The server could not be reached. Nothing was changed; try again.";
+  const cause = "Halfplane could not be reached. Nothing was changed; try again.";
   const unanswered = { response: new Response(null, { status: 504 }), text: JSON.stringify({ cause }) };
   return (await inTurn(url, options)) ?? unanswered;
 }
@@ -145,7 +145,7 @@ export function refusalInWords(reply) {
  * @returns {{field: string, cause: string}}
  */
 export function refusalIn({ text }) {
-  const unexplained = { field: "", cause: "The server could not do that. Nothing was changed." };
+  const unexplained = { field: "", cause: "Halfplane could not do that. Nothing was changed." };
   try {
     return { ...unexplained, ...JSON.parse(text) };
   } catch {
