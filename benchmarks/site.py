@@ -5,6 +5,7 @@ to a network.
 """
 
 import gzip
+import shutil
 import sys
 import tempfile
 import time
@@ -18,8 +19,10 @@ from benchmarks.engine import BATCH, RATE
 from benchmarks.screen import WATCH_PLAY
 from tests.browser.chromium import options
 from tests.site.hosting import ASK, UNDER, Host, build_site, wait_for_snapshot
+from tests.site.newer_builds import publish_newer_build
 
 SECONDS = sized(4, 0.5)
+PATIENCE_SECONDS = 120
 NETWORK = {
     "data": {"name": "circle", "points": 500, "validation": 0.5},
     "model": {"hidden": [4, 2]},
@@ -36,6 +39,11 @@ STEP = """() => new Promise((resolve) => {
   document.getElementById("step").click();
 })"""
 
+WATCH_FOR_A_NEWER_BUILD = """async () => {
+  navigator.serviceWorker.oncontrollerchange = () => (window.hasChanged = true);
+  (await navigator.serviceWorker.ready).update();
+}"""
+
 
 def _report(name: str, value: float, digits: int = 1) -> None:
     print(f"{name:<58}{value:>8.{digits}f}", flush=True)
@@ -45,7 +53,7 @@ def _visit(playwright: Playwright, profile: str) -> BrowserContext:
     """A browser that has just been started, with that profile on disk."""
     chosen = options(("chromium", "chromium-headless-shell"))
     visit = playwright.chromium.launch_persistent_context(profile, viewport={"width": 1280, "height": 720}, **chosen)
-    visit.set_default_timeout(120_000)
+    visit.set_default_timeout(1000 * PATIENCE_SECONDS)
     return visit
 
 
@@ -84,6 +92,20 @@ def _step_beside_long_work(page: Page) -> None:
     _report("The longest of nine Steps during long work, ms", max(waits), 0)
 
 
+def _takeover(page: Page, folder: Path) -> None:
+    publish_newer_build(folder)
+    page.evaluate(WATCH_FOR_A_NEWER_BUILD)
+    began, waits, has_changed = time.monotonic(), [], False
+    while not has_changed:
+        if time.monotonic() > began + PATIENCE_SECONDS:
+            raise TimeoutError("The newer build has not taken over.")
+        has_changed = page.evaluate("window.hasChanged")  # The Step after the change counts too.
+        asked, answered = page.evaluate(STEP)
+        waits.append(answered - asked)
+    _report("Until a newer build has taken over, s", time.monotonic() - began)
+    _report("The longest Step meanwhile, s", max(waits) / 1000)
+
+
 def measure(folder: Path) -> None:
     with sync_playwright() as playwright, Host(folder) as host, tempfile.TemporaryDirectory() as profile:
         with _visit(playwright, profile) as visit:
@@ -97,6 +119,7 @@ def measure(folder: Path) -> None:
             _first_step(page, f"{host.url}/", "later visit")
             _next_page(page, f"{host.url}/lessons/xor/1", "later visit")
             _play(page, host)
+            _takeover(page, folder)
             _step_beside_long_work(page)
 
 
@@ -104,4 +127,6 @@ if __name__ == "__main__":
     with tempfile.TemporaryDirectory() as built:
         if len(sys.argv) == 1:
             build_site(built).check_returncode()
-        measure(Path(sys.argv[1] if sys.argv[1:] else built))
+        else:  # A newer build is published into it.
+            shutil.copytree(sys.argv[1], built, dirs_exist_ok=True)
+        measure(Path(built))
