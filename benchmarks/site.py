@@ -19,7 +19,7 @@ from benchmarks.engine import BATCH, RATE
 from benchmarks.screen import WATCH_PLAY
 from tests.browser.chromium import options
 from tests.site.hosting import ASK, UNDER, Host, build_site, wait_for_snapshot
-from tests.site.newer_builds import publish_newer_build
+from tests.site.newer_builds import FIND_THE_BUILD, publish_newer_build
 
 SECONDS = sized(4, 0.5)
 PATIENCE_SECONDS = 120
@@ -39,10 +39,7 @@ STEP = """() => new Promise((resolve) => {
   document.getElementById("step").click();
 })"""
 
-WATCH_FOR_A_NEWER_BUILD = """async () => {
-  navigator.serviceWorker.oncontrollerchange = () => (window.hasChanged = true);
-  (await navigator.serviceWorker.ready).update();
-}"""
+WATCH_FOR_A_TAKEOVER = "() => { navigator.serviceWorker.oncontrollerchange = () => (window.hasChanged = true) }"
 
 
 def _report(name: str, value: float, digits: int = 1) -> None:
@@ -94,7 +91,8 @@ def _step_beside_long_work(page: Page) -> None:
 
 def _takeover(page: Page, folder: Path) -> None:
     publish_newer_build(folder)
-    page.evaluate(WATCH_FOR_A_NEWER_BUILD)
+    page.evaluate(WATCH_FOR_A_TAKEOVER)
+    page.evaluate(FIND_THE_BUILD)
     began, waits, has_changed = time.monotonic(), [], False
     while not has_changed:
         if time.monotonic() > began + PATIENCE_SECONDS:

@@ -21,7 +21,10 @@ ASK = """async ([method, path, json, key]) => {
   const isJson = response.headers.get("Content-Type") === "application/json";
   return [response.status, await (isJson ? response.json() : response.text())];
 }"""
-KEPT = "async () => (await (await caches.open((await caches.keys())[0])).keys()).map((request) => request.url)"
+KEPT = """async () => {
+  const kept = await Promise.all((await caches.keys()).map(async (name) => (await caches.open(name)).keys()));
+  return kept.flat().map((request) => request.url);
+}"""
 
 
 def wait_for_snapshot(page):

@@ -9,21 +9,26 @@ from app.site.packs import digest_of
 from tests.site.hosting import ASK
 from tests.site.visiting import START
 
+# A browser joins this to a check of its own that is under way, which may have read the script before it changed.
+FIND_THE_BUILD = """async () => {
+  const registration = await navigator.serviceWorker.ready;
+  return (await registration.update()).installing ?? (await registration.update()).installing;
+}"""
 # Steps, one after another, until a newer build has taken over. It gives the step that each reply named.
 STEP_THROUGH_A_TAKEOVER = f"""async ([run, key]) => {{
   const [older, steps] = [navigator.serviceWorker.controller, []];
-  (await navigator.serviceWorker.ready).update();
+  const newer = await ({FIND_THE_BUILD})();
   for (const end = Date.now() + {START}; navigator.serviceWorker.controller === older; ) {{
-    if (Date.now() > end) throw new Error("The newer build has not taken over.");
+    if (Date.now() > end) throw new Error(`The newer build has not taken over. It is ${{newer?.state}}.`);
     steps.push((await ({ASK})(["POST", `${{run}}/step`, {{ count: 1 }}, key]))[1].step);
   }}
   return steps;
 }}"""
 # Whichever build the host has now. It gives the state in which that worker's installation ends.
-INSTALL = """async () => {
-  const { installing } = await (await navigator.serviceWorker.ready).update();
+INSTALL = f"""async () => {{
+  const installing = await ({FIND_THE_BUILD})();
   return new Promise((resolve) => installing.addEventListener("statechange", () => resolve(installing.state)));
-}"""
+}}"""
 _VERSIONS = f"{APPLICATION}/app/storage/migrations/versions"
 _MIGRATION = """
 from alembic import op
