@@ -285,7 +285,10 @@ def test_two_tabs_work_at_once_and_a_newer_build_keeps_their_work(settled):
         loads = []
         latecomer.on("domcontentloaded", loads.append)
         latecomer.goto("lessons/added-since/1", wait_until="commit")
+        expect(latecomer.locator("#newer-build")).to_be_visible()
+        expect(latecomer.get_by_text("Not found", exact=True)).to_be_hidden()
         wait_until(lambda: latecomer.wait_for_timeout(100) or len(loads) > 1, START / 1000)
+        expect(latecomer.get_by_text("Not found", exact=True)).to_be_visible()
     press(page, "Step")
     expect(page.locator("#status")).to_have_attribute("data-step", "4", timeout=START)
     page.goto(other_run)
