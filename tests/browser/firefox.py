@@ -29,6 +29,8 @@ class Tab:
 
     def open(self, url):
         self._call("browsingContext.navigate", context=self._context, url=url, wait="complete")
+        # Firefox often answers before the page's scripts have run, and a click would then go unheard.
+        wait_until(lambda: self.evaluate("document.readyState") == "complete")
 
     def evaluate(self, expression):
         as_json = f"JSON.stringify(({expression}) ?? null)"

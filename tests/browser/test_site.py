@@ -121,7 +121,6 @@ def test_the_same_journey_in_firefox(site, tmp_path):
 
     with Host(site) as host, firefox(tmp_path) as tab:
         tab.open(f"{host.url}/")
-        wait_until(lambda: tab.evaluate("document.readyState") == "complete")
         points = int(tab.read("#status", "dataset.points"))
         tab.click("#plane", (0.1, 0.1))
         tab.click("#step")
